@@ -1,0 +1,1 @@
+"""Campaign rules and their storage. Nothing here knows about Discord."""

@@ -1,0 +1,1 @@
+"""What every ruleset shares: seats, actions, prompts, notices, battles, dice and the calendar."""

@@ -1,0 +1,213 @@
+"""Playing one move: who may make it, applying it, and ending its notices with whoever moves next."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from rules.core import battles, lifecycle, seats, settings
+from rules.core.actions import Action, Query
+from rules.core.clock import Tick
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notices import Notice
+from rules.core.prompts import Prompt
+from rules.core.rolls import Dice, Roll
+from rules.core.ruleset import Ruleset
+from rules.core.state import State
+from rules.core.text import command, member
+
+CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
+    *lifecycle.ACTIONS,
+    *seats.ACTIONS,
+    *settings.ACTIONS,
+    *battles.ACTIONS,
+    Tick,
+)
+PUBLIC = ""  # the key of the public sequence of entry numbers
+_MOST_REPEATED = 4
+
+
+@dataclass(frozen=True)
+class Move:
+    action: Action[Any]
+    now: datetime
+    member: int | None = None
+    for_: str | None = None
+    dice: str | None = None
+    manages_server: bool = False
+
+
+@dataclass(frozen=True)
+class Position:
+    """A campaign between two moves. `state` and `prompts` are for reading: a move works on a fresh copy."""
+
+    rules: Ruleset[Any]
+    snapshot: bytes
+    state: State
+    prompts: list[Prompt]
+    numbers: Mapping[str, int]  # each audience's last entry number; outside the state, so that none is ever reused
+
+    @classmethod
+    def load(
+        cls, rules: Ruleset[Any], snapshot: bytes, texts: dict[str, str], numbers: Mapping[str, int]
+    ) -> "Position":
+        state = _parse(rules, snapshot, texts)
+        return cls(rules, snapshot, state, _prompts(rules, state), numbers)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    position: Position
+    entry: str
+    seat: str | None
+    notices: list[Notice]
+    rolls: list[Roll] = field(default_factory=list)
+
+
+def create(rules: Ruleset[Any], action: lifecycle.Create, gm: int, now: datetime, secret: bytes) -> Outcome:
+    rolled: dict[str, int] = {}
+    ctx = Context(rules, now, Dice(secret, rolled), "1", "", gm, None, is_gm=True)
+    state = rules.create(action.name, gm, action.file, ctx)
+    state.rolled = rolled
+    action.apply(state, ctx)
+    position = Position.load(rules, state.model_dump_json().encode(), state.texts(), {PUBLIC: 1})
+    return Outcome(position, "1", None, _address(ctx, action, [], position), ctx.dice.rolls)
+
+
+def play(before: Position, move: Move, secret: bytes) -> Outcome:
+    """The position after a move. Raises Refused; `before` is never changed."""
+    rules, action = before.rules, move.action
+    seat = _acting_seat(before.state, move)
+    _check_phase(before.state, action)
+    if move.dice and not before.state.settings.table_dice:
+        raise Refused("This campaign does not allow table dice. Leave the dice out, and the bot rolls.")
+    state = _parse(rules, before.snapshot, before.state.texts())
+    own = seat or "GM"
+    numbers = {audience: before.numbers.get(audience, 0) + 1 for audience in (PUBLIC, own)}
+    ctx = Context(
+        rules=rules,
+        now=move.now,
+        dice=Dice(secret, state.rolled, move.dice),
+        entry=str(numbers[PUBLIC]),
+        secret_entry=f"{own}-{numbers[own]}",
+        member=move.member,
+        acting=seat,
+        is_gm=move.member == state.gm,
+        manages_server=move.manages_server,
+    )
+    action.apply(state, ctx)
+    ctx.dice.finish()
+    if isinstance(action, Query):
+        return Outcome(before, "", seat, _address(ctx, action, before.prompts, before))
+    public = not action.secret or any(notice.audience.everyone for notice, _ in ctx.told)
+    audience = PUBLIC if public else own
+    # Loading what will be saved proves that it can be loaded.
+    snapshot = state.model_dump_json(warnings="error").encode()
+    after = Position.load(rules, snapshot, state.texts(), {**before.numbers, audience: numbers[audience]})
+    entry = ctx.entry if public else ctx.secret_entry
+    notices = _address(ctx, action, before.prompts, after)
+    for notice in notices:
+        notice.entry = entry
+        if not (action.secret and notice.audience.everyone):
+            notice.member = move.member
+            notice.for_seat = seat if move.for_ and seat != before.state.seat_of(move.member) else None
+    if notices:
+        notices[0].table_dice = ctx.dice.thrown
+    return Outcome(after, entry, seat, notices, ctx.dice.rolls)
+
+
+def check_gm(state: State, key: int | None) -> None:
+    if key != state.gm:
+        raise Refused(
+            f"Only the GM, {member(state.gm)}, can do that. "
+            f"A member with Manage Server can become GM with {command('gm takeover')}."
+        )
+
+
+def seat_for(state: State, key: int | None, for_: str | None) -> str | None:
+    """The member's own seat, or the one that they name if they may act for it."""
+    own = state.seat_of(key)
+    if not for_:
+        return own
+    seat = state.seat_named(for_)
+    if seat != own and key != state.gm:
+        raise Refused(f"Only the GM, {member(state.gm)}, can act for another player.")
+    return seat
+
+
+def _parse(rules: Ruleset[Any], snapshot: bytes, texts: dict[str, str]) -> State:
+    state: State = rules.state.model_validate_json(snapshot)
+    state.attach(texts)
+    return state
+
+
+def _prompts(rules: Ruleset[Any], state: State) -> list[Prompt]:
+    if state.phase == "ended":
+        return []
+    return [
+        *lifecycle.prompts(rules, state),
+        *battles.prompts(state),
+        *rules.prompts(state),
+        *seats.prompts(state, rules.fog_of_war),
+    ]
+
+
+def _acting_seat(state: State, move: Move) -> str | None:
+    by, is_gm = move.action.by, move.member == state.gm
+    if by == "gm":
+        check_gm(state, move.member)
+        return None
+    seat = seat_for(state, move.member, move.for_)
+    if seat is None and by == "seat" and is_gm:
+        raise Refused(f"You hold no seat. Name a player with the option “for”, or use {command('campaign join')}.")
+    if seat is None and by != "anyone" and not is_gm:
+        raise Refused(f"You are not playing in this campaign. Join it with {command('campaign join')}.")
+    return seat
+
+
+def _check_phase(state: State, action: Action[Any]) -> None:
+    if state.phase in action.phases:
+        return
+    raise Refused(
+        {
+            "lobby": f"The campaign has not started. The GM starts it with {command('campaign start')}.",
+            "live": f"The campaign is under way, and that is for the lobby only. See {command('status')}.",
+            "ended": f"This campaign is over. {state.outcome} Open another with {command('campaign create')}.",
+        }[state.phase]
+    )
+
+
+def _address(ctx: Context, action: Action[Any], before: Sequence[Prompt], after: Position) -> list[Notice]:
+    """Put each prompt on the notice that should carry it, and ping those whose move it has become."""
+    state, is_open = after.state, {prompt.id: prompt for prompt in after.prompts}
+    old = {prompt.id for prompt in before}
+    carried = [[is_open[id_] for id_ in ask if id_ in is_open] for _, ask in ctx.told]
+    placed = {prompt.id for prompts in carried for prompt in prompts}
+    public = [i for i, (notice, _) in enumerate(ctx.told) if notice.audience.everyone and not notice.reminder]
+    private = [
+        i for i, (notice, _) in enumerate(ctx.told) if reaches(notice, ctx.acting, ctx.is_gm) and i not in public
+    ]
+    for prompt in after.prompts:
+        homes = private if prompt.secret else public or private
+        if prompt.id not in old and prompt.id not in placed and homes:
+            carried[homes[-1]].append(prompt)
+    if public and not isinstance(action, Query) and not any(carried[i] for i in public):
+        # Nothing new is owed, so say again what is; the player's own business first.
+        waiting = [prompt for prompt in after.prompts if not prompt.secret]
+        own = [] if action.secret else [p for p in waiting if ctx.acting in p.seats and not p.optional]
+        carried[public[-1]] = (own if own and state.phase == "live" else waiting)[:_MOST_REPEATED]
+    for index, ((notice, _), prompts) in enumerate(zip(ctx.told, carried, strict=True)):
+        everyone = notice.audience.everyone and not isinstance(action, Query)
+        prompts = [p for p in prompts if (not p.secret if everyone else p.known_to(ctx.acting, ctx.is_gm))]
+        notice.asks = [prompt.shown(state) for prompt in prompts]
+        if everyone and not notice.reminder:
+            moving = [key for p in prompts if p.id not in old and not p.optional for key in p.members(state)]
+            # Whoever acted is already looking at the first notice.
+            looking = ctx.member if index == 0 and not action.secret else None
+            notice.pings = [key for key in dict.fromkeys(moving) if key != looking]
+    return [notice for notice, _ in ctx.told]
+
+
+def reaches(notice: Notice, seat: str | None, gm: bool) -> bool:
+    return gm or notice.audience.everyone or seat in notice.audience.seats

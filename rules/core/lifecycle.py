@@ -1,0 +1,91 @@
+"""A campaign's beginning and end."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from rules.core.actions import Action, Option
+from rules.core.context import Context
+from rules.core.files import Upload
+from rules.core.notices import EVERYONE, Card
+from rules.core.periods import Zone
+from rules.core.prompts import Answer, Prompt
+from rules.core.ruleset import Ruleset
+from rules.core.seats import Join, line_up
+from rules.core.state import State
+from rules.core.text import bold, command
+
+
+class Create(Action[State]):
+    """Open a new campaign in this channel, with you as its GM."""
+
+    kind = "campaign create"
+    slash = False
+    by = "gm"
+    phases = ("lobby",)
+
+    name: Annotated[str, Option("What to call the campaign", most=60)]
+    timezone: Annotated[Zone | None, Option("The time zone for deadlines, such as Europe/London")] = None
+    file: Annotated[Upload | None, Option("Your group's own map or tables")] = None
+
+    def apply(self, state: State, ctx: Context) -> None:
+        lines = [bold(ctx.rules.title), next(iter(ctx.rules.topics.values()))[0], *line_up(state)]
+        if self.file:
+            lines.append(f"Played with {self.file.name}.")
+        if self.timezone:
+            state.settings.timezone = self.timezone
+            lines.append(f"Deadlines are in {self.timezone} time.")
+        else:
+            lines.append(f"Deadlines are in UTC. To change that: {command('campaign set setting:timezone')}.")
+        ctx.tell(EVERYONE, Card(title=state.name, lines=lines))
+
+
+class Start(Action[State]):
+    """Close the lobby and begin play."""
+
+    kind = "campaign start"
+    by = "gm"
+    phases = ("lobby",)
+    rolls = True
+
+    def apply(self, state: State, ctx: Context) -> None:
+        state.phase = "live"
+        ctx.rules.start(state, ctx)
+
+
+class End(Action[State]):
+    """End the campaign as it stands."""
+
+    kind = "campaign end"
+    slash = False
+    by = "gm"
+    phases = ("lobby", "live")
+
+    def apply(self, state: State, ctx: Context) -> None:
+        ctx.tell(EVERYONE, Card(title=f"{state.name} is over", lines=["The GM has ended the campaign."]))
+        finish(state, "Ended by the GM.", ctx)
+
+
+def finish(state: State, outcome: str, ctx: Context) -> None:
+    """End the campaign, and post the final standings and map. The caller has announced why."""
+    state.phase, state.outcome = "ended", outcome
+    state.battles, state.timers, state.applicants = {}, {}, []
+    view = ctx.rules.view(state, None, False)
+    card = ctx.rules.standings(view).card
+    card.title = f"Final standings: {state.name}"
+    card.picture = ctx.rules.map(view, None).picture
+    ctx.tell(EVERYONE, card)
+
+
+def prompts(rules: Ruleset[Any], state: State) -> Iterator[Prompt]:
+    if state.phase != "lobby":
+        return
+    if rules.founds_seats:
+        joins = [Answer("Join", Join, ask=("name",), style="primary")]
+    else:
+        joins = [Answer(f"Join {seat}", Join, {"name": seat}, style="primary") for seat in state.playing]
+    yield Prompt("join", "", joins, optional=True)
+    start = Answer("Start", Start, style="success", rolls=rules.start_rolls(state))
+    yield Prompt("start", "start when everyone has joined", [start], gm=True)
+
+
+ACTIONS = (Create, Start, End)

@@ -1,0 +1,82 @@
+"""What the rules say, and to whom."""
+
+from typing import Literal
+
+from rules.core.model import Model
+
+Style = Literal["primary", "secondary", "success", "danger"]
+
+
+class Section(Model):
+    title: str
+    lines: list[str]
+
+
+class Picture(Model):
+    kind: str  # names a module in both rules.views and bot.pictures
+    data: str
+    alt: str
+
+    @classmethod
+    def of(cls, view: Model, alt: str) -> "Picture":
+        return cls(kind=type(view).__module__.rpartition(".")[2], data=view.model_dump_json(), alt=alt)
+
+
+class File(Model):
+    name: str
+    text: str
+
+
+class Card(Model):
+    """One message's worth of plain text. A card too long for one is split into pages."""
+
+    title: str
+    lines: list[str] = []
+    sections: list[Section] = []
+    colour: int | None = None
+    picture: Picture | None = None
+    file: File | None = None
+
+
+class Audience(Model):
+    """The GM is in every audience."""
+
+    everyone: bool = False
+    seats: list[str] = []
+
+
+EVERYONE = Audience(everyone=True)
+GM = Audience()
+
+
+def only(*seats: str) -> Audience:
+    return Audience(seats=list(seats))
+
+
+class Button(Model):
+    key: str
+    label: str
+    style: Style
+
+
+class Ask(Model):
+    """A prompt as a message shows it."""
+
+    prompt: str
+    line: str
+    buttons: list[Button]
+    menu: str = ""
+    owner: str = ""  # tells its buttons from another prompt's of the same label
+
+
+class Notice(Model):
+    audience: Audience
+    card: Card
+    asks: list[Ask] = []
+    pings: list[int] = []
+    reminder: bool = False  # members may mute these
+    # The byline: the entry, who made it, the seat they stood in for, and any dice thrown by hand.
+    entry: str = ""
+    member: int | None = None
+    for_seat: str | None = None
+    table_dice: str = ""

@@ -1,0 +1,97 @@
+"""What is owed, by whom, and the answers on offer. Buttons, "waiting for" and reminders all come from here."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from rules.core.actions import Action
+from rules.core.notices import Ask, Button, Style
+from rules.core.state import State
+from rules.core.text import bold, listing, member, moment
+
+DICE = "dice"
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2s(text.encode(), digest_size=6).hexdigest()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A button. With `ask` it opens a form for those fields, filled in from `values` where they are given."""
+
+    label: str
+    action: type[Action[Any]]
+    values: Mapping[str, Any] = field(default_factory=dict)
+    ask: tuple[str, ...] = ()
+    style: Style = "secondary"
+    rolls: bool | None = None  # whether it takes table dice, where that differs from its action
+
+    @cached_property
+    def key(self) -> str:
+        """Names what the button does, so that an old button can never do something else."""
+        fixed = sorted((name, value) for name, value in self.values.items() if name not in self.ask)
+        return _digest(repr((self.action.kind, fixed, self.ask)))
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Any one of `seats` may answer, and the GM too if `gm`. With neither, anyone may."""
+
+    id: str  # built from the entry that raised it and never reused
+    text: str  # follows the seats' names: "choose a system to attack"
+    answers: Sequence[Answer] = ()
+    seats: tuple[str, ...] = ()
+    gm: bool = False
+    timer: str = ""  # the timer that it is due by, and is reminded of with
+    optional: bool = False  # on offer, but nobody is waiting for it, so nobody is pinged
+    secret: bool = False  # only its seats and the GM may learn that it exists
+    result: bool = False  # what a bare /result shows
+    menu: str = ""  # shows the answers as a menu with this placeholder
+
+    @cached_property
+    def token(self) -> str:
+        """The id as a button holds it: short, whatever names went into it."""
+        return _digest(self.id)
+
+    def offered(self, state: State) -> list[Answer]:
+        """The answers, with a way to enter table dice for each that rolls."""
+        offered = []
+        for answer in self.answers:
+            rolls = state.settings.table_dice and (answer.action.rolls if answer.rolls is None else answer.rolls)
+            if rolls and answer.ask:
+                offered.append(replace(answer, ask=(*answer.ask, DICE)))
+            elif rolls:
+                by_hand = replace(answer, label=f"{answer.label} (table dice)", ask=(DICE,), style="secondary")
+                offered += [answer, by_hand]
+            else:
+                offered.append(answer)
+        return offered
+
+    def members(self, state: State) -> list[int]:
+        """Whose move it is. The GM answers for a seat that nobody holds."""
+        if not self.seats:
+            return [state.gm] if self.gm else []
+        return [key for seat in self.seats for key in state.seats[seat].members or [state.gm]]
+
+    def line(self, state: State) -> str:
+        if not self.text:
+            return ""
+        who = listing(map(bold, self.seats)) if self.seats else f"{bold('GM')} ({member(state.gm)})" * self.gm
+        line = f"{who}: {self.text}" if who else self.text
+        if (timer := state.timers.get(self.timer)) is None:
+            return f"{line}."
+        if state.paused_at:
+            return f"{line}. The clock is paused."
+        return f"{line}. {'Was due' if timer.lapsed else 'Due'} {moment(timer.due)}."
+
+    def shown(self, state: State) -> Ask:
+        buttons = [Button(key=answer.key, label=answer.label, style=answer.style) for answer in self.offered(state)]
+        return Ask(
+            prompt=self.token, line=self.line(state), buttons=buttons, menu=self.menu, owner=" v ".join(self.seats)
+        )
+
+    def known_to(self, seat: str | None, gm: bool) -> bool:
+        return gm or not self.secret or seat in self.seats

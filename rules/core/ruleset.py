@@ -1,0 +1,106 @@
+"""The contract between the core and a ruleset."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any, Generic
+
+from rules.core.actions import Action, S
+from rules.core.context import Context
+from rules.core.files import Upload
+from rules.core.model import Refused
+from rules.core.notices import Card
+from rules.core.prompts import Prompt
+from rules.core.state import Battle
+from rules.core.text import command
+
+
+@dataclass(frozen=True)
+class Standings:
+    card: Card
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | int]]
+
+
+class Ruleset(ABC, Generic[S]):
+    """A game. Its rules live in its actions and in the hooks below, and are pure: no I/O, clock or randomness."""
+
+    key: str
+    title: str
+    credit: str
+    state: type[S]
+    actions: Sequence[type[Action[Any]]]
+    groups: Mapping[str, str] = {}  # its own top-level commands, with their descriptions
+    topics: Mapping[str, Sequence[str]]  # for /help; the first is the overview
+    seat_noun = "side"
+    founds_seats = False  # players found seats of their own, and do not join sides that exist already
+    most_seats = 24
+    fog_of_war = False  # rosters and maps are private, the GM holds no seat, and only the GM admits latecomers
+    period_setting = "turn"  # the setting that holds the time between deadlines; empty if they do not repeat
+
+    @abstractmethod
+    def create(self, name: str, gm: int, file: Upload | None, ctx: Context) -> S:
+        """A new lobby, with its maps and tables copied in."""
+
+    @abstractmethod
+    def start(self, state: S, ctx: Context, /) -> None:
+        """Begin play and announce it, or refuse."""
+
+    @abstractmethod
+    def prompts(self, state: S, /) -> Iterable[Prompt]:
+        """The ruleset's own prompts, most pressing first. The core adds those for the lobby and for results."""
+
+    def view(self, state: S, seat: str | None, gm: bool, /) -> S:
+        """The state as this seat may know it. Cards and suggestions are made from views, and never change them."""
+        return state
+
+    @abstractmethod
+    def status(self, view: S, seat: str | None, /) -> list[str]:
+        """A few lines on where play stands."""
+
+    @abstractmethod
+    def roster(self, view: S, seat: str, /) -> Card: ...
+
+    @abstractmethod
+    def standings(self, view: S, /) -> Standings: ...
+
+    @abstractmethod
+    def map(self, view: S, seat: str | None, /) -> Card: ...
+
+    def start_rolls(self, state: S, /) -> bool:
+        """Whether starting throws dice that players could throw themselves."""
+        return False
+
+    def seat_founded(self, state: S, seat: str, ctx: Context, /) -> None:
+        return
+
+    def seat_left(self, state: S, seat: str, ctx: Context, /) -> None:
+        """The last member has left a founded seat, which is now retired. Its open battles are already void."""
+        return
+
+    def setting_changed(self, state: S, setting: str, ctx: Context, /) -> None:
+        return
+
+    def battle_decided(self, state: S, battle: Battle, winner: str | None, ctx: Context, /) -> None:
+        """Apply and announce a settled result. `winner` is a key of `battle.sides`, or None for a draw."""
+        raise NotImplementedError
+
+    def battle_cancelled(self, state: S, battle: Battle, ctx: Context, /) -> None:
+        """A battle was withdrawn or voided, and the core has said so."""
+        return
+
+    def result_without_battle(self, state: S, winner: str, ctx: Context, /) -> None:
+        """`/result winner` while no battle is open."""
+        raise Refused(f"No battle is open, so there is no result to report. {command('status')} shows what is next.")
+
+    def timer_due(self, state: S, timer: str, ctx: Context, /) -> None:
+        """A timer has run out, perhaps long ago. Unless it is set again or cleared, it stays, marked as lapsed."""
+        return
+
+    def demo(self) -> str:
+        """The script that opens `adjutant demo`."""
+        package = type(self).__module__.rpartition(".")[0]
+        return resources.files(package).joinpath("demo.txt").read_text("utf-8")

@@ -1,0 +1,1 @@
+"""Plain data that a picture is drawn from, one module for each kind of picture."""
