@@ -1,0 +1,62 @@
+"""What a press of a button means now, for the member who pressed it."""
+
+from dataclasses import dataclass
+
+from rules.campaigns.campaign import Campaign
+from rules.core.engine import check_gm
+from rules.core.model import Refused
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import command, listing
+
+
+@dataclass(frozen=True)
+class Press:
+    campaign: int
+    prompt: str
+    answer: str
+    seat: int | None = None  # the index of the seat that the GM chose to act for
+
+
+class ForWhom(Refused):
+    """The GM pressed a button that is someone else's. Acting for them takes a second, deliberate tap."""
+
+    def __init__(self, prompt: Prompt, answer: Answer) -> None:
+        super().__init__(f"That is for {listing(prompt.seats, 'or')} to answer. As GM, you can act for them.")
+        self.prompt, self.answer = prompt, answer
+
+
+def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | None]:
+    """The answer chosen, and the other seat that it is given for, if any."""
+    state = campaign.state
+    prompt = next((each for each in campaign.prompts(user) if each.token == press.prompt), None)
+    answer = next((each for each in prompt.offered(state) if each.key == press.answer), None) if prompt else None
+    if prompt is None or answer is None:
+        raise Refused(_stale(campaign))
+    if press.seat is not None:
+        check_gm(state, campaign.key_of(user))
+        chosen = [seat for index, seat in enumerate(state.seats) if index == press.seat and seat in prompt.seats]
+        if not chosen:
+            raise Refused(_stale(campaign))
+        return answer, chosen[0]
+    if not prompt.seats:
+        if prompt.gm:
+            check_gm(state, campaign.key_of(user))
+    elif campaign.seat_of(user) not in prompt.seats:
+        if not campaign.is_gm(user):
+            raise Refused(
+                f"That is for {listing(prompt.seats, 'or')} to answer. {command('status')} shows what you owe."
+            )
+        if not prompt.gm:
+            raise ForWhom(prompt, answer)
+    return answer, None
+
+
+def _stale(campaign: Campaign) -> str:
+    state = campaign.state
+    if state.phase == "ended":
+        return f"That button is out of date: the campaign is over. {state.outcome}"
+    lines = ["That button is out of date, and nothing has changed."]
+    if campaign.latest:
+        lines.append(f"The latest news: {campaign.latest}.")
+    lines += [prompt.line(state) for prompt in campaign.position.prompts if not (prompt.secret or prompt.optional)][:3]
+    return "\n".join([*lines, f"{command('status')} has your buttons."])

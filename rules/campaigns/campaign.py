@@ -1,0 +1,95 @@
+"""A campaign as it is held in memory: where it lives, its members, and its position."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from rules.core.engine import Position
+from rules.core.notices import Notice
+from rules.core.prompts import Prompt
+from rules.core.ruleset import Ruleset
+from rules.core.state import State
+
+Reminders = Literal["on", "mute", "dm"]
+
+
+@dataclass(frozen=True)
+class Person:
+    user: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Caller(Person):
+    guild: int
+    channel: int  # a thread counts as its channel
+    now: datetime
+    manages_server: bool = False
+
+
+@dataclass(frozen=True)
+class Member:
+    """The only place where an account's id and name are kept. Everything else holds the member's key."""
+
+    user: int
+    name: str
+    reminders: Reminders = "on"
+    away_until: float | None = None
+
+
+@dataclass
+class Post:
+    """A public notice in the outbox."""
+
+    nonce: str
+    notice: Notice
+    message: int | None = None
+
+
+@dataclass
+class Campaign:
+    id: int
+    guild: int
+    channel: int
+    secret: bytes = field(repr=False)
+    position: Position
+    members: dict[int, Member]
+    posts: list[Post]  # in order: those not yet sent, and those sent that still have buttons
+    latest: str = ""  # the headline of the last public entry
+
+    @property
+    def rules(self) -> Ruleset[Any]:
+        return self.position.rules
+
+    @property
+    def state(self) -> State:
+        return self.position.state
+
+    def key_of(self, user: int) -> int | None:
+        return next((key for key, member in self.members.items() if member.user == user), None)
+
+    def seat_of(self, user: int) -> str | None:
+        return self.state.seat_of(self.key_of(user))
+
+    def is_gm(self, user: int) -> bool:
+        return self.members[self.state.gm].user == user
+
+    def view(self, user: int) -> State:
+        view: State = self.rules.view(self.state, self.seat_of(user), self.is_gm(user))
+        return view
+
+    def prompts(self, user: int) -> list[Prompt]:
+        seat, gm = self.seat_of(user), self.is_gm(user)
+        return [prompt for prompt in self.position.prompts if prompt.known_to(seat, gm)]
+
+
+@dataclass(frozen=True)
+class Played:
+    """A move's answer: what only the caller is shown, and what goes to the channel."""
+
+    campaign: Campaign
+    private: list[Notice]
+    posts: list[Post]
+    secret: bool = False

@@ -1,0 +1,100 @@
+"""The SQLite connection: opening it safely, and transactions."""
+
+import asyncio
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+
+from rules.campaigns.schema import APPLICATION_ID, FORMAT, TABLES
+
+Statement = tuple[str, Sequence[Any]]
+
+
+class Unusable(Exception):
+    """The database file can't be used. The text is one line for whoever runs the bot."""
+
+
+class Database:
+    """One connection. Hold `lock` around every use, or one campaign's commit would save another's half-done work."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lock = asyncio.Lock()
+        self._connection: aiosqlite.Connection | None = None
+        self._later: list[Statement] = []
+
+    async def open(self) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.path.exists():
+                # It holds dice secrets and secret orders.
+                self.path.touch(mode=0o600)
+            # The wait for another program's lock is short, so that its refusal beats Discord's three seconds.
+            self._connection = await aiosqlite.connect(self.path, isolation_level=None, timeout=1.5)
+            await self._prepare()
+        except (OSError, sqlite3.Error, Unusable) as error:
+            await self.close()
+            raise Unusable(f"Cannot use the database {self.path}: {error}") from None
+
+    async def _prepare(self) -> None:
+        ((application, version, tables),) = await self.rows(
+            "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
+        )
+        if tables and application != APPLICATION_ID:
+            raise Unusable("it belongs to another program")
+        if version > FORMAT:
+            raise Unusable(f"it has format {version}, and this Adjutant reads up to {FORMAT}. Upgrade Adjutant")
+        await self._db.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
+        )
+        if not tables:
+            await self._db.executescript(
+                f"BEGIN; {TABLES} PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={FORMAT}; COMMIT"
+            )
+
+    @property
+    def _db(self) -> aiosqlite.Connection:
+        if self._connection is None:
+            raise sqlite3.OperationalError("the database is closed")
+        return self._connection
+
+    async def close(self) -> None:
+        if self._connection is not None:
+            async with self.lock:
+                try:
+                    await self.flush()
+                finally:
+                    connection, self._connection = self._db, None
+                    await connection.close()
+
+    async def rows(self, sql: str, *values: Any) -> list[Any]:
+        return list(await self._db.execute_fetchall(sql, values))
+
+    async def commit(self, statements: Sequence[Statement]) -> None:
+        """Save all of the statements, or none."""
+        later = self._later[:]
+        try:
+            await self.rows("BEGIN IMMEDIATE")
+            for sql, values in (*later, *statements):
+                await self._db.execute_fetchall(sql, values)
+            await self._db.commit()
+        except BaseException:
+            await self._db.rollback()
+            raise
+        del self._later[: len(later)]
+
+    def later(self, sql: str, *values: Any) -> None:
+        """Bookkeeping that can ride on the next commit. Losing it would only repeat a post."""
+        self._later.append((sql, values))
+
+    async def flush(self) -> None:
+        """Save that bookkeeping now. Without a sync it survives the process, though perhaps not a power cut."""
+        if self._later:
+            await self.rows("PRAGMA synchronous=NORMAL")
+            try:
+                await self.commit(())
+            finally:
+                await self.rows("PRAGMA synchronous=FULL")

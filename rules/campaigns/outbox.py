@@ -1,0 +1,44 @@
+"""Keeping track of posts: which are still to be sent, and which have buttons to take away."""
+
+from rules.campaigns.campaign import Campaign, Post
+from rules.campaigns.database import Database
+from rules.core.notices import Ask
+
+
+def live_asks(campaign: Campaign, post: Post) -> list[Ask]:
+    """The post's prompts, with only the buttons that still work."""
+    prompts = {prompt.token: prompt for prompt in campaign.position.prompts}
+    asks = []
+    for ask in post.notice.asks:
+        if prompt := prompts.get(ask.prompt):
+            keys = {answer.key for answer in prompt.offered(campaign.state)}
+            buttons = [button for button in ask.buttons if button.key in keys]
+            asks.append(ask if len(buttons) == len(ask.buttons) else ask.model_copy(update={"buttons": buttons}))
+    return asks
+
+
+class Outbox:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def waiting(self) -> list[int]:
+        """The campaigns that have posts to send."""
+        async with self._db.lock:
+            return [id_ for (id_,) in await self._db.rows("SELECT DISTINCT campaign FROM outbox WHERE message IS NULL")]
+
+    def shown(self, campaign: Campaign, post: Post, message: int | None, asks: list[Ask]) -> None:
+        """Record that the post stands in the channel with these buttons."""
+        if message is None or not any(ask.buttons for ask in asks):
+            self.forget(campaign, post)
+            return
+        post.message, post.notice.asks = message, asks
+        notice = post.notice.model_dump_json(exclude={"card": {"picture", "file", "lines", "sections"}})
+        self._db.later("UPDATE outbox SET message = ?, notice = ? WHERE nonce = ?", message, notice, post.nonce)
+
+    def forget(self, campaign: Campaign, post: Post) -> None:
+        campaign.posts = [other for other in campaign.posts if other is not post]
+        self._db.later("DELETE FROM outbox WHERE nonce = ?", post.nonce)
+
+    async def save(self) -> None:
+        async with self._db.lock:
+            await self._db.flush()

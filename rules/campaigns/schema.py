@@ -1,0 +1,65 @@
+"""The database's format. Any change to these tables or to a stored model takes a new version, and a migration."""
+
+FORMAT = 1
+APPLICATION_ID = 0x41444A55  # "ADJU"
+
+TABLES = """
+CREATE TABLE campaigns (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, so a deleted campaign's buttons stay dead
+    guild INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    ruleset TEXT NOT NULL,
+    secret BLOB NOT NULL,
+    live INTEGER NOT NULL DEFAULT 1,
+    numbers TEXT NOT NULL DEFAULT '{}',
+    wake_at REAL
+) STRICT;
+CREATE UNIQUE INDEX one_live_campaign_a_channel ON campaigns (channel) WHERE live;
+CREATE INDEX campaigns_by_channel ON campaigns (channel);
+CREATE INDEX campaigns_by_wake ON campaigns (wake_at) WHERE wake_at IS NOT NULL;
+
+CREATE TABLE members (
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    key INTEGER NOT NULL,
+    user INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    reminders TEXT NOT NULL,
+    away_until REAL,
+    PRIMARY KEY (campaign, key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE texts (
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    digest TEXT NOT NULL,
+    body BLOB NOT NULL,
+    PRIMARY KEY (campaign, digest)
+) STRICT;
+
+CREATE TABLE journal (
+    id INTEGER PRIMARY KEY,
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    entry TEXT NOT NULL,
+    at REAL NOT NULL,
+    member INTEGER,
+    seat TEXT,
+    kind TEXT NOT NULL,
+    action TEXT NOT NULL,
+    rolls TEXT NOT NULL,
+    format INTEGER NOT NULL,
+    notices BLOB NOT NULL,
+    state BLOB NOT NULL
+) STRICT;
+CREATE INDEX journal_by_campaign ON journal (campaign);
+
+-- A row waits here until it is sent, and stays, with its message, for as long as it has buttons to take away.
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY,
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    nonce TEXT NOT NULL UNIQUE,
+    notice TEXT NOT NULL,
+    message INTEGER
+) STRICT;
+CREATE INDEX outbox_by_campaign ON outbox (campaign);
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+"""

@@ -1,0 +1,221 @@
+"""The campaigns service. Each move is one transaction, made under one lock with no network call inside it."""
+
+import secrets
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+from rules.campaigns import buttons, store
+from rules.campaigns.campaign import Caller, Campaign, Member, Person, Played, Post
+from rules.campaigns.database import Database, Statement
+from rules.campaigns.outbox import Outbox
+from rules.campaigns.registry import RULESETS
+from rules.core import engine
+from rules.core.actions import Action, Query
+from rules.core.clock import Tick
+from rules.core.engine import Move, Outcome
+from rules.core.lifecycle import Create
+from rules.core.model import Refused
+from rules.core.prompts import DICE
+from rules.core.text import clean, command, listing
+
+CACHED = 2000
+NO_CAMPAIGN = f"There is no campaign in this channel. Open one with {command('campaign create')}."
+
+
+class Campaigns:
+    def __init__(self, path: Path) -> None:
+        self.db = Database(path)
+        self.outbox = Outbox(self.db)
+        # A campaign has one object for as long as anything holds it, and the recently used are held here.
+        self._loaded: WeakValueDictionary[int, Campaign] = WeakValueDictionary()
+        self._recent: OrderedDict[int, Campaign] = OrderedDict()
+
+    async def find(self, channel: int) -> Campaign | None:
+        """The channel's live campaign, or else its last."""
+        if channel in self._recent:
+            return self._recent[channel]
+        async with self.db.lock:
+            return await self._in_channel(channel)
+
+    async def get(self, id_: int) -> Campaign | None:
+        if campaign := self._loaded.get(id_):
+            return campaign
+        async with self.db.lock:
+            return await self._with_id(id_)
+
+    async def create(self, caller: Caller, ruleset: str, values: Mapping[str, Any]) -> Played:
+        action, secret = Create.parse(values), secrets.token_bytes(32)
+        outcome = engine.create(RULESETS[ruleset], action, 1, caller.now, secret)
+        async with self.db.lock:
+            await self._check_free(caller.channel)
+            ((last,),) = await self.db.rows("SELECT max(seq) FROM sqlite_sequence WHERE name = 'campaigns'")
+            campaign = Campaign((last or 0) + 1, caller.guild, caller.channel, secret, outcome.position, {}, [])
+            gm = {1: Member(caller.user, clean(caller.name))}
+            played = await self._save(campaign, Move(action, caller.now, 1), outcome, gm, store.founding(campaign))
+            self._loaded[campaign.id] = self._recent[campaign.channel] = campaign
+            return played
+
+    async def act(self, caller: Caller, action: type[Action[Any]], values: Mapping[str, Any]) -> Played:
+        """A command. `values` may hold `for` and `dice` besides the action's own fields."""
+        async with self.db.lock:
+            campaign = await self._in_channel(caller.channel)
+            if campaign is None:
+                raise Refused(NO_CAMPAIGN)
+            if action not in engine.CORE_ACTIONS and action not in campaign.rules.actions:
+                raise Refused(_wrong_ruleset(campaign, action))
+            return await self._play(campaign, caller, action, values)
+
+    async def press(self, caller: Caller, press: buttons.Press, form: Mapping[str, Any]) -> Played:
+        """A button, with its form filled in if it has one. Checked under the lock, so two presses have one effect."""
+        async with self.db.lock:
+            campaign = here(await self._with_id(press.campaign), caller)
+            answer, for_ = buttons.resolve(campaign, caller.user, press)
+            values = {**answer.values, **{name: form.get(name) for name in answer.ask}, "for": for_}
+            return await self._play(campaign, caller, answer.action, values)
+
+    async def delete(self, caller: Caller, id_: int) -> Campaign:
+        async with self.db.lock:
+            campaign = here(await self._with_id(id_), caller)
+            engine.check_gm(campaign.state, campaign.key_of(caller.user))
+            await self.db.commit([("DELETE FROM campaigns WHERE id = ?", (id_,))])
+            # Until the log is truncated, it still holds the deleted rows.
+            await self.db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._recent.pop(campaign.channel, None)
+            del self._loaded[id_]
+            campaign.posts = [post for post in campaign.posts if post.message]
+            return campaign
+
+    async def run_by(self, caller: Caller) -> list[Campaign]:
+        """The server's live campaigns in other channels that the caller is GM of."""
+        async with self.db.lock:
+            sql = "SELECT id FROM campaigns JOIN members ON campaign = id WHERE live AND guild = ? AND user = ?"
+            found = [await self._with_id(id_) for (id_,) in await self.db.rows(sql, caller.guild, caller.user)]
+        return [each for each in found if each and each.is_gm(caller.user) and each.channel != caller.channel]
+
+    async def move(self, caller: Caller, campaign: Campaign) -> None:
+        """Bring a campaign, with its unsent posts, to the caller's channel."""
+        async with self.db.lock:
+            await self._check_free(caller.channel)
+            await self.db.commit(
+                [
+                    ("UPDATE campaigns SET channel = ? WHERE id = ?", (caller.channel, campaign.id)),
+                    ("DELETE FROM outbox WHERE campaign = ? AND message IS NOT NULL", (campaign.id,)),
+                ]
+            )
+            self._recent.pop(campaign.channel, None)
+            campaign.channel, campaign.posts = caller.channel, [post for post in campaign.posts if not post.message]
+            self._recent[caller.channel] = campaign
+
+    async def next_wake(self, after: datetime | None = None) -> datetime | None:
+        async with self.db.lock:
+            since = after.timestamp() if after else 0
+            ((wake,),) = await self.db.rows("SELECT min(wake_at) FROM campaigns WHERE wake_at > ?", since)
+        return None if wake is None else datetime.fromtimestamp(wake, UTC)
+
+    async def due(self, now: datetime) -> list[int]:
+        async with self.db.lock:
+            return [
+                id_ for (id_,) in await self.db.rows("SELECT id FROM campaigns WHERE wake_at <= ?", now.timestamp())
+            ]
+
+    async def tick(self, id_: int, now: datetime) -> Played | None:
+        async with self.db.lock:
+            if (campaign := await self._with_id(id_)) is None or campaign.state.phase == "ended":
+                return None
+            move = Move(Tick(), now)
+            return await self._save(campaign, move, engine.play(campaign.position, move, campaign.secret), {})
+
+    async def recall(self, key: str) -> str | None:
+        async with self.db.lock:
+            return next((value for (value,) in await self.db.rows("SELECT value FROM meta WHERE key = ?", key)), None)
+
+    async def remember(self, key: str, value: str) -> None:
+        async with self.db.lock:
+            await self.db.commit([("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))])
+
+    async def _check_free(self, channel: int) -> None:
+        if (running := await self._in_channel(channel)) and running.state.phase != "ended":
+            raise Refused(
+                f"This channel already has a campaign, {running.state.name}. "
+                f"Use another channel, or have its GM use {command('campaign end')}."
+            )
+
+    async def _in_channel(self, channel: int) -> Campaign | None:
+        if channel not in self._recent:
+            sql = "SELECT id FROM campaigns WHERE channel = ? ORDER BY live DESC, id DESC LIMIT 1"
+            found = await self.db.rows(sql, channel)
+            if not found or (campaign := await self._with_id(found[0][0])) is None:
+                return None
+            self._recent[channel] = campaign
+        self._recent.move_to_end(channel)
+        while len(self._recent) > CACHED:
+            self._recent.popitem(last=False)
+        return self._recent[channel]
+
+    async def _with_id(self, id_: int) -> Campaign | None:
+        campaign = self._loaded.get(id_) or await store.load(self.db, id_)
+        if campaign is not None:
+            self._loaded[id_] = campaign
+        return campaign
+
+    async def _play(
+        self, campaign: Campaign, caller: Caller, kind: type[Action[Any]], values: Mapping[str, Any]
+    ) -> Played:
+        changed: dict[int, Member] = {}
+        key = _enrol(campaign, caller, changed)
+        fields = {name: _enrol(campaign, v, changed) if isinstance(v, Person) else v for name, v in values.items()}
+        for_, dice = (clean(str(fields.pop(name, None) or "")) for name in ("for", DICE))
+        move = Move(kind.parse(fields), caller.now, key, for_ or None, dice or None, caller.manages_server)
+        outcome = engine.play(campaign.position, move, campaign.secret)
+        if issubclass(kind, Query):
+            return Played(campaign, outcome.notices, [], secret=True)
+        return await self._save(campaign, move, outcome, changed)
+
+    async def _save(
+        self, campaign: Campaign, move: Move, outcome: Outcome, members: Mapping[int, Member], *first: Statement
+    ) -> Played:
+        posts = [Post(secrets.token_hex(10), notice) for notice in outcome.notices if notice.audience.everyone]
+        stored = {} if first else campaign.state.texts()
+        rows = store.entry(campaign.id, move, outcome, posts, stored)
+        await self.db.commit([*first, *store.members(campaign.id, members), *rows])
+        is_gm = move.member == campaign.state.gm
+        campaign.position = outcome.position
+        campaign.members.update(members)
+        campaign.posts += posts
+        if posts:
+            campaign.latest = posts[0].notice.card.title
+        seat = outcome.seat or campaign.state.seat_of(move.member)
+        private = [n for n in outcome.notices if not n.audience.everyone and engine.reaches(n, seat, is_gm)]
+        return Played(campaign, private, posts, move.action.secret)
+
+
+def here(campaign: Campaign | None, caller: Caller) -> Campaign:
+    """The campaign that a button names, provided that it is this channel's."""
+    if campaign is None or (campaign.guild, campaign.channel) != (caller.guild, caller.channel):
+        raise Refused("That button belongs to a campaign that has been deleted, or is now in another channel.")
+    return campaign
+
+
+def _enrol(campaign: Campaign, person: Person, changed: dict[int, Member]) -> int:
+    """The person's key. A new member or a new name goes into `changed`, to be saved only if the move stands."""
+    known, name = campaign.members | changed, clean(person.name)
+    key = next((key for key, member in known.items() if member.user == person.user), max(known) + 1)
+    if key not in known:
+        changed[key] = Member(person.user, name)
+    elif known[key].name != name:
+        changed[key] = replace(known[key], name=name)
+    return key
+
+
+def _wrong_ruleset(campaign: Campaign, action: type[Action[Any]]) -> str:
+    own = [each.kind for each in campaign.rules.actions if each.slash]
+    alike = [kind for kind in own if kind.split()[0] == action.kind.split()[0]] or list(campaign.rules.groups)
+    return (
+        f"{command(action.kind)} is for another game. This channel plays {campaign.rules.title}: "
+        f"use {listing(map(command, [*alike, 'help']), 'or')}."
+    )

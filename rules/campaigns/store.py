@@ -1,0 +1,94 @@
+"""Campaigns to and from their rows. The caller holds the database's lock."""
+
+import json
+import sys
+import zlib
+from collections.abc import Mapping
+from dataclasses import astuple
+from functools import cache
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from rules.campaigns.campaign import Campaign, Member, Post
+from rules.campaigns.database import Database, Statement
+from rules.campaigns.registry import RULESETS
+from rules.campaigns.schema import FORMAT
+from rules.core.calendar import next_tick
+from rules.core.engine import Move, Outcome, Position
+from rules.core.notices import Notice
+
+
+@cache
+def _notices() -> TypeAdapter[list[Notice]]:
+    return TypeAdapter(list[Notice])
+
+
+def _pack(data: bytes) -> bytes:
+    return zlib.compress(data, 1)
+
+
+async def load(db: Database, id_: int) -> Campaign | None:
+    """From the newest snapshot, never by replay, so that mending a rule cannot rewrite a played game."""
+    found = await db.rows(
+        "SELECT guild, channel, ruleset, secret, numbers, state, notices FROM campaigns c"
+        " JOIN journal j ON j.id = (SELECT max(id) FROM journal WHERE campaign = c.id) WHERE c.id = ?",
+        id_,
+    )
+    if not found:
+        return None
+    guild, channel, ruleset, secret, numbers, state, notices = found[0]
+    await db.flush()
+    bodies = await db.rows("SELECT digest, body FROM texts WHERE campaign = ?", id_)
+    people = await db.rows("SELECT key, user, name, reminders, away_until FROM members WHERE campaign = ?", id_)
+    outbox = await db.rows("SELECT nonce, notice, message FROM outbox WHERE campaign = ? ORDER BY id", id_)
+    # Interned, so that a thousand campaigns share one card table.
+    texts = {digest: sys.intern(zlib.decompress(body).decode()) for digest, body in bodies}
+    titles = [n.card.title for n in _notices().validate_json(zlib.decompress(notices)) if n.audience.everyone]
+    return Campaign(
+        id=id_,
+        guild=guild,
+        channel=channel,
+        secret=secret,
+        position=Position.load(RULESETS[ruleset], zlib.decompress(state), texts, json.loads(numbers)),
+        members={key: Member(*rest) for key, *rest in people},
+        posts=[Post(nonce, Notice.model_validate_json(notice), message) for nonce, notice, message in outbox],
+        latest=titles[0] if titles else "",
+    )
+
+
+def founding(campaign: Campaign) -> Statement:
+    values = (campaign.id, campaign.guild, campaign.channel, campaign.rules.key, campaign.secret)
+    return "INSERT INTO campaigns (id, guild, channel, ruleset, secret) VALUES (?, ?, ?, ?, ?)", values
+
+
+def members(id_: int, changed: Mapping[int, Member]) -> list[Statement]:
+    sql = "INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?)"
+    return [(sql, (id_, key, *astuple(member))) for key, member in changed.items()]
+
+
+def entry(id_: int, move: Move, outcome: Outcome, posts: list[Post], stored: Mapping[str, str]) -> list[Statement]:
+    """One move's rows. `stored` has the texts that are saved already."""
+    position, action = outcome.position, move.action
+    wake = next_tick(position.state)
+    statements: list[Statement] = [
+        (
+            "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                *(id_, outcome.entry, move.now.timestamp(), move.member, outcome.seat),
+                *(action.kind, action.model_dump_json(), to_json(outcome.rolls).decode(), FORMAT),
+                *(_pack(_notices().dump_json(outcome.notices)), _pack(position.snapshot)),
+            ),
+        ),
+        (
+            "UPDATE campaigns SET live = ?, numbers = ?, wake_at = ? WHERE id = ?",
+            (position.state.phase != "ended", json.dumps(position.numbers), wake and wake.timestamp(), id_),
+        ),
+    ]
+    for digest, text in position.state.texts().items():
+        if digest not in stored:
+            statements.append(("INSERT INTO texts VALUES (?, ?, ?)", (id_, digest, _pack(text.encode()))))
+    for post in posts:
+        values = (id_, post.nonce, post.notice.model_dump_json())
+        statements.append(("INSERT INTO outbox VALUES (NULL, ?, ?, ?, NULL)", values))
+    return statements

@@ -1,0 +1,100 @@
+"""Choosing a system, or the enemy's base, to assault."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from rules.civil_war import cards
+from rules.civil_war.board import SIDES
+from rules.civil_war.state import Assault, War, enemy
+from rules.core.actions import Action, Choice, Option
+from rules.core.battles import open_battle
+from rules.core.calendar import DEADLINE
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.names import match
+from rules.core.notices import EVERYONE
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import command, listing
+
+
+def _suggest_targets(war: War, seat: str | None, filled: Mapping[str, Any]) -> Iterator[Choice]:
+    waiting = [war.waiting(side) for side in SIDES]
+    for name in war.targets(seat or war.attacker):
+        sizes = " or ".join(map(str, dict.fromkeys(war.sizes(name))))
+        recruits = "".join(f" ⭐ {each[name].name}" for each in waiting if name in each)
+        yield Choice(name, f"{name}: {sizes} points{recruits}")
+
+
+def _check_turn(war: War, side: str) -> None:
+    if war.assault is not None:
+        title = next(iter(war.battles.values())).title
+        raise Refused(f"First finish {title}, and report it with {command('result')}.")
+    for name, each in war.sides.items():
+        if each.relocation_owed:
+            raise Refused(f"First {name} must move the {war.base_name(name)}, with {command('war relocate')}.")
+        if each.major_victory_owed:
+            raise Refused(f"First {name} must use or decline a Major Victory: {command('war major-victory')}.")
+    if side != war.attacker:
+        raise Refused(f"It is not your turn: turn {war.turn} is for {war.attacker}. Yours comes after that battle.")
+
+
+def _why_not(war: War, side: str, name: str) -> str:
+    if name in war.ruined:
+        return f"{name} is out of play after a Major Victory."
+    if name == war.sides[enemy(side)].base:
+        return f"The {war.base_name(enemy(side))} is at {name}: once it is found, use {command('attack base')}."
+    if name in war.owners:
+        return f"{name} is {'already yours' if war.owners[name] == side else 'held by ' + war.owners[name]}."
+    if name == war.sides[side].base:
+        return f"Your own base is hiding at {name}."
+    recruit = war.waiting(side)[name].name
+    return f"{recruit} waits on {name}, so you need a chance at a recruit: Renown 3, 6, 9, 12 or 15 (house rule)."
+
+
+def _declare(war: War, assault: Assault, title: str, headline: str, ctx: Context) -> None:
+    war.assault = assault
+    battle = open_battle(war, title, {side: side for side in SIDES}, ctx, withdrawable_by=ctx.seat)
+    ctx.tell(EVERYONE, cards.battle(war, headline), ask=[f"battle-{battle.id}", f"withdraw-{battle.id}"])
+
+
+class AttackSystem(Action[War]):
+    """Attack a neutral system."""
+
+    kind = "attack system"
+
+    name: Annotated[str, Option("The system to attack", _suggest_targets, label="System")]
+    count_hex: Annotated[bool, Option("Count the hexagon, for the larger battle", label="The larger battle?")] = True
+
+    def apply(self, war: War, ctx: Context) -> None:
+        _check_turn(war, ctx.seat)
+        targets = war.targets(ctx.seat)
+        name = match(self.name, war.systems, "system", offer=targets)
+        if name not in targets:
+            raise Refused(f"{_why_not(war, ctx.seat, name)} Neutral systems open to you: {listing(targets)}.")
+        assault = Assault(kind="system", system=name, points=war.sizes(name)[0 if self.count_hex else 1])
+        _declare(war, assault, f"the battle of {name}", f"Turn {war.turn}: the battle of {name}", ctx)
+
+
+class AttackBase(Action[War]):
+    """Assault the enemy's base, once your spies have found it."""
+
+    kind = "attack base"
+
+    def apply(self, war: War, ctx: Context) -> None:
+        _check_turn(war, ctx.seat)
+        side, base = war.sides[ctx.seat], war.base_name(enemy(ctx.seat))
+        if not side.found_base:
+            raise Refused(
+                f"You have not found the {base}. Your spies find it at Renown {cards.next_find(side.renown)}, "
+                f"and you have {side.renown}. Use {command('attack system')}."
+            )
+        assault = Assault(kind="base", system=war.sides[enemy(ctx.seat)].base, points=war.points(3))
+        _declare(war, assault, f"the assault on the {base}", f"Turn {war.turn}: the assault on the {base}", ctx)
+
+
+def prompts(war: War) -> Iterator[Prompt]:
+    if war.phase == "live" and war.assault is None and not war.decisions_owed:
+        answers = [Answer("Attack a system", AttackSystem, ask=("name", "count_hex"), style="primary")]
+        if war.sides[war.attacker].found_base:
+            answers.append(Answer(f"Attack the {war.base_name(enemy(war.attacker))}", AttackBase, style="danger"))
+        yield Prompt(f"attack-{war.turn_entry}", "choose your attack", answers, (war.attacker,), timer=DEADLINE)

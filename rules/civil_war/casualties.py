@@ -1,0 +1,115 @@
+"""Dead uniques. Death is by name, and covers every card of that name."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Annotated, Any
+
+from rules.civil_war.state import COLOURS, War, enemy
+from rules.core.actions import Action, Option
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.names import fold, match, near
+from rules.core.notices import EVERYONE, Card, only
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import bold, command, listing
+from rules.xwing.cards import PILOT, Cards
+
+_MORTAL = (PILOT, "Crew", "Title", "Astromech", "Salvaged Astromech", "Gunner")
+MOST_FALLEN = 300
+
+
+@lru_cache(maxsize=16)
+def _uniques(cards: Cards, faction: str) -> list[str]:
+    ships = {card.ships[0] for card in cards.pilots if card.serves(faction)}
+    usable = (c for c in cards.pilots + cards.upgrades if c.serves(faction) and (not c.ships or ships & set(c.ships)))
+    return sorted({card.name for card in usable if card.unique and card.type in _MORTAL}, key=fold)
+
+
+def _suggest_living(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    gone = war.dead() | set(war.barred())
+    sides = [seat] if seat else list(war.sides)
+    return [name for side in sides for name in _uniques(war.cards, war.faction(side)) if fold(name) not in gone]
+
+
+def _suggest_fallen(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    return war.sides[seat].fallen if seat else []
+
+
+def _bury(war: War, side: str, typed: str) -> str:
+    cards, faction = war.cards.named(typed), war.faction(side)
+    name = cards[0].name if cards else typed
+    if fold(name) in war.dead():
+        raise Refused(f"{name} is already among the fallen.")
+    if fold(name) in war.barred():
+        raise Refused(f"{name} is a Special Recruit who has not joined, and so can't have flown.")
+    if cards and not any(card.unique for card in cards):
+        raise Refused(f"{name} is not unique, and can be fielded again. Only uniques are recorded.")
+    if cards and not any(card.serves(faction) for card in cards):
+        raise Refused(
+            f"{name} does not fly for {side}. Each side records its own dead, so leave that to {enemy(side)}."
+        )
+    if len(name) > 60 or len(war.sides[side].fallen) >= MOST_FALLEN:
+        raise Refused(
+            f"A side's roll holds at most {MOST_FALLEN} names of up to 60 characters. Separate names by commas."
+        )
+    war.sides[side].fallen.append(name)
+    if cards:
+        return f"🪦 {bold(name)}"
+    close = near(name, _uniques(war.cards, faction))
+    hint = f" Did you mean {listing(close, 'or')}? {command('war revive')} takes a name back." if close else ""
+    return f"🪦 {bold(name)}, which is not in the card table, so bars no card.{hint}"
+
+
+class Casualty(Action[War]):
+    """Record a dead unique pilot, crew card or ship title."""
+
+    kind = "war casualty"
+
+    name: Annotated[
+        str,
+        Option("Who died; commas between several. A unique who fled is alive", _suggest_living, free=True, most=400),
+    ]
+
+    def apply(self, war: War, ctx: Context) -> None:
+        names = [self.name] if war.cards.named(self.name) else [name.strip() for name in self.name.split(",")]
+        lines = [_bury(war, ctx.seat, name) for name in names if name]
+        if not lines:
+            raise Refused("Name whoever died.")
+        war.sides[ctx.seat].casualties_owed = ""
+        ctx.tell(EVERYONE, Card(title=f"Losses for {ctx.seat}", lines=lines, colour=COLOURS[ctx.seat]))
+
+
+class NobodyDied(Action[War]):
+    kind = "war nobody-died"
+    slash = False
+
+    def apply(self, war: War, ctx: Context) -> None:
+        if not war.sides[ctx.seat].casualties_owed:
+            raise Refused("Your losses for the last battle are already recorded.")
+        war.sides[ctx.seat].casualties_owed = ""
+        ctx.tell(only(ctx.seat), Card(title=f"Noted: no losses for {ctx.seat}"))
+
+
+class Revive(Action[War]):
+    """Take back a death that was recorded by mistake."""
+
+    kind = "war revive"
+
+    name: Annotated[str, Option("Who is alive after all", _suggest_fallen)]
+
+    def apply(self, war: War, ctx: Context) -> None:
+        fallen = war.sides[ctx.seat].fallen
+        name = match(self.name, fallen, "casualty of yours")
+        fallen.remove(name)
+        ctx.tell(EVERYONE, Card(title=f"Correction: {name} is alive", colour=COLOURS[ctx.seat]))
+
+
+def prompts(war: War) -> Iterator[Prompt]:
+    # Left unanswered, this holds nothing up, and lapses to "nobody died" with the next result.
+    if owed := {name: side.casualties_owed for name, side in war.sides.items() if side.casualties_owed}:
+        answers = [
+            Answer("Nobody died", NobodyDied, style="success"),
+            Answer("Record a death", Casualty, ask=("name",)),
+        ]
+        text = "say whether any of your uniques died"
+        yield Prompt(f"casualties-{max(owed.values())}", text, answers, tuple(owed))

@@ -1,0 +1,88 @@
+"""The End Phase: what a battle's result does to the map, Renown and the run of wins."""
+
+from rules.civil_war import bases, major_victories, turns
+from rules.civil_war.board import SIDES
+from rules.civil_war.cards import FIRST_FIND, RECRUIT_RENOWN
+from rules.civil_war.state import COLOURS, Assault, War, enemy
+from rules.core.context import Context
+from rules.core.notices import EVERYONE, Card
+from rules.core.text import bold
+
+
+def end_phase(war: War, winner: str | None, ctx: Context) -> None:
+    assault, attacker = war.assault, war.attacker
+    assert assault is not None
+    war.assault = None
+    card = Card(title=_headline(war, assault, winner), colour=COLOURS[winner] if winner else None)
+    ctx.tell(EVERYONE, card, ask=[f"casualties-{ctx.entry}"])
+    _spend_chances(war, assault)
+    for side in war.sides.values():
+        side.casualties_owed = ctx.entry
+    if winner is None:
+        card.lines.append("Nobody gains Renown or ground, and runs of wins are broken (house rule).")
+    else:
+        card.lines += _gain_renown(war, winner)
+    if assault.kind == "final":
+        if winner is None:
+            turns.final_battle(war, ctx)
+        else:
+            turns.win(war, winner, "They won the final battle.", ctx)
+        return
+    if assault.kind == "base" and winner == attacker:
+        turns.win(war, attacker, f"They destroyed the {war.base_name(enemy(attacker))} at {assault.system}.", ctx)
+        return
+    if winner is not None:
+        card.lines += _capture(war, assault.system, winner)
+        if turns.win_on_majority(war, winner, ctx):
+            return
+    if assault.kind == "base":
+        card.lines += bases.must_move(war, enemy(attacker), ctx)
+    card.lines += major_victories.count_result(war, winner, ctx)
+    turns.pass_turn_when_settled(war, ctx)
+
+
+def _headline(war: War, assault: Assault, winner: str | None) -> str:
+    if assault.kind == "final":
+        return f"The final battle: {f'{winner} won' if winner else 'a draw'}"
+    if assault.kind == "base":
+        return f"The {war.base_name(enemy(war.attacker))} {'is destroyed' if winner == war.attacker else 'survives'}"
+    return f"{assault.system} falls to {winner}" if winner else f"A draw at {assault.system}"
+
+
+def _spend_chances(war: War, assault: Assault) -> None:
+    """Chances are spent when the battle is over, so that withdrawing an attack costs nothing."""
+    side = war.sides[war.attacker]
+    if assault.kind == "base":
+        side.found_base = False
+    elif side.chances and assault.system in war.waiting(war.attacker):
+        side.chances -= 1
+    if not war.settings.chances_keep:
+        side.found_base, side.chances = False, 0
+
+
+def _gain_renown(war: War, winner: str) -> list[str]:
+    side = war.sides[winner]
+    side.renown += 1
+    lines = [f"{bold(winner)}: Renown {side.renown - 1} + 1 = {bold(side.renown)}."]
+    if side.renown in RECRUIT_RENOWN and war.waiting(winner):
+        side.chances += 1
+        lines.append("⭐ That earns a chance at a Special Recruit on their next turn.")
+    if side.renown >= FIRST_FIND and side.renown % 2 == 0:
+        side.found_base = True
+        lines.append(f"🎯 Their spies have found the {war.base_name(enemy(winner))}.")
+    return lines
+
+
+def _capture(war: War, system: str, winner: str) -> list[str]:
+    if system in war.owners:
+        return []
+    war.owners[system] = winner
+    lines = [f"With {system} they hold {len(war.held_by(winner))} of the {war.majority} systems needed."]
+    for side in SIDES:
+        # Settled even while recruits are off, so that turning them on again strands nobody.
+        for recruit in war.sides[side].recruits:
+            if recruit.system == system:
+                recruit.status = "joined" if side == winner else "locked"
+                fate = f"joins {side}, at any Renown" if side == winner else f"is lost to {side} for good"
+                lines += [f"⭐ {bold(recruit.name)} {fate}."] * war.settings.recruits
+    return lines

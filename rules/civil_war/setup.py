@@ -1,0 +1,82 @@
+"""Setting up: the map, the card table and the first turn."""
+
+from typing import Annotated
+
+from rules.civil_war import board, recruits, turns
+from rules.civil_war.board import EMPIRE, REBELS, SIDES
+from rules.civil_war.state import Settings, Side, War
+from rules.core.actions import Action, Option
+from rules.core.context import Context
+from rules.core.files import Upload, has_columns
+from rules.core.model import Refused
+from rules.core.notices import EVERYONE, Card
+from rules.core.rolls import COIN
+from rules.core.seats import line_up
+from rules.core.state import Seat
+from rules.core.text import bold, command
+from rules.xwing import cards
+
+
+def new_war(name: str, gm: int, file: Upload | None) -> War:
+    war = War(name=name, gm=gm, settings=Settings(), seats={side: Seat() for side in SIDES})
+    war.put_table("cards", cards.first_edition())
+    _lay_out(war, board.built_in("full"))
+    if file:
+        _take(war, file)
+    return war
+
+
+def _lay_out(war: War, table: str) -> None:
+    war.put_table("board", table)
+    war.owners = {war.home(side): side for side in SIDES}
+    for side in SIDES:
+        war.sides.setdefault(side, Side(base="")).base = war.home(side)
+
+
+def _take(war: War, file: Upload) -> str:
+    """Use a file as the card table if it has a points column, and otherwise as the map."""
+    if has_columns(file, cards.COLUMNS, ["points"]):
+        table = cards.read_cards(file.text(), file.name)
+        war.put_table("cards", file.text())
+        return f"A card table of {len(table.pilots)} pilots and {len(table.upgrades)} upgrades."
+    if war.phase != "lobby":
+        raise Refused("The map is fixed once the campaign has started. A card table has a points column.")
+    war.put_table("own board", board.uploaded(file))
+    war.settings.map = "own"
+    _lay_out(war, war.table("own board"))
+    return f"A map of {len(war.systems)} systems, of which {war.majority} win."
+
+
+def setting_changed(war: War, setting: str, ctx: Context) -> None:
+    if setting == "map":
+        if war.settings.map == "own" and "own board" not in war.tables:
+            raise Refused(f"First upload your own map, with {command('war upload')}.")
+        _lay_out(war, war.table("own board") if war.settings.map == "own" else board.built_in(war.settings.map))
+    if setting in ("map", "scum"):
+        recruits.drop_misfits(war, ctx)
+
+
+def start(war: War, ctx: Context) -> None:
+    if war.settings.first == "coin":
+        (face,) = ctx.dice.faces("the first turn (heads is Rebels)", "", COIN)
+        first, why = REBELS if face == "heads" else EMPIRE, f"The coin shows {face}: the"
+    else:
+        first, why = war.settings.first.title(), "The"
+    lines = [*line_up(war), f"{why} first turn goes to {bold(first)}."]
+    ctx.tell(EVERYONE, Card(title=f"{war.name} begins", lines=lines))
+    turns.begin_turn(war, first, ctx)
+
+
+class UploadTable(Action[War]):
+    """Use your group's own map (in the lobby) or card table."""
+
+    kind = "war upload"
+    by = "gm"
+    phases = ("lobby", "live")
+
+    file: Annotated[Upload, Option("A map as CSV or TOML, or a card table as CSV")]
+
+    def apply(self, war: War, ctx: Context) -> None:
+        ctx.tell(EVERYONE, Card(title=f"Now playing with {self.file.name}", lines=[_take(war, self.file)]))
+        if war.phase == "lobby":
+            recruits.drop_misfits(war, ctx)

@@ -1,0 +1,1 @@
+"""X-Wing Miniatures: card facts and squad files, for the rulesets that are played with it."""
