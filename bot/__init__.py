@@ -1,0 +1,1 @@
+"""The Discord side of Adjutant. It knows no rule of any game."""

@@ -1,0 +1,81 @@
+"""The `adjutant` command. Each subcommand imports what it needs, so that the others start quickly."""
+
+import asyncio
+import logging
+import sys
+from pathlib import Path
+from typing import TextIO
+
+import click
+
+
+@click.group()
+@click.version_option(package_name="adjutant-campaigns")
+def main() -> None:
+    """Adjutant runs tabletop wargame campaigns in Discord."""
+
+
+@main.command()
+@click.option(
+    "--config",
+    "path",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The settings file. Default: ./config.toml if there is one, else the one in your config folder.",
+)
+@click.option("--sync", is_flag=True, help="Register the slash commands even if they have not changed.")
+def run(path: Path | None, sync: bool) -> None:
+    """Connect to Discord and run until Ctrl-C."""
+    from bot import config, live
+
+    if path and not path.exists() and not sys.stdin.isatty():
+        raise click.ClickException(f"There is no config file at {path}.")
+    file = path or config.default_path()
+    try:
+        settings = config.load(file)
+    except config.BadConfig as error:
+        raise click.ClickException(str(error)) from None
+    token = known = settings.token.get_secret_value().strip()
+    if not token:
+        if not sys.stdin.isatty():
+            raise click.ClickException(f'No bot token. Set DISCORD_TOKEN, or put token = "..." in {file}.')
+        click.echo("Make a bot at https://discord.com/developers/applications, and copy the token from its Bot page.")
+        token = click.prompt("Bot token (hidden)", hide_input=True).strip()
+
+    def keep_token() -> None:
+        if not known:
+            config.save_token(file, token)
+            click.echo(f"The token is saved in {file}, which only you can read.")
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("bot").setLevel(logging.INFO)
+    logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in str(record.msg))
+    asyncio.run(live.serve(settings, token, sync=sync, on_login=keep_token))
+
+
+@main.command()
+@click.argument("script", type=click.File(encoding="utf-8-sig", errors="replace"), required=False)
+@click.option("--script", "named", type=click.File(encoding="utf-8-sig", errors="replace"), help="The same as SCRIPT.")
+@click.option("--ruleset", default="civil-war", show_default=True, help="The game to try.")
+@click.option("--empty", is_flag=True, help="Start from an empty channel, not from a campaign under way.")
+@click.option("--browser", is_flag=True, help="Play on a Discord-like page, served on this machine only.")
+@click.option("--pictures", type=click.Path(file_okay=False, path_type=Path), help="The folder to save pictures in.")
+def demo(
+    script: TextIO | None, named: TextIO | None, ruleset: str, empty: bool, browser: bool, pictures: Path | None
+) -> None:
+    """Try the bot on a simulated server, with no token or network.
+
+    Type at the prompt, or give a SCRIPT (a file, or standard input) of the same lines.
+    """
+    from rules.campaigns.registry import RULESETS
+
+    if ruleset not in RULESETS:
+        raise click.BadParameter(f"choose from {', '.join(RULESETS)}.", param_hint="--ruleset")
+    try:
+        from bot.demo import terminal
+    except ModuleNotFoundError as error:
+        raise click.ClickException(
+            f"The demo needs {error.name}: install Adjutant with its extra, as '.[demo]'."
+        ) from None
+    logging.basicConfig(level=logging.ERROR)
+    opening = "" if empty else RULESETS[ruleset].demo()
+    terminal.run(opening, script or named or sys.stdin, pictures, browser=browser)

@@ -1,0 +1,129 @@
+"""The bot itself. Tests, the demo and `adjutant run` all build it with `create_bot`."""
+
+import asyncio
+import hashlib
+import json
+import logging
+import sqlite3
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any
+
+import discord
+from discord.ext import commands
+
+from bot import cogs
+from bot.delivery import Delivery
+from bot.scheduler import Scheduler
+from bot.ui import inputs, replies
+from bot.ui.markup import Markup
+from rules.campaigns.campaign import Campaign
+from rules.campaigns.service import NO_CAMPAIGN, Campaigns
+from rules.core.model import Refused
+
+log = logging.getLogger(__name__)
+PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
+Handler = Callable[..., Coroutine[Any, Any, None]]
+
+
+class Adjutant(commands.AutoShardedBot):
+    def __init__(self, database: Path) -> None:
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+        )
+        self.campaigns = Campaigns(database)
+        self.delivery = Delivery(self)
+        self.scheduler = Scheduler(self)
+        # By the first part of a button's or form's id. Each takes the interaction, then the other parts.
+        self.handlers: dict[str, Handler] = {}
+        self.always_sync = False
+        self._links: dict[str, str] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def setup_hook(self) -> None:
+        await self.campaigns.db.open()
+        await cogs.add_all(self)
+        await self._sync_commands()
+
+    async def on_ready(self) -> None:
+        await self.delivery.resume()
+        await self.scheduler.run()
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """There are no prefix commands to look for."""
+
+    async def on_interaction(self, interaction: replies.Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await self._route(interaction)
+            await self.delivery.warn_gm(interaction)
+
+    async def on_app_command_completion(self, interaction: replies.Interaction, command: object) -> None:
+        await self.delivery.warn_gm(interaction)
+
+    async def close(self) -> None:
+        self.scheduler.stop()
+        if self._tasks:
+            # A post that is cut off here is sent after the restart.
+            _, unfinished = await asyncio.wait(self._tasks, timeout=3)
+            for task in unfinished:
+                task.cancel()
+        self.delivery.stop()
+        try:
+            await super().close()
+        finally:
+            await self.campaigns.db.close()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    async def campaign_here(self, interaction: replies.Interaction) -> Campaign:
+        if (campaign := await self.campaigns.find(inputs.home_channel(interaction))) is None:
+            raise Refused(NO_CAMPAIGN)
+        return campaign
+
+    def markup(self, campaign: Campaign | None = None) -> Markup:
+        return Markup(campaign.members if campaign else {}, self._links)
+
+    async def markup_here(self, interaction: replies.Interaction) -> Markup:
+        try:
+            return self.markup(await self.campaign_here(interaction))
+        except (Refused, ValueError, sqlite3.Error):
+            return self.markup()
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A background task failed", exc_info=error)
+
+    @replies.answering
+    async def _route(self, interaction: replies.Interaction) -> None:
+        data: Any = interaction.data
+        name, *parts = data["custom_id"].split(":")
+        if name not in self.handlers:
+            raise Refused("That button no longer does anything.")
+        await self.handlers[name](interaction, *parts)
+
+    async def _sync_commands(self) -> None:
+        """Only when they have changed, since Discord rations this."""
+        definitions = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
+        digest, key = hashlib.sha256(definitions.encode()).hexdigest(), f"commands:{self.application_id}"
+        known = json.loads(await self.campaigns.recall(key) or "{}")
+        if self.always_sync or known.get("digest") != digest:
+            known = {"digest": digest, "ids": {command.name: command.id for command in await self.tree.sync()}}
+            await self.campaigns.remember(key, json.dumps(known))
+            log.info("Registered the slash commands with Discord")
+        for command in self.tree.walk_commands():
+            name = command.qualified_name
+            if isinstance(command, discord.app_commands.Command) and (id_ := known["ids"].get(name.split()[0])):
+                self._links[f"/{name}"] = f"</{name}:{id_}>"
+
+
+def create_bot(database: Path) -> Adjutant:
+    """The whole bot, unconnected."""
+    return Adjutant(Path(database))

@@ -1,0 +1,95 @@
+"""/help: this channel's commands and rules, and the next step."""
+
+from typing import TYPE_CHECKING, Any
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.ui import inputs, messages, replies
+from bot.ui.replies import Interaction, answering
+from rules.campaigns import status
+from rules.campaigns.campaign import Campaign
+from rules.campaigns.registry import RULESETS
+from rules.core.names import match
+from rules.core.notices import GM, Card, Notice, Section
+from rules.core.ruleset import Ruleset
+from rules.core.text import bold, command, listing
+
+if TYPE_CHECKING:
+    from bot.client import Adjutant
+
+_SHARED = {
+    "results": [
+        f"Either player reports with {command('result')}, and the other presses Confirm or Dispute.",
+        "A matching second report confirms too. A different one goes to the GM. Silence confirms after "
+        "confirm_hours, which is 48 unless the GM has changed it.",
+        "The report of a GM who is not in the battle is final. The bot never forfeits a battle for anyone.",
+    ],
+    "gm": [
+        "Whoever creates a campaign is its GM. A member with Manage Server can take it over.",
+        "To act for an absent player, add the option “for” to their command, or press their button.",
+        f"{command('gm rule')} settles a result, {command('gm cancel')} voids a battle, {command('gm seat')} "
+        f"moves members between seats, and {command('campaign set')} changes a house rule.",
+    ],
+}
+
+
+def _topics(campaign: Campaign | None) -> list[str]:
+    return [*(campaign.rules.topics if campaign else ()), "commands", *_SHARED]
+
+
+class Guide(commands.Cog):
+    def __init__(self, bot: "Adjutant") -> None:
+        self.bot = bot
+
+    @app_commands.command(description="How to play, and what to do next")
+    @app_commands.describe(topic="A part of the rules, or the list of commands")
+    @answering
+    async def help(self, interaction: Interaction, topic: str | None = None) -> None:
+        campaign = await self.bot.campaigns.find(inputs.home_channel(interaction))
+        asks = []
+        if topic is None:
+            card = _overview(campaign) if campaign else _welcome()
+            card.lines.append(f"More with {command('help')} and a topic: {listing(_topics(campaign), 'or')}.")
+            asks = status.status(campaign, interaction.user.id).asks if campaign else []
+        elif (name := match(topic, _topics(campaign), "topic")) == "commands":
+            card = self._commands(campaign.rules if campaign else None)
+        else:
+            lines = _SHARED[name] if name in _SHARED or not campaign else campaign.rules.topics[name]
+            card = Card(title=f"Help: {name}", lines=["\n\n".join(lines)])
+        notice = Notice(audience=GM, card=card, asks=asks)
+        pages = messages.of_notice(notice, campaign.id if campaign else 0, self.bot.markup(campaign), public=False)
+        await replies.send(interaction, pages, private=True)
+
+    @help.autocomplete("topic")
+    async def _suggest(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return inputs.narrow(_topics(await self.bot.campaigns.find(inputs.home_channel(interaction))), typed)
+
+    def _commands(self, rules: Ruleset[Any] | None) -> Card:
+        owners = {action.kind: each for each in RULESETS.values() for action in each.actions}
+        sections = {rules: Section(title=rules.title, lines=[])} if rules else {}
+        shared = Section(title="Every campaign", lines=[])
+        for each in sorted(self.bot.tree.walk_commands(), key=lambda each: each.qualified_name):
+            owner = owners.get(each.qualified_name)
+            if isinstance(each, app_commands.Command) and owner in (None, rules):
+                (sections[owner] if owner else shared).lines.append(
+                    f"{command(each.qualified_name)} {each.description}"
+                )
+        return Card(title="Commands", sections=[*sections.values(), shared])
+
+
+def _welcome() -> Card:
+    lines = [
+        "You fight the battles on a table, and I keep the campaign's books in this channel.",
+        f"Open one with {command('campaign create')}:",
+        *(f"{bold(rules.title)}: {next(iter(rules.topics.values()))[0]}" for rules in RULESETS.values()),
+    ]
+    return Card(title="Adjutant", lines=lines)
+
+
+def _overview(campaign: Campaign) -> Card:
+    rules = campaign.rules
+    own = Section(title="Commands", lines=[" ".join(command(each.kind) for each in rules.actions if each.slash)])
+    own.lines.append(" ".join(map(command, ("result", "status", "roster", "standings", "map"))))
+    lines = [*next(iter(rules.topics.values()))]
+    return Card(title=rules.title, lines=lines, sections=[own, Section(title="Credit", lines=[rules.credit])])

@@ -1,0 +1,97 @@
+"""Answering prompts: their buttons and forms, and the commands that show them."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.actions import FOR_HELP, autocomplete, perform
+from bot.ui import controls, forms, inputs, messages, replies
+from bot.ui.replies import Interaction, answering
+from rules.campaigns import buttons, status
+from rules.campaigns.campaign import Campaign
+from rules.campaigns.service import here
+from rules.core.actions import seat_names
+from rules.core.battles import BATTLE, WINNER, Result, suggest_battles, suggest_winners
+from rules.core.notices import Card, Notice
+from rules.core.prompts import Answer
+
+if TYPE_CHECKING:
+    from bot.client import Adjutant
+
+
+class Prompts(commands.Cog):
+    def __init__(self, bot: "Adjutant") -> None:
+        self.bot = bot
+        bot.handlers |= {"answer": self._press, "form": self._submit, "status": self._status}
+
+    @app_commands.command(description="What you owe, with its buttons, and who everyone is waiting for")
+    @app_commands.guild_only
+    @answering
+    async def status(self, interaction: Interaction) -> None:
+        await self._status(interaction)
+
+    @app_commands.command(description=Result.summary())
+    @app_commands.guild_only
+    @app_commands.rename(for_="for")
+    @app_commands.describe(winner=WINNER.help, battle=BATTLE.help, for_=FOR_HELP)
+    @app_commands.autocomplete(
+        winner=autocomplete(suggest_winners), battle=autocomplete(suggest_battles), for_=autocomplete(seat_names)
+    )
+    @answering
+    async def result(
+        self, interaction: Interaction, winner: str | None = None, battle: str | None = None, for_: str | None = None
+    ) -> None:
+        if winner is not None:
+            await perform(interaction, Result, {"winner": winner, "battle": battle, "for": for_})
+            return
+        campaign = await self.bot.campaign_here(interaction)
+        await self._show(interaction, campaign, status.results_owed(campaign, interaction.user.id, for_))
+
+    async def _status(self, interaction: Interaction) -> None:
+        campaign = await self.bot.campaign_here(interaction)
+        await self._show(interaction, campaign, status.status(campaign, interaction.user.id))
+        # The way to restart posts that were parked for want of a permission.
+        self.bot.delivery.wake(campaign)
+
+    async def _show(self, interaction: Interaction, campaign: Campaign, notice: Notice) -> None:
+        pages = messages.of_notice(notice, campaign.id, self.bot.markup(campaign), public=False)
+        await replies.send(interaction, pages, private=True)
+
+    async def _press(self, interaction: Interaction, *parts: str) -> None:
+        press, data = controls.read_press(*parts), dict[str, Any](interaction.data or {})
+        if chosen := data.get("values"):
+            press = replace(press, answer=chosen[0])
+        caller = inputs.caller(interaction)
+        campaign = here(await self.bot.campaigns.get(press.campaign), caller)
+        try:
+            answer, for_ = buttons.resolve(campaign, caller.user, press)
+        except buttons.ForWhom as question:
+            await self._ask_for_whom(interaction, campaign, press, question)
+            return
+        if answer.ask:
+            view, seat = campaign.view(caller.user), for_ or campaign.seat_of(caller.user)
+            await interaction.response.send_modal(forms.form(answer, controls.press_id("form", press), view, seat))
+        else:
+            await self.bot.delivery.answer(interaction, await self.bot.campaigns.press(caller, press, {}))
+
+    async def _submit(self, interaction: Interaction, *parts: str) -> None:
+        press, caller = controls.read_press(*parts), inputs.caller(interaction)
+        answer: Answer = buttons.resolve(
+            here(await self.bot.campaigns.get(press.campaign), caller), caller.user, press
+        )[0]
+        values = await inputs.plain_values(interaction, forms.filled(interaction, answer))
+        await self.bot.delivery.answer(interaction, await self.bot.campaigns.press(caller, press, values))
+
+    async def _ask_for_whom(
+        self, interaction: Interaction, campaign: Campaign, press: buttons.Press, question: buttons.ForWhom
+    ) -> None:
+        (message,) = messages.of_card(Card(title="Act for a player?", lines=[str(question)]), self.bot.markup(campaign))
+        offered = [
+            controls.button(f"{question.answer.label} for {seat}", controls.press_id("answer", replace(press, seat=i)))
+            for i, seat in enumerate(campaign.state.seats)
+            if seat in question.prompt.seats
+        ]
+        message.rows = controls.in_rows(offered)[: controls.ROWS]
+        await replies.send(interaction, [message], private=True)

@@ -1,0 +1,82 @@
+"""Looking at a campaign: rosters, standings and the map."""
+
+from typing import TYPE_CHECKING, Literal
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.actions import autocomplete
+from bot.ui import controls, inputs, messages, replies
+from bot.ui.replies import Interaction, answering
+from rules.campaigns.campaign import Campaign
+from rules.campaigns.service import here
+from rules.core.actions import seat_names
+from rules.core.files import write_csv
+from rules.core.model import Refused
+from rules.core.names import match
+from rules.core.notices import Card, File
+from rules.core.text import listing
+
+if TYPE_CHECKING:
+    from bot.client import Adjutant
+
+
+class Reports(commands.Cog):
+    def __init__(self, bot: "Adjutant") -> None:
+        self.bot = bot
+        bot.handlers["roster"] = self._turn_page
+
+    @app_commands.command(description="A player's forces")
+    @app_commands.guild_only
+    @app_commands.describe(player="Whose; your own if left out")
+    @app_commands.autocomplete(player=autocomplete(seat_names))
+    @answering
+    async def roster(self, interaction: Interaction, player: str | None = None) -> None:
+        campaign = await self.bot.campaign_here(interaction)
+        state = campaign.state
+        seat = match(player, state.seats, "player", state.playing) if player else campaign.seat_of(interaction.user.id)
+        if seat is None:
+            choices = f"Name a player: {listing(state.playing, 'or')}." if state.playing else "Nobody has joined yet."
+            raise Refused(f"You have no roster of your own. {choices}")
+        await self._roster(interaction, campaign, list(state.seats).index(seat), 0)
+
+    @app_commands.command(description="Who is winning")
+    @app_commands.guild_only
+    @app_commands.describe(format="csv attaches a file for a spreadsheet")
+    @answering
+    async def standings(self, interaction: Interaction, format: Literal["card", "csv"] = "card") -> None:
+        campaign = await self.bot.campaign_here(interaction)
+        # Standings are public, so they come from the view of someone with no seat.
+        standings = campaign.rules.standings(campaign.rules.view(campaign.state, None, False))
+        if format == "csv":
+            standings.card.file = File(name="standings.csv", text=write_csv(standings.columns, standings.rows))
+        await self._send(interaction, campaign, standings.card, private=False)
+
+    @app_commands.command(description="The campaign's map")
+    @app_commands.guild_only
+    @answering
+    async def map(self, interaction: Interaction) -> None:
+        campaign, user = await self.bot.campaign_here(interaction), interaction.user.id
+        card = campaign.rules.map(campaign.view(user), campaign.seat_of(user))
+        await self._send(interaction, campaign, card, private=campaign.rules.fog_of_war)
+
+    async def _send(self, interaction: Interaction, campaign: Campaign, card: Card, *, private: bool) -> None:
+        await replies.send(interaction, messages.of_card(card, self.bot.markup(campaign)), private=private)
+
+    async def _turn_page(self, interaction: Interaction, id_: str, seat: str, page: str) -> None:
+        campaign = here(await self.bot.campaigns.get(int(id_)), inputs.caller(interaction))
+        await self._roster(interaction, campaign, int(seat), int(page))
+
+    async def _roster(self, interaction: Interaction, campaign: Campaign, seat: int, page: int) -> None:
+        card = campaign.rules.roster(campaign.view(interaction.user.id), list(campaign.state.seats)[seat])
+        pages = messages.of_card(card, self.bot.markup(campaign))
+        page = min(page, len(pages) - 1)
+        if len(pages) > 1:
+            turns = [("◀ Back", page - 1), ("More ▶", page + 1)]
+            ids = [(label, controls.custom_id("roster", campaign.id, seat, to), to) for label, to in turns]
+            pages[page].rows = [
+                [controls.button(label, id_, disabled=not 0 <= to < len(pages)) for label, id_, to in ids]
+            ]
+        private = campaign.rules.fog_of_war
+        turning = interaction.message is not None and private == replies.on_private_message(interaction)
+        await replies.send(interaction, [pages[page]], private=private, replace=turning)

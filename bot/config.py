@@ -1,0 +1,71 @@
+"""Settings for running the bot: the environment first, then config.toml."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+
+import platformdirs
+from pydantic import Field, HttpUrl, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from rules.core.model import first_fault
+
+
+class BadConfig(Exception):
+    """One line for whoever runs the bot."""
+
+
+class Config(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ADJUTANT_", env_ignore_empty=True, extra="forbid")
+
+    token: SecretStr = Field(default=SecretStr(""), validation_alias="DISCORD_TOKEN")
+    database: Path = Field(default_factory=lambda: platformdirs.user_data_path("adjutant") / "adjutant.db")
+    api_url: HttpUrl | None = None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+
+def default_path() -> Path:
+    local = Path("config.toml")
+    return local if local.exists() else platformdirs.user_config_path("adjutant") / "config.toml"
+
+
+def load(path: Path) -> Config:
+    try:
+        typed = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+    except (OSError, ValueError) as error:
+        raise BadConfig(f"Cannot read {path}: {error}") from None
+    values = {key.lower(): value for key, value in typed.items() if value != ""}
+    if unknown := values.keys() - Config.model_fields.keys():
+        raise BadConfig(f"{path} has no setting {min(unknown)!r}. The settings are {', '.join(Config.model_fields)}.")
+    if "token" in values:
+        values["DISCORD_TOKEN"] = values.pop("token")
+    if isinstance(values.get("database"), str):
+        values["database"] = path.parent / Path(values["database"]).expanduser()
+    try:
+        return Config(**values)
+    except ValidationError as error:
+        name, why = first_fault(error)
+        raise BadConfig(
+            f"Check {name.replace('DISCORD_TOKEN', 'token')} in {path} or the environment: {why}."
+        ) from None
+
+
+def save_token(path: Path, token: str) -> None:
+    """Write the token into the config file, which only its owner can then read."""
+    rest = re.sub(r"(?im)^[ \t]*token[ \t]*=.*\n?", "", path.read_text("utf-8-sig")) if path.exists() else ""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.{os.getpid()}")
+    draft.touch(mode=0o600, exist_ok=False)
+    draft.write_text(f'token = "{token}"\n{rest}', "utf-8")
+    draft.replace(path)

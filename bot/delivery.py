@@ -1,0 +1,196 @@
+"""Getting public notices into their channel: at least once, in order, and as the reply itself where possible."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import sqlite3
+from typing import TYPE_CHECKING
+
+import aiohttp
+import discord
+
+from bot.ui import controls, messages, replies
+from bot.ui.markup import escape
+from rules.campaigns.campaign import Campaign, Played, Post
+from rules.campaigns.outbox import live_asks
+from rules.core.notices import Ask, Card
+
+if TYPE_CHECKING:
+    from bot.client import Adjutant
+
+log = logging.getLogger(__name__)
+UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+FIRST_RETRY, LONGEST_RETRY = 10, 600
+
+
+class Delivery:
+    def __init__(self, bot: Adjutant) -> None:
+        self._bot = bot
+        self._outbox = bot.campaigns.outbox
+        # Leases are held in memory, so a restart releases them.
+        self._sending: set[int] = set()
+        self._tidying: set[int] = set()
+        self._retries: dict[int, tuple[int, asyncio.TimerHandle]] = {}
+        self._parked: dict[int, Campaign] = {}
+        self._unwarned: set[int] = set()
+
+    async def resume(self) -> None:
+        for id_ in await self._outbox.waiting():
+            try:
+                if campaign := await self._bot.campaigns.get(id_):
+                    self.wake(campaign)
+            except Exception:
+                log.exception("Could not load campaign %s", id_)
+
+    def stop(self) -> None:
+        for _, timer in self._retries.values():
+            timer.cancel()
+
+    async def answer(self, interaction: replies.Interaction, played: Played) -> None:
+        """Show the caller their move, which is already saved: whatever fails here, the outbox still posts it."""
+        try:
+            if not await self._reply_in_public(interaction, played):
+                await self._reply_in_private(interaction, played)
+        except UNREACHABLE as error:
+            log.warning("Could not answer an interaction: %s", error)
+        except Exception:
+            log.exception("Could not show a move")
+            await replies.say(interaction, "That was done, but I failed to show it. `/status` has where things stand.")
+        finally:
+            self._bot.scheduler.watch(played.campaign)
+            self.wake(played.campaign)
+
+    def wake(self, campaign: Campaign) -> None:
+        if campaign.id not in self._sending:
+            self._sending.add(campaign.id)
+            self._bot.spawn(self._drain(campaign))
+
+    async def warn_gm(self, interaction: replies.Interaction) -> None:
+        """Tell a GM, once, of a campaign whose posts are parked."""
+        for id_ in list(self._unwarned):
+            campaign = self._parked[id_]
+            if campaign.guild == interaction.guild_id and campaign.is_gm(interaction.user.id):
+                self._unwarned.discard(id_)
+                await replies.say(interaction, _trouble(campaign))
+
+    async def _reply_in_public(self, interaction: replies.Interaction, played: Played) -> bool:
+        campaign = played.campaign
+        if (
+            played.secret
+            or played.private
+            or not played.posts
+            or played.posts[0] is not _unsent(campaign)
+            or campaign.id in self._sending
+            or interaction.channel_id != campaign.channel
+            or interaction.response.is_done()
+            or replies.on_private_message(interaction)
+        ):
+            return False
+        post = played.posts[0]
+        message, *more = self._messages(campaign, post, post.notice.asks)
+        if more or message.picture:
+            return False
+        self._sending.add(campaign.id)
+        try:
+            sent = await interaction.response.send_message(**await message.parts())
+            self._outbox.shown(campaign, post, sent.message_id, post.notice.asks)
+        finally:
+            self._sending.discard(campaign.id)
+        return True
+
+    async def _reply_in_private(self, interaction: replies.Interaction, played: Played) -> None:
+        campaign, markup = played.campaign, self._bot.markup(played.campaign)
+        reply = [m for notice in played.private for m in messages.of_notice(notice, campaign.id, markup, public=False)]
+        if not reply:
+            title = played.posts[0].notice.card.title if played.posts else "Done"
+            reply = messages.of_card(Card(title=title), markup)
+            if played.posts and reply[0].embed:
+                parked = campaign.id in self._parked
+                reply[0].embed.description = _trouble(campaign) if parked else f"Done. See <#{campaign.channel}>."
+        await replies.send(interaction, reply, private=True, replace=replies.on_private_message(interaction))
+
+    def _messages(self, campaign: Campaign, post: Post, asks: list[Ask]) -> list[messages.Message]:
+        notice = post.notice.model_copy(update={"asks": asks})
+        pages = messages.of_notice(notice, campaign.id, self._bot.markup(campaign), public=True)
+        if asks or not post.notice.asks:
+            pages[-1].pings = [campaign.members[key].user for key in notice.pings]
+        return pages
+
+    async def _drain(self, campaign: Campaign) -> None:
+        try:
+            while (post := _unsent(campaign)) and await self._send(campaign, post):
+                pass
+        finally:
+            self._sending.discard(campaign.id)
+        if campaign.id not in self._parked:
+            await self._tidy(campaign)
+        try:
+            await self._outbox.save()
+        except sqlite3.OperationalError as error:
+            log.warning("Sent posts will be marked at the next commit: %s", error)
+
+    async def _send(self, campaign: Campaign, post: Post) -> bool:
+        channel, asks = self._bot.get_partial_messageable(campaign.channel), live_asks(campaign, post)
+        wait, timer = self._retries.pop(campaign.id, (FIRST_RETRY, None))
+        if timer:
+            timer.cancel()
+        try:
+            for page, message in enumerate(self._messages(campaign, post, asks)):
+                sent = await channel.send(nonce=f"{post.nonce}{page}", **await message.parts())
+        except UNREACHABLE as error:
+            status = getattr(error, "status", 500)
+            if status in (403, 404):
+                # Retrying these gets a bot banned, so they wait for the campaign's next move.
+                log.warning("Parked the posts of campaign %s: %s", campaign.id, error)
+                if campaign.id not in self._parked:
+                    self._unwarned.add(campaign.id)
+                self._parked[campaign.id] = campaign
+                return False
+            if status not in (400, 413):
+                log.warning("Will try campaign %s again in %s s: %s", campaign.id, wait, error)
+                timer = asyncio.get_running_loop().call_later(wait, self.wake, campaign)
+                self._retries[campaign.id] = (min(wait * 2, LONGEST_RETRY), timer)
+                return False
+            log.error("Discord refused a post of campaign %s, which stays in its journal: %s", campaign.id, error)
+            self._outbox.forget(campaign, post)
+            return True
+        self._parked.pop(campaign.id, None)
+        self._unwarned.discard(campaign.id)
+        self._outbox.shown(campaign, post, sent.id, asks)
+        return True
+
+    async def _tidy(self, campaign: Campaign) -> None:
+        """Take the buttons off decided prompts. One that is missed does no harm: it explains itself when pressed."""
+        if campaign.id in self._tidying:
+            return
+        self._tidying.add(campaign.id)
+        try:
+            while post := next(
+                (p for p in campaign.posts if p.message and live_asks(campaign, p) != p.notice.asks), None
+            ):
+                assert post.message is not None
+                asks = live_asks(campaign, post)
+                self._outbox.shown(campaign, post, post.message, asks)
+                await self.set_buttons(campaign, post.message, asks)
+        finally:
+            self._tidying.discard(campaign.id)
+
+    async def set_buttons(self, campaign: Campaign, message_id: int, asks: list[Ask]) -> None:
+        message = self._bot.get_partial_messageable(campaign.channel).get_partial_message(message_id)
+        try:
+            await message.edit(view=controls.view(controls.public_rows(campaign.id, asks)))
+        except UNREACHABLE as error:
+            log.info("Left old buttons on a message: %s", error)
+
+
+def _unsent(campaign: Campaign) -> Post | None:
+    return next((post for post in campaign.posts if post.message is None), None)
+
+
+def _trouble(campaign: Campaign) -> str:
+    return (
+        f"I can't post {escape(campaign.state.name)} in <#{campaign.channel}>, so its announcements are waiting. "
+        "Give me View Channel, Send Messages, Embed Links and Attach Files there, then use `/status` in it. "
+        "If the channel is gone, the GM can use `/campaign move` in another."
+    )

@@ -1,0 +1,183 @@
+"""Playing on the simulated server by typed lines: slash commands as in Discord, and words for what a finger does."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.demo.server import Member, Result, Server, SetupError, controls
+from rules.core.model import Refused
+from rules.core.names import find, fold, match
+from rules.core.periods import length, read_period
+
+HELP = """\
+/attack system name:Naboo   a slash command, as in Discord (a file option takes a path)
+suggest /attack system name:Na   what autocomplete offers for the last option
+press Confirm               the newest button, or menu entry, with that label
+fill name:Naboo             answer the form that is open
+as imperial                 become another member; any new name joins the server
+say TEXT                    an ordinary message; @Adjutant mentions the bot
+skip 3 days                 let time pass
+restart                     stop the bot and start it again
+help, quit"""
+
+
+def _pairs(text: str, names: Iterable[str]) -> dict[str, str]:
+    """`a:one two b:three`. Only a known name starts an option, so values need no quotes."""
+    names = list(names)
+    head, *rest = re.split(rf"(?:^|\s)({'|'.join(map(re.escape, names)) or '(?!)'})[:=]", text)
+    pairs = {
+        name: re.sub(r'^"([^"]*)"$', r"\1", value.strip()) for name, value in zip(rest[::2], rest[1::2], strict=True)
+    }
+    if head.strip():
+        spare = [name for name in names if name not in pairs]
+        if not spare or re.match(r"\s*[a-z_]+:", head):
+            raise Refused(f"Cannot place “{head.strip()}”. The options are: {', '.join(names) or 'none'}.")
+        pairs = {spare[0]: head.strip()} | pairs
+    return pairs
+
+
+def _file(path: str) -> tuple[str, bytes]:
+    try:
+        return Path(path).name, Path(path).expanduser().read_bytes()
+    except OSError as error:
+        raise Refused(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def form_fields(modal: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    return {
+        label["component"]["custom_id"]: label["component"] | {"label": label["label"]} for label in modal["components"]
+    }
+
+
+class Player:
+    """Whoever is at the keyboard. A line that can't be carried out raises Refused."""
+
+    def __init__(self, server: Server, name: str = "gm") -> None:
+        self.server, self.name = server, name
+        self.form: Result | None = None
+
+    async def do(self, line: str) -> Result | str | None:
+        """Carry out one line, and return the interaction that it made or anything to print."""
+        verb, _, rest = line.strip().partition(" ")
+        verb, rest = verb.lower(), rest.strip()
+        try:
+            if verb.startswith("/"):
+                command, options = self._command(line)
+                return await self._actor.slash(self.server.channel, command, **options)
+            if verb in ("press", "click", "choose"):
+                return await self._press(rest)
+            if verb == "fill":
+                return await self._fill(rest)
+            if verb == "suggest":
+                return "\n".join(each["name"] for each in await self.suggest(rest)) or "(no suggestions)"
+            return await self._stage(verb, rest)
+        except SetupError as error:
+            raise Refused(str(error)) from None
+
+    async def suggest(self, line: str) -> list[dict[str, Any]]:
+        command, options = self._command(line)
+        if not options:
+            raise Refused("End the line with the option to complete, such as name:Na")
+        option, typed = options.popitem()
+        return await self._actor.autocomplete(self.server.channel, command, option, str(typed), **options)
+
+    @property
+    def _actor(self) -> Member:
+        return self.server.member(self.name)
+
+    async def _stage(self, verb: str, rest: str) -> str | None:
+        if verb == "as" and rest:
+            self.name, self.form = find(rest, self.server.members) or rest[:32], None
+            self.server.member(self.name)
+        elif verb == "skip":
+            try:
+                await self.server.skip(length(read_period(rest)).total_seconds())
+            except ValueError as error:
+                raise Refused(f"To skip, {error}.") from None
+        elif verb == "say":
+            assert self.server.bot.user is not None
+            await self._actor.send(self.server.channel, re.sub("(?i)@adjutant", self.server.bot.user.mention, rest))
+        elif verb == "restart":
+            await self.server.restart()
+        elif verb in ("help", "note"):
+            return HELP if verb == "help" else rest
+        elif verb and not verb.startswith("#"):
+            raise Refused(f"“{verb}” is not a demo command. Type help to see them.")
+        return None
+
+    def _command(self, line: str) -> tuple[str, dict[str, Any]]:
+        every = {
+            c.qualified_name: c for c in self.server.bot.tree.walk_commands() if isinstance(c, app_commands.Command)
+        }
+        typed = line.strip().removeprefix("/")
+        name = next((name for name in every if f"{typed.lower()} ".startswith(f"{name} ")), None)
+        name = name or match(" ".join(typed.split()[:2]), every, "command")
+        parameters = {each.display_name: each for each in every[name].parameters}
+        pairs = _pairs(typed[len(name) :], parameters)
+        return name, {key: self._value(parameters[key], value) for key, value in pairs.items()}
+
+    def _value(self, parameter: app_commands.Parameter, typed: str) -> Any:
+        kinds = discord.AppCommandOptionType
+        if parameter.type is kinds.boolean:
+            return match(typed, ["true", "false", "yes", "no", "on", "off"], "answer") in ("true", "yes", "on")
+        if parameter.type is kinds.integer:
+            if not re.fullmatch("-?[0-9]{1,15}", typed):
+                raise Refused(f"{parameter.display_name} takes a whole number.")
+            return int(typed)
+        if parameter.type is kinds.user:
+            return self.server.member(typed.removeprefix("@"))
+        return _file(typed) if parameter.type is kinds.attachment else typed
+
+    async def _press(self, label: str) -> Result:
+        offered = [
+            (getattr(option, "label", "") or "", message, control, option)
+            for message in reversed(self.server.history(self.name))
+            for control in controls(message)
+            if not control.disabled
+            for option in getattr(control, "options", [control])
+        ]
+        exact = [each for each in offered if fold(each[0]) == fold(label)]
+        found = exact or [each for each in offered if label and fold(each[0]).startswith(fold(label))]
+        if not found:
+            labels = ", ".join(dict.fromkeys(each[0] for each in offered)) or "none"
+            raise Refused(f"There is no button “{label}”. The buttons in the channel are: {labels}.")
+        _, message, control, option = found[0]
+        if option is control:
+            result = await self._actor.click(message, custom_id=control.custom_id)
+        else:
+            result = await self._actor.select(message, [option.value], custom_id=control.custom_id)
+        self.form = result if result.modal else None
+        return result
+
+    async def _fill(self, text: str) -> Result:
+        if self.form is None or self.form.modal is None:
+            raise Refused("No form is open. Press a button that opens one.")
+        fields = form_fields(self.form.modal)
+        values: dict[str, Any] = {}
+        for id_, field in fields.items():
+            if start := field.get("value") or [each["value"] for each in field.get("options", ()) if each["default"]]:
+                values[id_] = start
+        for name, typed in _pairs(text, (id_ for id_ in fields if ":" not in id_)).items():
+            if fields[name]["type"] == discord.ComponentType.file_upload.value:
+                values[name] = [_file(typed)]
+            elif "options" not in fields[name]:
+                values[name] = typed.replace("\\n", "\n")
+            else:
+                # A long list is spread over several menus.
+                menus = [id_ for id_ in fields if id_.partition(":")[0] == name]
+                homes = {
+                    o[key]: (id_, o["value"])
+                    for id_ in menus
+                    for o in fields[id_]["options"]
+                    for key in ("value", "label")
+                }
+                words = [typed] if find(typed, homes) else typed.split(",")
+                picks = [homes[match(word, homes, "choice")] for word in words]
+                values |= {id_: [value for home, value in picks if home == id_] for id_ in menus}
+        result = await self._actor.submit_modal(self.form, values)
+        self.form = None
+        return result

@@ -1,0 +1,71 @@
+"""Showing the simulated channel in a terminal. Pictures and files are saved, and their paths shown."""
+
+import re
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import click
+import discord
+
+from bot.demo.player import form_fields
+from bot.demo.server import Server, controls
+
+
+class Screen:
+    def __init__(self, server: Server, folder: Path | None) -> None:
+        self._server, self._folder = server, folder
+        self._shown: dict[int, object] = {}
+        self._saved = 0
+
+    def unseen(self, name: str) -> list[discord.Message]:
+        """The bot's messages that are new or rewritten since the last call, as that member sees them."""
+        found = []
+        for message in self._server.history(name):
+            looks = message.content, [embed.to_dict() for embed in message.embeds]
+            if message.author.bot and self._shown.get(message.id) != looks:
+                self._shown[message.id] = looks
+                found.append(message)
+        return found
+
+    async def show(self, message: discord.Message) -> None:
+        lines = [self._plain(message.content)] if message.content else []
+        for embed in message.embeds:
+            lines += [click.style(self._plain(embed.title or ""), bold=True), self._plain(embed.description or "")]
+            for field in embed.fields:
+                lines += [click.style(self._plain(field.name or ""), underline=True), self._plain(field.value or "")]
+            lines.append(click.style(embed.footer.text, dim=True) if embed.footer.text else "")
+        lines += [f"Saved: {await self._save(attachment)}" for attachment in message.attachments]
+        labels = [o.label for each in controls(message) if not each.disabled for o in getattr(each, "options", [each])]
+        lines.append(" ".join(click.style(f"[{label}]", fg="cyan") for label in labels))
+        click.echo("┌ Adjutant" + " (only you can see this)" * message.flags.ephemeral)
+        for line in "\n".join(filter(click.unstyle, lines)).splitlines():
+            click.echo(f"│ {line}")
+        click.echo("└")
+
+    def show_form(self, modal: dict[str, Any]) -> None:
+        click.echo(f"┌ Form: {modal['title']}")
+        fields = form_fields(modal)
+        for id_, field in fields.items():
+            offered = ", ".join(each["label"] + " (chosen)" * each["default"] for each in field.get("options", ()))
+            click.echo(f"│ {id_.partition(':')[0]}: {field['label']} · {offered or field.get('value') or '…'}")
+        click.echo(f"└ Answer with: fill {' '.join(f'{id_}:…' for id_ in fields if ':' not in id_)}")
+
+    async def _save(self, attachment: discord.Attachment) -> Path:
+        self._folder = self._folder or Path(tempfile.mkdtemp(prefix="adjutant-demo-"))
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self._saved += 1
+        path = self._folder / f"{self._saved:03}-{attachment.filename}"
+        path.write_bytes(await attachment.read())
+        return path
+
+    def _plain(self, text: str) -> str:
+        names = {str(actor.id): name for name, actor in self._server.members.items()}
+        text = re.sub(r" \(<t:\d+:R>\)", "", text)
+        text = re.sub(
+            r"<t:(\d+):\w>", lambda m: f"{datetime.fromtimestamp(int(m[1]), UTC):%a %d %b %Y %H:%M} UTC", text
+        )
+        text = re.sub(r"<@(\d+)>", lambda m: "@" + names.get(m[1], "someone"), text)
+        text = re.sub(r"<(/[\w -]+):\d+>", r"\1", re.sub(r"<#\d+>", "#campaign", text))
+        return re.sub(r"\\(.)|\*\*|`|\u200b", r"\1", text)

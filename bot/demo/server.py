@@ -1,0 +1,71 @@
+"""The simulated Discord server. All use of simcord goes through here, for the demo and the tests alike."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import discord
+import simcord
+
+from bot.client import Adjutant, create_bot
+
+# simcord polls for 50 ms after any command that never suspends.
+simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.0005  # type: ignore[index]
+
+SetupError = simcord.SetupError
+Result = simcord.InteractionResult
+Member = simcord.MemberActor
+
+
+def controls(message: discord.Message) -> Iterator[Any]:
+    for row in message.components:
+        yield from getattr(row, "children", ())
+
+
+class Server:
+    def __init__(self, env: simcord.Env, bot: Adjutant, database: Path) -> None:
+        self.env, self.bot, self.database = env, bot, database
+        self.guild = env.create_guild("Wargames club")
+        self.channel = self.guild.create_text_channel("campaign")
+        self.members: dict[str, Member] = {}
+
+    def member(self, name: str) -> Member:
+        if name not in self.members:
+            self.members[name] = self.guild.add_member(self.env.create_user(name))
+        return self.members[name]
+
+    def history(self, name: str) -> list[discord.Message]:
+        """The channel as that member sees it, private replies included."""
+        return self.channel.history(viewer=self.member(name))
+
+    async def skip(self, seconds: float) -> None:
+        await self.env.advance_time(seconds)
+
+    async def restart(self, down_for: float = 0) -> None:
+        """Stop the bot, let `down_for` seconds pass, and start a new one on the same database."""
+        await self.env.settle(idle=0.0005)
+        self.bot.scheduler.stop()
+        self.bot.delivery.stop()
+        await self.bot.campaigns.db.close()
+        if down_for:
+            await self.skip(down_for)
+        self.bot = create_bot(self.database)
+        await self.env.restart_bot(self.bot)
+
+
+@asynccontextmanager
+async def simulate(database: Path) -> AsyncIterator[Server]:
+    bot, server = create_bot(database), None
+    # Not simcord.run, which must be left in the task that entered it, as a test fixture is not.
+    env = simcord.Env(bot, shard_count=1, settle_timeout=30)
+    try:
+        await env.start()
+        server = Server(env, bot, database)
+        await env.settle(idle=0.0005)
+        yield server
+    finally:
+        await env.shutdown()
+        # simcord never closes the bot, and an open database would keep the process alive.
+        await (server.bot if server else bot).campaigns.db.close()
+    env.raise_errors()

@@ -1,0 +1,107 @@
+"""The demo's session: open a campaign, then carry out lines until they end."""
+
+import asyncio
+import contextlib
+import tempfile
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TextIO
+
+import click
+
+from bot.demo.player import HELP, Player
+from bot.demo.screen import Screen
+from bot.demo.server import Server, simulate
+from rules.core.model import Refused
+
+
+def run(opening: str, script: TextIO, pictures: Path | None, *, browser: bool) -> None:
+    with tempfile.TemporaryDirectory() as folder, contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(_session(Path(folder) / "demo.db", opening, script, pictures, browser))
+
+
+async def _session(database: Path, opening: str, script: TextIO, pictures: Path | None, browser: bool) -> None:
+    async with simulate(database) as server:
+        player, screen = Player(server), Screen(server, pictures)
+        server.member(player.name)
+        notes = [said for line in opening.splitlines() if isinstance(said := await player.do(line), str)]
+        news = [message for message in screen.unseen(player.name) if not message.flags.ephemeral]
+        for name in server.members:
+            screen.unseen(name)
+        if browser:
+            await _serve(server, player, screen, script)
+            return
+        click.echo(f"Adjutant, on a simulated server. Nothing here is kept.\n\n{HELP}\n")
+        for message in news[-2:]:
+            await screen.show(message)
+        click.echo(f"\nMembers: {', '.join(server.members)}. You are {player.name}.")
+        click.echo("\n".join(notes) or "Begin with: /campaign create ruleset:civil-war name:Our war")
+        async for line in _lines(script, player):
+            await _play(line, player, screen)
+
+
+async def _serve(server: Server, player: Player, screen: Screen, script: TextIO) -> None:
+    viewers = sorted(server.members.values(), key=lambda member: member.name != player.name)
+    async with server.env.preview(server.channel, viewers=viewers, layout="channel") as page:
+        click.echo(f"Open {page.url}")
+        click.echo("Type / in its message box, and switch member with “Viewing as”.")
+        click.echo("Here, “skip 3 days” lets time pass, and Ctrl-C ends the demo.")
+        if script.isatty():
+            webbrowser.open(page.url)
+
+        async def follow_keyboard() -> None:
+            async for line in _lines(script, player):
+                await _play(line, player, screen)
+                await page.refresh()
+            if script.isatty():
+                await page.close()
+
+        keyboard = asyncio.create_task(follow_keyboard())
+        try:
+            await page.wait_closed()
+        finally:
+            keyboard.cancel()
+
+
+async def _play(line: str, player: Player, screen: Screen) -> None:
+    try:
+        done = await player.do(line)
+    except Refused as refusal:
+        click.secho(f"demo: {refusal}", fg="red")
+        return
+    if isinstance(done, str):
+        click.echo(done)
+    elif done is not None and done.modal:
+        screen.show_form(done.modal)
+    for message in screen.unseen(player.name):
+        await screen.show(message)
+
+
+async def _lines(script: TextIO, player: Player) -> AsyncIterator[str]:
+    while True:
+        prompt = f"\n{player.name}> "
+        line = await _read(script, prompt)
+        if line is None or line.strip().lower() in ("quit", "exit"):
+            return
+        if line.strip() and not line.lstrip().startswith("#"):
+            if not script.isatty():
+                click.echo(prompt + line.strip())
+            yield line
+
+
+async def _read(script: TextIO, prompt: str) -> str | None:
+    """The next line. A daemon thread waits for it, so that the page is served meanwhile and Ctrl-C is prompt."""
+    line: Future[str | None] = Future()
+
+    def read() -> None:
+        line.set_running_or_notify_cancel()
+        try:
+            line.set_result(input(prompt) if script.isatty() else script.readline() or None)
+        except (EOFError, ValueError):
+            line.set_result(None)
+
+    threading.Thread(target=read, daemon=True).start()
+    return await asyncio.wrap_future(line)

@@ -1,0 +1,60 @@
+"""Running the bot against Discord, or against whatever `api_url` names."""
+
+import asyncio
+import contextlib
+import re
+import signal
+from collections.abc import Callable
+
+import aiohttp
+import click
+import discord
+import yarl
+
+from bot.client import PERMISSIONS, Adjutant, create_bot
+from bot.config import Config
+from rules.campaigns.database import Unusable
+
+WRONG_TOKEN = "Discord rejected the token. Reset it on the Bot page of the Developer Portal, and give me the new one."
+
+
+async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[], None]) -> None:
+    if not re.fullmatch(r"[\w.-]+", token, re.ASCII):
+        raise click.ClickException("That is not a bot token: one holds only letters, digits, dots, - and _.")
+    if config.api_url:
+        discord.http.Route.BASE = str(config.api_url).rstrip("/")
+    bot = create_bot(config.database)
+    bot.always_sync = sync
+    try:
+        async with bot:
+            session = asyncio.create_task(_session(bot, token, on_login))
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                # Windows has no such handlers; there, Ctrl-C cancels the main task instead.
+                with contextlib.suppress(NotImplementedError):
+                    asyncio.get_running_loop().add_signal_handler(stop, session.cancel)
+            with contextlib.suppress(asyncio.CancelledError):
+                await session
+    except discord.LoginFailure:
+        raise click.ClickException(WRONG_TOKEN) from None
+    except discord.ConnectionClosed as error:
+        raise click.ClickException(WRONG_TOKEN if error.code == 4004 else f"Discord hung up: {error}") from None
+    except Unusable as error:
+        raise click.ClickException(str(error)) from None
+    except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
+        where = config.api_url.host if config.api_url else "Discord"
+        raise click.ClickException(f"Cannot use {where}: {' '.join(str(error).split())[:200]}") from None
+    finally:
+        await bot.close()
+    click.echo("Adjutant has stopped.")
+
+
+async def _session(bot: Adjutant, token: str, on_login: Callable[[], None]) -> None:
+    await bot.login(token)
+    on_login()
+    assert bot.application_id is not None
+    click.echo(f"Logged in as {bot.user}. Campaigns are kept in {bot.campaigns.db.path}.")
+    click.echo(f"Invite the bot to a server: {discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS)}")
+    # discord.py reconnects to a fixed address, which would take the token past a proxy to the real Discord.
+    _, gateway, _ = await bot.http.get_bot_gateway()
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)
+    await bot.connect()

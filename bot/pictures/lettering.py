@@ -1,0 +1,60 @@
+"""Text on pictures: no boxes for missing glyphs, and always within its space."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+Colour = tuple[int, int, int]
+_FONTS = Path(__file__).parent / "fonts"
+
+
+@cache
+def font(size: int, bold: bool = True) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(_FONTS / f"DejaVuSans{'-Bold' * bold}.ttf", size)
+
+
+def _shape(character: str) -> bytes:
+    image = Image.new("L", (24, 24))
+    ImageDraw.Draw(image).text((2, 2), character, font=font(16), fill=255)
+    return image.tobytes()
+
+
+@lru_cache(maxsize=4096)
+def _has_glyph(character: str) -> bool:
+    return character.isascii() or _shape(character) != _shape("\uffff")
+
+
+def drawable(text: str) -> str:
+    """The text without the characters that the font lacks. The message beside the picture has it whole."""
+    return " ".join("".join(filter(_has_glyph, text)).split()) or "?" * bool(text)
+
+
+@lru_cache(maxsize=1024)
+def _mask(text: str, size: int, width: int, bold: bool) -> Image.Image:
+    text, smallest = drawable(text), size * 3 // 4
+    while size > smallest and font(size, bold).getlength(text) > width:
+        size -= 1
+    face = font(size, bold)
+    while len(text) > 2 and face.getlength(text) > width:
+        text = text.removesuffix("…")[:-1].rstrip() + "…"
+    mask = Image.new("L", (int(face.getlength(text)) + 4, size * 3 // 2))
+    ImageDraw.Draw(mask).text((2, mask.height // 2), text, font=face, fill=255, anchor="lm")
+    return mask
+
+
+def write(
+    image: Image.Image,
+    at: tuple[float, float],
+    text: str,
+    size: int,
+    colour: Colour,
+    *,
+    width: int = 2000,
+    align: float = 0.5,
+    bold: bool = True,
+) -> int:
+    """Write one line, shrunk and then shortened to fit `width`, and return its width. `align` 0 is left, 1 right."""
+    mask = _mask(text, size, width, bold)
+    image.paste(colour, (round(at[0] - mask.width * align), round(at[1] - mask.height / 2)), mask)
+    return mask.width

@@ -1,0 +1,1 @@
+"""Cards as messages, and prompts as buttons, menus and forms."""

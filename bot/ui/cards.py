@@ -1,0 +1,61 @@
+"""Cards as embeds, split into pages that fit Discord's limits and a phone's screen."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+import discord
+
+from bot.ui.markup import Markup, escape
+from rules.core.notices import Card, Notice
+from rules.core.text import shorten
+
+COLOUR = 0x8E7CC3
+PAGE = 3000
+_FIELD, _FIELDS = 1000, 20
+
+
+def _blocks(lines: Sequence[str], markup: Markup, size: int) -> Iterator[str]:
+    block = ""
+    for line in map(markup.markdown, lines):
+        for piece in [line] if len(line) <= size else textwrap.wrap(line, size, replace_whitespace=False):
+            if len(block) + len(piece) > size:
+                yield block.rstrip()
+                block = ""
+            block += piece + "\n"
+    if block.strip():
+        yield block.rstrip()
+
+
+def _title(text: str, markup: Markup) -> str:
+    return shorten(escape(markup.plain(text)), 240)
+
+
+def embeds(card: Card, markup: Markup, next_up: Sequence[str] = (), footer: str = "") -> list[discord.Embed]:
+    """One embed for each page."""
+    title, colour = _title(card.title, markup), card.colour or COLOUR
+    texts = list(_blocks(card.lines, markup, PAGE)) or [""]
+    pages = [discord.Embed(title=title, description=text or None, colour=colour) for text in texts]
+    size, fields = len(texts[-1]), 0
+    for heading, lines in [*((section.title, section.lines) for section in card.sections), ("Next", next_up)]:
+        for index, block in enumerate(_blocks(lines, markup, _FIELD)):
+            if size + len(block) > PAGE or fields == _FIELDS:
+                pages.append(discord.Embed(title=title, colour=colour))
+                size = fields = 0
+            name = "\u200b" if index and fields else _title(heading, markup)
+            pages[-1].add_field(name=name, value=block, inline=False)
+            size, fields = size + len(name) + len(block), fields + 1
+    for number, page in enumerate(pages, 1):
+        parts = [footer, f"Page {number} of {len(pages)}" * (len(pages) > 1)]
+        if text := " · ".join(filter(None, parts)):
+            page.set_footer(text=shorten(text, 500))
+    return pages
+
+
+def byline(notice: Notice, markup: Markup) -> str:
+    who = "" if notice.member is None else markup.name(notice.member)
+    parts = [
+        notice.entry and f"#{notice.entry}",
+        f"{who} for {notice.for_seat}" if notice.for_seat else who,
+        notice.table_dice and f"table dice: {notice.table_dice}",
+    ]
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,76 @@
+"""What an interaction brings: who is calling, their files, and what they have typed so far."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.ui.replies import Interaction
+from rules.campaigns.campaign import Caller, Person
+from rules.core.actions import Choice
+from rules.core.files import Upload, check_size
+from rules.core.model import Refused
+from rules.core.names import fold, near
+from rules.core.text import clean, shorten
+
+SUGGESTIONS = 25
+
+
+def home_channel(interaction: Interaction) -> int:
+    """A thread shares its channel's campaign. A forum has no messages of its own, so each post stands alone."""
+    channel = interaction.channel
+    if isinstance(channel, discord.Thread) and not isinstance(channel.parent, discord.ForumChannel):
+        return channel.parent_id
+    return interaction.channel_id or 0
+
+
+def caller(interaction: Interaction) -> Caller:
+    if interaction.guild_id is None:
+        raise Refused("Campaigns live in a server's channel. Use that command there.")
+    return Caller(
+        user=interaction.user.id,
+        name=interaction.user.display_name,
+        guild=interaction.guild_id,
+        channel=home_channel(interaction),
+        now=discord.utils.utcnow(),
+        manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
+    )
+
+
+async def plain_values(interaction: Interaction, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The options, with Discord's attachments and members turned into the rules' own."""
+    plain = dict(values)
+    for name, value in values.items():
+        if isinstance(value, discord.Attachment):
+            check_size(value.filename, value.size)
+            if not interaction.response.is_done():
+                await interaction.response.defer(ephemeral=True, thinking=True)
+            try:
+                plain[name] = Upload(name=clean(value.filename), data=await value.read())
+            except discord.HTTPException:
+                raise Refused("Discord would not hand that file over. Attach it again.") from None
+        elif isinstance(value, discord.User | discord.Member):
+            if value.bot:
+                raise Refused("That member is a bot. Choose a person.")
+            plain[name] = Person(value.id, value.display_name)
+    return plain
+
+
+def choices(suggested: Iterable[Choice | str]) -> list[Choice]:
+    """Each suggestion once, with a label that Discord accepts."""
+    pairs = (Choice(each) if isinstance(each, str) else each for each in suggested)
+    return list(
+        {value: Choice(value, shorten(label or value, 100)) for value, label in pairs if len(value) <= 100}.values()
+    )
+
+
+def narrow(suggested: Iterable[Choice | str], typed: str) -> list[app_commands.Choice[str]]:
+    """The suggestions that fit what has been typed, best first."""
+    offered = choices(suggested)
+    if wanted := fold(typed):
+        found = [each for each in offered if wanted in fold(each.label) or wanted in fold(each.value)]
+        found.sort(key=lambda each: (fold(each.value) != wanted, not fold(each.label).startswith(wanted)))
+        close = [] if found else near(typed, (each.value for each in offered))
+        offered = found or [each for each in offered if each.value in close]
+    return [app_commands.Choice(name=label, value=value) for value, label in offered[:SUGGESTIONS]]

@@ -1,0 +1,74 @@
+"""Whole messages: a card's pages with their pictures, files and controls."""
+
+import asyncio
+import io
+import logging
+from dataclasses import dataclass, field
+from typing import Any
+
+import discord
+
+from bot import pictures
+from bot.ui import cards, controls
+from bot.ui.markup import Markup
+from rules.core.notices import Card, File, Notice, Picture
+from rules.core.text import shorten
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Message:
+    embed: discord.Embed | None = None
+    rows: controls.Rows = field(default_factory=list)
+    pings: list[int] = field(default_factory=list)  # user ids
+    picture: Picture | None = None
+    file: File | None = None
+
+    async def parts(self) -> dict[str, Any]:
+        """The arguments to send it with. Only its `pings` can be mentioned."""
+        parts: dict[str, Any] = {}
+        files = []
+        if self.embed is not None:
+            parts["embed"] = self.embed
+            if self.picture and (image := await _draw(self.picture)):
+                self.embed.set_image(url=f"attachment://{image.filename}")
+                files.append(image)
+        if self.file:
+            files.append(discord.File(io.BytesIO(self.file.text.encode()), self.file.name))
+        if files:
+            parts["files"] = files
+        if self.rows:
+            parts["view"] = controls.view(self.rows)
+        if pings := self.pings[:80]:
+            parts["content"] = " ".join(f"<@{user}>" for user in pings)
+            parts["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(user) for user in pings])
+        return parts
+
+
+async def _draw(picture: Picture) -> discord.File | None:
+    try:
+        png = await asyncio.to_thread(pictures.draw, picture)
+    except Exception:
+        # The card says the same in words, and must not hold up the posts behind it.
+        log.exception("Could not draw a %s picture", picture.kind)
+        return None
+    return discord.File(io.BytesIO(png), f"{picture.kind}.png", description=shorten(picture.alt, 1024))
+
+
+def of_card(card: Card, markup: Markup, next_up: list[str] | None = None, footer: str = "") -> list[Message]:
+    messages = [Message(embed) for embed in cards.embeds(card, markup, next_up or (), footer)]
+    messages[-1].picture, messages[-1].file = card.picture, card.file
+    return messages
+
+
+def of_notice(notice: Notice, campaign: int, markup: Markup, *, public: bool) -> list[Message]:
+    lines = [ask.line for ask in notice.asks if ask.line]
+    messages = of_card(notice.card, markup, lines, cards.byline(notice, markup))
+    if public:
+        messages[-1].rows = controls.public_rows(campaign, notice.asks)
+        return messages
+    rows = controls.ask_rows(campaign, notice.asks)
+    messages[-1].rows = rows[: controls.ROWS]
+    rest = range(controls.ROWS, len(rows), controls.ROWS)
+    return messages + [Message(discord.Embed(title="More"), rows[start : start + controls.ROWS]) for start in rest]

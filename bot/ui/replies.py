@@ -1,0 +1,72 @@
+"""Answering an interaction, whatever goes wrong."""
+
+import functools
+import logging
+import sqlite3
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, ParamSpec
+
+import discord
+
+from bot.ui.markup import Markup
+from bot.ui.messages import Message
+from rules.core.model import Refused
+from rules.core.text import shorten
+
+log = logging.getLogger(__name__)
+P = ParamSpec("P")
+Interaction = discord.Interaction[Any]
+
+
+def on_private_message(interaction: Interaction) -> bool:
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+async def send(interaction: Interaction, messages: Sequence[Message], *, private: bool, replace: bool = False) -> None:
+    """Reply, deferring only to draw. With `replace`, the first message takes the place of the one that was pressed."""
+    response = interaction.response
+    for message in messages:
+        if message.picture and not response.is_done():
+            await response.defer(ephemeral=private, thinking=True)
+        parts = await message.parts()
+        if response.is_done():
+            await interaction.followup.send(ephemeral=private, **parts)
+        elif replace and not message.file:
+            await response.edit_message(content=None, view=parts.get("view"), embed=message.embed)
+        else:
+            await response.send_message(ephemeral=private, **parts)
+
+
+async def say(interaction: Interaction, markdown: str) -> None:
+    """A few words that only the caller sees."""
+    text = shorten(markdown, 2000)
+    if interaction.response.is_done():
+        await interaction.followup.send(text, ephemeral=True)
+    else:
+        await interaction.response.send_message(text, ephemeral=True)
+
+
+def answering(handler: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, Coroutine[Any, Any, None]]:
+    """Give a handler's refusals, and its failures, a private answer."""
+
+    @functools.wraps(handler)
+    async def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
+        interaction = next(arg for arg in args if isinstance(arg, discord.Interaction))
+        try:
+            await handler(*args, **kwargs)
+            return
+        except Refused as refusal:
+            markup: Markup = await interaction.client.markup_here(interaction)
+            text = markup.markdown(str(refusal))
+        except sqlite3.OperationalError:
+            log.exception("The database refused a command")
+            text = "I could not reach my database, so nothing has changed. Try again, or tell whoever runs this bot."
+        except Exception:
+            log.exception("Unexpected error in %s", getattr(interaction.command, "qualified_name", "a button"))
+            text = "Something went wrong on my side, and nothing has changed. The fault is logged."
+        try:
+            await say(interaction, text)
+        except discord.HTTPException as error:
+            log.warning("Could not answer an interaction: %s", error)
+
+    return guarded

@@ -1,0 +1,122 @@
+"""Civil War as a club plays it: commands, buttons and forms on the simulated server."""
+
+import json
+import re
+
+from tests.harness.club import labels, picture, text
+
+SYSTEMS = ["Naboo", "Hoth", "Bespin", "Endor", "Ilum", "Kessel", "Rodia", "Ryloth", "Yavin", "Utapau", "Sullust"]
+
+
+async def test_from_an_empty_channel_to_victory_with_a_restart_before_each_third_confirmation(club):
+    lobby = await club.do("gm", "/campaign create ruleset:civil-war name:Our war")
+    assert "UTC" in lobby.text and {"Join Rebels", "Join Empire", "Start"} <= set(lobby.labels)
+    await club.do("rebel", "press Join Rebels")
+    await club.do("imperial", "press Join Empire")
+    await club.do("gm", "/campaign set setting:first value:rebels")
+    assert club.id("rebel") in (await club.do("gm", "press Start")).pinged
+
+    # The Rebels win every battle: Renown 10 after turn 9, so the Death Star is open on turn 11.
+    for turn, system in enumerate(SYSTEMS[:10], 1):
+        mover, other = ("rebel", "imperial") if turn % 2 else ("imperial", "rebel")
+        await club.do(mover, f"/attack system name:{system}")
+        await club.do("rebel", "/result winner:Rebels")
+        if turn % 3 == 0:
+            await club.server.restart(down_for=86400)
+        confirmed = await club.do("imperial", "press Confirm")
+        assert f"{system} falls to Rebels" in text(confirmed.public[0])
+        assert confirmed.public[-1].content == f"<@{club.id(other)}>"
+        assert (await picture(confirmed.public[-1])).width > 1000
+        await club.do("rebel", "press Nobody died")
+        await club.do("imperial", "press Nobody died")
+
+    assert "300 points" in (await club.do("rebel", "press Attack the Death Star")).text
+    await club.do("imperial", "press Rebels won")
+    ending = await club.do("rebel", "press Confirm")
+    assert "Victory for Rebels" in ending.text and "Final standings" in ending.text
+    assert not [label for message in club.server.history("gm") for label in labels(message)]
+    table = await (await club.do("gm", "/standings format:csv")).public[0].attachments[0].read()
+    assert table.decode("utf-8-sig").splitlines() == ["name,renown,systems", "Rebels,12,11", "Empire,1,1"]
+    assert "is over" in await club.refused("imperial", "/attack system name:Sullust")
+    assert "Second war" in (await club.do("rebel", "/campaign create ruleset:civil-war name:Second war")).text
+
+
+async def test_a_turn_is_two_commands_and_three_taps_each_answered_by_its_first_request(war):
+    steps = [
+        ("rebel", "/attack system name:Naboo"),
+        ("rebel", "/result winner:Rebels"),
+        ("imperial", "press Confirm"),
+        ("imperial", "press Nobody died"),
+        ("rebel", "press Nobody died"),
+    ]
+    for who, line in steps:
+        first = (await war.do(who, line)).requests[0]
+        assert first.path.endswith("/callback") and first.json["type"] == 4 and first.json["data"]["embeds"]
+    assert [label for message in war.server.history("gm") for label in labels(message)] == ["Attack a system"]
+
+
+async def test_the_attack_form_reaches_all_thirty_systems(war):
+    form = (await war.do("rebel", "press Attack a system")).form
+    menus = [label["component"] for label in form["components"] if label["component"]["custom_id"].startswith("name")]
+    assert sum(len(menu["options"]) for menu in menus) == 30
+    await war.server.restart()
+    assert "200 points" in (await war.do("rebel", "fill name:Utapau count_hex:no")).text
+
+
+async def test_autocomplete_shows_sizes_and_reaches_every_target(war):
+    assert len(await war.suggest("rebel", "/attack system name:")) == 25
+    for name in (await war.state()).open_systems:
+        assert (await war.suggest("rebel", f"/attack system name:{name[:4].lower()}"))[0]["value"][:4] == name[:4]
+    assert (await war.suggest("rebel", "/attack system name:nab"))[0]["name"] == "Naboo: 300 or 200 points"
+    assert (await war.suggest("rebel", "/attack system name:tatoine"))[0]["value"] == "Tatooine"
+    assert [each["value"] for each in await war.suggest("gm", "/war casualty for:Empire name:vader")] == ["Darth Vader"]
+
+
+async def test_bad_attacks_name_the_cause_and_the_fix(war):
+    assert "not your turn" in await war.refused("imperial", "/attack system name:Hoth")
+    assert "/campaign join" in await war.refused("visitor", "/attack system name:Hoth")
+    assert "Did you mean Naboo?" in await war.refused("rebel", "/attack system name:Nabu")
+    assert "Alderaan, Bespin" in await war.refused("rebel", "/attack system name:Coruscant")
+    assert "Renown 10" in await war.refused("rebel", "/attack base")
+    assert "Cato Neimoidia" in (await war.do("rebel", "/attack system name:cato  NEIMOÏDIA")).text
+    assert "/result" in await war.refused("rebel", "/attack system name:Hoth")
+
+
+async def test_the_map_shows_the_attack_and_has_alt_text(war):
+    before = await picture((await war.do("rebel", "/map")).public[0])
+    await war.do("rebel", "/attack system name:Naboo")
+    (message,) = (await war.do("visitor", "/map")).public
+    assert "Under attack: Naboo" in message.attachments[0].description
+    assert (await picture(message)).tobytes() != before.tobytes()
+    assert message.attachments[0].size < 400_000
+
+
+async def test_a_squad_is_checked_in_private(war, tmp_path):
+    file = tmp_path / "squad.json"
+    file.write_text(json.dumps({"faction": "rebel", "pilots": [{"name": "wedgeantilles", "ship": "xwing"}]}))
+    assert "Pilot Skill 9, above your Renown of 1" in await war.refused("rebel", f"/war squad file:{file}")
+    file.write_text('{"faction": "rebel",\n"pilots": [')
+    assert "not valid JSON at line 2" in await war.refused("rebel", f"/war squad file:{file}")
+
+
+async def test_an_uploaded_map_survives_a_restart(club, tmp_path):
+    file = tmp_path / "map.csv"
+    file.write_text("name,symbols,home\nAsh,0,Rebels\nØrks Волки 🔥,2,\nCinder,1,\nDust,3,\nEmber,0,Empire\n", "utf-8")
+    created = await club.do("gm", f"/campaign create ruleset:civil-war name:Ours file:{file}")
+    assert "Join Rebels" in labels(created.public[0])
+    await club.do("gm", "/campaign start dice:heads")
+    await club.server.restart()
+    assert "200 points" in (await club.do("gm", "/attack system name:orks волки for:Rebels")).text
+    assert "Under attack: Ørks Волки 🔥" in (await club.do("gm", "/map")).text
+
+
+async def test_a_long_roster_is_paged_with_nothing_lost(war):
+    names = [f"Wing {number} of the long and winding roll" for number in range(120)]
+    for start in range(0, 120, 8):
+        await war.do("rebel", f"/war casualty name:{', '.join(names[start : start + 8])}")
+    seen = (await war.do("rebel", "/roster")).text
+    pages = int(re.search(r"Page 1 of (\d+)", seen)[1])
+    for _ in range(pages - 1):
+        seen += (await war.do("imperial", "press More")).text
+    assert all(seen.count(name) == 1 for name in names)
+    assert "Prototype Pilot (1)" in seen and "Rookie Pilot (2)" in seen

@@ -1,0 +1,70 @@
+import logging
+
+import pytest
+from hypothesis import settings
+from simcord.http import router
+
+from bot.demo.server import simulate
+from tests.harness.club import Club
+
+pytest.register_assert_rewrite("tests.harness.limits")
+from tests.harness import limits  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--campaigns", type=int, help="How many seeded random campaigns to play, for each ruleset")
+
+
+@pytest.fixture
+def errors():
+    """What was logged as an error. A test that expects some must check and clear them, or it fails."""
+    records = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = records.append
+    logging.getLogger().addHandler(handler)
+    yield records
+    logging.getLogger().removeHandler(handler)
+    assert not [handler.format(record) for record in records]
+
+
+@pytest.fixture
+async def club(tmp_path, monkeypatch, errors):
+    """The bot on a simulated server that also enforces Discord's limits, and honours nonces."""
+    dispatch, faults, by_nonce = router.dispatch, [], {}
+
+    def checked(backend, method, path, *, json=None, files=None, **rest):
+        try:
+            limits.check_request(method, path, json, files or [])
+        except AssertionError as fault:
+            faults.append(fault)
+        nonce = json.get("nonce") if isinstance(json, dict) else None
+        if nonce in by_nonce:
+            return by_nonce[nonce]
+        response = dispatch(backend, method, path, json=json, files=files, **rest)
+        if nonce:
+            by_nonce[nonce] = response
+        return response
+
+    monkeypatch.setattr(router, "dispatch", checked)
+    async with simulate(tmp_path / "adjutant.db") as server:
+        yield Club(server)
+    if faults:
+        raise faults[0]
+
+
+@pytest.fixture
+async def war(club):
+    """A Civil War on turn 1, with the Rebels to attack and a GM who holds no seat."""
+    await club.script("""
+        /campaign create ruleset:civil-war name:Our war
+        as rebel
+        /campaign join name:Rebels
+        as imperial
+        /campaign join name:Empire
+        as gm
+        /campaign start dice:heads
+    """)
+    return club
