@@ -12,9 +12,10 @@ import discord
 
 from bot.ui import controls, messages, replies
 from bot.ui.markup import escape
+from rules.campaigns import reminders
 from rules.campaigns.campaign import Campaign, Played, Post
 from rules.campaigns.outbox import live_asks
-from rules.core.notices import Ask, Card
+from rules.core.notices import Ask, Card, Notice
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
@@ -111,7 +112,7 @@ class Delivery:
         await replies.send(interaction, reply, private=True, replace=replies.on_private_message(interaction))
 
     def _messages(self, campaign: Campaign, post: Post, asks: list[Ask]) -> list[messages.Message]:
-        notice = post.notice.model_copy(update={"asks": asks})
+        notice = _wanted(campaign, post).model_copy(update={"asks": asks})
         pages = messages.of_notice(notice, campaign.id, self._bot.markup(campaign), public=True)
         if asks or not post.notice.asks:
             pages[-1].pings = [campaign.members[key].user for key in notice.pings]
@@ -132,6 +133,10 @@ class Delivery:
 
     async def _send(self, campaign: Campaign, post: Post) -> bool:
         channel, asks = self._bot.get_partial_messageable(campaign.channel), live_asks(campaign, post)
+        if post.notice.reminder and (not asks or any(p.notice.reminder for p in _after(campaign, post))):
+            # Held up for so long that it no longer matters, or that a newer one says the same.
+            self._outbox.forget(campaign, post)
+            return True
         wait, timer = self._retries.pop(campaign.id, (FIRST_RETRY, None))
         if timer:
             timer.cancel()
@@ -158,7 +163,21 @@ class Delivery:
         self._parked.pop(campaign.id, None)
         self._unwarned.discard(campaign.id)
         self._outbox.shown(campaign, post, sent.id, asks)
+        if post.notice.reminder:
+            await self._copy_by_dm(campaign, post)
         return True
+
+    async def _copy_by_dm(self, campaign: Campaign, post: Post) -> None:
+        """For those who asked. The channel has the reminder already, so a DM that fails is let go."""
+        members = [campaign.members[key] for key in _wanted(campaign, post).pings]
+        for member in (each for each in members if each.reminders == "dm"):
+            lines = [ask.line for ask in post.notice.asks if ask.line]
+            message = messages.of_card(post.notice.card, self._bot.markup(campaign), lines)[0]
+            where = f"Answer in <#{campaign.channel}>, where `/reminders` also turns these DMs off."
+            try:
+                await (await self._bot.create_dm(discord.Object(member.user))).send(where, **await message.parts())
+            except UNREACHABLE as error:
+                log.info("Could not send a reminder by DM: %s", error)
 
     async def _tidy(self, campaign: Campaign) -> None:
         """Take the buttons off decided prompts. One that is missed does no harm: it explains itself when pressed."""
@@ -186,6 +205,14 @@ class Delivery:
 
 def _unsent(campaign: Campaign) -> Post | None:
     return next((post for post in campaign.posts if post.message is None), None)
+
+
+def _after(campaign: Campaign, post: Post) -> list[Post]:
+    return campaign.posts[campaign.posts.index(post) + 1 :]
+
+
+def _wanted(campaign: Campaign, post: Post) -> Notice:
+    return reminders.as_wanted(campaign, post.notice, discord.utils.utcnow()) if post.notice.reminder else post.notice
 
 
 def _trouble(campaign: Campaign) -> str:

@@ -1,5 +1,6 @@
 """/help: this channel's commands and rules, and the next step."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from discord import app_commands
@@ -25,6 +26,12 @@ _SHARED = {
         "confirm_hours, which is 48 unless the GM has changed it.",
         "The report of a GM who is not in the battle is final. The bot never forfeits a battle for anyone.",
     ],
+    "deadlines": [
+        f"{command('deadline show')} says what is due. The GM moves it with {command('deadline set')} or "
+        f"{command('deadline extend')}, and stops the clock with {command('campaign pause')}.",
+        "Reminders come 3 days and 1 day before, and when due, unless the GM has changed that. They ping only those "
+        f"who owe something. Mute them, get them by DM or mark yourself away with {command('reminders')}.",
+    ],
     "gm": [
         "Whoever creates a campaign is its GM. A member with Manage Server can take it over.",
         "To act for an absent player, add the option “for” to their command, or press their button.",
@@ -34,8 +41,10 @@ _SHARED = {
 }
 
 
-def _topics(campaign: Campaign | None) -> list[str]:
-    return [*(campaign.rules.topics if campaign else ()), "commands", *_SHARED]
+def _topics(campaign: Campaign | None) -> dict[str, Sequence[str]]:
+    """A ruleset's own topics come first, and replace shared ones of the same name."""
+    own = campaign.rules.topics if campaign else {}
+    return {**own, "commands": [], **_SHARED, **own}
 
 
 class Guide(commands.Cog):
@@ -55,8 +64,7 @@ class Guide(commands.Cog):
         elif (name := match(topic, _topics(campaign), "topic")) == "commands":
             card = self._commands(campaign.rules if campaign else None)
         else:
-            lines = _SHARED[name] if name in _SHARED or not campaign else campaign.rules.topics[name]
-            card = Card(title=f"Help: {name}", lines=["\n\n".join(lines)])
+            card = Card(title=f"Help: {name}", lines=["\n\n".join(_topics(campaign)[name])])
         notice = Notice(audience=GM, card=card, asks=asks)
         pages = messages.of_notice(notice, campaign.id if campaign else 0, self.bot.markup(campaign), public=False)
         await replies.send(interaction, pages, private=True)

@@ -66,12 +66,13 @@ def _fields(answer: Answer, name: str, view: State, seat: str | None, room: int)
         return [_label(text, option.help, box)]
     menus = -(-len(offered) // MENU)
     size = -(-len(offered) // menus)
+    chosen = str(start).split(", ") if option.many else [str(start)]
     fields = []
     for number in range(menus):
         part = offered[number * size : (number + 1) * size]
         menu: discord.ui.Select[Any] = discord.ui.Select(
             custom_id=f"{name}:{number}" if number else name,
-            options=[discord.SelectOption(label=c.label, value=c.value, default=c.value == str(start)) for c in part],
+            options=[discord.SelectOption(label=c.label, value=c.value, default=c.value in chosen) for c in part],
             required=required and menus == 1,
             min_values=int(required and menus == 1),
             max_values=len(part) if option.many else 1,

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import logging
+from base64 import b64decode
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,7 +36,8 @@ class Message:
                 self.embed.set_image(url=f"attachment://{image.filename}")
                 files.append(image)
         if self.file:
-            files.append(discord.File(io.BytesIO(self.file.text.encode()), self.file.name))
+            data = b64decode(self.file.text) if self.file.base64 else self.file.text.encode()
+            files.append(discord.File(io.BytesIO(data), self.file.name))
         if files:
             parts["files"] = files
         if self.rows:

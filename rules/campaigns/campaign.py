@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 from rules.core.engine import Position
 from rules.core.notices import Notice
 from rules.core.prompts import Prompt
 from rules.core.ruleset import Ruleset
 from rules.core.state import State
-
-Reminders = Literal["on", "mute", "dm"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Member:
 
     user: int
     name: str
-    reminders: Reminders = "on"
+    reminders: str = "on"  # or "dm", or "mute"
     away_until: float | None = None
 
 

@@ -12,6 +12,7 @@ CREATE TABLE campaigns (
     secret BLOB NOT NULL,
     live INTEGER NOT NULL DEFAULT 1,
     numbers TEXT NOT NULL DEFAULT '{}',
+    latest TEXT NOT NULL DEFAULT '',
     wake_at REAL
 ) STRICT;
 CREATE UNIQUE INDEX one_live_campaign_a_channel ON campaigns (channel) WHERE live;

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-from rules.campaigns import buttons, store
+from rules.campaigns import buttons, reminders, store
 from rules.campaigns.campaign import Caller, Campaign, Member, Person, Played, Post
 from rules.campaigns.database import Database, Statement
 from rules.campaigns.outbox import Outbox
@@ -66,6 +66,7 @@ class Campaigns:
             campaign = await self._in_channel(caller.channel)
             if campaign is None:
                 raise Refused(NO_CAMPAIGN)
+            action = campaign.rules.instead.get(action, action)
             if action not in engine.CORE_ACTIONS and action not in campaign.rules.actions:
                 raise Refused(_wrong_ruleset(campaign, action))
             return await self._play(campaign, caller, action, values)
@@ -77,6 +78,17 @@ class Campaigns:
             answer, for_ = buttons.resolve(campaign, caller.user, press)
             values = {**answer.values, **{name: form.get(name) for name in answer.ask}, "for": for_}
             return await self._play(campaign, caller, answer.action, values)
+
+    async def prefer(self, campaign: Campaign, caller: Caller, mode: str, away: str) -> Member:
+        """Save any change to the caller's reminders, and return them."""
+        async with self.db.lock:
+            if (key := campaign.key_of(caller.user)) is None:
+                raise Refused(f"You get no reminders, as you are not playing. Join with {command('campaign join')}.")
+            member = reminders.choose(campaign.members[key], mode, away, caller.now, campaign.state.settings.timezone)
+            if member != campaign.members[key]:
+                await self.db.commit(store.members(campaign.id, {key: member}))
+                campaign.members[key] = member
+            return member
 
     async def delete(self, caller: Caller, id_: int) -> Campaign:
         async with self.db.lock:

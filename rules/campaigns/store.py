@@ -31,20 +31,19 @@ def _pack(data: bytes) -> bytes:
 async def load(db: Database, id_: int) -> Campaign | None:
     """From the newest snapshot, never by replay, so that mending a rule cannot rewrite a played game."""
     found = await db.rows(
-        "SELECT guild, channel, ruleset, secret, numbers, state, notices FROM campaigns c"
+        "SELECT guild, channel, ruleset, secret, numbers, state, latest FROM campaigns c"
         " JOIN journal j ON j.id = (SELECT max(id) FROM journal WHERE campaign = c.id) WHERE c.id = ?",
         id_,
     )
     if not found:
         return None
-    guild, channel, ruleset, secret, numbers, state, notices = found[0]
+    guild, channel, ruleset, secret, numbers, state, latest = found[0]
     await db.flush()
     bodies = await db.rows("SELECT digest, body FROM texts WHERE campaign = ?", id_)
     people = await db.rows("SELECT key, user, name, reminders, away_until FROM members WHERE campaign = ?", id_)
     outbox = await db.rows("SELECT nonce, notice, message FROM outbox WHERE campaign = ? ORDER BY id", id_)
     # Interned, so that a thousand campaigns share one card table.
     texts = {digest: sys.intern(zlib.decompress(body).decode()) for digest, body in bodies}
-    titles = [n.card.title for n in _notices().validate_json(zlib.decompress(notices)) if n.audience.everyone]
     return Campaign(
         id=id_,
         guild=guild,
@@ -53,7 +52,7 @@ async def load(db: Database, id_: int) -> Campaign | None:
         position=Position.load(RULESETS[ruleset], zlib.decompress(state), texts, json.loads(numbers)),
         members={key: Member(*rest) for key, *rest in people},
         posts=[Post(nonce, Notice.model_validate_json(notice), message) for nonce, notice, message in outbox],
-        latest=titles[0] if titles else "",
+        latest=latest,
     )
 
 
@@ -70,7 +69,7 @@ def members(id_: int, changed: Mapping[int, Member]) -> list[Statement]:
 def entry(id_: int, move: Move, outcome: Outcome, posts: list[Post], stored: Mapping[str, str]) -> list[Statement]:
     """One move's rows. `stored` has the texts that are saved already."""
     position, action = outcome.position, move.action
-    wake = next_tick(position.state)
+    wake, latest = next_tick(position.state), posts[0].notice.card.title if posts else None
     statements: list[Statement] = [
         (
             "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -81,8 +80,8 @@ def entry(id_: int, move: Move, outcome: Outcome, posts: list[Post], stored: Map
             ),
         ),
         (
-            "UPDATE campaigns SET live = ?, numbers = ?, wake_at = ? WHERE id = ?",
-            (position.state.phase != "ended", json.dumps(position.numbers), wake and wake.timestamp(), id_),
+            "UPDATE campaigns SET live = ?, numbers = ?, latest = coalesce(?, latest), wake_at = ? WHERE id = ?",
+            (position.state.phase != "ended", json.dumps(position.numbers), latest, wake and wake.timestamp(), id_),
         ),
     ]
     for digest, text in position.state.texts().items():

@@ -237,10 +237,10 @@ def _outcomes(battle: Battle, action: type[Action[State]]) -> list[Answer]:
 
 def prompts(state: State) -> Iterator[Prompt]:
     for battle in state.battles.values():
-        this = {"battle": battle.id}
+        this, timer = {"battle": battle.id}, DEADLINE if battle.due else ""
         if battle.report is None:
             text, answers = f"play {battle.title}, then report it", _outcomes(battle, Result)
-            yield Prompt(f"battle-{battle.id}", text, answers, battle.seats, gm=True, timer=DEADLINE, result=True)
+            yield Prompt(f"battle-{battle.id}", text, answers, battle.seats, gm=True, timer=timer, result=True)
             if battle.withdrawable_by:
                 withdraw = [Answer("Withdraw", Withdraw, this)]
                 yield Prompt(f"withdraw-{battle.id}", "", withdraw, (battle.withdrawable_by,), optional=True)
@@ -248,7 +248,7 @@ def prompts(state: State) -> Iterator[Prompt]:
         id_, opponents = f"{battle.id}-{battle.reported_in}", _opponents(battle, battle.report.seat)
         if battle.disputed or not opponents:
             text, answers = f"rule on {battle.title}", _outcomes(battle, Rule)
-            yield Prompt(f"rule-{id_}", text, answers, gm=True, timer=DEADLINE, result=True)
+            yield Prompt(f"rule-{id_}", text, answers, gm=True, timer=timer, result=True)
         else:
             answers = [Answer("Confirm", Confirm, this, style="success"), Answer("Dispute", Dispute, this)]
             text = f"confirm or dispute {_claim(battle.report.winner)} in {battle.title}"

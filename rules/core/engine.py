@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from rules.core import battles, lifecycle, seats, settings
+from rules.core import battles, deadlines, lifecycle, seats, settings
 from rules.core.actions import Action, Query
 from rules.core.clock import Tick
 from rules.core.context import Context
@@ -22,6 +22,7 @@ CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
     *seats.ACTIONS,
     *settings.ACTIONS,
     *battles.ACTIONS,
+    *deadlines.ACTIONS,
     Tick,
 )
 PUBLIC = ""  # the key of the public sequence of entry numbers
@@ -108,8 +109,9 @@ def play(before: Position, move: Move, secret: bytes) -> Outcome:
     entry = ctx.entry if public else ctx.secret_entry
     notices = _address(ctx, action, before.prompts, after)
     for notice in notices:
-        notice.entry = entry
-        if not (action.secret and notice.audience.everyone):
+        own_business = not notice.audience.everyone and set(notice.audience.seats) <= {seat}
+        notice.entry = entry if public or own_business else ""
+        if not action.secret or own_business:
             notice.member = move.member
             notice.for_seat = seat if move.for_ and seat != before.state.seat_of(move.member) else None
     if notices:

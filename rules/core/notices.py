@@ -25,6 +25,7 @@ class Picture(Model):
 class File(Model):
     name: str
     text: str
+    base64: bool = False  # `text` encodes a file that is not text
 
 
 class Card(Model):

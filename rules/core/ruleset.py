@@ -33,6 +33,8 @@ class Ruleset(ABC, Generic[S]):
     credit: str
     state: type[S]
     actions: Sequence[type[Action[Any]]]
+    # Its own actions, with the same options, to run in place of shared commands.
+    instead: Mapping[type[Action[Any]], type[Action[Any]]] = {}
     groups: Mapping[str, str] = {}  # its own top-level commands, with their descriptions
     topics: Mapping[str, Sequence[str]]  # for /help; the first is the overview
     seat_noun = "side"

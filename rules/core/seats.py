@@ -49,6 +49,8 @@ def _unseat(state: State, key: int) -> None:
 def _seat(state: State, key: int, seat: str, ctx: Context) -> None:
     _unseat(state, key)
     state.seats[seat].members.append(key)
+    if ctx.rules.fog_of_war:
+        state.briefed[key] = seat
     lines = line_up(state) if state.phase == "lobby" else []
     ctx.tell(EVERYONE, Card(title=f"{member(key)} joins as {seat}", lines=lines))
 
@@ -78,7 +80,7 @@ class Join(Action[State]):
             raise Refused(f"You already play {seat}.")
         if held:
             raise Refused(f"You play {held}, and nobody holds opposing seats. First use {command('campaign leave')}.")
-        if state.phase == "lobby" or ctx.is_gm:
+        if ctx.is_gm or (state.phase == "lobby" and state.briefed.get(ctx.member, seat) == seat):
             _seat(state, ctx.member, seat, ctx)
             return
         if any(each.member == ctx.member and each.seat == seat for each in state.applicants):
@@ -92,6 +94,7 @@ class Admit(Action[State]):
     kind = "admit"
     slash = False
     by = "seat or gm"
+    phases = ("lobby", "live")
 
     applicant: str
     welcome: bool
@@ -191,6 +194,7 @@ class TakeOver(Action[State]):
             raise Refused("Taking a campaign over needs the Manage Server permission.")
         if ctx.rules.fog_of_war:
             _unseat(state, ctx.member)
+            state.briefed[state.gm] = "the GM"
         ctx.tell(EVERYONE, Card(title=f"{member(ctx.member)} takes over as GM from {member(state.gm)}"))
         state.gm = ctx.member
 
@@ -202,6 +206,8 @@ def prompts(state: State, fog_of_war: bool) -> Iterator[Prompt]:
             Answer("Turn away", Admit, {"applicant": each.id, "welcome": False}),
         ]
         text = f"say whether {member(each.member)} may join {each.seat}"
+        if (seen := state.briefed.get(each.member, each.seat)) != each.seat:
+            text += f", having seen the secrets of {seen}"
         yield Prompt(f"admit-{each.id}", text, answers, () if fog_of_war else (each.seat,), gm=True)
 
 

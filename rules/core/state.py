@@ -63,6 +63,7 @@ class Battle(Model):
     report: Report | None = None
     reported_in: str = ""
     disputed: bool = False
+    due: bool = True  # by the deadline, and reminded of with it
 
     @property
     def seats(self) -> tuple[str, ...]:
@@ -85,6 +86,7 @@ class State(Model):
     outcome: str = ""
     seats: dict[str, Seat] = {}
     applicants: list[Applicant] = []
+    briefed: dict[int, str] = {}  # under fog of war, whose secrets each member could last read
     battles: dict[str, Battle] = {}
     timers: dict[str, Timer] = {}
     anchor: datetime | None = None  # a deadline that later ones keep in step with, such as club night
