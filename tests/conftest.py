@@ -49,6 +49,8 @@ async def club(tmp_path, monkeypatch, errors):
         return response
 
     monkeypatch.setattr(router, "dispatch", checked)
+    # simcord sits out any shorter timer in real time.
+    monkeypatch.setattr("bot.delivery.FIRST_RETRY", 60)
     async with simulate(tmp_path / "adjutant.db") as server:
         yield Club(server)
     if faults:
