@@ -20,7 +20,7 @@ _CONTROLS = 5
 Field = discord.ui.Label[Any]
 
 
-def form(answer: Answer, id_: str, view: State, seat: str | None) -> discord.ui.Modal:
+def form(answer: Answer, id_: str, view: State | None, seat: str | None) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=shorten(answer.label, 45), custom_id=id_)
     names = [name for name in answer.ask if name != DICE]
     spare = _CONTROLS - len(answer.ask)
@@ -41,11 +41,11 @@ def _label(text: str, description: str, control: discord.ui.Item[Any]) -> Field:
     return discord.ui.Label(text=shorten(text, 45), description=shorten(description, 100), component=control)
 
 
-def _fields(answer: Answer, name: str, view: State, seat: str | None, room: int) -> list[Field]:
+def _fields(answer: Answer, name: str, view: State | None, seat: str | None, room: int) -> list[Field]:
     option, info = options(answer.action)[name], answer.action.model_fields[name]
     kind, required = field_type(answer.action, name), info.is_required()
     text = option.label or name.replace("_", " ").capitalize()
-    start = answer.values.get(name, None if required else info.default)
+    start = {**answer.values, **answer.starts.get(seat or "", {})}.get(name, None if required else info.default)
     if kind is Upload:
         return [_label(text, option.help, discord.ui.FileUpload(custom_id=name, required=required))]
     offered: Sequence[Choice] = []

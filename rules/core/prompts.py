@@ -28,6 +28,7 @@ class Answer:
     ask: tuple[str, ...] = ()
     style: Style = "secondary"
     rolls: bool | None = None  # whether it takes table dice, where that differs from its action
+    starts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by seat: what its form starts with
 
     @cached_property
     def key(self) -> str:
