@@ -15,13 +15,13 @@ ALARM: Colour = (255, 226, 74)
 _C = 200  # the centre and half-width of the large drawing
 
 
-def _ring(corners: int, *radii: float, turn: float = -pi / 2) -> list[tuple[float, float]]:
+def ring(corners: int, *radii: float, turn: float = -pi / 2) -> list[tuple[float, float]]:
     steps = corners * len(radii)
     angles = (turn + 2 * pi * step / steps for step in range(steps))
     return [(_C + radii[i % len(radii)] * cos(a), _C + radii[i % len(radii)] * sin(a)) for i, a in enumerate(angles)]
 
 
-def _token(size: int, paint: Callable[[ImageDraw.ImageDraw], None]) -> Image.Image:
+def token(size: int, paint: Callable[[ImageDraw.ImageDraw], None]) -> Image.Image:
     image = Image.new("RGBA", (2 * _C, 2 * _C))
     paint(ImageDraw.Draw(image))
     return image.resize((size, size), Image.Resampling.LANCZOS)
@@ -30,8 +30,8 @@ def _token(size: int, paint: Callable[[ImageDraw.ImageDraw], None]) -> Image.Ima
 def _outline(side: int, radius: float) -> list[tuple[float, float]]:
     """The first side is a triangle and the second a square, so that neither depends on its colour."""
     if side:
-        return _ring(4, radius * 1.08, turn=pi / 4)
-    return [(x, y + radius * 0.22) for x, y in _ring(3, radius * 1.14)]
+        return ring(4, radius * 1.08, turn=pi / 4)
+    return [(x, y + radius * 0.22) for x, y in ring(3, radius * 1.14)]
 
 
 @cache
@@ -43,7 +43,7 @@ def planet(tint: Colour, size: int) -> Image.Image:
             pen.circle((_C - step * 2.6, _C - step * 2.9), 186 - step * 5.2, fill=shade)
         pen.circle((_C, _C), 190, outline=tuple(min(255, channel + 70) for channel in tint), width=9)
 
-    return _token(size, paint)
+    return token(size, paint)
 
 
 @cache
@@ -53,7 +53,7 @@ def held(side: int, size: int) -> Image.Image:
         pen.polygon(_outline(side, 166 + 8 * side), fill=SIDES[side])
         pen.polygon(_outline(side, 70), fill=INK)
 
-    return _token(size, paint)
+    return token(size, paint)
 
 
 @cache
@@ -64,22 +64,22 @@ def base(side: int, size: int) -> Image.Image:
         flag = [(146, 84), (310, 84), (310, 220), (146, 220)] if side else [(146, 76), (330, 156), (146, 236)]
         pen.polygon(flag, fill=SIDES[side])
 
-    return _token(size, paint)
+    return token(size, paint)
 
 
 @cache
 def recruit(side: int, size: int) -> Image.Image:
     def paint(pen: ImageDraw.ImageDraw) -> None:
         points = 4 if side else 5
-        pen.polygon(_ring(points, 200, 104), fill=INK)
-        pen.polygon(_ring(points, 172, 76), fill=SIDES[side])
+        pen.polygon(ring(points, 200, 104), fill=INK)
+        pen.polygon(ring(points, 172, 76), fill=SIDES[side])
 
-    return _token(size, paint)
+    return token(size, paint)
 
 
 @cache
 def hexagon(size: int) -> Image.Image:
-    return _token(size, lambda pen: pen.polygon(_ring(6, 190), fill=INK, outline=WHITE, width=50))
+    return token(size, lambda pen: pen.polygon(ring(6, 190), fill=INK, outline=WHITE, width=50))
 
 
 @cache
@@ -91,18 +91,18 @@ def ruin(size: int) -> Image.Image:
             pen.line(crack, fill=(0, 0, 0, 0), width=28, joint="curve")
         pen.circle((_C, _C), 290, outline=(0, 0, 0, 0), width=120)
 
-    return _token(size, paint)
+    return token(size, paint)
 
 
 @cache
 def reticle(size: int) -> Image.Image:
     def paint(pen: ImageDraw.ImageDraw) -> None:
         pen.circle((_C, _C), 168, outline=ALARM, width=22)
-        for inner, outer in zip(_ring(4, 136, turn=pi / 4), _ring(4, 226, turn=pi / 4), strict=True):
+        for inner, outer in zip(ring(4, 136, turn=pi / 4), ring(4, 226, turn=pi / 4), strict=True):
             pen.line((inner, outer), fill=ALARM, width=28)
 
-    return _token(size, paint)
+    return token(size, paint)
 
 
-def stamp(image: Image.Image, token: Image.Image, x: float, y: float) -> None:
-    image.paste(token, (round(x - token.width / 2), round(y - token.height / 2)), token)
+def stamp(image: Image.Image, mark: Image.Image, x: float, y: float) -> None:
+    image.paste(mark, (round(x - mark.width / 2), round(y - mark.height / 2)), mark)
