@@ -75,16 +75,7 @@ class Database:
 
     async def commit(self, statements: Sequence[Statement]) -> None:
         """Save all of the statements, or none."""
-        later = self._later[:]
-        try:
-            await self.rows("BEGIN IMMEDIATE")
-            for sql, values in (*later, *statements):
-                await self._db.execute_fetchall(sql, values)
-            await self._db.commit()
-        except BaseException:
-            await self._db.rollback()
-            raise
-        del self._later[: len(later)]
+        await self._transact(statements, sync=True)
 
     def later(self, sql: str, *values: Any) -> None:
         """Bookkeeping that can ride on the next commit. Losing it would only repeat a post."""
@@ -93,8 +84,23 @@ class Database:
     async def flush(self) -> None:
         """Save that bookkeeping now. Without a sync it survives the process, though perhaps not a power cut."""
         if self._later:
-            await self.rows("PRAGMA synchronous=NORMAL")
-            try:
-                await self.commit(())
-            finally:
-                await self.rows("PRAGMA synchronous=FULL")
+            await self._transact((), sync=False)
+
+    async def _transact(self, statements: Sequence[Statement], *, sync: bool) -> None:
+        later, db = self._later[:], self._db
+        # One hop to the connection's thread, where aiosqlite's public calls would take one for each statement.
+        await db._execute(_transaction, db._conn, [*later, *statements], sync)  # type: ignore[no-untyped-call]
+        del self._later[: len(later)]
+
+
+def _transaction(connection: sqlite3.Connection, statements: Sequence[Statement], sync: bool) -> None:
+    if not sync:
+        connection.execute("PRAGMA synchronous=NORMAL")
+    try:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for sql, values in statements:
+                connection.execute(sql, values)
+    finally:
+        if not sync:
+            connection.execute("PRAGMA synchronous=FULL")

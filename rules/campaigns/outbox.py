@@ -4,6 +4,8 @@ from rules.campaigns.campaign import Campaign, Post
 from rules.campaigns.database import Database
 from rules.core.notices import Ask
 
+_ROW = "WHERE campaign = ? AND nonce = ?"
+
 
 def live_asks(campaign: Campaign, post: Post) -> list[Ask]:
     """The post's prompts, with only the buttons that still work."""
@@ -33,11 +35,11 @@ class Outbox:
             return
         post.message, post.notice.asks = message, asks
         notice = post.notice.model_dump_json(exclude={"card": {"picture", "file", "lines", "sections"}})
-        self._db.later("UPDATE outbox SET message = ?, notice = ? WHERE nonce = ?", message, notice, post.nonce)
+        self._db.later(f"UPDATE outbox SET message = ?, notice = ? {_ROW}", message, notice, campaign.id, post.nonce)
 
     def forget(self, campaign: Campaign, post: Post) -> None:
         campaign.posts = [other for other in campaign.posts if other is not post]
-        self._db.later("DELETE FROM outbox WHERE nonce = ?", post.nonce)
+        self._db.later(f"DELETE FROM outbox {_ROW}", campaign.id, post.nonce)
 
     async def save(self) -> None:
         async with self._db.lock:

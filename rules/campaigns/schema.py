@@ -56,7 +56,7 @@ CREATE INDEX journal_by_campaign ON journal (campaign);
 CREATE TABLE outbox (
     id INTEGER PRIMARY KEY,
     campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
-    nonce TEXT NOT NULL UNIQUE,
+    nonce TEXT NOT NULL,
     notice TEXT NOT NULL,
     message INTEGER
 ) STRICT;

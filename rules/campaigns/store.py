@@ -80,10 +80,12 @@ def entry(id_: int, move: Move, outcome: Outcome, posts: list[Post], stored: Map
             ),
         ),
         (
-            "UPDATE campaigns SET live = ?, numbers = ?, latest = coalesce(?, latest), wake_at = ? WHERE id = ?",
-            (position.state.phase != "ended", json.dumps(position.numbers), latest, wake and wake.timestamp(), id_),
+            "UPDATE campaigns SET numbers = ?, latest = coalesce(?, latest), wake_at = ? WHERE id = ?",
+            (json.dumps(position.numbers), latest, wake and wake.timestamp(), id_),
         ),
     ]
+    if position.state.phase == "ended":
+        statements.append(("UPDATE campaigns SET live = 0 WHERE id = ?", (id_,)))
     for digest, text in position.state.texts().items():
         if digest not in stored:
             statements.append(("INSERT INTO texts VALUES (?, ?, ?)", (id_, digest, _pack(text.encode()))))

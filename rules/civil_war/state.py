@@ -1,6 +1,7 @@
 """The state of the war, and what can be read off it."""
 
 import re
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -16,6 +17,12 @@ BASES = {REBELS: "Rebel base", EMPIRE: "Death Star"}
 COLOURS = {REBELS: 0xFF8A3D, EMPIRE: 0x5AB4FF}
 
 
+@lru_cache(maxsize=256)
+def _points(sizes: str, most: int, symbols: int) -> int:
+    return min(int(sizes.split(", ")[min(max(symbols, 1), 3) - 1]), most)
+
+
+@lru_cache(maxsize=64)
 def _read_sizes(typed: str) -> str:
     sizes = [int(size) for size in re.findall("[0-9]+", typed)]
     if len(sizes) != 3 or sizes != sorted(sizes) or sizes[0] < 1 or sizes[2] > 9999 or re.search("[-.]", typed):
@@ -120,8 +127,7 @@ class War(core.State):
         return "Scum base" if self.faction(side) == "scum" else BASES[side]
 
     def points(self, symbols: int) -> int:
-        sizes = self.settings.battle_sizes.split(", ")
-        return min(int(sizes[min(max(symbols, 1), 3) - 1]), self.settings.max_points)
+        return _points(self.settings.battle_sizes, self.settings.max_points, symbols)
 
     def sizes(self, name: str) -> tuple[int, int]:
         """A system's battle size with its hexagon counted, and without."""

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from rules.core.actions import Action
@@ -14,6 +14,7 @@ from rules.core.text import bold, listing, member, moment
 DICE = "dice"
 
 
+@lru_cache(maxsize=4096)
 def _digest(text: str) -> str:
     return hashlib.blake2s(text.encode(), digest_size=6).hexdigest()
 

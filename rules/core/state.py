@@ -97,7 +97,7 @@ class State(Model):
     _texts: dict[str, str] = PrivateAttr(default_factory=dict)
 
     def table(self, name: str) -> str:
-        return self._texts[self.tables[name]]
+        return self.texts()[self.tables[name]]
 
     def put_table(self, name: str, text: str) -> None:
         digest = hashlib.sha256(text.encode()).hexdigest()[:24]
@@ -105,7 +105,9 @@ class State(Model):
         self._texts = {**self._texts, digest: text}
 
     def texts(self) -> dict[str, str]:
-        return self._texts
+        # Read directly: pydantic's own way to a private attribute is ten times slower, and this is on every path.
+        texts: dict[str, str] = (self.__pydantic_private__ or {})["_texts"]
+        return texts
 
     def attach(self, texts: dict[str, str]) -> None:
         self._texts = texts
