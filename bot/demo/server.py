@@ -59,6 +59,7 @@ async def simulate(database: Path) -> AsyncIterator[Server]:
     bot, server = create_bot(database), None
     # Not simcord.run, which must be left in the task that entered it, as a test fixture is not.
     env = simcord.Env(bot, shard_count=1, settle_timeout=30)
+    env.backend.bot_user.name = "Adjutant"
     try:
         await env.start()
         server = Server(env, bot, database)

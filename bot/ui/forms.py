@@ -45,7 +45,7 @@ def _fields(answer: Answer, name: str, view: State | None, seat: str | None, roo
     option, info = options(answer.action)[name], answer.action.model_fields[name]
     kind, required = field_type(answer.action, name), info.is_required()
     text = option.label or name.replace("_", " ").capitalize()
-    start = {**answer.values, **answer.starts.get(seat or "", {})}.get(name, None if required else info.default)
+    start: Any = {**answer.values, **answer.starts.get(seat or "", {})}.get(name, None if required else info.default)
     if kind is Upload:
         return [_label(text, option.help, discord.ui.FileUpload(custom_id=name, required=required))]
     offered: Sequence[Choice] = []

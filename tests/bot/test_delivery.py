@@ -50,7 +50,9 @@ async def test_a_post_whose_answer_is_lost_is_not_doubled(war, monkeypatch):
     await war.do("rebel", "/attack system name:Hoth")
     monkeypatch.setattr(router, "dispatch", lose_one)
     await war.do("gm", "/result winner:Rebels")
-    assert (await war.skip("1 hour")).requests
+    assert war.sql("SELECT count(*) FROM outbox WHERE message IS NULL") == [(1,)]
+    await war.skip("1 hour")
+    assert war.sql("SELECT count(*) FROM outbox WHERE message IS NULL") == [(0,)]
     assert lost and titles(war).count("Turn 2: Empire to attack") == 1
 
 
