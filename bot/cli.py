@@ -2,9 +2,12 @@
 
 import asyncio
 import logging
+import os
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import click
 
@@ -79,3 +82,52 @@ def demo(
     logging.basicConfig(level=logging.ERROR)
     opening = "" if empty else RULESETS[ruleset].demo()
     terminal.run(opening, script or named or sys.stdin, pictures, browser=browser)
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    from rules.core.model import Refused
+
+    try:
+        yield
+    except Refused as refusal:
+        raise click.ClickException(str(refusal)) from None
+
+
+def _echo(paragraphs: Iterable[list[str]]) -> None:
+    from rules.core.text import BOLD
+
+    parts = "\n\n".join(map("\n".join, paragraphs)).replace("\xa0", " ").split(BOLD)
+    click.echo("".join(click.style(part, bold=True) if i % 2 else part for i, part in enumerate(parts)))
+
+
+# An expression may start with a minus sign.
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("expression", nargs=-1, required=True)
+def roll(expression: tuple[str, ...]) -> None:
+    """Roll dice, such as 2D6+3 or '10d6 4+'."""
+    from rules.dice import notation, rolling, working
+
+    with _refusals():
+        rolls = notation.parse(" ".join(expression))
+    _echo(working.lines(rolling.roll(each, os.urandom)) for each in rolls)
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("expression", nargs=-1, required=True)
+@click.option("--chart", type=click.File("wb"), help="Save the chart to this PNG file.")
+def odds(expression: tuple[str, ...], chart: BinaryIO | None) -> None:
+    """Give the exact mean of a roll, and the chance of each result."""
+    from bot import pictures
+    from rules.dice import chances, effort, notation
+
+    with _refusals():
+        rolls = notation.parse(" ".join(expression))
+        effort.check(rolls)
+    from rules.dice.odds import odds as work_out
+
+    every = [work_out(each) for each in rolls]
+    tables = [chances.table(each, digits=12) for each in every]
+    _echo([*chances.summary(each), table.title, *table.lines] for each, table in zip(every, tables, strict=True))
+    if chart:
+        chart.write(pictures.draw(chances.picture(every)))

@@ -31,7 +31,8 @@ class Adjutant(commands.AutoShardedBot):
         super().__init__(
             command_prefix=(),
             help_command=None,
-            intents=discord.Intents(guilds=True),
+            # None is privileged, so Discord gives the text only of DMs and of messages that mention the bot.
+            intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
@@ -54,7 +55,7 @@ class Adjutant(commands.AutoShardedBot):
         await self.scheduler.run()
 
     async def on_message(self, message: discord.Message, /) -> None:
-        """There are no prefix commands to look for."""
+        """There are no prefix commands to look for. The dice cog has its own listener."""
 
     async def on_interaction(self, interaction: replies.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):

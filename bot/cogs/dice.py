@@ -1,0 +1,133 @@
+"""/roll and /odds, the Roll again button, and rolls by mention or DM. None of them needs a campaign."""
+
+import asyncio
+import logging
+import os
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.delivery import UNREACHABLE
+from bot.ui import controls, messages, replies
+from bot.ui.markup import Markup
+from bot.ui.replies import Interaction, answering
+from rules.core.model import Refused
+from rules.core.notices import Card, File
+from rules.core.text import clean, shorten
+from rules.dice import chances, effort, notation, rolling, working
+from rules.dice.labels import HOLDS_DICE
+from rules.dice.tree import MOST_CHARACTERS, Roll
+
+if TYPE_CHECKING:
+    from bot.client import Adjutant
+
+log = logging.getLogger(__name__)
+EXPRESSION = "Such as 2D6+3, D66, 10d6 4+, 20d6 3+ 4+, 4d6kh3, or 3 red with focus vs 2 green"
+PATIENCE = 1  # seconds before slow odds are deferred; Discord allows 3
+_VERB = re.compile(r"^[/!]?r(?:oll)?\s+", re.IGNORECASE)
+
+
+def _rolled(typed: str, label: str, who: str, markup: Markup) -> messages.Message:
+    """Always one message. Working that would not fit in it is attached."""
+    typed, label = notation.tidy(typed), shorten(clean(label), MOST_CHARACTERS)
+    results = [rolling.roll(each, os.urandom) for each in notation.parse(typed)]
+    title = f"{clean(who)} rolls" + f": {label}" * bool(label)
+    lines = [line for result in results for line in ("", *working.lines(result))][1:]
+    message, *more = messages.of_card(Card(title=title, lines=lines), markup)
+    if more:
+        file = File(name="roll.txt", text=markup.plain("\n".join(lines)) + "\n")
+        lines = [*map(working.brief, results), "Every face is in the attached file."]
+        (message,) = messages.of_card(Card(title=title, lines=lines, file=file), markup)
+    assert message.embed is not None
+    # Roll again reads this back: a button's id is too short for it, and a footer shows its text exactly as given.
+    message.embed.set_footer(text=f"{typed}\n{label}".strip())
+    message.rows = [[controls.button("Roll again", "roll")]]
+    return message
+
+
+def _odds_card(rolls: Sequence[Roll]) -> Card:
+    # Imported on first use, to keep icepool out of an idle bot's memory.
+    from rules.dice.odds import odds
+
+    return chances.card([odds(each) for each in rolls])
+
+
+def _asked(message: discord.Message, bot: int) -> str | None:
+    """The roll that a message asks for, if it is meant for the bot."""
+    before, *after = re.split(f"<@!?{bot}>", message.content)
+    rest = " ".join(after)
+    if message.guild and not after:
+        return None
+    if before.strip() and after and not HOLDS_DICE.search(before):
+        # Talk about the bot, unless dice follow its name.
+        before = ""
+        if not HOLDS_DICE.search(rest):
+            return None
+    return _VERB.sub("", f"{before} {rest}".strip().lstrip(",: ")).strip("`")
+
+
+class Dice(commands.Cog):
+    def __init__(self, bot: "Adjutant") -> None:
+        self.bot = bot
+        # One question at a time: icepool's caches are not safe across threads.
+        self._working = asyncio.Lock()
+        bot.handlers["roll"] = self._again
+
+    @app_commands.command(description="Roll dice, written as your rulebook prints them")
+    @app_commands.describe(expression=EXPRESSION, label="What the roll is for", private="Show it only to you")
+    @answering
+    async def roll(self, interaction: Interaction, expression: str, label: str = "", private: bool = False) -> None:
+        await self._roll(interaction, expression, label, private=private)
+
+    @app_commands.command(description="The exact chances of a roll, with a chart")
+    @app_commands.describe(expression=EXPRESSION, private="Show it only to you")
+    @answering
+    async def odds(self, interaction: Interaction, expression: str, private: bool = False) -> None:
+        rolls = notation.parse(expression)
+        effort.check(rolls)
+        drawing = asyncio.create_task(self._odds(rolls))
+        await asyncio.wait([drawing], timeout=PATIENCE)
+        if not drawing.done():
+            await interaction.response.defer(ephemeral=private, thinking=True)
+        for parts in await drawing:
+            if interaction.response.is_done():
+                await interaction.followup.send(ephemeral=private, **parts)
+            else:
+                await interaction.response.send_message(ephemeral=private, **parts)
+
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        if not message.content or message.author.bot or message.is_system() or self.bot.user is None:
+            return
+        if (typed := _asked(message, self.bot.user.id)) is None:
+            return
+        markup = self.bot.markup()
+        try:
+            parts = await _rolled(typed, "", message.author.display_name, markup).parts()
+        except Refused as refusal:
+            parts = {"content": markup.markdown(str(refusal))}
+        try:
+            # Not as a reply, which would need the Read Message History permission.
+            await message.channel.send(**parts)
+        except UNREACHABLE as error:
+            log.info("Could not answer a roll in channel %s: %s", message.channel.id, error)
+
+    async def _roll(self, interaction: Interaction, typed: str, label: str, *, private: bool) -> None:
+        message = _rolled(typed, label, interaction.user.display_name, self.bot.markup())
+        await replies.send(interaction, [message], private=private)
+
+    async def _again(self, interaction: Interaction) -> None:
+        embeds = interaction.message.embeds if interaction.message else []
+        if not embeds or not embeds[0].footer.text:
+            raise Refused("That roll's card has been removed, so I can't tell what it was. Type it again.")
+        typed, _, label = embeds[0].footer.text.partition("\n")
+        await self._roll(interaction, typed, label, private=replies.on_private_message(interaction))
+
+    async def _odds(self, rolls: Sequence[Roll]) -> list[dict[str, Any]]:
+        async with self._working:
+            card = await asyncio.to_thread(_odds_card, rolls)
+        return [await page.parts() for page in messages.of_card(card, self.bot.markup())]

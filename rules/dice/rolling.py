@@ -1,0 +1,123 @@
+"""Throwing the dice of a roll, and noting every face on the way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from rules.dice import xwing
+from rules.dice.tree import DEPTH, OPERATORS, Arithmetic, Brackets, Check, Hand, Node, Number, Pool, Roll, Shot, Target
+
+# So many random bytes: `os.urandom`, or a seeded `Random.randbytes`.
+Source = Callable[[int], bytes]
+Face = TypeVar("Face")
+
+
+@dataclass(slots=True)
+class Thrown:
+    """What became of one pool."""
+
+    pool: Pool
+    first: list[int]
+    rerolls: Sequence[int] = ()
+    extras: Sequence[int] = ()
+    dropped: Sequence[int] = ()
+    final: Sequence[int] = ()  # the dice that are added up, or meet the first target
+    stages: Sequence[tuple[Target, Sequence[int], int]] = ()  # each target, its dice and its successes
+    value: int = 0
+
+
+@dataclass(slots=True)
+class ThrownHand:
+    side: str
+    first: list[str]
+    rerolls: list[str]
+    focused: int
+    criticals: int
+    token: bool  # an evade token was spent
+    value: int  # hits and criticals, or evades
+
+
+@dataclass(slots=True)
+class Result:
+    roll: Roll
+    thrown: list[Thrown]
+    value: int = 0
+    total: int = 0  # what a check compared with its target
+    hands: Sequence[ThrownHand] = ()
+
+
+def throw(faces: Sequence[Face], number: int, source: Source) -> list[Face]:
+    """Two bytes to a die. Draws past the last whole multiple of the sides would favour low faces, so are redone."""
+    sides = len(faces)
+    fair = 65536 - 65536 % sides
+    thrown: list[Face] = []
+    while missing := number - len(thrown):
+        thrown += [faces[draw % sides] for draw in memoryview(source(2 * missing)).cast("H") if draw < fair]
+    return thrown
+
+
+def roll(parsed: Roll, source: Source) -> Result:
+    result = Result(parsed, [])
+    result.value = _value(parsed.node, source, result)
+    return result
+
+
+def _value(node: Node, source: Source, result: Result) -> int:
+    if isinstance(node, Pool):
+        return _pool(node, source, result)
+    if isinstance(node, Number):
+        return node.value
+    if isinstance(node, Arithmetic):
+        return OPERATORS[node.sign](_value(node.left, source, result), _value(node.right, source, result))
+    if isinstance(node, Brackets):
+        return _value(node.inner, source, result)
+    if isinstance(node, Check):
+        result.total = _value(node.total, source, result)
+        return int(node.target.met(result.total))
+    return _shot(node, source, result)
+
+
+def _pool(pool: Pool, source: Source, result: Result) -> int:
+    count = pool.count if isinstance(pool.count, int) else _value(pool.count, source, result)
+    dice = throw(pool.faces, count, source)
+    thrown = Thrown(pool, dice)
+    if pool.rerolls:
+        dice = [face for face in dice if face not in pool.rerolls]
+        thrown.rerolls = throw(pool.faces, count - len(dice), source)
+        dice += thrown.rerolls
+    if pool.explodes:
+        latest, extras = dice, []
+        for _ in range(DEPTH):
+            latest = throw(pool.faces, latest.count(pool.faces[-1]), source)
+            extras += latest
+        thrown.extras, dice = extras, dice + extras
+    if pool.keep:
+        ranked, kept = sorted(dice, reverse=pool.keep.highest), pool.keep.of(count)
+        dice, thrown.dropped = ranked[:kept], ranked[kept:]
+    thrown.final = dice
+    if pool.targets:
+        stages: list[tuple[Target, Sequence[int], int]] = []
+        for target in pool.targets:
+            dice = throw(pool.faces, thrown.value, source) if stages else dice
+            thrown.value = sum(map(target.met, dice))
+            stages.append((target, dice, thrown.value))
+        thrown.stages = stages
+    else:
+        thrown.value = sum(dice)
+    result.thrown.append(thrown)
+    return thrown.value
+
+
+def _shot(shot: Shot, source: Source, result: Result) -> int:
+    sides = (("Attack", shot.attack, xwing.ATTACK), ("Defence", shot.defence, xwing.DEFENCE))
+    result.hands = [_hand(side, hand, faces, source) for side, hand, faces in sides if hand]
+    return max(result.hands[0].value - sum(hand.value for hand in result.hands[1:]), 0)
+
+
+def _hand(side: str, hand: Hand, faces: Sequence[str], source: Source) -> ThrownHand:
+    first, again, scoring = throw(faces, hand.dice, source), xwing.rerolled(hand), xwing.scoring(hand)
+    kept = [face for face in first if face not in again]
+    rerolls = throw(faces, hand.dice - len(kept), source)
+    scored = [face for face in kept + rerolls if face in scoring]
+    token = "evade" in hand.tokens
+    return ThrownHand(side, first, rerolls, scored.count("focus"), scored.count("crit"), token, len(scored) + token)

@@ -1,0 +1,22 @@
+"""The notation in brief, for /help."""
+
+from rules.core.text import bold, command
+from rules.dice.tree import DEPTH
+
+_NOTATION = {
+    "2D6+3, D3, d%, 3d6x5, (1d3)d6": "sums; / rounds down",
+    "D66": "tens and units",
+    "10d6 4+": "count the dice of 4 or more",
+    "20d6 3+ 4+": "the successes roll again",
+    "10d6r1 3+": "reroll 1s, once",
+    "4d6kh3, 2d20kl1, 4d6d1": "keep highest, keep lowest, drop lowest",
+    "3d6!": f"each 6 adds a die, up to {DEPTH} deep",
+    "2d6+1>=7, (2d6)>=7": "test the total",
+    "3 red with focus and lock vs 2 green with evade": "X-Wing dice",
+    "2d6 charge; d3 # needs 2+": "two rolls, with labels",
+}
+HELP = [
+    f"{command('roll')} rolls in any channel, and {command('odds')} gives the exact chances. "
+    "You can also mention me with a roll, or send me one in a DM.",
+    "\n".join(f"{bold(typed)}: {meaning}" for typed, meaning in _NOTATION.items()),
+]
