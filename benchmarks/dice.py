@@ -1,16 +1,21 @@
 """Rolling against d20, and how long odds take up to their limit. Run as `python benchmarks/dice.py`."""
 
+import asyncio
 import os
 import platform
 import sys
+import tempfile
 import time
 import timeit
 from collections.abc import Callable
-from statistics import geometric_mean
+from pathlib import Path
+from statistics import geometric_mean, median
 
 import d20
 
 from bot import pictures
+from bot.demo.player import Player
+from bot.demo.server import simulate
 from bot.ui.markup import Markup
 from rules.core.model import Refused
 from rules.dice import chances, effort, notation, rolling, working
@@ -77,6 +82,18 @@ def answer(typed: str) -> float:
     return taken
 
 
+async def in_discord(database: Path) -> None:
+    async with simulate(database) as server:
+        player = Player(server)
+        for line in ("/roll {}d6", "say @Adjutant {}d6", "/roll 1000d1000+{}", "/odds {}d6"):
+            times = []
+            for number in range(1, 31):
+                start = time.process_time()
+                await player.do(line.format(number))
+                times.append((time.process_time() - start) * 1000)
+            print(f"{line.format('N'):40}{median(times):7.1f} ms")
+
+
 def main() -> None:
     print(f"Python {platform.python_version()}, {platform.machine()}\n\nParse, roll and format, in µs")
     print(f"{'':16}{'d20':>9}{'ours':>9}{'':7}{'escaped':>9}")
@@ -92,6 +109,9 @@ def main() -> None:
     largest = [next(filter(allowed, map(shape.format, range(1000, 0, -1)))) for shape in SHAPES]
     print(f"Slowest: {max(map(answer, largest)):.0f} ms")
     print(f"A refusal: {microseconds(lambda: allowed('1000d1000'))[0]:.0f} µs")
+    print("\nOn the simulated server, its own work included: median CPU for N from 1 to 30")
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(in_discord(Path(folder) / "dice.db"))
     if min(plain) < EACH or geometric_mean(plain) < MEAN:
         sys.exit(f"Rolling should be {EACH}x as fast as d20 on each expression, and {MEAN}x in the mean.")
 

@@ -21,14 +21,16 @@ class _Size:
     work: float
 
 
-def check(rolls: Sequence[Roll]) -> None:
+def check(rolls: Sequence[Roll]) -> float:
+    """The work of these rolls, if it is within the limits."""
     if len(rolls) > MOST_ROLLS:
         raise Refused(f"The limit for odds is {MOST_ROLLS} rolls at once.")
-    if sum(map(work, rolls)) > MOST_WORK:
+    if (total := sum(map(work, rolls))) > MOST_WORK:
         raise Refused(
             "Exact odds for that would take more than a second, which is the limit. Use fewer dice or fewer sides. "
             "These all fit: 1000d6, 1000d6 3+ 4+, 100d100, 100d6! and 50d6kh25."
         )
+    return total
 
 
 def work(roll: Roll) -> float:

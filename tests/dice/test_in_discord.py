@@ -93,7 +93,8 @@ async def test_a_label_is_shown_as_typed_and_pings_nobody(club, label):
         reply = await club.do("rebel", line)
         embed = reply.public[0].embeds[0]
         markdown = f"{embed.title}\n{embed.description}"
-        assert label not in markdown and label in re.sub(r"\\(.)|\u200b", r"\1", markdown)
+        assert not re.search(r"@everyone|(?<!\\)[<_|`\[]", embed.title + embed.description.partition("\n")[0])
+        assert label in re.sub(r"\\(.)|\u200b", r"\1", markdown)
         assert not reply.pinged
 
 
@@ -132,8 +133,7 @@ async def test_a_dm_rolls_with_or_without_a_mention_or_a_command(club):
     assert "2d6+→" in (await user.slash("roll", expression="2d6+")).response.content
 
 
-async def test_odds_come_with_their_chart_in_one_request(club, monkeypatch):
-    monkeypatch.setattr(dice, "PATIENCE", 20)  # however busy this machine is
+async def test_odds_come_with_their_chart_in_one_request(club):
     reply = await club.do("rebel", "/odds 2d6")
     assert "Mean: 7" in reply.text and "7: 16.7% (1/6) · 58.3% (7/12)" in reply.text
     assert len(reply.requests) == 1 and not labels(reply.public[0])
@@ -149,7 +149,7 @@ async def test_odds_past_the_limit_are_refused_in_private(club):
 
 
 @pytest.mark.parametrize("private", [False, True])
-async def test_slow_odds_are_deferred_while_the_event_loop_runs_on(club, monkeypatch, private):
+async def test_large_odds_are_deferred_while_the_event_loop_runs_on(club, monkeypatch, private):
     loop, work, deferred = asyncio.get_running_loop(), dice._odds_card, threading.Event()
     defer = dice.discord.InteractionResponse.defer
 
@@ -161,9 +161,21 @@ async def test_slow_odds_are_deferred_while_the_event_loop_runs_on(club, monkeyp
         assert deferred.wait(10), "the event loop was held up"
         return work(rolls)
 
-    monkeypatch.setattr(dice, "PATIENCE", 0)
     monkeypatch.setattr(dice, "_odds_card", slow)
     monkeypatch.setattr(dice.discord.InteractionResponse, "defer", noted)
-    reply = await slash(club, "rebel", "odds", expression="d6", private=private)
+    reply = await slash(club, "rebel", "odds", expression="100d100", private=private)
     (message,) = reply.private if private else reply.public
-    assert "Mean: 3.5" in text(message) and message.attachments
+    assert "Mean: 5050" in text(message) and message.attachments
+
+
+async def test_small_odds_that_are_held_up_are_still_acknowledged_in_time(club, monkeypatch):
+    draw = dice.Dice._odds
+
+    async def late(self, rolls):
+        await asyncio.sleep(5)
+        return await draw(self, rolls)
+
+    monkeypatch.setattr(dice.Dice, "_odds", late)
+    await club.server.member("rebel").slash(club.server.channel, "odds", expression="d6")
+    await club.server.skip(6)
+    assert "Mean: 3.5" in text(club.server.history("imperial")[-1])

@@ -3,6 +3,7 @@
 import random
 from array import array
 from collections import Counter
+from itertools import islice
 
 import pytest
 from hypothesis import given, settings
@@ -97,7 +98,7 @@ def rolled(typed, *places):
         ("2d6 X-wing", [3, 4], 7, "· X-wing"),
         ("2d6 drop pod 2", [3, 4], 7, "· drop pod 2"),
         ("2d6+1 attack", [3, 4], 8, "· attack"),
-        ("d6 R2D2", [3], 3, "· R2D2"),
+        ("d6 BB8", [3], 3, "· BB8"),
     ],
 )
 def test_a_roll_is_read_as_a_rulebook_means_it(typed, places, value, words):
@@ -194,7 +195,7 @@ def test_no_face_is_favoured(sides):
     # Every draw once, the unfair ones first.
     draws = iter(range(65535, -1, -1))
     each = 65536 // sides
-    faces = rolling.throw(range(sides), each * sides, lambda n: array("H", [next(draws) for _ in range(n // 2)]))
+    faces = rolling.throw(range(sides), each * sides, lambda size: array("H", islice(draws, size // 2)).tobytes())
     assert Counter(faces) == dict.fromkeys(range(sides), each)
 
 
