@@ -42,7 +42,7 @@ class Adjutant(commands.AutoShardedBot):
         # By the first part of a button's or form's id. Each takes the interaction, then the other parts.
         self.handlers: dict[str, Handler] = {}
         self.always_sync = False
-        self._links: dict[str, str] = {}
+        self.links: dict[str, str] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def setup_hook(self) -> None:
@@ -89,7 +89,7 @@ class Adjutant(commands.AutoShardedBot):
         return campaign
 
     def markup(self, campaign: Campaign | None = None) -> Markup:
-        return Markup(campaign.members if campaign else {}, self._links)
+        return Markup(campaign.members if campaign else {}, self.links)
 
     async def markup_here(self, interaction: replies.Interaction) -> Markup:
         try:
@@ -122,7 +122,7 @@ class Adjutant(commands.AutoShardedBot):
         for command in self.tree.walk_commands():
             name = command.qualified_name
             if isinstance(command, discord.app_commands.Command) and (id_ := known["ids"].get(name.split()[0])):
-                self._links[f"/{name}"] = f"</{name}:{id_}>"
+                self.links[f"/{name}"] = f"</{name}:{id_}>"
 
 
 def create_bot(database: Path) -> Adjutant:

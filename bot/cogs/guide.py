@@ -15,6 +15,7 @@ from rules.core.names import match
 from rules.core.notices import GM, Card, Notice, Section
 from rules.core.ruleset import Ruleset
 from rules.core.text import bold, command, listing
+from rules.dice import topic as dice
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
@@ -32,6 +33,7 @@ _SHARED = {
         "Reminders come 3 days and 1 day before, and when due, unless the GM has changed that. They ping only those "
         f"who owe something. Mute them, get them by DM or mark yourself away with {command('reminders')}.",
     ],
+    "dice": dice.HELP,
     "gm": [
         "Whoever creates a campaign is its GM. A member with Manage Server can take it over.",
         "To act for an absent player, add the option “for” to their command, or press their button.",
@@ -76,7 +78,7 @@ class Guide(commands.Cog):
     def _commands(self, rules: Ruleset[Any] | None) -> Card:
         owners = {action.kind: each for each in RULESETS.values() for action in each.actions}
         sections = {rules: Section(title=rules.title, lines=[])} if rules else {}
-        shared = Section(title="Every campaign", lines=[])
+        shared = Section(title="In every game", lines=[])
         for each in sorted(self.bot.tree.walk_commands(), key=lambda each: each.qualified_name):
             owner = owners.get(each.qualified_name)
             if isinstance(each, app_commands.Command) and owner in (None, rules):
@@ -91,6 +93,7 @@ def _welcome() -> Card:
         "You fight the battles on a table, and I keep the campaign's books in this channel.",
         f"Open one with {command('campaign create')}:",
         *(f"{bold(rules.title)}: {next(iter(rules.topics.values()))[0]}" for rules in RULESETS.values()),
+        f"{command('roll')} and {command('odds')} work anywhere, with no campaign.",
     ]
     return Card(title="Adjutant", lines=lines)
 

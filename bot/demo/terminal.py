@@ -27,6 +27,9 @@ async def _session(database: Path, opening: str, script: TextIO, pictures: Path 
     async with simulate(database) as server:
         player, screen = Player(server), Screen(server, pictures)
         server.member(player.name)
+        if browser:
+            # The page can't show Discord's tappable command links, so commands are written out.
+            server.bot.links.clear()
         notes = [said for line in opening.splitlines() if isinstance(said := await player.do(line), str)]
         news = [message for message in screen.unseen(player.name) if not message.flags.ephemeral]
         for name in server.members:

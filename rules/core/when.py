@@ -18,6 +18,7 @@ _CLOCK = re.compile(
     r"|(?:\bat |^|(?<=day )|(?<=tomorrow )|(?<=tonight ))(\d{1,2})(?:\.(\d\d))?(?:$| (?=to|on |this |next ))",
     re.ASCII,
 )
+_ISO = re.compile(r"(20\d\d)[-/.](\d\d?)[-/.](\d\d?)")
 _EXAMPLES = "Try “friday 7pm”, “in 2 weeks” or “2027-07-02 19:00”."
 
 
@@ -40,7 +41,7 @@ def read_time(typed: str, now: datetime, zone: str, *, month_first: bool = False
     rest = " ".join((_CLOCK.sub(" ", words, 1)).split()).removeprefix("on ")
     if rest.startswith("in ") and not clock:
         return shift(now, _period(rest, typed), zone)
-    times = _times(clock, evening=rest == "tonight") if clock else [END_OF_DAY]
+    times = _times(clock, evening=rest == "tonight", exact=bool(_ISO.fullmatch(rest))) if clock else [END_OF_DAY]
     if not words:
         raise Refused(f"Say when. {_EXAMPLES}")
     readings = [_moment(day, at, zone) for at in times for day in _days(rest, at, local, month_first, typed)]
@@ -69,7 +70,7 @@ def _period(words: str, typed: str) -> str:
         raise Refused(f"I can't read “{typed}”: {error}.") from None
 
 
-def _times(clock: re.Match[str], *, evening: bool) -> list[time]:
+def _times(clock: re.Match[str], *, evening: bool, exact: bool) -> list[time]:
     if clock[1]:
         return [END_OF_DAY if clock[1] == "midnight" else time(12)]
     digits, half = clock[2] or clock[5] or clock[7], clock[4]
@@ -78,8 +79,8 @@ def _times(clock: re.Match[str], *, evening: bool) -> list[time]:
         raise Refused(f"“{clock[0].strip()}” is not a time of day.")
     if half or (evening and hour < 12):
         return [time(hour % 12 + 12 * (half != "a"), minute)]
-    # 07:30, 12:30 and 19:30 are on the 24-hour clock; 7:30 might not be.
-    if digits.startswith("0") or hour > 12 or (clock[6] and hour >= 10):
+    # 07:30, 12:30, 19:30 and any time after an ISO date are on the 24-hour clock; 7:30 and 10:30 might not be.
+    if digits.startswith("0") or hour > 12 or (clock[6] and (hour == 12 or exact)):
         return [time(hour, minute)]
     return [time(hour % 12, minute), time(hour % 12 + 12, minute)]
 
@@ -106,7 +107,7 @@ def _days(words: str, at: time, local: datetime, month_first: bool, typed: str) 
 
 
 def _date(words: str, today: date, month_first: bool, typed: str) -> date:
-    if iso := re.fullmatch(r"(20\d\d)[-/.](\d\d?)[-/.](\d\d?)", words):
+    if iso := _ISO.fullmatch(words):
         try:
             return date(*map(int, iso.groups()))
         except ValueError:

@@ -15,7 +15,7 @@ def test_a_turn_is_played_in_the_browser_by_form_command_and_button():
         page.get_by_role("button", name="Rebels won").click()
         page.get_by_role("button", name="Dispute").wait_for()
         page.get_by_role("combobox", name="Viewing as").select_option(label="imperial")
-        page.get_by_text("Noted: no losses for Empire").first.wait_for()
+        page.get_by_text("Noted: no losses for Empire").first.wait_for(state="attached")
         page.get_by_role("button", name="Confirm").click()
         page.get_by_text("Turn 8: Empire to attack").first.wait_for()
 

@@ -23,6 +23,7 @@ def read(typed, **options):
     [
         ("2027-07-02 09:00", "2027-07-02 07:00"),
         ("2027-07-02T19:30", "2027-07-02 17:30"),
+        ("2027-07-02 10:30", "2027-07-02 08:30"),
         ("saturday 7pm", "2027-03-20 18:00"),
         ("Sat, 7.30 PM", "2027-03-20 18:30"),
         ("7pm on Tuesday", "2027-03-23 18:00"),
@@ -65,6 +66,7 @@ def test_an_hour_that_could_be_either_asks_which(typed):
     ("typed", "why"),
     [
         ("next saturday 7pm", "20 March.* or .*27 March"),
+        ("saturday 10:30", "10:30am or 10:30pm"),
         ("today 9am", "already passed"),
         ("1 march", "already passed"),
         ("2027-03-28 02:30", "does not exist"),
