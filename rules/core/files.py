@@ -38,13 +38,14 @@ class Upload(Model):
     data: bytes
 
     def text(self) -> str:
-        from charset_normalizer import from_bytes
+        from bs4.dammit import UnicodeDammit
 
         check_size(self.name, len(self.data))
-        found = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-        if found is None or "\0" in str(found):
+        # A byte-order mark decides; then these, in order. Statistical detectors misread short files.
+        text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if self.data else ""
+        if text is None or "\0" in text:
             raise Refused(f"{self.name} is not a text file. Save a spreadsheet as CSV, and upload that.")
-        return str(found)
+        return text
 
     def read_json(self) -> Any:
         try:

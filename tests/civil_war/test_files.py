@@ -54,6 +54,11 @@ def test_a_map_reads_the_same_however_it_was_saved(data):
     assert (read["Börk"].symbols, read["Börk"].hexagon, read["Ash"].home) == (2, True, R)
 
 
+@pytest.mark.parametrize("name", ["哀柄蔼粗", "Бото Дунуга", "Ørks 🔥"])
+def test_a_little_foreign_text_in_utf8_is_read_as_utf8(name):
+    assert name in systems(MAP.replace("Börk", name).encode())
+
+
 def test_a_map_can_be_toml():
     rows = (line.split(",") for line in MAP.splitlines()[1:])
     toml = "".join(
