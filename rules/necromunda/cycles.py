@@ -1,0 +1,107 @@
+"""Cycles, which turn by the calendar, and seasons."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rules.core.actions import Action
+from rules.core.calendar import DEADLINE, set_deadline, set_timer
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notices import EVERYONE, Card, Section
+from rules.core.periods import shift
+from rules.core.seats import line_up
+from rules.core.text import bold, count, listing, moment
+from rules.necromunda import standings, turf
+from rules.necromunda.state import Gang, Hive, Record
+
+_HONOURS: dict[str, Callable[[Gang], int]] = {
+    "Most reputation earned": lambda gang: gang.record.reputation,
+    "Most takeovers": lambda gang: gang.record.takeovers,
+    "Most Giant Killer wins": lambda gang: gang.record.giants,
+    "Most battles fought": lambda gang: gang.record.battles,
+    "Richest": lambda gang: gang.rating + gang.credits,
+}
+
+
+def prompt_id(hive: Hive) -> str:
+    return f"mains-{hive.cycle}"
+
+
+def when(hive: Hive, ahead: int) -> str:
+    """A cycle to come, and its date."""
+    if ahead < 1:
+        return "in a new battle, once this one is played"
+    timer, settings = hive.timers.get(DEADLINE), hive.settings
+    if timer is None or hive.paused_at:
+        return f"in cycle {hive.cycle + ahead}"
+    return (
+        f"in cycle {hive.cycle + ahead}, from {moment(shift(timer.due, settings.cycle, settings.timezone, ahead - 1))}"
+    )
+
+
+def _terms(hive: Hive) -> str:
+    return f"Each gang has {count(hive.settings.main_battles, 'main battle')}, and as many side battles as it likes."
+
+
+def start(hive: Hive, ctx: Context) -> None:
+    hive.cycle = 1
+    set_deadline(hive, "Cycle 1", ctx)
+    lines = [*line_up(hive), f"Cycles last {hive.settings.cycle}, and turn by themselves. {_terms(hive)}"]
+    ctx.tell(EVERYONE, Card(title=f"{hive.name} begins", lines=lines))
+
+
+def turn(hive: Hive, ctx: Context, lapsed: list[str]) -> None:
+    """One post, however many cycles have gone by. Each begins when the last was due, not when the bot woke."""
+    ended, due = hive.cycle, hive.timers[DEADLINE].due
+    while due <= ctx.now:
+        hive.cycle += 1
+        set_deadline(hive, "", replace(ctx, now=due))
+        due = hive.timers[DEADLINE].due
+    set_timer(hive, DEADLINE, f"Cycle {hive.cycle}", due, ctx)
+    lines = [_terms(hive)]
+    if hive.cycle > ended + 1:
+        lines.insert(0, f"Cycles {ended} to {hive.cycle - 1} ended while I was away.")
+    if unplayed := [f"{seat} ({left})" for seat in hive.gangs if (left := hive.mains_left(seat))]:
+        lines.append(f"Main battles unplayed in cycle {ended}, which don't carry over: {listing(unplayed)}.")
+    if hive.battles:
+        lines.append(f"Still to be settled: {listing(battle.title for battle in hive.battles.values())}.")
+    if lapsed:
+        lines.append(f"Challenges that lapsed unanswered: {listing(lapsed)}.")
+    oldest = min((fight.cycle for fight in hive.fights.values()), default=hive.cycle)
+    for gang in hive.gangs.values():
+        gang.mains_used = 0
+        gang.tried = {cycle: seat for cycle, seat in gang.tried.items() if cycle >= oldest - 1}
+    sections = [Section(title="Standings", lines=standings.lines(hive))]
+    if 0 < hive.settings.season_cycles <= hive.cycle - hive.season_began:
+        sections.append(Section(title=f"Season {hive.season} is over", lines=_close_season(hive)))
+    card = Card(title=f"Cycle {hive.cycle} begins", lines=lines, sections=sections, picture=turf.picture(hive))
+    ctx.tell(EVERYONE, card, ask=[prompt_id(hive)])
+
+
+def _close_season(hive: Hive) -> list[str]:
+    lines, best = [], max(map(standings.score, hive.gangs.values()), default=(0, 0))
+    if best[0]:
+        champions = [seat for seat, gang in hive.gangs.items() if standings.score(gang) == best]
+        lines.append(f"🏆 Champions: {listing(map(bold, champions))}, with {count(best[0], 'main battle')} won")
+        for seat in champions:
+            hive.gangs[seat].titles += 1
+    for honour, measure in _HONOURS.items():
+        if (most := max(map(measure, hive.gangs.values()), default=0)) > 0:
+            lines.append(f"{honour}: {listing(bold(s) for s, g in hive.gangs.items() if measure(g) == most)} ({most})")
+    for gang in hive.gangs.values():
+        gang.record = Record()
+    hive.season, hive.season_began = hive.season + 1, hive.cycle
+    return [*lines, f"Season {hive.season} starts the standings afresh. Gangs keep all they have (house rule)."]
+
+
+class CloseSeason(Action[Hive]):
+    """Close the season with honours, and carry on."""
+
+    kind = "gang season"
+    by = "gm"
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        if not any(gang.record.battles for gang in hive.gangs.values()):
+            raise Refused(f"No battle has been fought in season {hive.season}, so there is nothing to honour yet.")
+        title, table = f"Season {hive.season} is over", Section(title="Standings", lines=standings.lines(hive))
+        ctx.tell(EVERYONE, Card(title=title, lines=_close_season(hive), sections=[table]))

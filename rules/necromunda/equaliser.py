@@ -1,0 +1,96 @@
+"""The Equaliser: boons for the cheaper crew, bought with the gap between the two."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rules.core.actions import Action, Option
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notices import EVERYONE, Card, only
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import bold, count
+from rules.necromunda import books, challenges
+from rules.necromunda.boons import BOONS, CARD_GAP, MOST_FOR_FIGHTERS, bar, chosen, left, text
+from rules.necromunda.state import MOST_CREDITS, Equaliser, Fight, Hive
+
+
+def _offers(fight: Fight, equaliser: Equaliser) -> list[Answer]:
+    answers = []
+    for key, boon in BOONS.items():
+        for number in range(1, 1 + (CARD_GAP // boon.cost if key == "cards" else 1)):
+            if bar(equaliser, key, number * boon.cost):
+                continue
+            values = {"battle": fight.id, "boon": key}
+            if key == "fighters":
+                most = min(MOST_FOR_FIGHTERS, left(equaliser))
+                answers.append(Answer(f"{boon.name}, costing up to {most}", PickBoon, values, ask=("cost",)))
+            else:
+                label = f"{text(key, number)} ({number * boon.cost})"
+                answers.append(Answer(label, PickBoon, values | {"number": number}))
+    return answers
+
+
+def prompt(fight: Fight, equaliser: Equaliser) -> Prompt:
+    answers = [*_offers(fight, equaliser), Answer("Done: the change is lost", PickBoon, {"battle": fight.id})]
+    owed = f"spend {left(equaliser)} credits of Equaliser"
+    return Prompt(
+        f"equaliser-{equaliser.id}-{left(equaliser)}", owed, answers, (equaliser.seat,), menu="Pick an Equaliser boon"
+    )
+
+
+class Equalise(Action[Hive]):
+    """Compare crew costs, so that the cheaper crew can pick boons."""
+
+    kind = "gang equaliser"
+
+    crew: Annotated[
+        int, Option("Your crew's cost, with reinforcements", label="Your crew"), Field(ge=1, le=MOST_CREDITS)
+    ]
+    enemy_crew: Annotated[int, Option("Their crew's cost, with reinforcements"), Field(ge=1, le=MOST_CREDITS)]
+    battle: Annotated[str | None, challenges.BATTLE] = None
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        fight = challenges.unplayed(hive, ctx.seat, self.battle)
+        seat = ctx.seat if self.crew < self.enemy_crew else fight.enemy(ctx.seat)
+        cheaper, dearer = sorted((self.crew, self.enemy_crew))
+        gap, earlier = dearer - cheaper, fight.equaliser
+        fight.equaliser = Equaliser(id=ctx.entry, seat=seat, gap=gap) if gap else None
+        lines = [f"{bold(seat)} have the cheaper crew: {books.change(dearer, gap)} credits for boons."]
+        lines = lines if gap else ["The crews cost the same, so neither has any boons."]
+        if earlier and earlier.boons:
+            lines.append(f"This replaces the {count(len(earlier.boons), 'boon')} picked before.")
+        card = Card(title=f"Equaliser: {' v '.join(fight.crews)}", lines=lines, colour=books.colour(hive, seat))
+        ctx.tell(EVERYONE, card)
+
+
+class PickBoon(Action[Hive]):
+    kind = "gang boon"
+    slash = False
+
+    battle: str
+    boon: str | None = None  # none finishes
+    number: int = 1
+    cost: Annotated[int | None, Option("What the extra fighters cost, together"), Field(ge=1)] = None
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        fight = challenges.unplayed(hive, ctx.seat, self.battle)
+        equaliser = fight.equaliser
+        if equaliser is None or equaliser.seat != ctx.seat or equaliser.done:
+            raise Refused("You have no Equaliser to spend.")
+        if self.boon:
+            credits = self.cost if self.boon == "fighters" else self.number * BOONS[self.boon].cost
+            if credits is None:
+                raise Refused("Say what the extra fighters cost.")
+            if why := bar(equaliser, self.boon, credits):
+                raise Refused(why)
+            equaliser.boons[self.boon] = equaliser.boons.get(self.boon, 0) + credits
+        card = Card(title=f"Equaliser for {ctx.seat}", lines=chosen(equaliser), colour=books.colour(hive, ctx.seat))
+        if self.boon and _offers(fight, equaliser):
+            ctx.tell(only(ctx.seat), card)
+            return
+        equaliser.done = True
+        card.lines.append(
+            f"{left(equaliser)} of {equaliser.gap} is left over, and lost." if left(equaliser) else "All spent."
+        )
+        ctx.tell(EVERYONE, card, ask=challenges.asks(fight))

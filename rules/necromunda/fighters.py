@@ -1,0 +1,181 @@
+"""A gang's own bookkeeping: hiring, buying, selling, and keeping its list and rating true."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.core.actions import Action, Option
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notices import EVERYONE, Card
+from rules.core.text import bold, command
+from rules.necromunda import books, crew, steps
+from rules.necromunda.state import MOST_CREDITS, Fighter, Gang, Hive
+
+AMOUNT = Field(ge=0, le=MOST_CREDITS)
+PRICE = Field(ge=1, le=MOST_CREDITS)
+_ALIVE = crew.suggest("fit", "recovery", "critical")
+
+
+def describe(fighter: Fighter) -> str:
+    facts = [fighter.role, f"{fighter.cost} credits" * fighter.listed, f"{fighter.xp} XP" * bool(fighter.xp)]
+    facts += [*fighter.injuries, bold(crew.STATES[fighter.state]) * (fighter.state != "fit")]
+    return " · ".join(filter(None, [bold(fighter.name), *facts]))
+
+
+def _tell(hive: Hive, title: str, lines: list[str], before: int, ctx: Context) -> None:
+    gang = hive.gangs[ctx.seat]
+    lines = [*lines, f"Rating: {books.change(before, gang.rating)}."]
+    card = Card(title=title, lines=lines, colour=books.colour(hive, ctx.seat))
+    ctx.tell(EVERYONE, card, ask=[steps.resume_id(gang)])
+
+
+def _owner(gang: Gang, typed: str) -> Fighter | None:
+    """The listed fighter that gear is for. With none, the gear counts in the part of the rating kept elsewhere."""
+    fighter = crew.known(gang, typed) if gang.lists_all else gang.fighter(typed)
+    if fighter and fighter.state == "dead":
+        raise Refused(f"{fighter.name} is dead. Choose a living fighter.")
+    return fighter if fighter and fighter.listed else None
+
+
+class Hire(Action[Hive]):
+    """Hire a fighter, paying from your stash."""
+
+    kind = "gang hire"
+    phases = ("lobby", "live")
+
+    name: Annotated[str, Option("The fighter's name", most=crew.NAME_LENGTH)]
+    cost: Annotated[int, Option("Their cost, with gear"), AMOUNT]
+    role: Annotated[str, Option("Such as Leader, Champion, Ganger or Juve", most=crew.NAME_LENGTH)] = ""
+    already: Annotated[bool, Option("They are in your rating already: list them, and pay nothing")] = False
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = hive.gang(ctx.seat)
+        before, fighter, lines = gang.rating, gang.fighter(self.name), []
+        if fighter and fighter.state == "dead":
+            gang.fighters.remove(fighter)
+            fighter = None
+        if fighter and (fighter.listed or not self.already):
+            raise Refused(f"You have a fighter called {fighter.name}. {command('gang fighter')} changes them.")
+        if self.already:
+            gang.unlisted = max(0, gang.unlisted - self.cost)
+        else:
+            hint = "To list a fighter who is in your rating already, add the option “already”." * bool(gang.unlisted)
+            lines.append(books.pay(hive, gang, self.cost, adds_to_rating=True, hint=hint))
+        fighter = fighter or crew.add(gang, Fighter(name=self.name))
+        fighter.role, fighter.cost, fighter.listed = self.role, self.cost, True
+        title = f"{ctx.seat} {'list' if self.already else 'hire'} {fighter.name}"
+        _tell(hive, title, [describe(fighter), *lines], before, ctx)
+
+
+class EditFighter(Action[Hive]):
+    """Change a fighter, as after an advance. No credits move."""
+
+    kind = "gang fighter"
+    phases = ("lobby", "live")
+
+    name: Annotated[str, Option("Which fighter", crew.suggest("fit", "recovery", "critical", "dead"))]
+    role: Annotated[str | None, Option("Their role", most=crew.NAME_LENGTH)] = None
+    cost: Annotated[int | None, Option("Their whole cost now"), AMOUNT] = None
+    xp: Annotated[int | None, Option("Their XP now"), Field(ge=0, le=9999)] = None
+    injuries: Annotated[str | None, Option("All their injuries, with commas between, or none", most=400)] = None
+    state: Annotated[
+        Literal["fit", "recovery", "dead", "retired"] | None, Option("Retired takes them off the list")
+    ] = None
+    rename: Annotated[str | None, Option("A new name", most=crew.NAME_LENGTH)] = None
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = hive.gang(ctx.seat)
+        before, fighter = gang.rating, crew.known(gang, self.name)
+        was = describe(fighter)
+        if fighter.state == "critical" or any(wound.fighter == fighter.name for wound in gang.downtime.wounds):
+            raise Refused(f"First settle the injury to {fighter.name}: {command('gang downtime')}.")
+        if self.state == "retired":
+            gang.fighters.remove(fighter)
+            _tell(hive, f"{fighter.name} leaves {ctx.seat}", [was], before, ctx)
+            return
+        if self.cost is not None and not fighter.listed:
+            raise Refused(f"{fighter.name} is kept elsewhere. List them with {command('gang hire')} and “already”.")
+        if self.rename:
+            _rename(gang, fighter, self.rename)
+        if self.injuries:
+            fighter.injuries = crew.read_injuries(self.injuries)
+        fighter.role, fighter.state = self.role or fighter.role, self.state or fighter.state
+        fighter.cost = fighter.cost if self.cost is None else self.cost
+        fighter.xp = fighter.xp if self.xp is None else self.xp
+        if describe(fighter) == was:
+            raise Refused(f"That changes nothing. Add an option, such as xp or cost. Now: {was}")
+        _tell(hive, f"{ctx.seat}: {fighter.name}", [f"Was: {was}", f"Now: {describe(fighter)}"], before, ctx)
+
+
+def _rename(gang: Gang, fighter: Fighter, name: str) -> None:
+    if gang.fighter(name) not in (None, fighter):
+        raise Refused(f"You have a fighter called {name} already.")
+    for names in (gang.flesh_wounds, gang.downtime.hurt, gang.downtime.fallen, gang.downtime.pit_fighters):
+        names[:] = [name if each == fighter.name else each for each in names]
+    fighter.name = name
+
+
+class SetRating(Action[Hive]):
+    """Set your rating, if you keep your list elsewhere."""
+
+    kind = "gang rating"
+    phases = ("lobby", "live")
+
+    value: Annotated[int, Option("Your gang's rating"), AMOUNT]
+    credits: Annotated[int | None, Option("Before your first battle only: correct your stash"), AMOUNT] = None
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang, lines = hive.gang(ctx.seat), []
+        before, listed = gang.rating, gang.rating - gang.unlisted
+        if self.value < listed:
+            raise Refused(
+                f"Your listed fighters alone cost {listed}. To go lower, change them with {command('gang fighter')}."
+            )
+        if self.credits is not None:
+            if gang.downtimes:
+                raise Refused(f"Since your first battle the bot has kept your credits. Use {command('gang spend')}.")
+            lines.append(f"Credits: {books.change(gang.credits, self.credits)}.")
+            gang.credits = self.credits
+        gang.unlisted = self.value - listed
+        _tell(hive, f"{ctx.seat} set their rating", lines, before, ctx)
+
+
+class Spend(crew.NamesFighters):
+    """Spend credits, on gear or anything else."""
+
+    kind = "gang spend"
+    phases = ("lobby", "live")
+
+    amount: Annotated[int, Option("How many credits"), PRICE]
+    item: Annotated[str | None, Option("On what")] = None
+    fighter: Annotated[str | None, Option("Who gets it, which adds to your rating; else it is stashed", _ALIVE)] = None
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = hive.gang(ctx.seat)
+        before, owner = gang.rating, _owner(gang, self.fighter) if self.fighter else None
+        # Rebuilding credits can't buy for the stash, and a gang that lists nobody has no name to give.
+        equipped = bool(self.fighter) or (not gang.lists_all and books.usable_purse(hive, gang) > 0)
+        paid = books.pay(hive, gang, self.amount, adds_to_rating=equipped)
+        if owner:
+            owner.cost += self.amount
+        elif equipped:
+            gang.unlisted += self.amount
+        for_ = f"For {owner.name if owner else self.fighter or 'a fighter'}." if equipped else "For the stash."
+        title = f"{ctx.seat} buy {self.item}" if self.item else f"{ctx.seat} spend {self.amount} credits"
+        _tell(hive, title, [for_, paid], before, ctx)
+
+
+class Sell(Action[Hive]):
+    """Add the credits from selling gear."""
+
+    kind = "gang sell"
+
+    amount: Annotated[int, Option("How many credits it fetched"), PRICE]
+    item: Annotated[str, Option("What you sold")]
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = hive.gang(ctx.seat)
+        lines = [f"Credits: {books.change(gang.credits, gang.credits + self.amount)}."]
+        gang.credits += self.amount
+        _tell(hive, f"{ctx.seat} sell {self.item}", lines, gang.rating, ctx)

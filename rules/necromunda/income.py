@@ -1,0 +1,182 @@
+"""Collecting income, which ends in the receipt, and closing a downtime that was left unfinished."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rules.core.actions import Action, Option, Query
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notices import EVERYONE, Card
+from rules.core.text import command, listing
+from rules.necromunda import books, earnings, holdings, injuries, steps
+from rules.necromunda.state import MOST_CREDITS, Entry, Gang, Hive
+from rules.necromunda.territories import HIDEOUT
+
+
+def _take_defaults(hive: Hive, seat: str, ctx: Context) -> list[Entry]:
+    entries = injuries.keep_wounds(hive, seat, ctx)
+    while hive.discards(seat):
+        entries.append(holdings.discard(hive, seat, holdings.default_discard(hive, seat)))
+        entries[-1].what += ", by default"
+    return entries
+
+
+def _roll(hive: Hive, seat: str, ctx: Context) -> None:
+    downtime = hive.gangs[seat].downtime
+    downtime.stage, downtime.dice = "rolled", {HIDEOUT: ctx.dice.roll("the hideout", seat)}
+    for each in hive.held(seat):
+        downtime.dice[each.name] = ctx.dice.roll(f"the {each.name}", seat, number=each.dice) if each.dice else []
+
+
+def _collect(hive: Hive, seat: str, ctx: Context) -> list[Entry]:
+    gang, paying, poorest = hive.gangs[seat], earnings.paying(hive, seat), earnings.poorest(hive)
+    # Worked out before anything is paid, since paying changes who is poorest.
+    entries, lost = list(earnings.income(hive, seat)), [t for t in paying if earnings.gambled_away(hive, seat, t)]
+    for entry in entries:
+        books.earn(gang, entry.what, entry.credits, entry.reputation)
+    for territory in lost:
+        lucky = poorest[ctx.dice.draw("the poorest gang", seat, len(poorest))]
+        entries.append(Entry(what=f"The poorest gang is {lucky}" + ", on a roll-off" * (len(poorest) > 1)))
+        what = f"A triple at the {territory.name} of {seat}"
+        injuries.windfall(hive, lucky, what, earnings.single(hive, seat, territory), ctx)
+    gang.downtime.cave_ins += sum(each.effect == "mine" and earnings.triple(hive, seat, each) for each in paying)
+    farms = sum(earnings.single(hive, seat, each) for each in paying if each.effect == "corpses")
+    if farms and gang.downtime.id in hive.aftermaths:
+        hive.aftermaths[gang.downtime.id].farms[seat] = farms
+    return entries
+
+
+def close(hive: Hive, seat: str, ctx: Context) -> None:
+    """End the gang's downtimes. What it left unanswered takes its default, and nothing optional is rolled."""
+    gang = hive.gangs[seat]
+    while True:
+        downtime, entries = gang.downtime, _take_defaults(hive, seat, ctx)
+        if downtime.main and downtime.stage == "fresh":
+            _roll(hive, seat, ctx)
+        if downtime.stage == "rolled":
+            entries += _collect(hive, seat, ctx)
+        while downtime.cave_ins:
+            entries += injuries.cave_in(hive, seat, None, ctx) + injuries.keep_wounds(hive, seat, ctx)
+        if gang.purse:
+            entries.append(Entry(what=f"{gang.purse} rebuilding credits were not spent, and are gone"))
+        downtime.receipt += entries
+        if downtime.receipt:
+            title, lines = steps.receipt(hive, seat)
+            gang.purse = 0
+            lines += [books.balance(hive, gang), "Closed with its defaults, as the gang has moved on."]
+            ctx.tell(EVERYONE, Card(title=title, lines=lines, colour=books.colour(hive, seat)))
+        downtime.stage, downtime.over, downtime.finds, gang.discards = "banked", True, [], 0
+        if not steps.advance(hive, seat, ctx):
+            return
+
+
+def _unbanked(hive: Hive, seat: str) -> Gang:
+    gang = steps.in_downtime(hive, seat)
+    if gang.downtime.stage == "banked":
+        why = "This downtime is already banked, and income is paid once" if gang.downtimes else "There is no income yet"
+        raise Refused(f"{why}. The next comes after a main battle: {command('gang battle')}.")
+    steps.check_no_criticals(hive, seat)
+    return gang
+
+
+def _rolled(hive: Hive, seat: str) -> Gang:
+    gang = _unbanked(hive, seat)
+    if gang.downtime.stage != "rolled":
+        raise Refused(f"First roll your income, with {command('gang income')}.")
+    return gang
+
+
+class Income(Action[Hive]):
+    """Roll this downtime's income: the hideout first, then each territory."""
+
+    kind = "gang income"
+    rolls = True
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        downtime = _unbanked(hive, ctx.seat).downtime
+        downtime.receipt += _take_defaults(hive, ctx.seat, ctx)
+        if not downtime.main:
+            steps.announce(hive, ctx.seat, *steps.receipt(hive, ctx.seat), ctx)
+            return
+        if downtime.stage == "fresh":
+            _roll(hive, ctx.seat, ctx)
+        steps.show(hive, ctx.seat, ctx)
+
+
+class Bank(Action[Hive]):
+    kind = "gang bank"
+    slash = False
+    rolls = True
+
+    reroll: bool = False
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        downtime = _rolled(hive, ctx.seat).downtime
+        if self.reroll:
+            downtime.dice[HIDEOUT] += ctx.dice.roll("the hideout reroll", ctx.seat)
+        downtime.receipt += _take_defaults(hive, ctx.seat, ctx) + _collect(hive, ctx.seat, ctx)
+        steps.announce(hive, ctx.seat, *steps.receipt(hive, ctx.seat), ctx)
+
+
+class Bazaar(Action[Hive]):
+    kind = "gang bazaar"
+    slash = False
+
+    rarity: bool
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        _rolled(hive, ctx.seat).downtime.rarity = self.rarity
+        steps.show(hive, ctx.seat, ctx)
+
+
+class Discard(Action[Hive]):
+    kind = "gang discard"
+    slash = False
+
+    territory: str
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        steps.in_downtime(hive, ctx.seat)
+        if not hive.discards(ctx.seat):
+            raise Refused("You have no territory to discard.")
+        if self.territory not in (spare := holdings.spare(hive, ctx.seat)):
+            raise Refused(f"You can give up {listing(spare, 'or')}.")
+        steps.report(hive, ctx.seat, [holdings.discard(hive, ctx.seat, self.territory)], ctx)
+
+
+class Rewards(Action[Hive]):
+    """Enter what the scenario paid. Entering it again corrects it."""
+
+    kind = "gang rewards"
+
+    credits: Annotated[int | None, Option("Credits from the scenario"), Field(ge=0, le=MOST_CREDITS)] = None
+    reputation: Annotated[int | None, Option("Reputation from it; negative if lost"), Field(ge=-99, le=99)] = None
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = steps.after_battle(hive, ctx.seat)
+        earlier = gang.downtime.rewards or Entry(what="")
+        credits = earlier.credits if self.credits is None else self.credits
+        reputation = earlier.reputation if self.reputation is None else self.reputation
+        without = gang.reputation - earlier.reputation
+        if gang.credits + credits < earlier.credits or without + max(reputation, 0) < 0:
+            raise Refused("Those rewards have been spent, so they can't be taken back.")
+        # A gang can't lose more reputation than it has.
+        reputation = max(reputation, -without)
+        if (credits, reputation) == (earlier.credits, earlier.reputation) and earlier.what:
+            raise Refused(f"Your rewards for this battle already stand at {books.amounts(credits, reputation)}.")
+        what = f"Scenario rewards, corrected to {books.amounts(credits, reputation)}"
+        what = what if earlier.what else "Scenario rewards" if credits or reputation else "No scenario rewards"
+        gang.downtime.rewards = Entry(what=what, credits=credits, reputation=reputation)
+        entry = books.earn(gang, what, credits - earlier.credits, reputation - earlier.reputation)
+        steps.report(hive, ctx.seat, [entry], ctx)
+
+
+class Resume(Query[Hive]):
+    """Pick up your downtime where you left it."""
+
+    kind = "gang downtime"
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        steps.in_downtime(hive, ctx.seat)
+        steps.show(hive, ctx.seat, ctx)

@@ -1,0 +1,126 @@
+"""Eternal Necromunda, as the core sees it."""
+
+from collections.abc import Iterator
+
+from rules.core.calendar import DEADLINE
+from rules.core.context import Context
+from rules.core.files import Upload
+from rules.core.model import Refused
+from rules.core.notices import Card
+from rules.core.prompts import Prompt
+from rules.core.ruleset import Ruleset, Standings
+from rules.core.state import Battle
+from rules.core.text import command
+from rules.necromunda import (
+    battle_prompts,
+    cards,
+    challenges,
+    cycles,
+    doctors,
+    downtime_prompts,
+    equaliser,
+    fighters,
+    founding,
+    holdings,
+    income,
+    injuries,
+    reputation,
+    results,
+    standings,
+    steps,
+    takeovers,
+    territories,
+    turf,
+    underdogs,
+    uploads,
+    work,
+    workshop,
+)
+from rules.necromunda.state import Hive, Settings
+from rules.necromunda.topics import TOPICS
+
+
+class Necromunda(Ruleset[Hive]):
+    key = "necromunda"
+    title = "Eternal Necromunda"
+    credit = "Rules: a player's “eternal” campaign, from a forum post, built on Necromunda's Dominion campaign."
+    state = Hive
+    groups = {"gang": "Eternal Necromunda"}
+    topics = TOPICS
+    seat_noun = "gang"
+    founds_seats = True
+    period_setting = "cycle"
+    actions = (
+        *(founding.Found, founding.Regroup, founding.Vouch, uploads.ImportGang, uploads.UploadTable),
+        *(fighters.Hire, fighters.EditFighter, fighters.SetRating, fighters.Spend, fighters.Sell),
+        *(challenges.Challenge, challenges.Accept, challenges.Decline, challenges.CallOff),
+        *(takeovers.AttackTerritory, takeovers.TakeoverHere, takeovers.NeverMind),
+        *(equaliser.Equalise, equaliser.PickBoon, workshop.Workshop, underdogs.Worthy),
+        *(injuries.Injury, injuries.Mould, injuries.CaveIn, doctors.Doctor, doctors.AskFee),
+        *(income.Resume, income.Rewards, income.Discard, income.Income, income.Bank, income.Bazaar),
+        *(work.Work, work.Pits, reputation.Reputation, reputation.Exchange, cards.ShowTable, cycles.CloseSeason),
+    )
+
+    def create(self, name: str, gm: int, file: Upload | None, ctx: Context) -> Hive:
+        hive = Hive(name=name, gm=gm, settings=Settings())
+        if file:
+            uploads.use_table(hive, file)
+        else:
+            hive.put_table("territories", territories.built_in())
+        return hive
+
+    def start(self, hive: Hive, ctx: Context) -> None:
+        cycles.start(hive, ctx)
+
+    def prompts(self, hive: Hive) -> Iterator[Prompt]:
+        yield from battle_prompts.unfounded(hive)
+        if hive.phase == "live":
+            yield from battle_prompts.challenges(hive)
+            yield from battle_prompts.main_battles(hive)
+            for fight in hive.fights.values():
+                if hive.battles[fight.id].report is None:
+                    yield from battle_prompts.before_play(hive, fight)
+            yield from founding.prompts(hive)
+            yield from downtime_prompts.owed(hive)
+        yield from downtime_prompts.shop(hive)
+
+    def seat_left(self, hive: Hive, seat: str, ctx: Context) -> None:
+        challenges.drop(hive, [fight for fight in hive.challenges.values() if seat in fight.crews])
+        hive.doubts = {name: doubt for name, doubt in hive.doubts.items() if seat not in (name, doubt.opponent)}
+        hive.gangs.pop(seat, None)
+
+    def setting_changed(self, hive: Hive, setting: str, ctx: Context) -> None:
+        if setting == "territory_limit":
+            holdings.check_limit(hive)
+            # A discard that is no longer owed may have been all that held a downtime back.
+            for seat in hive.gangs:
+                steps.advance(hive, seat, ctx)
+
+    def battle_decided(self, hive: Hive, battle: Battle, winner: str | None, ctx: Context) -> None:
+        results.decide(hive, battle.id, winner, ctx)
+
+    def battle_cancelled(self, hive: Hive, battle: Battle, ctx: Context) -> None:
+        challenges.cancelled(hive, battle.id)
+
+    def result_without_battle(self, hive: Hive, winner: str, ctx: Context) -> None:
+        for fight in hive.challenges.values():
+            if ctx.acting in fight.crews:
+                raise Refused(f"That battle opens when {list(fight.crews)[1]} press Accept. Report it after that.")
+        raise Refused(f"No battle is open. Open it with {command('gang battle')}, even if you have played it already.")
+
+    def timer_due(self, hive: Hive, timer: str, ctx: Context) -> None:
+        if timer == DEADLINE and hive.phase == "live":
+            hive.doubts = {}
+            cycles.turn(hive, ctx, lapsed=challenges.drop(hive, list(hive.challenges.values())))
+
+    def status(self, hive: Hive, seat: str | None) -> list[str]:
+        return cards.status(hive, seat)
+
+    def roster(self, hive: Hive, seat: str) -> Card:
+        return cards.roster(hive, seat)
+
+    def standings(self, hive: Hive) -> Standings:
+        return standings.standings(hive)
+
+    def map(self, hive: Hive, seat: str | None) -> Card:
+        return turf.card(hive)

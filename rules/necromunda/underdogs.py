@@ -1,0 +1,79 @@
+"""Giant Killer: what the gang with the lower rating earns."""
+
+from typing import NamedTuple
+
+from rules.core.actions import Action
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.text import bold
+from rules.necromunda import books, steps
+from rules.necromunda.state import Entry, Fight, Gang, Hive
+
+WORTHY = (
+    "did not choose to bottle out at the first chance; injured or took out an enemy; came within 3″ of an objective "
+    "outside your deployment zone; or carried one off"
+)
+
+
+class Row(NamedTuple):
+    gap: int  # each row runs up to the next one's
+    win: tuple[int, int]  # credits and reputation
+    worthy: tuple[int, int]
+
+
+GIANT_KILLER = (
+    Row(0, (0, 0), (0, 0)),
+    Row(100, (10, 0), (0, 0)),
+    Row(150, (20, 1), (10, 0)),
+    Row(200, (30, 1), (15, 1)),
+    Row(250, (50, 1), (25, 1)),
+    Row(300, (60, 2), (30, 1)),
+    Row(350, (70, 2), (35, 1)),
+    Row(400, (80, 2), (40, 2)),
+    Row(450, (90, 3), (45, 2)),
+    Row(500, (100, 3), (50, 2)),
+)
+
+
+def row(gap: int) -> Row:
+    return next(each for each in reversed(GIANT_KILLER) if gap >= each.gap)
+
+
+def gap_below(fight: Fight, seat: str) -> int:
+    return max(0, fight.crews[fight.enemy(seat)].rating - fight.crews[seat].rating)
+
+
+def on_offer(fight: Fight) -> str:
+    seat = max(fight.crews, key=lambda seat: gap_below(fight, seat))
+    gap = gap_below(fight, seat)
+    if not any(row(gap).win):
+        return f"No Giant Killer: the ratings are {gap} apart, and it starts at {GIANT_KILLER[1].gap}."
+    win, worthy = (books.amounts(*reward, sign="") for reward in row(gap)[1:])
+    return f"Giant Killer: {bold(seat)} are {gap} lower. A win pays {win}; a worthy defeat, {worthy}."
+
+
+def reward(gang: Gang, gap: int, *, won: bool) -> list[Entry]:
+    """For a win or a draw. A defeat has to be claimed."""
+    credits, reputation = row(gap).win if won else row(gap).worthy
+    if not credits:
+        return []
+    gang.record.giants += won
+    why = "a win" if won else "a draw, paid as a worthy defeat (house rule)"
+    return [books.earn(gang, f"Giant Killer at a gap of {gap}, for {why}", credits, reputation)]
+
+
+class Worthy(Action[Hive]):
+    kind = "gang worthy"
+    slash = False
+
+    worthy: bool
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = steps.in_downtime(hive, ctx.seat)
+        gap, gang.downtime.worthy_gap = gang.downtime.worthy_gap, 0
+        if not gap:
+            raise Refused("You have no defeat left to claim Giant Killer for.")
+        entry = Entry(what="Not a worthy defeat")
+        if self.worthy:
+            entry = books.earn(gang, f"Giant Killer at a gap of {gap}, for a worthy defeat", *row(gap).worthy)
+        steps.report(hive, ctx.seat, [entry], ctx)

@@ -1,0 +1,136 @@
+"""Seeded random campaigns, audited from what the channel was told."""
+
+import random
+import re
+from collections import Counter
+from contextlib import suppress
+
+from rules.core.actions import Query, options
+from rules.core.battles import Dispute, Result
+from rules.core.model import Refused
+from rules.core.seats import Join, Leave
+from rules.necromunda import RULESET, steps
+from rules.necromunda.challenges import Challenge
+from rules.necromunda.founding import Found, Regroup
+from rules.necromunda.takeovers import AttackTerritory
+from rules.necromunda.uploads import ImportGang
+from tests.harness.table import Table, plain
+from tests.necromunda.game import LIST, Game
+
+COMMANDS = [each for each in RULESET.actions if each.slash and each is not ImportGang and not issubclass(each, Query)]
+MOVES = 350
+
+
+class Audited(Game):
+    """Keeps its own books from the public cards alone, and checks the state against them after every move."""
+
+    def __init__(self, seed):
+        self.credits, self.reputation, self.rng = Counter(), Counter(), random.Random(seed)
+        Table.__init__(self, RULESET, seed=seed)
+        for _ in range(4):
+            self.join()
+
+    def join(self):
+        seat = f"Gang {len(self.state.seats)}"
+        self.do(seat, Join, name=seat)
+        self.do(seat, Found, rating=self.rng.randrange(800, 1500, 50), credits=self.rng.randrange(200))
+        self.give(seat, *self.rng.sample(list(self.state.territories), len(self[seat].holdings)))
+        if self.rng.random() < 0.6:
+            self.do(seat, ImportGang, lines=LIST)
+
+    def _play(self, move):
+        outcome = super()._play(move)
+        for notice in outcome.notices:
+            if notice.audience.everyone:
+                self.read(notice.card.title, [plain(line) for line in notice.card.lines])
+        self.audit()
+        return outcome
+
+    def read(self, title, lines):
+        seat = (re.findall(r"Gang \d+", title) or [None])[0]
+        if "enter the underhive" in title or "founded again" in title:
+            self.credits[seat], self.reputation[seat] = int(re.search(r"(\d+) credits", lines[0])[1]), 1
+        itemised = title.startswith(("Receipt", "Downtime", "A windfall"))
+        for line in (line for line in lines if not line.startswith("In all")):
+            if paid := re.match(r"Credits: \d+ ([+−]) (\d+)", line):
+                self.credits[seat] += int(paid[2]) * (1 if paid[1] == "+" else -1)
+            for number, unit in re.findall(r"([+-]\d+) (credits|reputation)", line.rpartition(": ")[2] * itemised):
+                getattr(self, unit)[seat] += int(number)
+
+    def audit(self):
+        hive = self.state
+        assert set(hive.fights) == set(hive.battles) and len(hive.aftermaths) <= 3 * len(hive.seats) + 6
+        for seat, gang in hive.gangs.items():
+            untold = [entry for downtime in (gang.downtime, *gang.later) for entry in downtime.receipt]
+            crews = [f.crews[seat] for f in (*hive.fights.values(), *hive.challenges.values()) if seat in f.crews]
+            staked = sum(crew.takeover.stake for crew in crews if crew.takeover)
+            assert gang.credits == self.credits[seat] + sum(entry.credits for entry in untold)
+            assert gang.reputation + staked == self.reputation[seat] + sum(entry.reputation for entry in untold)
+            assert min(gang.credits, gang.reputation, gang.purse, gang.unlisted, gang.mains_used) >= 0
+            assert gang.mains_used <= 2 and len({each.name for each in gang.holdings}) == len(gang.holdings)
+            assert not gang.downtime.over or (hive.fights_of(seat) and not gang.who_are("critical"))
+            assert not gang.later or steps.step(hive, seat)
+            assert not hive.threat(seat) or hive.threat(seat)[1] in gang.controlled
+
+    def wander(self):
+        rng, chance = self.rng, self.rng.random()
+        seat, other = rng.sample(list(self.state.gangs), 2)
+        if chance < 0.03:
+            self.skip(days=rng.randrange(15))
+        elif chance < 0.035:
+            self.set("territory_limit", rng.randrange(1, 6))
+        elif chance < 0.038:
+            self.do(seat, Leave)
+            self.join()
+        elif chance < 0.1:
+            self.do(seat, AttackTerritory, opponent=other, territory=rng.choice(self[other].holdings).name)
+        elif chance < 0.14:
+            self.do(seat, Challenge, opponent=other)
+        elif chance < 0.3:
+            action = rng.choice(COMMANDS)
+            names = [n for n in options(action) if action.model_fields[n].is_required() or rng.random() < 0.5]
+            self.do(seat, action, **{name: self.any_value(rng, seat, seat, action, name) for name in names})
+        else:
+            owed = [prompt for prompt in self.prompts if not prompt.optional and prompt.seats]
+            prompt = rng.choice(owed if owed and chance < 0.8 else [each for each in self.prompts if each.seats])
+            answers = [each for each in prompt.answers if each.action not in (Dispute, ImportGang)]
+            self.answer_at_random(rng, prompt, answers)
+
+    def come_home(self):
+        """With no GM, every gang can finish what it owes, and then fight a main battle and be paid."""
+        self.skip(weeks=2)
+        for id_, battle in list(self.state.battles.items()):
+            for seat in battle.seats:
+                self.do(seat, Result, winner="draw", battle=id_)
+        seats = list(self.state.gangs)
+        self.finish_downtimes(seats)
+        for seat in seats:
+            if self[seat].lists_all and not self[seat].who_are("fit"):
+                self.do(seat, Regroup)
+                self.finish_downtimes([seat])
+            if self[seat].lists_all and not self[seat].who_are("fit"):
+                self.do(seat, Found, rating=1000)
+        for seat, other in zip(seats[::2], seats[1::2], strict=True):
+            before = self[seat].credits, self[other].credits
+            self.fight(seat, seat, other).finish_downtimes([seat, other])
+            assert self[seat].credits > before[0] and self[other].credits > before[1]
+            assert len(self[seat].controlled) == len(self[other].controlled) == self.state.settings.territory_limit
+
+    def finish_downtimes(self, seats):
+        for seat in seats:
+            while steps.step(self.state, seat):
+                (prompt,) = (each for each in self.prompts if each.id == steps.prompt_id(self.state, seat))
+                answer = next((each for each in prompt.answers if not each.ask), prompt.answers[0])
+                self.do(seat, answer.action, **answer.values)
+
+
+def test_random_play_never_strands_a_gang_or_unbalances_its_books(request):
+    seen = set()
+    for seed in range(request.config.getoption("campaigns") or 5):
+        game = Audited(seed)
+        for _ in range(MOVES):
+            with suppress(Refused):
+                game.wander()
+        game.come_home()
+        seen |= {word for notice in game.notices for line in notice.card.lines for word in plain(line).split()}
+    assert {"Killer", "Exchanged", "Gave", "stake"} <= seen
