@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from rules import civil_war
+from rules import civil_war, planetary_empires
 from rules.core.ruleset import Ruleset
 
-_ALL: tuple[Ruleset[Any], ...] = (civil_war.RULESET,)
+_ALL: tuple[Ruleset[Any], ...] = (civil_war.RULESET, planetary_empires.RULESET)
 RULESETS: dict[str, Ruleset[Any]] = {rules.key: rules for rules in _ALL}

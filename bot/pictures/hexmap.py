@@ -1,0 +1,192 @@
+"""The hex map: terrain, territories, structures and the round's attacks."""
+
+import random
+from dataclasses import dataclass
+from functools import lru_cache
+from math import atan2, cos, degrees, radians, sin, sqrt
+
+from PIL import Image, ImageDraw
+
+from bot.pictures import hex_art as art
+from bot.pictures.lettering import Colour, write
+from bot.pictures.tokens import INK, WHITE, stamp
+from rules.views.hexmap import Force, HexMap
+
+WIDTH, WIDEST = 1200, 2000
+GREY: Colour = (176, 184, 204)
+_MARGIN, _HEADER, _LINE, _KEY = 24, 140, 62, 280  # at the narrowest width
+_LARGEST, _SMALLEST = 110, 60  # a hex's radius
+_ACROSS = ((1, 1), (0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1))  # the cell over each edge, in columns and half-rows
+_FINE = 3  # shapes are drawn this many times larger, for smooth edges
+Cell = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """What does not change as the war goes on."""
+
+    backdrop: Image.Image
+    centres: dict[str, tuple[int, int]]
+    radius: int
+    scale: float
+    foot: int  # where the map ends and the list of armies begins
+
+
+def _cell(name: str) -> Cell:
+    column = ord(name[0]) - ord("A")
+    return column, 2 * int(name[1:]) + column % 2
+
+
+def _corner(index: int, reach: float, middle: float) -> tuple[float, float]:
+    return middle + reach * cos(radians(60 * index)), middle + reach * sin(radians(60 * index))
+
+
+@lru_cache(maxsize=64)
+def _tile(kind: str, radius: int) -> Image.Image:
+    size = (radius + 2) * _FINE
+    image = Image.new("RGBA", (2 * size, 2 * size))
+    pen, ground = ImageDraw.Draw(image), art.GROUND[kind]
+    pen.polygon([_corner(i, size - _FINE, size) for i in range(6)], fill=INK)
+    pen.polygon([_corner(i, size - 4 * _FINE, size) for i in range(6)], fill=ground)
+    image = image.reduce(_FINE)
+    icon = art.terrain(kind, round(radius * 0.86))
+    image.alpha_composite(icon, (radius + 2 - icon.width // 2, round(radius * 1.26) - icon.height // 2))
+    return image
+
+
+@lru_cache(maxsize=256)
+def _border(edges: tuple[bool, ...], radius: int) -> Image.Image:
+    """A mask: a faint wash over the hex, and a band inside those edges where the territory ends."""
+    size = (radius + 2) * _FINE
+    reach, mask = (radius + 0.5) * _FINE, Image.new("L", (2 * size, 2 * size))
+    pen, outline = ImageDraw.Draw(mask), [_corner(i, reach, size) for i in range(6)]
+    pen.polygon(outline, fill=34)
+    for depth, strength in ((0.44, 70), (0.27, 255)):
+        for edge in (index for index in range(6) if edges[index]):
+            pen.line((outline[edge], outline[(edge + 1) % 6]), strength, round(reach * depth))
+            for end in (edge, (edge + 1) % 6):
+                pen.circle(outline[end], reach * depth / 2, fill=strength)
+    inside = Image.new("L", mask.size)
+    ImageDraw.Draw(inside).polygon(outline, fill=255)
+    inside.paste(mask, mask=inside.copy())
+    return inside.reduce(_FINE)
+
+
+@lru_cache(maxsize=4)
+def _chart(land: tuple[tuple[str, str], ...], lines: int) -> Chart:
+    cells = {name: _cell(name) for name, _ in land}
+    left, top = (min(values) for values in zip(*cells.values(), strict=True))
+    right, bottom = (max(values) for values in zip(*cells.values(), strict=True))
+    across, down = 1.5 * (right - left) + 2, sqrt(3) / 2 * (bottom - top + 2)  # in radii
+    fit = min((WIDTH - 2 * _MARGIN) / across, 1.4 * WIDTH / down)
+    width = min(WIDEST, round(WIDTH * max(1, _SMALLEST / fit)))
+    scale = width / WIDTH
+    radius = int(min(_LARGEST, fit * scale))
+    foot = round((_HEADER + _MARGIN) * scale + down * radius)
+    image = Image.new("RGB", (width, foot + round((lines * _LINE + _KEY) * scale)), INK)
+    pen, chance = ImageDraw.Draw(image, "RGBA"), random.Random(40)
+    for _ in range(260):
+        at = (chance.uniform(0, width), chance.uniform(_HEADER * scale, foot))
+        pen.circle(at, chance.choice((1, 1, 2)) * scale, fill=(*WHITE, chance.randrange(30, 130)))
+    x0, y0 = (width - across * radius) / 2 + radius, _HEADER * scale + sqrt(3) / 2 * radius
+    centres = {
+        name: (round(x0 + 1.5 * radius * (x - left)), round(y0 + sqrt(3) / 2 * radius * (y - top)))
+        for name, (x, y) in cells.items()
+    }
+    for name, kind in land:
+        stamp(image, _tile(kind, radius), *centres[name])
+    _key(image, foot + lines * _LINE * scale, scale)
+    return Chart(image, centres, radius, scale, foot)
+
+
+def _key(image: Image.Image, top: float, scale: float) -> None:
+    size = round(46 * scale)
+    ImageDraw.Draw(image).line((0, top + 12 * scale, image.width, top + 12 * scale), (48, 54, 80), round(2 * scale))
+    marks = [(_swatch(kind, round(52 * scale)), kind.title()) for kind in art.GROUND]
+    marks += [(art.structure(kind, size), kind.removesuffix(" Generator")) for kind in art.STRUCTURES]
+    marks += [
+        (art.structure("Bastion", size, finished=False), "Being built"),
+        (art.arrow(WHITE, 0, size, open_=True), "Battle to play"),
+        (art.arrow(WHITE, 0, size, open_=False), "Attack settled"),
+    ]
+    for index, (mark, text) in enumerate(marks):
+        x, y = (52 + 292 * (index % 4)) * scale, top + (54 + 61 * (index // 4)) * scale
+        stamp(image, mark, x, y)
+        write(image, (x + 36 * scale, y), text, round(31 * scale), GREY, width=round(226 * scale), align=0, bold=False)
+
+
+def _swatch(kind: str, size: int) -> Image.Image:
+    image = Image.new("RGBA", (size, size), art.GROUND[kind])
+    image.alpha_composite(art.terrain(kind, size - 6), (3, 2))
+    return image
+
+
+def _territory(image: Image.Image, chart: Chart, force: Force) -> None:
+    cells, radius = {_cell(name) for name in force.hexes}, chart.radius
+    for name in force.hexes:
+        (column, row), (x, y) = _cell(name), chart.centres[name]
+        mask = _border(tuple((column + dx, row + dy) not in cells for dx, dy in _ACROSS), radius)
+        image.paste(art.rgb(force.banner), (x - mask.width // 2, y - mask.height // 2), mask)
+        stamp(image, art.emblem(force.banner, round(radius * 0.56)), x - radius * 0.56, y + radius * 0.04)
+
+
+def _armies(image: Image.Image, chart: Chart, forces: list[Force], lines: int) -> None:
+    scale = chart.scale
+    for index, force in enumerate(forces):
+        x, y = (52 + 584 * (index // lines)) * scale, chart.foot + (index % lines + 0.5) * _LINE * scale
+        stamp(image, art.emblem(force.banner, round(62 * scale)), x, y)
+        end, size = x + 516 * scale, round(36 * scale)
+        if force.serves is None:
+            used = write(image, (end, y), str(len(force.hexes)), size, WHITE, align=1)
+        else:
+            stamp(image, art.emblem(force.serves, round(46 * scale)), end - 20 * scale, y)
+            used = round(44 * scale)
+            used += write(image, (end - used, y), "serves", round(28 * scale), GREY, align=1, bold=False)
+        write(
+            image,
+            (x + 36 * scale, y),
+            force.name,
+            size,
+            art.rgb(force.banner),
+            width=round(466 * scale) - used,
+            align=0,
+        )
+
+
+def draw(data: str) -> Image.Image:
+    view = HexMap.model_validate_json(data)
+    lines = (len(view.forces) + 1) // 2
+    chart = _chart(tuple(view.land.items()), lines)
+    image, radius, scale = chart.backdrop.copy(), chart.radius, chart.scale
+    write(image, (image.width / 2, 46 * scale), view.title, round(50 * scale), WHITE, width=round(1140 * scale))
+    write(image, (image.width / 2, 100 * scale), view.subtitle, round(33 * scale), GREY, bold=False)
+    for force in view.forces:
+        _territory(image, chart, force)
+    for name, kind in (view.structures | view.building).items():
+        x, y = chart.centres[name]
+        plaque = art.structure(kind, round(radius * 0.52), finished=name in view.structures)
+        stamp(image, plaque, x + radius * 0.55, y + radius * 0.04)
+    for thrust in view.thrusts:
+        (x0, y0), (x1, y1) = chart.centres[thrust.origin], chart.centres[thrust.target]
+        heading = round(degrees(atan2(y1 - y0, x1 - x0)) / 30) * 30
+        size = round(radius * (0.86 if thrust.open else 0.62))
+        # An arrow up or down is set to one side, clear of the hex's name.
+        aside = radius * 0.44 * (x0 == x1) * (1 if y1 > y0 else -1)
+        stamp(
+            image,
+            art.arrow(art.rgb(thrust.banner), heading, size, open_=thrust.open),
+            (x0 + x1) / 2 + aside,
+            (y0 + y1) / 2,
+        )
+    for name, (x, y) in chart.centres.items():
+        for shift, colour in ((2, INK), (0, WHITE)):
+            write(
+                image,
+                (x + shift, y - radius * 0.43 + shift),
+                name,
+                round(radius * 0.43),
+                colour,
+                width=round(radius * 1.05),
+            )
+    _armies(image, chart, view.forces, lines)
+    return image

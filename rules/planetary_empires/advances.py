@@ -1,0 +1,186 @@
+"""The one advance that each battle earns."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
+
+from rules.core.actions import Choice, Option
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.names import match
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import bold, listing
+from rules.planetary_empires import debriefs
+from rules.planetary_empires.charts import (
+    ADVANCES,
+    ASSETS,
+    EFFECTS,
+    IRON_DIPLOMAT,
+    REVERED_HERO,
+    TACTICAL_GENIUS,
+    TRUSTED_ALLY,
+)
+from rules.planetary_empires.orders import Order, announce, note
+from rules.planetary_empires.pool import Unit
+from rules.planetary_empires.state import Army, Debrief, Planet
+
+_DETAILS = {IRON_DIPLOMAT: "codex", TACTICAL_GENIUS: "strategic asset"}
+
+
+def _why_not(army: Army, unit: Unit, advance: str) -> str | None:
+    has = army.advances.get(unit.name, {})
+    if advance in has:
+        return "a duplicate"
+    if advance == REVERED_HERO:
+        return "taken once an army" if army.revered != "never" else "for a hero with two advances" * (len(has) != 2)
+    if len(has) >= 2:
+        return "a third advance"
+    return "for an Iron Diplomat" if advance == TRUSTED_ALLY and IRON_DIPLOMAT not in has else None
+
+
+def legal(army: Army, unit: Unit, category: str) -> list[str]:
+    if (category == "Hero" and not unit.hero) or (category == "Vehicle Crew" and not unit.vehicle):
+        return []
+    return [advance for advance in ADVANCES[category] if not _why_not(army, unit, advance)]
+
+
+def _categories(army: Army, unit: Unit) -> list[str]:
+    return [category for category in ADVANCES if legal(army, unit, category)]
+
+
+def eligible(planet: Planet, debrief: Debrief) -> list[str]:
+    army, units = planet.armies[debrief.seat], planet.pool(debrief.seat)
+    survivors = (
+        name for name in debriefs.took_part(planet, debrief) if not debrief.wiped_out or name in debrief.escaped
+    )
+    able = (name for name in survivors if debrief.may_advance and name in units and name not in army.shaken)
+    return [name for name in able if any(legal(army, units[name], category) for category in ADVANCES)]
+
+
+def picks(planet: Planet, debrief: Debrief) -> list[str]:
+    """The choices of a free pick; none if the unit has been lost since it rolled."""
+    if debrief.pick is None or debrief.pick[0] not in debriefs.took_part(planet, debrief):
+        return []
+    return legal(planet.armies[debrief.seat], planet.pool(debrief.seat)[debrief.pick[0]], debrief.pick[1])
+
+
+def grant(planet: Planet, debrief: Debrief, unit: str, advance: str, lines: list[str], ctx: Context) -> None:
+    army = planet.armies[debrief.seat]
+    army.advances.setdefault(unit, {})[advance] = ""
+    if advance == REVERED_HERO:
+        army.revered = "taken"
+    planet.debriefs.remove(debrief)
+    effect = [EFFECTS[advance]] if advance in EFFECTS else []
+    announce(planet, debrief.seat, f"{debrief.seat}: {unit} gains {advance}", lines + effect, ctx)
+
+
+def _suggest_units(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
+    if (debrief := debriefs.current(planet).get(seat or "")) is None:
+        return []
+    has = planet.armies[debrief.seat].advances
+    return [Choice(n, f"{n}: has {listing(has[n])}" if n in has else n) for n in eligible(planet, debrief)]
+
+
+class Advance(Order):
+    """After a battle, roll an advance for one unit that survived it."""
+
+    kind = "army advance"
+    rolls = True
+
+    unit: Annotated[str, Option("A unit that fought, and neither fell nor ran", _suggest_units)]
+    category: Annotated[
+        Literal["Field Craft", "Melee", "Gunnery", "Vehicle Crew", "Hero"],
+        Option("The table to roll on; Vehicle Crew is for vehicles, and Hero for heroes"),
+    ]
+
+    def carry_out(self, planet: Planet, ctx: Context) -> None:
+        debrief, army = debriefs.owed(planet, ctx.seat, "advance", "advance to take"), planet.armies[ctx.seat]
+        able, units = eligible(planet, debrief), planet.pool(ctx.seat)
+        unit = units[match(self.unit, units, "unit of yours", offer=able)]
+        if unit.name not in able:
+            rule = "An advance goes to a unit that fought, and did not fall, flee or withdraw."
+            if not _categories(army, unit):
+                rule = "A unit has two advances at most; only an army's one Revered Hero has a third."
+            raise Refused(f"{unit.name} can't advance. {rule} Choose from {listing(able, 'or')}.")
+        if not (choices := legal(army, unit, self.category)):
+            raise Refused(
+                f"{unit.name} can't roll on {self.category}. Vehicle Crew is for vehicles, Hero is for heroes, and "
+                f"only Revered Hero can be a third advance. Choose {listing(_categories(army, unit), 'or')}."
+            )
+        (roll,) = ctx.dice.roll(f"the advance of {unit.name}", ctx.seat)
+        advance = ADVANCES[self.category][roll - 1]
+        rolled = f"🎲 {self.category} {roll}: {bold(advance)}"
+        if advance in choices:
+            grant(planet, debrief, unit.name, advance, [f"{rolled}."], ctx)
+            return
+        lines = [f"{rolled}, which is {_why_not(army, unit, advance)}. That makes it a free pick."]
+        if len(choices) == 1:
+            grant(planet, debrief, unit.name, choices[0], lines, ctx)
+        else:
+            debrief.step, debrief.pick = "pick", (unit.name, self.category)
+            announce(planet, ctx.seat, f"{ctx.seat}: {unit.name} picks an advance", lines, ctx)
+
+
+class Pick(Order):
+    kind = "army pick"
+    slash = False
+
+    advance: str
+
+    def carry_out(self, planet: Planet, ctx: Context) -> None:
+        debrief = debriefs.owed(planet, ctx.seat, "pick", "advance to pick")
+        assert debrief.pick is not None
+        advance = match(self.advance, picks(planet, debrief), "legal advance")
+        grant(planet, debrief, debrief.pick[0], advance, [], ctx)
+
+
+class NoAdvance(Order):
+    kind = "army no-advance"
+    slash = False
+
+    def carry_out(self, planet: Planet, ctx: Context) -> None:
+        debrief = debriefs.owed(planet, ctx.seat, "advance", "advance to take")
+        planet.debriefs.remove(debrief)
+        note(f"No advance for {debrief.hex}", ctx)
+
+
+class Specify(Order):
+    kind = "army specify"
+    slash = False
+
+    unit: str
+    advance: str
+    choice: Annotated[str, Option("Its name", label="Your choice", most=40)]
+
+    def carry_out(self, planet: Planet, ctx: Context) -> None:
+        has = planet.armies[ctx.seat].advances.get(self.unit, {})
+        if self.advance not in _DETAILS or has.get(self.advance) != "":
+            raise Refused("That choice is made once, and has been.")
+        has[self.advance] = self.choice
+        lines = [f"{self.advance}'s {_DETAILS[self.advance]}: {bold(self.choice)}."]
+        announce(planet, ctx.seat, f"{ctx.seat}: {self.unit} chooses", lines, ctx)
+
+
+def _detail_prompt(seat: str, unit: str, advance: str) -> Prompt:
+    this, what = {"unit": unit, "advance": advance}, _DETAILS[advance]
+    answers = [Answer("Name the codex", Specify, this, ("choice",))]
+    if advance == TACTICAL_GENIUS:
+        answers = [Answer(asset, Specify, {**this, "choice": asset}) for asset in ASSETS]
+        answers.append(Answer("One from my codex", Specify, this, ("choice",)))
+    return Prompt(f"detail-{seat}-{unit}-{advance}", f"choose {unit}'s {what}", answers, (seat,))
+
+
+def prompts(planet: Planet, timer: str) -> Iterator[Prompt]:
+    for seat, debrief in debriefs.current(planet).items():
+        if debrief.step == "advance":
+            text = f"advance one unit that survived {debrief.hex}"
+            answers = [Answer("Advance a unit", Advance, ask=("unit", "category"), style="primary")]
+            answers.append(Answer("No advance", NoAdvance))
+        elif debrief.pick:
+            text = f"pick {debrief.pick[0]}'s advance"
+            answers = [Answer(advance, Pick, {"advance": advance}) for advance in picks(planet, debrief)]
+        else:
+            continue
+        yield Prompt(debriefs.prompt_id(debrief), text, answers, (seat,), timer=timer)
+    for seat, army in planet.armies.items():
+        for unit, has in army.advances.items():
+            yield from (_detail_prompt(seat, unit, each) for each in _DETAILS if has.get(each) == "")

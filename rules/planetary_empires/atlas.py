@@ -1,0 +1,91 @@
+"""The planet as a map, and its hexes in words."""
+
+from rules.core.actions import Choice
+from rules.core.notices import Card, Picture
+from rules.core.text import bold, listing
+from rules.planetary_empires import hexes
+from rules.planetary_empires.state import Planet
+from rules.views.hexmap import BANNERS, Force, HexMap, Thrust
+
+
+def pays(planet: Planet, name: str) -> int:
+    settings = planet.settings
+    return {"city": settings.gp_city, "town": settings.gp_town}.get(planet.land[name], settings.gp_other)
+
+
+def building(planet: Planet) -> dict[str, str]:
+    return {name: each.structure for name, each in planet.round.projects.items() if not each.razed}
+
+
+def defences(planet: Planet, seat: str, name: str) -> dict[str, str]:
+    """Where the seat has a finished structure on this hex or next to it, by structure."""
+    near = (each for each in (*hexes.around(name), name) if planet.owners.get(each) == seat)
+    return {planet.structures[each]: each for each in near if each in planet.structures}
+
+
+def choice(planet: Planet, name: str, *, owner: bool = True) -> Choice:
+    parts, holder = [planet.land[name]], planet.owners.get(name)
+    if owner:
+        parts.append(holder or "unclaimed")
+    near = defences(planet, holder, name) if holder else {}
+    parts += [kind if at == name else f"near a {kind}" for kind, at in near.items() if owner or at == name]
+    return Choice(name, f"{name}: {', '.join(parts)}")
+
+
+def flag(planet: Planet, seat: str) -> str:
+    """The army's name, after its emblem on the map."""
+    return f"{BANNERS[planet.armies[seat].banner].glyph} {bold(seat)}"
+
+
+def stage(planet: Planet) -> str:
+    number = planet.round.number
+    if planet.phase == "live":
+        return f"Round {number} of {max(number, planet.settings.rounds)}"
+    return f"Ended in round {number}" if number else "Before the war"
+
+
+def _fought_over(planet: Planet) -> list[str]:
+    return [f"{fight.attacker} attacks {fight.hex}." for fight in planet.fights.values()]
+
+
+def picture(planet: Planet) -> Picture:
+    armies = planet.armies
+    forces = [
+        Force(
+            name=seat,
+            banner=army.banner,
+            hexes=planet.held_by(seat),
+            serves=armies[army.master].banner if army.master else None,
+        )
+        for seat, army in armies.items()
+    ]
+    forces.sort(key=lambda force: -len(force.hexes))
+    thrusts = [
+        Thrust(banner=armies[each.attacker].banner, origin=each.origin, target=each.hex, open=each.outcome == "open")
+        for each in planet.round.attacks
+        if each.outcome != "withdrawn" and each.attacker in armies and planet.phase == "live"
+    ]
+    subtitle = f"{stage(planet)} · {planet.to_win} of {len(planet.land)} hexes to win"
+    held = [f"{force.name}: {listing(force.hexes, most=12)}." for force in forces]
+    view = HexMap(
+        title=planet.name,
+        subtitle=subtitle,
+        land=planet.land,
+        forces=forces,
+        structures=dict(planet.structures),
+        building=building(planet),
+        thrusts=thrusts,
+    )
+    return Picture.of(view, " ".join([f"Hex map. {subtitle}.", *_fought_over(planet), *held]))
+
+
+def card(planet: Planet) -> Card:
+    lines = [
+        f"{flag(planet, seat)}: {f'serves {army.master}' if army.master else listing(planet.held_by(seat))}"
+        for seat, army in planet.armies.items()
+    ]
+    if planet.structures:
+        lines.append(f"Structures: {listing(f'{kind} at {name}' for name, kind in planet.structures.items())}.")
+    if rising := building(planet):
+        lines.append(f"Being built: {listing(f'{kind} at {name}' for name, kind in rising.items())}.")
+    return Card(title=planet.name, lines=lines + _fought_over(planet), picture=picture(planet))

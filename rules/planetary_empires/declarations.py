@@ -1,0 +1,190 @@
+"""Declaring attacks, one slot at a time in initiative order."""
+
+from collections.abc import Iterator, Mapping
+from datetime import timedelta
+from typing import Annotated, Any
+
+from rules.core import battles
+from rules.core.actions import Action, Choice, Option
+from rules.core.calendar import clear_timer, set_timer
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.names import fold
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import command, listing
+from rules.planetary_empires import fights, forces, muster, targets, unclaimed
+from rules.planetary_empires.charts import LARGEST
+from rules.planetary_empires.defence import TYPE
+from rules.planetary_empires.orders import Order, announce, hex_named, note
+from rules.planetary_empires.state import SLOT, Attack, Fight, Planet, Queue
+
+PASS = "pass"
+POINTS = Option("For an unclaimed hex: the size of any battle, from 500 to 2500")
+
+
+def _close_slot(planet: Planet) -> str:
+    clear_timer(planet, SLOT)
+    seat, planet.round.slot = planet.round.to_declare.pop(0), ""
+    planet.armies[seat].queue = None
+    return seat
+
+
+def _declare(planet: Planet, name: str, points: int | None, type_: str | None, ctx: Context, *, asked: bool) -> None:
+    now, seat, defender = planet.round, _close_slot(planet), planet.owners.get(name)
+    now.passed = [each for each in now.passed if each != seat]
+    muster.fix_pool(planet, seat)
+    attack = Attack(attacker=seat, hex=name, origin=targets.frontier(planet, seat)[name], defender=defender)
+    now.attacks.append(attack)
+    size = min(points or planet.settings.usual_points, forces.largest_battle(planet, (seat, defender), name))
+    fight = Fight(hex=name, attacker=seat, defender=defender, points=size, type=type_ or "standard")
+    if defender is None:
+        unclaimed.enter(planet, attack, fight, ctx, asked=asked)
+    else:
+        fight.terms_owed = True
+        fights.begin(planet, fight, f"{seat} attacks {defender}, for {planet.place(name)}", [], ctx)
+
+
+def pass_slot(planet: Planet, why: str, ctx: Context) -> None:
+    seat = _close_slot(planet)
+    if seat not in planet.round.passed:
+        planet.round.passed.append(seat)
+    announce(planet, seat, f"{seat} passes", [why] * bool(why), ctx)
+
+
+def next_slot(planet: Planet, ctx: Context) -> bool:
+    """Deal with the slot that is due, if it needs no answer. Otherwise open it, and return False."""
+    now = planet.round
+    seat = now.to_declare[0]
+    legal, queue = targets.legal(planet, seat), planet.armies[seat].queue or Queue(targets=[])
+    wanted = next((name for name in queue.targets if name in legal or name == PASS), None)
+    if not legal:
+        pass_slot(planet, f"No attack is possible: {targets.unable(planet, seat) or 'no hex is a legal target'}.", ctx)
+    elif wanted == PASS:
+        pass_slot(planet, "", ctx)
+    elif wanted:
+        terms = (None, None) if wanted in planet.owners else (queue.points, queue.type)
+        _declare(planet, wanted, *terms, ctx, asked=False)
+    else:
+        if not now.slot:
+            now.slot = f"{ctx.entry}-{seat}"
+            due = ctx.now + timedelta(hours=planet.settings.declare_hours)
+            set_timer(planet, SLOT, f"{seat}'s declaration", due, ctx)
+        return False
+    return True
+
+
+def reopen(planet: Planet, defender: str) -> list[str]:
+    """Give a slot to everyone who passed and can now reach this defender."""
+    now = planet.round
+    now.reopened.append(defender)
+    waiting = [seat for seat in now.initiative if seat in now.passed and seat not in now.to_declare]
+    able = [seat for seat in waiting if targets.legal(planet, seat)]
+    now.to_declare += able
+    return able
+
+
+def _check_slot_to_come(planet: Planet, seat: str) -> None:
+    if master := planet.armies[seat].master:
+        raise Refused(f"You serve {master}, and a subordinate declares nothing. You may be sent to defend.")
+    if seat not in planet.round.to_declare:
+        raise Refused("You have had your slot: each player declares one attack a round, or passes.")
+
+
+class AttackHex(Order):
+    """Attack a hex next to your territory."""
+
+    kind = "attack hex"
+    rolls = True
+
+    name: Annotated[str, Option("The hex to attack", targets.suggest, label="Hex")]
+    points: Annotated[int | None, POINTS] = None
+    type: Annotated[str | None, TYPE] = None
+
+    def carry_out(self, planet: Planet, ctx: Context) -> None:
+        _check_slot_to_come(planet, ctx.seat)
+        now, ahead = planet.round, f"{command('army queue')} declares for you when your slot comes."
+        if now.stage == "construction":
+            raise Refused(
+                f"Declarations open after construction. Still to press Ready: {listing(now.unready)}. {ahead}"
+            )
+        if now.to_declare[0] != ctx.seat:
+            before = now.to_declare[: now.to_declare.index(ctx.seat)]
+            raise Refused(f"Attacks are declared in initiative order, and you come after {listing(before)}. {ahead}")
+        name = hex_named(planet, self.name, "You may attack", targets.legal(planet, ctx.seat))
+        targets.check(planet, ctx.seat, name)
+        if name in planet.owners and (self.points is not None or self.type):
+            raise Refused(f"{planet.owners[name]} holds {name}, and the defender sets points and type. Leave them out.")
+        targets.check_points(self.points, forces.largest_battle(planet, [ctx.seat], name))
+        _declare(planet, name, self.points, self.type, ctx, asked=True)
+
+
+class Pass(Order):
+    """Make no attack this round."""
+
+    kind = "army pass"
+
+    def carry_out(self, planet: Planet, ctx: Context) -> None:
+        _check_slot_to_come(planet, ctx.seat)
+        if planet.round.slot and planet.round.to_declare[0] == ctx.seat:
+            pass_slot(planet, "", ctx)
+        else:
+            planet.armies[ctx.seat].queue = Queue(targets=[PASS])
+            note("You will pass when your slot comes", ctx, f"{command('army queue')} changes that.")
+
+
+def _suggest_queue(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
+    return [*targets.suggest(planet, seat, filled), Choice(PASS, "Pass")]
+
+
+class QueueTargets(Order):
+    """Rank your targets in secret. The first that is still legal is declared when your slot comes."""
+
+    kind = "army queue"
+    secret = True
+
+    first: Annotated[str | None, Option("Your first choice; leave all out to clear the queue", _suggest_queue)] = None
+    second: Annotated[str | None, Option("If the first can't be attacked", _suggest_queue)] = None
+    third: Annotated[str | None, Option("If neither can", _suggest_queue)] = None
+    points: Annotated[int | None, POINTS] = None
+    type: Annotated[str | None, TYPE] = None
+
+    def carry_out(self, planet: Planet, ctx: Context) -> None:
+        _check_slot_to_come(planet, ctx.seat)
+        targets.check_points(self.points, LARGEST)
+        ranked = []
+        for typed in filter(None, (self.first, self.second, self.third)):
+            if fold(typed) == PASS:
+                ranked.append(PASS)
+                break
+            ranked.append(hex_named(planet, typed, "You may attack", targets.legal(planet, ctx.seat)))
+            targets.check(planet, ctx.seat, ranked[-1])
+        ranked = list(dict.fromkeys(ranked))
+        planet.armies[ctx.seat].queue = Queue(targets=ranked, points=self.points, type=self.type) if ranked else None
+        if ranked:
+            fallback = ["If none is legal when your slot comes, you are asked."] * (PASS not in ranked)
+            note(f"Queued: {', then '.join(ranked)}", ctx, *fallback)
+        else:
+            note("Your queue is empty", ctx, "You will be asked when your slot comes.")
+
+
+class WithdrawAttack(Action[Planet]):
+    """Call off your attack before it is played. It is spent for the round."""
+
+    kind = "army withdraw"
+
+    def apply(self, planet: Planet, ctx: Context) -> None:
+        id_ = next((id_ for id_, fight in planet.fights.items() if fight.attacker == ctx.seat), None)
+        if id_ is None:
+            raise Refused("You have no attack that is waiting to be played.")
+        battles.Withdraw(battle=id_).apply(planet, ctx)
+
+
+def prompts(planet: Planet) -> Iterator[Prompt]:
+    now = planet.round
+    if now.slot:
+        answers = [Answer("Attack", AttackHex, ask=("name", "points", "type"), style="primary"), Answer("Pass", Pass)]
+        text = "declare an attack, or your slot lapses to a pass"
+        yield Prompt(f"slot-{now.slot}", text, answers, (now.to_declare[0],), timer=SLOT)
+    if waiting := now.to_declare[bool(now.slot) :]:
+        queue = Answer("Queue targets", QueueTargets, ask=("first", "second", "third", "points", "type"))
+        yield Prompt(f"queue-{now.number}", "", [queue], tuple(waiting), optional=True)

@@ -1,0 +1,94 @@
+"""What a battle's result does to the map, and the paperwork that it opens."""
+
+from datetime import timedelta
+
+from rules.core.calendar import DEADLINE, set_timer
+from rules.core.context import Context
+from rules.core.notices import EVERYONE, Card
+from rules.core.state import Battle
+from rules.core.text import bold, listing
+from rules.planetary_empires import debriefs, declarations, economy, territory
+from rules.planetary_empires.charts import LOCALS
+from rules.planetary_empires.orders import colour
+from rules.planetary_empires.state import GRACE, Attack, Debrief, Fight, Planet
+
+
+def _attack(planet: Planet, fight: Fight) -> Attack:
+    return next(each for each in planet.round.attacks if each.hex == fight.hex and each.outcome == "open")
+
+
+def decide(planet: Planet, battle: Battle, winner: str | None, ctx: Context) -> None:
+    fight = planet.fights.pop(battle.id)
+    attacker, place = fight.attacker, planet.place(fight.hex)
+    taken = winner == attacker or (winner is None and fight.locals == "Minor Unrest")
+    _attack(planet, fight).outcome = "taken" if taken else "held"
+    foe = fight.defending or "the locals"
+    if winner is None:
+        lines = ["A draw, which is enough in Minor Unrest." if taken else "A draw, and the attacker needed a win."]
+    else:
+        lines = [f"{bold(attacker)} {'beat' if taken else 'lost to'} {foe}."]
+    if winner in planet.armies:
+        planet.armies[winner].wins += 1
+    if taken:
+        lines += territory.transfer(planet, fight.hex, attacker)
+    if fight.defender and not fight.structure and attacker in (betrayed := planet.armies[fight.defender].betrayed_to):
+        betrayed.remove(attacker)
+    lines += _open_debriefs(planet, battle, fight, winner)
+    due = ctx.now + timedelta(hours=planet.settings.debrief_hours)
+    if DEADLINE in planet.timers and planet.timers[DEADLINE].due < due:
+        set_timer(planet, GRACE, "The paperwork", due, ctx)
+    keeper = attacker if taken else fight.defender
+    title = f"{attacker} takes {place}" if taken else f"{keeper} holds {place}" if keeper else f"{fight.hex} holds out"
+    card = Card(title=title, lines=lines, colour=colour(planet, keeper) if keeper else None)
+    ctx.tell(EVERYONE, card)
+
+
+def _open_debriefs(planet: Planet, battle: Battle, fight: Fight, winner: str | None) -> list[str]:
+    def debrief(seat: str, enemy: str | None, only: list[str] | None = None) -> Debrief:
+        beaten = only is None and winner not in (None, seat)
+        id_ = f"{battle.id}-{len(planet.debriefs)}"
+        made = Debrief(id=id_, seat=seat, hex=fight.hex, step="defeat" if beaten else "losses", enemy=enemy, only=only)
+        made.opponent = enemy or battle.sides.get(LOCALS)
+        planet.debriefs.append(made)
+        warlord = planet.armies[seat].warlord
+        warlord.may_reroll = warlord.may_reroll and not warlord.trait
+        return made
+
+    attacker, lines = fight.attacker, []
+    rival = fight.rival if fight.detachment else None
+    debrief(attacker, fight.defender or rival).cedes_to = fight.defender
+    if fight.defending:
+        made = debrief(fight.defending, attacker)
+        made.holder, made.cedes_to = fight.stand_in and fight.defender, attacker
+    if rival:
+        made = debrief(rival, attacker, fight.detachment)
+        made.may_claim = winner == LOCALS
+        if winner == attacker:
+            lines.append(f"{bold(rival)}'s detachment is cut off: {listing(fight.detachment)}.")
+            lines += debriefs.destroy(planet, made, debriefs.took_part(planet, made))
+            made.step, made.wiped_out = "heroes", True
+    for loan in fight.loans:
+        if loan.agreed:
+            enemy = fight.defender or rival if loan.borrower == attacker else attacker
+            debrief(loan.owner, enemy, [loan.unit]).may_advance = False
+    return lines
+
+
+def call_off(planet: Planet, battle: Battle, ctx: Context) -> None:
+    """A withdrawn attack is spent. One that is voided, through no choice of the attacker's, can be declared again."""
+    fight, now = planet.fights.pop(battle.id), planet.round
+    attack, lines = _attack(planet, fight), ctx.told[-1][0].card.lines
+    lines += economy.return_loans(planet, fight)
+    deadline = planet.timers.get(DEADLINE)
+    if ctx.acting == fight.attacker:
+        attack.outcome = "withdrawn"
+        lines.append("That was their attack for this round.")
+    else:
+        now.attacks.remove(attack)
+        if not (deadline and deadline.lapsed):
+            now.to_declare.append(fight.attacker)
+            lines.append(f"{bold(fight.attacker)} may declare again.")
+    if fight.defender and attack.outcome == "withdrawn" and (able := declarations.reopen(planet, fight.defender)):
+        lines.append(f"{fight.defender} is open again to those who passed: {listing(able)}.")
+    if now.to_declare:
+        now.stage = "declarations"

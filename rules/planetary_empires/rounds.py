@@ -1,0 +1,174 @@
+"""The round: construction, declarations in initiative order, battles, and then the reckoning."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import groupby
+
+from rules.core.actions import Action
+from rules.core.battles import close_battle
+from rules.core.calendar import DEADLINE, clear_timer, set_deadline, set_timer
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notices import EVERYONE, Card, Section
+from rules.core.periods import shift
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import bold, command, listing, moment
+from rules.planetary_empires import atlas, cards, declarations, economy, muster, paperwork, reckoning, territory
+from rules.planetary_empires.orders import d6
+from rules.planetary_empires.state import CONSTRUCTION, GRACE, SLOT, Planet, Round
+
+
+def start(planet: Planet, ctx: Context) -> None:
+    if len(planet.armies) < 2:
+        raise Refused(f"The campaign needs two armies or more. Players found theirs with {command('campaign join')}.")
+    planet.starts = dict.fromkeys(planet.owners, "")
+    for seat in planet.armies:
+        muster.fix_pool(planet, seat)
+    lines = [f"{atlas.flag(planet, seat)} lands on {planet.place(name)}." for name, seat in planet.owners.items()]
+    lines.append(f"{planet.to_win} hexes win at once. Otherwise most hexes win, after round {planet.settings.rounds}.")
+    late = [seat for seat, army in planet.armies.items() if army.mustering]
+    lines.append("Force pools are now fixed" + f", but for {listing(late)}, who must still muster" * bool(late) + ".")
+    ctx.tell(EVERYONE, Card(title=f"{planet.name} begins", lines=lines))
+    _begin(planet, ctx, asked=True)
+
+
+def _roll_off(tied: list[str], rolls: dict[str, list[int]], ctx: Context, asked: bool) -> list[str]:
+    """Highest first. Those who tie again roll again."""
+    if len(tied) == 1:
+        return tied
+    for seat in tied:
+        rolls.setdefault(seat, []).append(d6(f"{seat}'s initiative", seat, ctx, asked=asked))
+    ranks = groupby(sorted(tied, key=lambda seat: -rolls[seat][-1]), key=lambda seat: rolls[seat][-1])
+    return [seat for rank in [list(rank) for _, rank in ranks] for seat in _roll_off(rank, rolls, ctx, asked)]
+
+
+def _begin(planet: Planet, ctx: Context, *, asked: bool) -> None:
+    sizes = {seat: len(planet.held_by(seat)) for seat in planet.sovereigns}
+    rolls: dict[str, list[int]] = {}
+    ranks = groupby(sorted(sizes, key=sizes.__getitem__), key=sizes.__getitem__)
+    order = [seat for _, rank in ranks for seat in _roll_off(list(rank), rolls, ctx, asked)]
+    number = planet.round.number + 1
+    planet.round = Round(number=number, initiative=order, unready=list(order), to_declare=list(order))
+    clear_timer(planet, GRACE)
+    set_deadline(planet, f"Round {number}", ctx)
+    set_timer(planet, CONSTRUCTION, "Construction", ctx.now + timedelta(hours=planet.settings.build_hours), ctx)
+    card = cards.standings(planet).card
+    card.title, card.picture = atlas.stage(planet), atlas.picture(planet)
+    lines = [seat + f" (🎲 {', '.join(map(str, rolls.get(seat, ())))})" * (seat in rolls) for seat in order]
+    card.lines.append(f"The round ends {moment(planet.timers[DEADLINE].due)}, or when all is played.")
+    card.sections.append(Section(title="Initiative: fewest hexes first", lines=[" → ".join(lines)]))
+    ctx.tell(EVERYONE, card)
+
+
+def _open_declarations(planet: Planet, ctx: Context) -> None:
+    now = planet.round
+    now.stage, now.unready = "declarations", []
+    clear_timer(planet, CONSTRUCTION)
+    for army in planet.armies.values():
+        army.plan = None
+    lines = [f"In this order: {' → '.join(map(bold, now.to_declare))}."] * bool(now.to_declare)
+    ctx.tell(EVERYONE, Card(title=f"Round {now.number}: declarations are open", lines=lines))
+
+
+def _close_declarations(planet: Planet, ctx: Context) -> None:
+    planet.round.stage = "battles"
+    clear_timer(planet, SLOT)
+    if planet.fights:
+        title = f"Round {planet.round.number}: the battles to play"
+        ctx.tell(EVERYONE, Card(title=title, lines=cards.battles(planet), picture=atlas.picture(planet)))
+
+
+def _end(planet: Planet, ctx: Context, *, asked: bool) -> None:
+    paperwork.lapse(planet, ctx)
+    if not reckoning.win_on_share(planet, ctx):
+        reckoning.close_round(planet, ctx, asked=asked)
+        if planet.round.number >= planet.settings.rounds:
+            reckoning.win_at_limit(planet, ctx)
+        else:
+            _begin(planet, ctx, asked=asked)
+
+
+def _lapsed(planet: Planet, timer: str) -> bool:
+    return timer in planet.timers and planet.timers[timer].lapsed
+
+
+def move_on(planet: Planet, ctx: Context) -> None:
+    """Do everything that needs nobody's answer."""
+    while planet.phase == "live" and not reckoning.win_on_share(planet, ctx):
+        now = planet.round
+        paperwork.skip_empty(planet)
+        if territory.settle_cession(planet, ctx):
+            continue
+        if now.stage == "construction":
+            # With nobody left on the planet, the clock keeps the pace.
+            if (now.unready or not now.initiative) and not _lapsed(planet, CONSTRUCTION):
+                return
+            _open_declarations(planet, ctx)
+        elif now.to_declare:
+            if not declarations.next_slot(planet, ctx):
+                return
+        elif now.stage == "declarations":
+            _close_declarations(planet, ctx)
+        elif planet.fights or (paperwork.outstanding(planet) and not _lapsed(planet, paperwork.timer(planet))):
+            return
+        else:
+            _end(planet, ctx, asked=False)
+
+
+def timer_due(planet: Planet, timer: str, ctx: Context) -> None:
+    number = planet.round.number
+    if timer == SLOT:
+        declarations.pass_slot(planet, "Their slot lapsed.", ctx)
+    move_on(planet, ctx)
+    if timer == DEADLINE and planet.phase == "live" and planet.round.number == number and _overdue(planet):
+        lines = [*cards.battles(planet), "No battle is forfeited: the round stays open until the GM decides."]
+        ctx.tell(EVERYONE, Card(title=f"Round {number} is overdue", lines=lines))
+
+
+def _overdue(planet: Planet) -> bool:
+    return _lapsed(planet, DEADLINE) and bool(planet.fights or planet.round.to_declare)
+
+
+class Extend(Action[Planet]):
+    kind = "planet extend"
+    slash = False
+    by = "gm"
+
+    def apply(self, planet: Planet, ctx: Context) -> None:
+        label = f"Round {planet.round.number}"
+        due = shift(planet.paused_at or ctx.now, "1 week", planet.settings.timezone)
+        set_timer(planet, DEADLINE, label, due, ctx)
+        ctx.tell(EVERYONE, Card(title=f"{label} is extended", lines=[f"It now ends {moment(due)}."]))
+
+
+class EndRound(Action[Planet]):
+    """End the round now: unplayed battles are void, and open choices take their defaults."""
+
+    kind = "planet end-round"
+    by = "gm"
+    rolls = True
+
+    def apply(self, planet: Planet, ctx: Context) -> None:
+        if reported := [battle.title for battle in planet.battles.values() if battle.report]:
+            raise Refused(
+                f"A result is waiting for {listing(reported)}. "
+                f"First settle it with {command('gm rule')}, or void it with {command('gm cancel')}."
+            )
+        lines = [f"Void: {listing(battle.title for battle in planet.battles.values())}."] * bool(planet.battles)
+        lines += [f"No attack from {listing(planet.round.to_declare)}."] * bool(planet.round.to_declare)
+        for battle in list(planet.battles.values()):
+            close_battle(planet, battle)
+            lines += economy.return_loans(planet, planet.fights.pop(battle.id))
+        clear_timer(planet, SLOT)
+        ctx.tell(EVERYONE, Card(title=f"The GM ends round {planet.round.number}", lines=lines))
+        _end(planet, ctx, asked=True)
+
+
+def prompts(planet: Planet) -> Iterator[Prompt]:
+    if _overdue(planet):
+        answers = [
+            Answer("Extend by a week", Extend, style="primary"),
+            Answer("Void and end the round", EndRound, style="danger", rolls=False),
+        ]
+        id_ = f"overdue-{planet.round.number}-{planet.timers[DEADLINE].due:%Y%m%d%H%M%S}"
+        yield Prompt(id_, "extend the round, or void what is open", answers, gm=True)

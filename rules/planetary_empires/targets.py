@@ -1,0 +1,69 @@
+"""Who may attack what, and how large the battle may be."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rules.core.actions import Choice
+from rules.core.model import Refused
+from rules.core.text import listing
+from rules.planetary_empires import atlas, forces, hexes
+from rules.planetary_empires.charts import LARGEST, SMALLEST
+from rules.planetary_empires.state import Planet
+
+TYPES = ("standard", "planetstrike", "cityfight")
+
+
+def frontier(planet: Planet, seat: str) -> dict[str, str]:
+    """Each hex next to the seat's territory as the round began, and the hex that it would be attacked from."""
+    opening = planet.owners | planet.round.former
+    own, land = [name for name, owner in opening.items() if owner == seat], planet.land
+    # An attack comes from a hex that is still held, where there is one.
+    own.sort(key=lambda name: planet.owners.get(name) == seat)
+    near = {each: name for name in own for each in hexes.around(name) if each in land}
+    return {
+        name: near[name] for name in hexes.in_order(near) if seat not in (opening.get(name), planet.owners.get(name))
+    }
+
+
+def _barred(planet: Planet, seat: str, name: str) -> str | None:
+    now, owner = planet.round, planet.owners.get(name)
+    # Withdrawing opens a defender, and so that hex, again.
+    standing = [each for each in now.attacks if each.outcome != "withdrawn" or each.defender is None]
+    if earlier := next((each for each in standing if each.hex == name), None):
+        return f"{earlier.attacker} has declared on {name}, and a hex is declared on once a round."
+    if owner and (earlier := next((each for each in standing if each.defender == owner), None)):
+        return f"{earlier.attacker} has attacked {owner}, and a player is attacked once a round."
+    if seat in now.passed and owner not in now.reopened:
+        return "You passed, and may now attack only a player whose attacker withdrew."
+    return None
+
+
+def unable(planet: Planet, seat: str) -> str | None:
+    points = forces.strength(planet, seat)
+    return f"only {points} points are available, and an attack takes {SMALLEST}" if points < SMALLEST else None
+
+
+def legal(planet: Planet, seat: str) -> list[str]:
+    return [] if unable(planet, seat) else [n for n in frontier(planet, seat) if not _barred(planet, seat, n)]
+
+
+def check(planet: Planet, seat: str, name: str) -> None:
+    if name in frontier(planet, seat):
+        why = _barred(planet, seat, name)
+    elif planet.owners.get(name) == seat:
+        why = f"{name} is already yours."
+    else:
+        why = f"{name} is not next to your territory, as it stood when the round began."
+    if why:
+        raise Refused(f"{why} You may attack: {listing(legal(planet, seat))}.")
+
+
+def check_points(points: int | None, most: int) -> None:
+    if points is not None and not SMALLEST <= points <= most:
+        why = "" if most == LARGEST else " It is no larger than the smaller available pool (house rule)."
+        raise Refused(f"This battle may be from {SMALLEST} to {most} points.{why}")
+
+
+def suggest(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
+    seat = seat or next(iter(planet.round.to_declare), None)
+    return [atlas.choice(planet, name) for name in legal(planet, seat)] if seat else []

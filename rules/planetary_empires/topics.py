@@ -1,0 +1,75 @@
+"""What /help says of the rules."""
+
+from rules.core.text import command
+from rules.planetary_empires.charts import ADVANCES, EFFECTS, HERO_ADVANCES, STRUCTURES
+
+TOPICS = {
+    "overview": [
+        "Armies fight for a planet, hex by hex, in Warhammer 40,000. Hold 60% of it, or most of it after the last "
+        "round.",
+        f"First muster a pool with {command('army import')}, and roll a trait with {command('army warlord')}.",
+        f"A round: build and press Ready, {command('attack hex')} in initiative order, play, {command('result')}, "
+        "then record losses and advance one unit.",
+    ],
+    "pools": [
+        "Every battle's army comes from one pool of up to 3500 points, which is fixed at the start. It should be "
+        "able to field a legal army of 2500.",
+        "Bring a BattleScribe or New Recruit file, a spreadsheet with name, points and role, or pasted lines.",
+        "Forge World units need their model and their rules. A super-heavy vehicle is only terrain.",
+        "Characters, and lone models that join no squad, are heroes. A monstrous creature is one only if it is an HQ "
+        f"or named. {command('army edit')} corrects a flag.",
+    ],
+    "rounds": [
+        "Fewest hexes declare first, with ties rolled off. A slot that is left too long lapses to a pass; "
+        f"{command('army queue')} declares for you.",
+        "Attack any hex next to your territory as the round began, claimed or not (house rule). A hex is declared on "
+        "once a round, and a player is attacked once.",
+        "A withdrawn attack is spent, and opens the defender again to those who passed.",
+        "A round ends when all is played, or at its deadline. The GM extends or voids any battle that is still open.",
+        "With no hex at the end of a round, you serve whoever took your last: you may defend for them, and share "
+        "their win.",
+    ],
+    "battles": [
+        "The attacker sets the size and type for an unclaimed hex, and the defender for a claimed one: 500 to 2500 "
+        "points, and no more than the smaller available pool (house rule). The attacker needs a win.",
+        "If you are wiped out you also lose a hex next to the battle. To prevent that, quit the field with one of "
+        "your two ceasefires, and report a win for the other side.",
+    ],
+    "locals": [
+        "A city, town or outpost rolls a D6. 1, Full Rebellion: fight the PDF, whom your nearest rival may lead for "
+        "the hex. 2, Major Unrest: beat the PDF. 3, Minor Unrest: win or draw. 4, Underground Resistance: taken, but "
+        "it pays nothing this round and a Troops unit misses the next. 5 or 6: taken.",
+        "A jungle, forest, mountain or swamp holds Tyranids or Orks on a 1 or 2, and is otherwise taken.",
+        "A plain is taken free (house rule).",
+    ],
+    "structures": [
+        "As a round opens, set units worth 300 points or more to build on a hex of yours. They fight only for that "
+        "hex, and finish when the round ends. A structure is razed when its hex is lost.",
+        "Two of a kind may not be neighbours, and a hex takes one (house rule).",
+        "A defender uses one structure: for 1 of its effect from the next hex, or D3 on its own.",
+        *(f"{name}: {effect.format(f'1 or D3 {noun}s')}" for name, (noun, effect) in STRUCTURES.items()),
+    ],
+    "units": [
+        "A destroyed unit is out at once, misses the next round, and returns without its advances. One that flees "
+        "takes no advance. A dead leader takes his unit's advances with him.",
+        "At half strength or less, a unit may pass a Leadership test at the start of your turn to withdraw. If it "
+        "reaches your edge it lives, takes no advance, and misses the next round.",
+        "After each battle one survivor rolls on a table of your choice. A duplicate or illegal result is a free "
+        "pick. A unit has two advances at most.",
+        *(f"{category}: {', '.join(advances)}." for category, advances in ADVANCES.items()),
+    ],
+    "heroes": [
+        "A slain hero rolls a D6. 1: captured. 2: dead. 3 or 4: wounded. 5: escapes, with no advance this round. "
+        "6: escapes, and may advance.",
+        "A captive who is not rescued by the end of the round dies, and you can use no structure the next time that "
+        "his captor attacks you.",
+        "For a wound, each player protects an attribute, and a D6 takes 1 from one of the other six. At 0 he dies.",
+        *(f"{advance}: {EFFECTS[advance]}" for advance in HERO_ADVANCES),
+        "Trusted Ally needs Iron Diplomat. Revered Hero needs two advances, is the third, and comes once an army.",
+    ],
+    "economy": [
+        "At the end of a round a city pays 30 Global Points, a town 20 and any other hex 10 (house rule).",
+        f"With {command('army hire')}, 1 GP buys a point of your own codex, PDF or allies for one round (house rule).",
+        f"With a Trusted Ally, {command('army borrow')} asks another player for a unit.",
+    ],
+}

@@ -1,0 +1,85 @@
+"""An army's one warlord, whose trait is rolled once, with one re-roll, and lasts until he dies."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
+
+from rules.core.actions import Action, Choice, Option
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.names import match
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import bold, command, listing
+from rules.planetary_empires import forces
+from rules.planetary_empires.charts import TRAITS
+from rules.planetary_empires.orders import announce, note
+from rules.planetary_empires.state import Planet
+
+
+def _suggest_heroes(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
+    return forces.offer(unit for unit in planet.pool(seat or "").values() if unit.hero)
+
+
+class RollWarlord(Action[Planet]):
+    """Name your warlord and roll his trait, or use your one re-roll."""
+
+    kind = "army warlord"
+    phases = ("lobby", "live")
+    rolls = True
+
+    unit: Annotated[str | None, Option("The hero who leads your army", _suggest_heroes, label="Warlord")] = None
+    table: Annotated[Literal["Command", "Personal", "Strategic"] | None, Option("The table to roll on")] = None
+
+    def apply(self, planet: Planet, ctx: Context) -> None:
+        warlord = planet.armies[ctx.seat].warlord
+        before, warlord.unit = warlord.unit, self._hero(planet, ctx.seat)
+        if warlord.trait and warlord.unit != before:
+            # The trait goes with the title, so that naming another hero is no way to roll again.
+            lines = [f"The trait already rolled stays: {bold(warlord.trait)}."]
+        elif warlord.trait and not warlord.may_reroll:
+            raise Refused(f"{warlord.unit} keeps {warlord.trait} for life: there is one re-roll, before any battle.")
+        elif self.table is None:
+            doing = f"To re-roll {warlord.trait}, choose" if warlord.trait else "Choose"
+            raise Refused(f"{doing} a table: {listing(TRAITS, 'or')}.")
+        else:
+            (roll,) = ctx.dice.roll("the warlord trait", ctx.seat)
+            old, warlord.trait, warlord.may_reroll = warlord.trait, TRAITS[self.table][roll - 1], not warlord.trait
+            lines = [f"🎲 {self.table} {roll}: {bold(warlord.trait)}" + (f", in place of {old}." if old else ".")]
+        announce(planet, ctx.seat, f"{warlord.unit} leads {ctx.seat}", lines, ctx)
+
+    def _hero(self, planet: Planet, seat: str) -> str:
+        army, units = planet.armies[seat], planet.pool(seat)
+        heroes = [name for name, unit in units.items() if unit.hero]
+        if not heroes:
+            raise Refused(f"A warlord is a hero, and your pool has none. {command('army edit')} marks a unit as one.")
+        if self.unit is None and not army.warlord.unit and len(heroes) > 1:
+            raise Refused(f"Say which hero is your warlord: {listing(heroes, 'or')}.")
+        name = match(self.unit or army.warlord.unit or heroes[0], units, "hero of yours", offer=heroes)
+        if name not in heroes:
+            raise Refused(f"{name} is not a hero. Choose from {listing(heroes, 'or')}.")
+        if army.warlord.trait and army.warlord.unit not in ("", name) and not army.mustering:
+            raise Refused(f"You have one warlord at a time, and {army.warlord.unit} leads until he dies.")
+        return name
+
+
+class KeepTrait(Action[Planet]):
+    kind = "army keep-trait"
+    slash = False
+    phases = ("lobby", "live")
+
+    def apply(self, planet: Planet, ctx: Context) -> None:
+        warlord = planet.armies[ctx.seat].warlord
+        warlord.may_reroll = False
+        note(f"{warlord.unit} keeps {warlord.trait}", ctx)
+
+
+def prompts(planet: Planet) -> Iterator[Prompt]:
+    for seat, army in planet.armies.items():
+        warlord = army.warlord
+        if warlord.trait and warlord.unit:
+            if warlord.may_reroll:
+                answers = [Answer("Keep the trait", KeepTrait), Answer("Re-roll", RollWarlord, ask=("table",))]
+                yield Prompt(f"reroll-{seat}-{warlord.trait}", "", answers, (seat,), optional=True)
+        elif any(unit.hero for unit in planet.pool(seat).values()):
+            ask = ("unit",) if warlord.trait else ("unit", "table")
+            answer = Answer("Choose a warlord", RollWarlord, {"unit": warlord.unit}, ask, rolls=not warlord.trait)
+            yield Prompt(f"warlord-{seat}", "choose a warlord and a trait", [answer], (seat,))
