@@ -6,9 +6,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw
 
 from bot.pictures.lettering import Colour
-from bot.pictures.tokens import INK, WHITE
-from bot.pictures.tokens import _ring as ring
-from bot.pictures.tokens import _token as token
+from bot.pictures.tokens import INK, WHITE, ring, token
 from rules.views.hexmap import BANNERS
 
 Pen = ImageDraw.ImageDraw
@@ -23,6 +21,7 @@ GROUND: dict[str, Colour] = {
     "swamp": (70, 74, 40),
     "plain": (138, 122, 70),
 }
+_SCAFFOLD: Colour = (160, 168, 190)
 
 
 def rgb(banner: int) -> Colour:
@@ -163,8 +162,10 @@ def structure(kind: str, size: int, *, finished: bool = True) -> Image.Image:
     """Dark on a white plaque when it is finished, and the other way round while it is being built."""
 
     def paint(pen: Pen) -> None:
-        pen.rounded_rectangle((4, 4, 396, 396), 70, fill=WHITE if finished else INK, outline=INK, width=18)
-        pen.polygon(_STRUCTURES[kind], fill=INK if finished else (150, 158, 180))
+        pen.rounded_rectangle(
+            (4, 4, 396, 396), 70, fill=WHITE if finished else INK, outline=INK if finished else _SCAFFOLD, width=18
+        )
+        pen.polygon(_STRUCTURES[kind], fill=INK if finished else _SCAFFOLD)
 
     return token(size, paint)
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from bot.pictures import hex_art as art
 from bot.pictures.lettering import Colour, write
 from bot.pictures.tokens import INK, WHITE, stamp
-from rules.views.hexmap import Force, HexMap
+from rules.views.hexmap import Force, HexMap, Thrust
 
 WIDTH, WIDEST = 1200, 2000
 GREY: Colour = (176, 184, 204)
@@ -112,7 +112,7 @@ def _key(image: Image.Image, top: float, scale: float) -> None:
     for index, (mark, text) in enumerate(marks):
         x, y = (52 + 292 * (index % 4)) * scale, top + (54 + 61 * (index // 4)) * scale
         stamp(image, mark, x, y)
-        write(image, (x + 36 * scale, y), text, round(31 * scale), GREY, width=round(226 * scale), align=0, bold=False)
+        write(image, (x + 36 * scale, y), text, round(29 * scale), GREY, width=round(210 * scale), align=0, bold=False)
 
 
 def _swatch(kind: str, size: int) -> Image.Image:
@@ -153,6 +153,31 @@ def _armies(image: Image.Image, chart: Chart, forces: list[Force], lines: int) -
         )
 
 
+def _thrust(image: Image.Image, chart: Chart, thrust: Thrust) -> None:
+    (x0, y0), (x1, y1) = chart.centres[thrust.origin], chart.centres[thrust.target]
+    heading = round(degrees(atan2(y1 - y0, x1 - x0)) / 30) * 30
+    arrow = art.arrow(
+        art.rgb(thrust.banner), heading, round(chart.radius * (0.8 if thrust.open else 0.6)), open_=thrust.open
+    )
+    # An arrow up or down is set to one side, clear of the hex's name.
+    aside = chart.radius * 0.44 * (x0 == x1) * (1 if y1 > y0 else -1)
+    stamp(image, arrow, (x0 + x1) / 2 + aside, (y0 + y1) / 2)
+
+
+def _name(image: Image.Image, chart: Chart, name: str, *, contested: bool) -> None:
+    (x, y), radius = chart.centres[name], chart.radius
+    up, size, width = y - radius * 0.43, round(radius * 0.43), round(radius * 1.05)
+    if contested:
+        half = radius * (0.1 + 0.15 * len(name))
+        ImageDraw.Draw(image).rounded_rectangle(
+            (x - half, up - radius / 4, x + half, up + radius / 4), radius / 8, WHITE, INK, 2
+        )
+        write(image, (x, up), name, size, INK, width=width)
+        return
+    write(image, (x + 2, up + 2), name, size, INK, width=width)
+    write(image, (x, up), name, size, WHITE, width=width)
+
+
 def draw(data: str) -> Image.Image:
     view = HexMap.model_validate_json(data)
     lines = (len(view.forces) + 1) // 2
@@ -162,31 +187,14 @@ def draw(data: str) -> Image.Image:
     write(image, (image.width / 2, 100 * scale), view.subtitle, round(33 * scale), GREY, bold=False)
     for force in view.forces:
         _territory(image, chart, force)
+    for thrust in view.thrusts:
+        _thrust(image, chart, thrust)
     for name, kind in (view.structures | view.building).items():
         x, y = chart.centres[name]
         plaque = art.structure(kind, round(radius * 0.52), finished=name in view.structures)
         stamp(image, plaque, x + radius * 0.55, y + radius * 0.04)
-    for thrust in view.thrusts:
-        (x0, y0), (x1, y1) = chart.centres[thrust.origin], chart.centres[thrust.target]
-        heading = round(degrees(atan2(y1 - y0, x1 - x0)) / 30) * 30
-        size = round(radius * (0.86 if thrust.open else 0.62))
-        # An arrow up or down is set to one side, clear of the hex's name.
-        aside = radius * 0.44 * (x0 == x1) * (1 if y1 > y0 else -1)
-        stamp(
-            image,
-            art.arrow(art.rgb(thrust.banner), heading, size, open_=thrust.open),
-            (x0 + x1) / 2 + aside,
-            (y0 + y1) / 2,
-        )
-    for name, (x, y) in chart.centres.items():
-        for shift, colour in ((2, INK), (0, WHITE)):
-            write(
-                image,
-                (x + shift, y - radius * 0.43 + shift),
-                name,
-                round(radius * 0.43),
-                colour,
-                width=round(radius * 1.05),
-            )
+    contested = {thrust.target for thrust in view.thrusts if thrust.open}
+    for name in chart.centres:
+        _name(image, chart, name, contested=name in contested)
     _armies(image, chart, view.forces, lines)
     return image

@@ -13,6 +13,14 @@ from rules.planetary_empires.orders import Order, announce, note
 from rules.planetary_empires.state import Absence, Cession, Debrief, Planet
 
 _MENU = 25
+_STEPS = {
+    "defeat": "say how it was lost",
+    "losses": "record any losses",
+    "heroes": "roll for the fallen",
+    "claim": "claim the hex or leave it",
+    "advance": "advance a unit",
+    "pick": "pick the advance",
+}
 
 
 def current(planet: Planet) -> dict[str, Debrief]:
@@ -25,8 +33,10 @@ def current(planet: Planet) -> dict[str, Debrief]:
 
 def owed(planet: Planet, seat: str, step: str, what: str) -> Debrief:
     debrief = current(planet).get(seat)
-    if debrief is None or debrief.step != step:
+    if debrief is None:
         raise Refused(f"You have no {what} just now: that follows a battle. {command('status')} shows what you owe.")
+    if debrief.step != step:
+        raise Refused(f"For {debrief.hex}, you are now to {_STEPS[debrief.step]}. {command('status')} has the buttons.")
     return debrief
 
 

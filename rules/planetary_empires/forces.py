@@ -23,7 +23,7 @@ def missing(planet: Planet, seat: str, at: str | None = None) -> dict[str, str]:
         for unit in project.builders
     }
     for unit, absence in planet.armies[seat].absences.items():
-        if absence.since <= planet.round.number:
+        if absence.since <= planet.round.number < absence.back:
             away[unit] = f"{absence.why}, back for round {absence.back}"
     return away | {each.hero: "captured" for each in planet.ordeals if each.seat == seat and each.step == "rescue"}
 

@@ -39,6 +39,19 @@ def _check_open(planet: Planet, seat: str) -> None:
         )
 
 
+def _on_record(planet: Planet, seat: str) -> set[str]:
+    """The units that the campaign has something to remember of."""
+    army = planet.armies[seat]
+    names = {*army.advances, *army.wounds, *army.absences, *forces.missing(planet, seat)}
+    names.update(each.hero for each in planet.ordeals if each.seat == seat)
+    for debrief in (each for each in planet.debriefs if each.seat == seat):
+        names.update(debrief.slain, (debrief.pick or ())[:1])
+    for fight in planet.fights.values():
+        names.update(fight.detachment if fight.rival == seat else ())
+        names.update(loan.unit for loan in fight.loans if loan.owner == seat)
+    return names
+
+
 def _keep(planet: Planet, seat: str, units: Iterable[Unit]) -> str:
     """Make these the pool, and sum it up."""
     table = pool.table(units)
@@ -48,6 +61,8 @@ def _keep(planet: Planet, seat: str, units: Iterable[Unit]) -> str:
         raise Refused(
             f"That makes {points} points: {points - limit} over the limit of {limit}. Your pool is unchanged."
         )
+    if dropped := [name for name in planet.pool(seat) if name not in kept and name in _on_record(planet, seat)]:
+        raise Refused(f"{listing(dropped)} must stay in your pool, having already taken part in the campaign.")
     planet.put_table(f"pool {seat}", table)
     if warlord.unit not in kept or not kept[warlord.unit].hero:
         warlord.unit = ""
@@ -159,11 +174,10 @@ class Edit(Action[Planet]):
         if self.role:
             changes["role"] = pool.enlist(name, 0, self.role).role
         before, units[name] = units[name], units[name]._replace(**changes)
-        if (before.hero and not units[name].hero) or (before.vehicle and not units[name].vehicle):
-            busy = any(name in each.slain or (each.pick and name == each.pick[0]) for each in planet.debriefs)
-            ailing = any(each.seat == ctx.seat and each.hero == name for each in planet.ordeals)
-            if busy or ailing or name in army.advances or name in army.wounds:
-                raise Refused(f"{name} has advances, wounds or a roll to settle, so it can't lose that flag.")
+        demoted = (before.hero and not units[name].hero) or (before.vehicle and not units[name].vehicle)
+        leads = name == army.warlord.unit and not army.mustering and not units[name].hero
+        if demoted and (leads or name in _on_record(planet, ctx.seat)):
+            raise Refused(f"{name} is the warlord, or has advances, wounds or duties, so that flag must stay.")
         summary = _keep(planet, ctx.seat, units.values())
         announce(planet, ctx.seat, f"{ctx.seat} corrects a unit", [_described(units[name]), summary], ctx)
 

@@ -29,6 +29,10 @@ class Unit(NamedTuple):
         return fold(self.role) in ("troops", "battleline")
 
 
+def is_role(typed: str) -> bool:
+    return fold(typed).removesuffix("s") in _ROLES
+
+
 def enlist(name: str, points: int, role: str, keywords: Iterable[str] = ()) -> Unit:
     """A unit, with the usual spelling of its role, and the flags that its role and keywords suggest."""
     role = _ROLES.get(fold(role).removesuffix("s"), role.title() if role.isupper() else role) or "Other"

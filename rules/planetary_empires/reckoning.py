@@ -38,8 +38,10 @@ def _subjugate(planet: Planet) -> list[str]:
         # Whoever took the last hex may have fallen in the same round.
         chain = [seat]
         while chain[-1] in landless and (victor := armies[chain[-1]].lost_to) and victor not in chain:
-            chain.append(armies[victor].master or victor)
+            chain.append(victor)
         conquerors[seat] = None if chain[-1] in landless else chain[-1]
+    for army in armies.values():
+        army.lost_to = None
     for seat, master in conquerors.items():
         if master is not None:
             fallen = [seat, *planet.subordinates(seat)]

@@ -14,7 +14,7 @@ from rules.core.files import Row, Upload, check_size, has_columns, read_csv
 from rules.core.model import Refused
 from rules.core.names import fold
 from rules.core.text import clean, shorten
-from rules.planetary_empires.pool import MOST_POINTS, MOST_UNITS, ROLE_LENGTH, Unit, enlist
+from rules.planetary_empires.pool import MOST_POINTS, MOST_UNITS, ROLE_LENGTH, Unit, enlist, is_role
 
 MOST_UNPACKED = 8 * 1024 * 1024
 _COLUMNS = {
@@ -80,6 +80,8 @@ def _line(place: str, line: str) -> Row:
     rest = [cell for cell in cells[at + 1 :] if cell]
     flags = {fold(cell): "yes" for cell in rest if fold(cell) in ("hero", "vehicle")}
     roles = [cell for cell in rest if fold(cell) not in flags]
+    if not roles and at > 1 and is_role(cells[at - 1]):
+        roles = [cells.pop(at := at - 1)]
     if len(roles) > 1 or any(role[0].isdigit() for role in roles):
         raise Refused(f"{place}: “{shorten(clean(line), 60)}” has too many parts. {_EXAMPLE}.")
     return Row(place, {"name": ", ".join(cells[:at]), "points": cells[at], "role": "".join(roles), **flags})

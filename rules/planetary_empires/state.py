@@ -52,7 +52,7 @@ class Army(Model):
     wins: int = 0
     ceasefires: int = CEASEFIRES
     master: str | None = None
-    lost_to: str | None = None  # who last took a hex from it
+    lost_to: str | None = None  # who last took a hex from it, this round
     warlord: Warlord = Warlord()
     # By unit, then by advance: the codex or asset chosen, for the two that take one.
     advances: dict[str, dict[str, str]] = {}

@@ -23,7 +23,7 @@ BANNERS = (
     Banner(0xFF9EC0, "ring", "◎"),
     Banner(0x9C8CFF, "hourglass", "⧗"),
     Banner(0x27C46B, "crescent", "☾"),
-    Banner(0xD9B382, "bars", "〓"),
+    Banner(0xD9B382, "bars", "="),
 )
 
 

@@ -1,0 +1,111 @@
+"""Seeded campaigns, in which players press whatever they are offered, go quiet, join late and quit."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+
+from rules.core.battles import Cancel
+from rules.core.calendar import next_tick
+from rules.core.lifecycle import Start
+from rules.core.model import Refused
+from rules.core.seats import Join, Leave
+from rules.core.settings import Set
+from rules.planetary_empires import RULESET, hexes
+from rules.planetary_empires.economy import Borrow, HireUnit
+from rules.planetary_empires.muster import Import
+from tests.harness.table import GM, Table
+
+POOL = "Lord, 200, HQ; Seer, 100, HQ; Line, 310, Troops; Levy, 90, Troops; Tank, 400, Elites, vehicle; Guard, 500"
+
+
+class Crowd(Table):
+    def any_value(self, rng, who, seat, action, name):
+        if name == "points":
+            return rng.choice([None, None, 500])
+        if name in ("type", "fled", "withdrew", "leaders") and rng.random() < 0.8:
+            return None
+        return super().any_value(rng, who, seat, action, name)
+
+
+def pytest_generate_tests(metafunc):
+    metafunc.parametrize("seed", range(metafunc.config.getoption("campaigns") or 3))
+
+
+def check(planet):
+    now, armies = planet.round, planet.armies
+    assert set(planet.fights) == set(planet.battles)
+    assert set(planet.structures) <= set(planet.owners) <= set(planet.land)
+    assert set(planet.owners.values()) <= set(planet.sovereigns) and set(armies) == set(planet.playing)
+    assert max(Counter(planet.owners.values()).values(), default=0) < planet.to_win
+    for name, kind in planet.structures.items():
+        assert kind not in map(planet.structures.get, hexes.around(name))
+    standing = [attack for attack in now.attacks if attack.outcome != "withdrawn"]
+    for once in (
+        [a.attacker for a in now.attacks],
+        [a.hex for a in standing],
+        [a.defender for a in standing if a.defender],
+    ):
+        assert len(once) == len(set(once))
+    for fight in planet.fights.values():
+        assert planet.owners.get(fight.hex) == fight.defender and 500 <= fight.points <= 2500
+    for seat, army in armies.items():
+        assert army.gp >= 0 and 0 <= army.ceasefires <= 2 and army.master in (None, *planet.sovereigns)
+        assert {*army.advances, *army.absences} <= set(planet.pool(seat))
+        assert all(len(has) <= 2 + ("Revered Hero" in has) for has in army.advances.values())
+
+
+def meddle(table, rng):
+    seats = table.state.playing
+    seat, chance = rng.choice(seats or ["nobody"]), rng.random()
+    if chance < 0.04:
+        table.do(seat, Leave)
+    elif chance < 0.1:
+        name = f"Late {len(table.state.seats)}"
+        table.do(name, Join, name=name)
+        table.do(name, Import, lines=rng.choice([POOL, "Few, 320, Troops"]))
+    elif chance < 0.25:
+        table.do(GM, Cancel, battle=rng.choice([*table.state.battles, None]))
+    elif chance < 0.5:
+        table.do(seat, HireUnit, name="Levy", points=rng.randint(1, 60), source="PDF")
+    else:
+        table.do(seat, Borrow, player=rng.choice(seats or ["nobody"]), unit="Levy")
+
+
+def test_a_campaign_always_ends(seed):
+    rng = random.Random(seed)
+    seats = [f"Army {n}" for n in range(2 + seed * 5 % 11)]
+    table = Crowd(RULESET, *seats, seed=seed, start=False)
+    silent = {seat for seat in seats if rng.random() < (0, 0.3, 0.3, 1)[seed % 4]}
+    for seat in seats:
+        if seat not in silent or rng.random() < 0.5:
+            table.do(seat, Import, lines=POOL)
+    if seed % 5 == 4:
+        table.do(GM, Set, setting="rounds", value="20")
+    table.do(GM, Start)
+    for _ in range(20000):
+        if table.state.phase == "ended":
+            break
+        check(table.state)
+        ids = [prompt.id for prompt in table.prompts]
+        assert len(ids) == len(set(ids))
+        heard = [p for p in table.prompts if not silent & set(p.seats) and not p.id.startswith("muster")]
+        owed, due = [prompt for prompt in heard if not prompt.optional], next_tick(table.state)
+        assert owed or due, "nobody can move, and no clock is running"
+        with suppress(Refused):
+            if due and (not owed or rng.random() < 0.02):
+                table.skip(seconds=(due - table.now).total_seconds())
+            elif rng.random() < 0.04:
+                meddle(table, rng)
+            else:
+                prompt = rng.choice(heard if rng.random() < 0.2 else owed)
+                keen = [answer for answer in prompt.answers if answer.label not in ("Pass", "Dispute", "No advance")]
+                if prompt.seats or prompt.gm:
+                    table.answer_at_random(rng, prompt, keen if rng.random() < 0.8 else None)
+                elif table.state.playing:
+                    table.press(rng.choice(table.state.playing), prompt.answers[0].label)
+    else:
+        pytest.fail("the campaign did not end")
+    assert not table.prompts and table.state.outcome
+    assert all(RULESET.roster(table.state, seat).lines for seat in table.state.seats)
