@@ -53,7 +53,7 @@ def eligible(planet: Planet, debrief: Debrief) -> list[str]:
         name for name in debriefs.took_part(planet, debrief) if not debrief.wiped_out or name in debrief.escaped
     )
     able = (name for name in survivors if debrief.may_advance and name in units and name not in army.shaken)
-    return [name for name in able if any(legal(army, units[name], category) for category in ADVANCES)]
+    return [name for name in able if len(army.advances.get(name, ())) < 2 or legal(army, units[name], "Hero")]
 
 
 def picks(planet: Planet, debrief: Debrief) -> list[str]:
@@ -106,7 +106,7 @@ class Advance(Order):
                 f"{unit.name} can't roll on {self.category}. Vehicle Crew is for vehicles, Hero is for heroes, and "
                 f"only Revered Hero can be a third advance. Choose {listing(_categories(army, unit), 'or')}."
             )
-        (roll,) = ctx.dice.roll(f"the advance of {unit.name}", ctx.seat)
+        (roll,) = ctx.dice.roll("the advance", ctx.seat)
         advance = ADVANCES[self.category][roll - 1]
         rolled = f"🎲 {self.category} {roll}: {bold(advance)}"
         if advance in choices:
@@ -172,15 +172,17 @@ def _detail_prompt(seat: str, unit: str, advance: str) -> Prompt:
 def prompts(planet: Planet, timer: str) -> Iterator[Prompt]:
     for seat, debrief in debriefs.current(planet).items():
         if debrief.step == "advance":
-            text = f"advance one unit that survived {debrief.hex}"
+            text = f"advance one unit that survived {debrief.hex}, or lose the advance"
             answers = [Answer("Advance a unit", Advance, ask=("unit", "category"), style="primary")]
             answers.append(Answer("No advance", NoAdvance))
         elif debrief.pick:
-            text = f"pick {debrief.pick[0]}'s advance"
+            text = f"pick {debrief.pick[0]}'s advance, or it takes the first"
             answers = [Answer(advance, Pick, {"advance": advance}) for advance in picks(planet, debrief)]
         else:
             continue
         yield Prompt(debriefs.prompt_id(debrief), text, answers, (seat,), timer=timer)
     for seat, army in planet.armies.items():
         for unit, has in army.advances.items():
-            yield from (_detail_prompt(seat, unit, each) for each in _DETAILS if has.get(each) == "")
+            for advance, detail in has.items():
+                if advance in _DETAILS and not detail:
+                    yield _detail_prompt(seat, unit, advance)

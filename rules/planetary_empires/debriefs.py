@@ -48,8 +48,8 @@ def took_part(planet: Planet, debrief: Debrief) -> list[str]:
     """The units that may have fought and are still to be accounted for."""
     units = forces.available(planet, debrief.seat, debrief.hex)
     names = [name for name in units if debrief.only is None or name in debrief.only]
-    away = forces.missing(planet, debrief.seat)
-    names += [name for name in forces.bearers(planet.armies[debrief.seat], names) if name not in away]
+    bearers = forces.bearers(planet.armies[debrief.seat], names)
+    names += [name for name in bearers if name not in forces.missing(planet, debrief.seat)]
     return [name for name in names if name not in debrief.barred]
 
 
@@ -97,6 +97,10 @@ def _suggest_fought(planet: Planet, seat: str | None, filled: Mapping[str, Any])
     return took_part(planet, debrief) if debrief else []
 
 
+def _suggest_units(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    return [name for name in _suggest_fought(planet, seat, filled) if name in planet.pool(seat or "")]
+
+
 def _suggest_led(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
     """Only a unit with advances loses anything with its leader, and a hero is his own."""
     fought, units = _suggest_fought(planet, seat, filled), planet.pool(seat or "")
@@ -111,9 +115,9 @@ class Losses(Order):
     destroyed: Annotated[str | None, Option("Wholly killed, and heroes who were slain", _suggest_fought, many=True)] = (
         None
     )
-    fled: Annotated[str | None, Option("Ran off the table: no advance", _suggest_fought, many=True)] = None
+    fled: Annotated[str | None, Option("Ran off the table: no advance", _suggest_units, many=True)] = None
     withdrew: Annotated[
-        str | None, Option("Made a strategic withdrawal: misses the next round", _suggest_fought, many=True)
+        str | None, Option("Made a strategic withdrawal: misses the next round", _suggest_units, many=True)
     ] = None
     leaders: Annotated[
         str | None, Option("Lost its leader, and so its advances", _suggest_led, label="Leader killed", many=True)
@@ -133,6 +137,8 @@ class Losses(Order):
                 raise Refused(f"{name} was not in this battle, or is already recorded. Choose from {listing(fought)}.")
             if fates.count(name) > 1:
                 raise Refused(f"{name} is in two lists. A unit is destroyed, flees or withdraws: only one of them.")
+        if bearer := next((name for name in (*fled, *withdrew) if name not in units), None):
+            raise Refused(f"{bearer} goes where his hero goes. List him only if he was slain.")
         if hero := next((name for name in leaderless if name not in units or units[name].hero), None):
             raise Refused(f"{hero} is a hero. If he was slain, list him as destroyed, and he rolls on the hero chart.")
         lines, coming = destroy(planet, debrief, destroyed), planet.round.number + 1
@@ -194,16 +200,19 @@ def _loss_answers(planet: Planet, debrief: Debrief) -> list[Answer]:
 def prompts(planet: Planet, timer: str) -> Iterator[Prompt]:
     for seat, debrief in current(planet).items():
         if debrief.step == "defeat":
-            text, left = f"say how {debrief.hex} was lost", planet.armies[seat].ceasefires
+            text, left = (
+                f"say how {debrief.hex} was lost, or it counts as an ordinary defeat",
+                planet.armies[seat].ceasefires,
+            )
             answers = [
                 Answer("Ordinary defeat", Defeat, {"how": "ordinary"}, style="primary"),
                 Answer("Wiped out", Defeat, {"how": "wiped out"}, style="danger"),
                 *[Answer(f"Ceasefire ({left} left)", Defeat, {"how": "ceasefire"})] * bool(left),
             ]
         elif debrief.step == "losses":
-            text, answers = f"record any losses at {debrief.hex}", _loss_answers(planet, debrief)
+            text, answers = f"record your losses at {debrief.hex}, or there are none", _loss_answers(planet, debrief)
         elif debrief.step == "claim":
-            text = f"claim {debrief.hex}, or leave it"
+            text = f"{debrief.hex} becomes yours, unless you leave it"
             answers = [
                 Answer(f"Claim {debrief.hex}", Claim, {"take": True}),
                 Answer("Leave it", Claim, {"take": False}),

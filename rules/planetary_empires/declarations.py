@@ -15,7 +15,7 @@ from rules.core.text import command, listing
 from rules.planetary_empires import fights, forces, muster, targets, unclaimed
 from rules.planetary_empires.charts import LARGEST
 from rules.planetary_empires.defence import TYPE
-from rules.planetary_empires.orders import Order, announce, hex_named, note
+from rules.planetary_empires.orders import Order, announce, note
 from rules.planetary_empires.state import SLOT, Attack, Fight, Planet, Queue
 
 PASS = "pass"
@@ -110,8 +110,7 @@ class AttackHex(Order):
         if now.to_declare[0] != ctx.seat:
             before = now.to_declare[: now.to_declare.index(ctx.seat)]
             raise Refused(f"Attacks are declared in initiative order, and you come after {listing(before)}. {ahead}")
-        name = hex_named(planet, self.name, "You may attack", targets.legal(planet, ctx.seat))
-        targets.check(planet, ctx.seat, name)
+        name = targets.named(planet, ctx.seat, self.name)
         if name in planet.owners and (self.points is not None or self.type):
             raise Refused(f"{planet.owners[name]} holds {name}, and the defender sets points and type. Leave them out.")
         targets.check_points(self.points, forces.largest_battle(planet, [ctx.seat], name))
@@ -156,8 +155,7 @@ class QueueTargets(Order):
             if fold(typed) == PASS:
                 ranked.append(PASS)
                 break
-            ranked.append(hex_named(planet, typed, "You may attack", targets.legal(planet, ctx.seat)))
-            targets.check(planet, ctx.seat, ranked[-1])
+            ranked.append(targets.named(planet, ctx.seat, typed))
         ranked = list(dict.fromkeys(ranked))
         planet.armies[ctx.seat].queue = Queue(targets=ranked, points=self.points, type=self.type) if ranked else None
         if ranked:

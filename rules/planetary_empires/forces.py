@@ -50,7 +50,8 @@ def heroes_with(planet: Planet, seat: str, advance: str, at: str | None = None) 
 
 def cost(army: Army, unit: Unit) -> str:
     """What the unit costs in a battle, with the working if its advances change that."""
-    has = army.advances.get(unit.name, {})
+    if (has := army.advances.get(unit.name)) is None:
+        return str(unit.points)
     extra = 10 * (REVERED_HERO in has)
     text = f"{per_cent(unit.points, 100 + extra)} ({unit.points} + 10%)" if extra else str(unit.points)
     return text + (f", or {per_cent(unit.points, 120 + extra)} with the asset" if TACTICAL_GENIUS in has else "")
@@ -58,8 +59,8 @@ def cost(army: Army, unit: Unit) -> str:
 
 def bearers(army: Army, heroes: Collection[str]) -> list[str]:
     """The banner bearer, if one of these heroes has him. He is named like a unit, but is none of the pool's."""
-    revered = (unit for unit, has in army.advances.items() if REVERED_HERO in has and unit in heroes)
-    return [unit + _BEARER for unit in revered if army.revered == "taken"]
+    advances = army.advances if army.revered == "taken" else {}
+    return [unit + _BEARER for unit, has in advances.items() if REVERED_HERO in has and unit in heroes]
 
 
 def stand_down(planet: Planet, seat: str, unit: str, absence: Absence) -> None:

@@ -82,6 +82,8 @@ def _line(place: str, line: str) -> Row:
     roles = [cell for cell in rest if fold(cell) not in flags]
     if not roles and at > 1 and is_role(cells[at - 1]):
         roles = [cells.pop(at := at - 1)]
+    elif at == 1 and len(roles) == 1 and is_role(cells[0]) and not is_role(roles[0]):
+        cells[0], roles[0] = roles[0], cells[0]
     if len(roles) > 1 or any(role[0].isdigit() for role in roles):
         raise Refused(f"{place}: “{shorten(clean(line), 60)}” has too many parts. {_EXAMPLE}.")
     return Row(place, {"name": ", ".join(cells[:at]), "points": cells[at], "role": "".join(roles), **flags})

@@ -136,7 +136,7 @@ class Extend(Action[Planet]):
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         label = f"Round {planet.round.number}"
-        due = shift(planet.paused_at or ctx.now, "1 week", planet.settings.timezone)
+        due = shift(ctx.now, "1 week", planet.settings.timezone)
         set_timer(planet, DEADLINE, label, due, ctx)
         ctx.tell(EVERYONE, Card(title=f"{label} is extended", lines=[f"It now ends {moment(due)}."]))
 

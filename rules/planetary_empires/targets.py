@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.core.actions import Choice
 from rules.core.model import Refused
-from rules.core.text import listing
+from rules.core.text import listing, shorten
 from rules.planetary_empires import atlas, forces, hexes
 from rules.planetary_empires.charts import LARGEST, SMALLEST
 from rules.planetary_empires.state import Planet
@@ -27,12 +27,13 @@ def frontier(planet: Planet, seat: str) -> dict[str, str]:
 
 def _barred(planet: Planet, seat: str, name: str) -> str | None:
     now, owner = planet.round, planet.owners.get(name)
-    # Withdrawing opens a defender, and so that hex, again.
-    standing = [each for each in now.attacks if each.outcome != "withdrawn" or each.defender is None]
-    if earlier := next((each for each in standing if each.hex == name), None):
-        return f"{earlier.attacker} has declared on {name}, and a hex is declared on once a round."
-    if owner and (earlier := next((each for each in standing if each.defender == owner), None)):
-        return f"{earlier.attacker} has attacked {owner}, and a player is attacked once a round."
+    for earlier in now.attacks:
+        if earlier.outcome == "withdrawn" and earlier.defender:
+            continue  # Withdrawing opens a defender, and so that hex, again.
+        if earlier.hex == name:
+            return f"{earlier.attacker} has declared on {name}, and a hex is declared on once a round."
+        if owner and earlier.defender == owner:
+            return f"{earlier.attacker} has attacked {owner}, and a player is attacked once a round."
     if seat in now.passed and owner not in now.reopened:
         return "You passed, and may now attack only a player whose attacker withdrew."
     return None
@@ -47,8 +48,12 @@ def legal(planet: Planet, seat: str) -> list[str]:
     return [] if unable(planet, seat) else [n for n in frontier(planet, seat) if not _barred(planet, seat, n)]
 
 
-def check(planet: Planet, seat: str, name: str) -> None:
-    if name in frontier(planet, seat):
+def named(planet: Planet, seat: str, typed: str) -> str:
+    """The hex meant, provided that the seat may attack it."""
+    name = hexes.read(typed) or ""
+    if name not in planet.land:
+        why: str | None = f"There is no hex called “{shorten(typed, 30)}” on this map."
+    elif name in frontier(planet, seat):
         why = _barred(planet, seat, name)
     elif planet.owners.get(name) == seat:
         why = f"{name} is already yours."
@@ -56,6 +61,7 @@ def check(planet: Planet, seat: str, name: str) -> None:
         why = f"{name} is not next to your territory, as it stood when the round began."
     if why:
         raise Refused(f"{why} You may attack: {listing(legal(planet, seat))}.")
+    return name
 
 
 def check_points(points: int | None, most: int) -> None:

@@ -103,6 +103,7 @@ def test_every_format_gives_the_same_pool(lobby, name):
         ("- 10 Guardsmen (50 points)\n- Captain [150pts] HQ", [("10 Guardsmen", 50, "Other"), ("Captain", 150, "HQ")]),
         ("name, role, points\nCaptain, HQ, 150", [("Captain", 150, "HQ")]),
         ("Captain, HQ, 150", [("Captain", 150, "HQ")]),
+        ("HQ, 150, Captain", [("Captain", 150, "HQ")]),
     ],
 )
 def test_lines_are_read_as_people_type_them(typed, units):

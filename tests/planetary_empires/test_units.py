@@ -201,6 +201,8 @@ def test_a_captive_who_is_not_rescued_dies_and_betrays_the_structures_for_one_ba
 
 def test_a_dead_banner_bearer_is_never_replaced():
     revered = having(Captain="Fleet, Shred, Revered Hero")
+    with refused("goes where his hero goes"):
+        duel(advances=revered, revered="taken").do("Red", Losses, withdrew="Captain's banner bearer")
     assert "banner bearer" in slain(6, "Captain's banner bearer", advances=revered, revered="taken").roster("Red")
     front = slain(2, "Captain's banner bearer", advances=revered, revered="taken").end_round().end_round()
     assert "banner bearer" not in front.roster("Red") and front.army("Red").advances == revered
