@@ -108,6 +108,7 @@ def _key(image: Image.Image, top: float, scale: float) -> None:
         (art.structure("Bastion", size, finished=False), "Being built"),
         (art.arrow(WHITE, 0, size, open_=True), "Battle to play"),
         (art.arrow(WHITE, 0, size, open_=False), "Attack settled"),
+        (_plate(size), "Under attack"),
     ]
     for index, (mark, text) in enumerate(marks):
         x, y = (52 + 292 * (index % 4)) * scale, top + (54 + 61 * (index // 4)) * scale
@@ -118,6 +119,13 @@ def _key(image: Image.Image, top: float, scale: float) -> None:
 def _swatch(kind: str, size: int) -> Image.Image:
     image = Image.new("RGBA", (size, size), art.GROUND[kind])
     image.alpha_composite(art.terrain(kind, size - 6), (3, 2))
+    return image
+
+
+def _plate(size: int) -> Image.Image:
+    image = Image.new("RGBA", (size + size // 6, size * 3 // 4))
+    ImageDraw.Draw(image).rounded_rectangle((0, 0, image.width - 1, image.height - 1), size / 6, WHITE)
+    write(image, (image.width / 2, image.height / 2), "A1", size * 3 // 5, INK)
     return image
 
 
