@@ -1,7 +1,7 @@
 """Generating a fair map. Every start is the middle of a like patch of hexes, and the patches tile the land."""
 
 from collections.abc import Collection, Sequence
-from math import dist, sqrt
+from math import dist, isqrt, sqrt
 
 from rules.core.rolls import keyed
 from rules.planetary_empires import hexes
@@ -53,7 +53,8 @@ def generate(players: int, size: int, seed: int) -> tuple[dict[str, str], list[s
         )
         land |= {(q + dq, r + dr): mix[index % len(mix)] for index, (dq, dr) in enumerate(dealt)}
     middle = _middle(starts)
-    spare = sorted((cell for cell in _within(20) if cell not in land), key=lambda cell: dist(_point(cell), middle))
+    sea = _within(isqrt(size) + 3)
+    spare = sorted((cell for cell in sea if cell not in land), key=lambda cell: dist(_point(cell), middle))
     for index, pick in enumerate(_shuffled(size - len(land), seed, "coast")):
         land[spare[pick]] = mix[(len(patch) + index // players) % len(mix)]
     left = min(q for q, _ in land)

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import pytest
 
+from rules.core.actions import options
 from rules.core.battles import Cancel
 from rules.core.calendar import next_tick
 from rules.core.lifecycle import Start
@@ -56,6 +57,16 @@ def check(planet):
         assert all(len(has) <= 2 + ("Revered Hero" in has) for has in army.advances.values())
 
 
+def look_around(table):
+    """Every autocomplete and card works for everyone, at any moment."""
+    for who in (GM, *table.state.playing):
+        view, seat = table.view(who), None if who == GM else who
+        for option in (option for action in RULESET.actions for option in options(action).values()):
+            offered = option.suggest(view, seat, {"player": who}) if option.suggest else ()
+            assert all(0 < len(getattr(each, "value", each)) <= 100 for each in offered)
+        assert RULESET.status(view, seat) and RULESET.map(view, seat).picture
+
+
 def meddle(table, rng):
     seats = table.state.playing
     seat, chance = rng.choice(seats or ["nobody"]), rng.random()
@@ -83,8 +94,11 @@ def test_a_campaign_always_ends(seed):
             table.do(seat, Import, lines=POOL)
     if seed % 5 == 4:
         table.do(GM, Set, setting="rounds", value="20")
+    look_around(table)
     table.do(GM, Start)
-    for _ in range(20000):
+    for move in range(20000):
+        if move % 150 == 40 or table.state.phase == "ended":
+            look_around(table)
         if table.state.phase == "ended":
             break
         check(table.state)
