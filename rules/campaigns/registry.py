@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from rules import civil_war, necromunda, planetary_empires
+from rules import civil_war, imperial_storm, necromunda, planetary_empires
 from rules.core.ruleset import Ruleset
 
 _ALL: tuple[Ruleset[Any], ...] = (
     civil_war.RULESET,
     necromunda.RULESET,
+    imperial_storm.RULESET,
     planetary_empires.RULESET,
 )
 RULESETS: dict[str, Ruleset[Any]] = {rules.key: rules for rules in _ALL}

@@ -1,0 +1,77 @@
+"""/fleet organise: forming, splitting, merging and naming task forces."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from rules.core.actions import Choice, Option
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.names import find, match
+from rules.core.text import bold, listing
+from rules.imperial_storm import units
+from rules.imperial_storm.bridge import Order, own, reply, suggest_forces
+from rules.imperial_storm.state import Team, War
+
+NAME_LENGTH = 30
+
+
+def _suggest_ships(known: War, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
+    team = own(known, seat)
+    force = find(str(filled.get("force")), team.forces)
+    return [
+        Choice(name, f"{name}: in {ship.force}") for name, ship in team.ships.items() if force in (None, ship.force)
+    ]
+
+
+def _rename(team: Team, old: str, new: str) -> None:
+    if taken := find(new, [*(name for name in team.forces if name != old), *team.ships, *team.wings]):
+        raise Refused(f"You already have something called {taken}. Choose another name.")
+    team.forces = {new if name == old else name: force for name, force in team.forces.items()}
+    for ship in team.ships.values():
+        if ship.force == old:
+            ship.force = new
+
+
+class Organise(Order):
+    """Form, split, merge or name task forces."""
+
+    kind = "fleet organise"
+    phases = ("lobby", "live")
+
+    force: Annotated[str, Option("The task force to change", suggest_forces)]
+    ships: Annotated[str | None, Option("The ships to split off or transfer", _suggest_ships, many=True)] = None
+    into: Annotated[str | None, Option("A task force in the same region, to merge into", suggest_forces)] = None
+    name: Annotated[str | None, Option("A new name, for the force that results", most=NAME_LENGTH)] = None
+
+    def give(self, known: War, team: Team, ctx: Context) -> None:
+        source = match(self.force, team.forces, "task force")
+        if not (self.ships or self.into or self.name):
+            raise Refused("Say what to do: “ships” splits some off, “into” merges, and “name” renames.")
+        target = self._transfer(known, team, source) if self.ships or self.into else source
+        if self.name:
+            _rename(team, target, self.name)
+        lines = []
+        for name in dict.fromkeys((self.name or target, source)):
+            if force := team.forces.get(name):
+                bound = f", bound for {force.to}" if force.to else ", holding"
+                lines.append(f"{bold(name)} at {force.region}{bound}: {listing(units.ships_of(team, name))}.")
+        reply(ctx, "Task forces", lines)
+
+    def _transfer(self, known: War, team: Team, source: str) -> str:
+        ships, region = units.ships_of(team, source), team.forces[source].region
+        if self.ships:
+            ships = units.read_names(self.ships, ships, f"ship in {source}")
+        target = match(self.into, team.forces, "task force") if self.into else units.new_force(team, region)
+        if target == source:
+            raise Refused(f"Those ships are in {source} already. Leave “into” out to form a new task force.")
+        if team.forces[target].region != region:
+            raise Refused(
+                f"{source} is at {region} and {target} at {team.forces[target].region}. They must meet first."
+            )
+        for name in (source, target):
+            if units.ships_of(team, name) and (until := units.immobile_until(known, team, name)):
+                raise Refused(f"{name} is damaged, and stays by itself until turn {until + 1}.")
+        for ship in ships:
+            team.ships[ship].force = target
+        units.tidy(team)
+        return target

@@ -1,0 +1,99 @@
+"""Imperial Storm II, as the core sees it."""
+
+from collections.abc import Iterator
+
+from rules.core import battles
+from rules.core.calendar import DEADLINE
+from rules.core.context import Context
+from rules.core.files import Upload
+from rules.core.notices import Card
+from rules.core.prompts import Prompt
+from rules.core.ruleset import Ruleset, Standings
+from rules.imperial_storm import (
+    bridge,
+    buying,
+    cards,
+    choices,
+    forces,
+    intelligence,
+    orders,
+    prompts,
+    reports,
+    results,
+    setup,
+    starmap,
+    tactics,
+    turns,
+    wings,
+)
+from rules.imperial_storm.state import War
+from rules.imperial_storm.topics import TOPICS
+
+
+class ImperialStorm(Ruleset[War]):
+    key = "imperial-storm"
+    title = "Imperial Storm II (X-Wing Alliance)"
+    credit = "Rules: Imperial Storm II, from Exercise Imperial Storm by FA Kessler of the Emperor's Hammer."
+    state = War
+    groups = {"fleet": "Imperial Storm II"}
+    topics = TOPICS
+    seat_noun = "team"
+    fog_of_war = True
+    # Battles stay out of `state.battles`, whose prompts and announcements are public.
+    instead = {battles.Result: results.Result, battles.Rule: results.Result, battles.Cancel: results.Void}
+    actions = (
+        reports.Report,
+        buying.Buy,
+        buying.Cancel,
+        forces.Organise,
+        orders.Move,
+        orders.Strike,
+        orders.Launch,
+        orders.Hold,
+        reports.Orders,
+        turns.Submit,
+        wings.Rebase,
+        choices.Choose,
+        choices.Rearguard,
+        choices.Call,
+        tactics.SendTactics,
+        bridge.Role,
+        results.Sheet,
+        results.Result,
+        results.Losses,
+        results.Publish,
+        results.Void,
+        setup.Download,
+        setup.UploadScenario,
+    )
+
+    def create(self, name: str, gm: int, file: Upload | None, ctx: Context) -> War:
+        return setup.new_war(name, gm, file)
+
+    def start(self, war: War, ctx: Context) -> None:
+        setup.start(war, ctx)
+
+    def setting_changed(self, war: War, setting: str, ctx: Context) -> None:
+        setup.setting_changed(war, setting, ctx)
+
+    def timer_due(self, war: War, timer: str, ctx: Context) -> None:
+        if timer == DEADLINE and war.phase == "live":
+            turns.deadline(war, ctx)
+
+    def prompts(self, war: War) -> Iterator[Prompt]:
+        return prompts.prompts(war)
+
+    def view(self, war: War, seat: str | None, gm: bool) -> War:
+        return intelligence.view(war, seat, gm)
+
+    def status(self, known: War, seat: str | None) -> list[str]:
+        return cards.status(known, seat)
+
+    def roster(self, known: War, seat: str) -> Card:
+        return cards.roster(known, seat)
+
+    def standings(self, known: War) -> Standings:
+        return cards.standings(known)
+
+    def map(self, known: War, seat: str | None) -> Card:
+        return starmap.card(known, seat)

@@ -1,0 +1,93 @@
+"""The star map of a view: a team's own, the GM's full one, or the public one."""
+
+from rules.core.notices import Card, Picture
+from rules.core.text import BOLD, bold, listing
+from rules.imperial_storm import intelligence, units
+from rules.imperial_storm.scenario import NEUTRAL, TEAMS
+from rules.imperial_storm.state import War
+from rules.views import stars
+
+
+def _fleets(known: War) -> dict[str, list[stars.Fleet]]:
+    fleets: dict[str, list[stars.Fleet]] = {}
+    for seat, team in known.teams.items():
+        # A retreat shows where it will end: when it lands depends on other teams' battles.
+        forces = {name: force.model_copy(update={"in_transit": False}) for name, force in team.forces.items()}
+        for region, presence in units.positions(team.model_copy(update={"forces": forces})).items():
+            worth = units.value(known.scenario, team, presence.strength)
+            fleets.setdefault(region, []).append(stars.Fleet(team=TEAMS.index(seat), value=worth))
+        for region, sighting in () if intelligence.sees_all(known) else team.seen.items():
+            for side, each in sighting.forces.items():
+                if side != NEUTRAL and not sighting.gone:
+                    seen = stars.Fleet(team=TEAMS.index(side), value=each.value, seen=sighting.turn)
+                    fleets.setdefault(region, []).append(seen)
+    return fleets
+
+
+def _routes(known: War, index: dict[str, int]) -> list[stars.Route]:
+    routes = []
+    for seat, team in known.teams.items():
+        moves = [(force.region, force.to, False) for force in team.forces.values() if force.to]
+        waiting = (wing for wing in team.wings.values() if wing.target and wing.flight == "aboard")
+        moves += [(units.base_region(team, wing), wing.target, True) for wing in waiting]
+        for start, end, strike in dict.fromkeys(moves):
+            if start != end:
+                regions = [index[name] for name in (start, *known.scenario.route(start, end))]
+                routes.append(stars.Route(team=TEAMS.index(seat), regions=regions, strike=strike))
+    return routes
+
+
+def _whose(known: War, seat: str | None) -> str:
+    if intelligence.sees_all(known):
+        return "All revealed" if known.phase == "ended" else "GM's map"
+    return f"{seat}'s map" if known.teams else "Public map"
+
+
+def _lines(known: War) -> list[str]:
+    lines = [f"{bold(seat)} controls {listing(sorted(known.planets(seat)))}." for seat in known.scores]
+    for region, fleets in sorted(_fleets(known).items()):
+        each = (f"{TEAMS[f.team]} {f.value:,}" + f" (seen in turn {f.seen})" * (f.seen is not None) for f in fleets)
+        lines.append(f"{region}: {listing(each)}.")
+    return lines
+
+
+def picture(known: War, seat: str | None) -> Picture:
+    scenario, fleets = known.scenario, _fleets(known)
+    index = {name: number for number, name in enumerate(scenario.regions)}
+    probes = {probe.region for team in known.teams.values() for probe in team.probes if probe.launched}
+    due = {each.region for each in known.schedule.values() if each.turn <= known.turn <= each.last}
+    scouted = known.teams[seat].scouted if seat in known.teams and seat and not intelligence.sees_all(known) else {}
+    if intelligence.sees_all(known):
+        due = {each.region for each in known.schedule.values() if each.turn == known.turn and not known.halted}
+        due |= set(known.convoys)
+    regions = [
+        stars.Region(
+            name=name,
+            x=region.x,
+            y=region.y,
+            points=planet.points if (planet := known.planet(name)) else None,
+            owner=TEAMS.index(known.control[name]) if name in known.control else None,
+            fleets=fleets.get(name, []),
+            scouted=None if name in fleets else scouted.get(name) or None,
+            convoy=name in due,
+            contact=name in known.contacts,
+            probe=name in probes,
+        )
+        for name, region in scenario.regions.items()
+    ]
+    when = f"turn {known.turn} of {known.settings.turns}" if known.turn else "deployment"
+    view = stars.StarMap(
+        title=known.name,
+        subtitle=f"{_whose(known, seat)}, {when}",
+        teams=[stars.Team(name=name, score=f"{score} VP") for name, score in known.scores.items()],
+        regions=regions,
+        lanes=[(index[a], index[b]) for a, region in scenario.regions.items() for b in region.lanes if a < b],
+        routes=_routes(known, index),
+    )
+    return Picture.of(view, " ".join((f"{view.subtitle}.", *_lines(known))).replace(BOLD, ""))
+
+
+def card(known: War, seat: str | None) -> Card:
+    return Card(
+        title=f"{_whose(known, seat)}: {known.scenario.name}", lines=_lines(known), picture=picture(known, seat)
+    )

@@ -1,0 +1,102 @@
+"""Starfighters coming home: to their mothership, to a new base, or not at all."""
+
+from collections.abc import Iterator
+
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import bold, listing
+from rules.imperial_storm import intelligence, shipyard, units
+from rules.imperial_storm.bridge import HOUSE, Order, reply
+from rules.imperial_storm.orders import stand_down
+from rules.imperial_storm.state import Team, War
+
+ENDURANCE = 2  # how many regions a strike can fly on to a base that is not its own
+
+
+def _spare_carriers(war: War, team: Team, squadrons: int) -> list[str]:
+    """A ship carries one wing, so only an empty one has room for another."""
+    free, ships = shipyard.room(war.scenario, team, ""), war.scenario.ships
+    return [name for name, ship in team.ships.items() if free[name] == ships[ship.kind].squadrons >= squadrons]
+
+
+def _nearest_bases(war: War, seat: str, wing: str, origin: str, reach: int) -> list[str]:
+    team, away = war.teams[seat], war.scenario.distance[origin]
+    ships = _spare_carriers(war, team, len(units.squadrons_of(team, wing)))
+    carriers = {ship: away[team.forces[team.ships[ship].force].region] for ship in ships}
+    planets = {planet: away[planet] for planet in war.planets(seat) if intelligence.enemy_at(team, planet) < war.turn}
+    for bases in (carriers, planets):
+        if bases and (nearest := min(bases.values())) <= reach:
+            return sorted(base for base, distance in bases.items() if distance == nearest)
+    return []
+
+
+def _base(team: Team, name: str, base: str) -> None:
+    wing = team.wings[name]
+    wing.ship, wing.planet, wing.adrift = (base, "", "") if base in team.ships else ("", base, "")
+
+
+def _rehome(war: War, seat: str, name: str) -> None:
+    team = war.teams[seat]
+    wing, squadrons, distance = team.wings[name], units.squadrons_of(team, name), war.scenario.distance
+    away = {key: each.craft for key, each in squadrons.items() if each.striking}
+    all_away = len(away) == len(squadrons)
+    origin, reach = (wing.target, ENDURANCE) if all_away else (wing.adrift, len(distance))
+    if not (bases := _nearest_bases(war, seat, name, origin, reach)):
+        why = f"finds no base within two regions {HOUSE}, and is missing in action" if all_away else "runs out of fuel"
+        lost = units.lose(war, team, {key: each.craft for key, each in squadrons.items()})
+        team.news.append(f"☠️ {bold(name)} {why}: {lost}.")
+        return
+    _base(team, name, bases[0])
+    wing.offers = bases if len(bases) > 1 else []
+    choice = f" You may choose {listing(bases[1:], 'or')} instead." if wing.offers else ""
+    team.news.append(f"{bold(name)} has lost its base, and moves to {bases[0]}.{choice}")
+    if away and distance[wing.target][units.base_region(team, wing)] > ENDURANCE:
+        team.news.append(f"☠️ Its strike can't fly that far, and is missing in action: {units.lose(war, team, away)}.")
+
+
+def come_home(war: War, seat: str) -> None:
+    """End the strikes, and find a base for each wing that has lost its mothership or its planet."""
+    team = war.teams[seat]
+    for name, wing in list(team.wings.items()):
+        if wing.planet and war.control.get(wing.planet) != seat:
+            wing.planet, wing.adrift = "", wing.planet
+        if wing.adrift:
+            _rehome(war, seat, name)
+        elif wing.target and any(each.striking for each in units.squadrons_of(team, name).values()):
+            where = f"{wing.ship} at {units.base_region(team, wing)}" if wing.ship else wing.planet
+            team.news.append(f"{bold(name)} returns from {wing.target} to {where}.")
+        if name in team.wings:
+            stand_down(team, name)
+
+
+class Rebase(Order):
+    kind = "fleet rebase"
+    slash = False
+
+    wing: str
+    base: str
+
+    def give(self, known: War, team: Team, ctx: Context) -> None:
+        if self.wing not in team.wings or self.base not in _open_offers(known, ctx.seat, self.wing):
+            raise Refused(f"{self.base} is no longer open to {self.wing}.")
+        lines = ["Its strike is called off, since its base has changed."] * bool(team.wings[self.wing].target)
+        stand_down(team, self.wing)
+        _base(team, self.wing, self.base)
+        reply(ctx, f"{self.wing} is based on {self.base}", lines, *(each.id for each in prompts(known, ctx.seat)))
+
+
+def _open_offers(war: War, seat: str, name: str) -> list[str]:
+    team = war.teams[seat]
+    wing = team.wings[name]
+    free = [*_spare_carriers(war, team, len(units.squadrons_of(team, name))), *war.planets(seat)]
+    return [base for base in wing.offers if base in free and base != wing.planet]
+
+
+def prompts(war: War, seat: str) -> Iterator[Prompt]:
+    """A tie holds nothing up, since waiting for it would show in public."""
+    for name, wing in war.teams[seat].wings.items():
+        if wing.offers and (offers := _open_offers(war, seat, name)):
+            answers = [Answer(f"{name} to {base}", Rebase, {"wing": name, "base": base}) for base in offers]
+            text = f"{name} is based on {wing.ship or wing.planet}, unless you choose another as near"
+            yield Prompt(f"base-{seat}-{war.turn}-{name}", text, answers, (seat,), optional=True, secret=True)
