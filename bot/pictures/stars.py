@@ -3,13 +3,13 @@
 import random
 from functools import cache, lru_cache
 from itertools import pairwise
-from math import atan2, cos, dist, pi, sin
+from math import atan2, cos, degrees, dist, pi, sin
 
 from PIL import Image, ImageDraw
 
 from bot.pictures import tokens
 from bot.pictures.lettering import Colour, font, write
-from bot.pictures.tokens import INK, WHITE, stamp
+from bot.pictures.tokens import INK, WHITE, ring, stamp, token
 from rules.views.stars import Fleet, Region, Route, StarMap
 
 WIDTH, HEIGHT, HEADER, LEGEND = 1200, 1690, 170, 124
@@ -21,34 +21,27 @@ _LANE: Colour = (52, 62, 98)
 Point = tuple[float, float]
 
 
-def _corners(number: int, radius: float, turn: float, centre: Point = (100, 100)) -> list[Point]:
-    angles = (turn + 2 * pi * corner / number for corner in range(number))
-    return [(centre[0] + radius * cos(angle), centre[1] + radius * sin(angle)) for angle in angles]
-
-
 @cache
 def _emblem(team: int, size: int, colour: Colour) -> Image.Image:
     """A triangle, a square or a diamond, so that no team depends on its colour."""
-    shapes = (_corners(3, 114, -pi / 2, (100, 124)), _corners(4, 112, pi / 4), _corners(4, 100, 0))
-    image = Image.new("RGBA", (200, 200))
-    ImageDraw.Draw(image).polygon(shapes[team], fill=colour)
-    return image.resize((size, size), Image.Resampling.LANCZOS)
+    shapes = ([(x, y + 48) for x, y in ring(3, 228)], ring(4, 224, turn=pi / 4), ring(4, 200))
+    return token(size, lambda pen: pen.polygon(shapes[team], fill=colour))
 
 
 @cache
 def _mark(kind: str) -> Image.Image:
-    image = Image.new("RGBA", (200, 200))
-    pen = ImageDraw.Draw(image)
-    if kind == "convoy":
-        pen.rounded_rectangle((10, 40, 190, 160), 16, fill=INK, outline=GREEN, width=22)
-        for x in (72, 128):
-            pen.line((x, 40, x, 160), fill=GREEN, width=16)
-    elif kind == "probe":
-        pen.circle((100, 100), 84, fill=INK, outline=WHITE, width=18)
-        pen.circle((100, 100), 32, fill=WHITE)
-    else:
-        pen.circle((100, 100), 70, fill=INK, outline=GREY, width=18)
-    return image.resize((44, 44), Image.Resampling.LANCZOS)
+    def paint(pen: ImageDraw.ImageDraw) -> None:
+        if kind == "convoy":
+            pen.rounded_rectangle((20, 80, 380, 320), 32, fill=INK, outline=GREEN, width=44)
+            for x in (144, 256):
+                pen.line((x, 80, x, 320), fill=GREEN, width=32)
+        elif kind == "probe":
+            pen.circle((200, 200), 168, fill=INK, outline=WHITE, width=36)
+            pen.circle((200, 200), 64, fill=WHITE)
+        else:
+            pen.circle((200, 200), 140, fill=INK, outline=GREY, width=36)
+
+    return token(44, paint)
 
 
 def _centre(x: int, y: int) -> Point:
@@ -81,7 +74,7 @@ def _backdrop(lanes: tuple[tuple[Point, Point], ...]) -> Image.Image:
     write(image, (142, lower), "Fleet value", 28, GREY, align=0, bold=False)
     _counter(image, Fleet(team=1, value=900, seen=3), 460, lower)
     write(image, (548, lower), "Seen in turn 3", 28, GREY, align=0, bold=False)
-    write(image, (878, lower), "T3: empty then", 28, GREY, align=0, bold=False)
+    write(image, (860, lower), "T3: no enemy then", 28, GREY, align=0, bold=False)
     return image
 
 
@@ -106,7 +99,7 @@ def _route(image: Image.Image, route: Route, centres: list[Point]) -> None:
         along = [(x + step * cos(angle), y + step * sin(angle)) for step in range(0, int(length), 12)]
         for dash in list(pairwise(along))[:: 1 + route.strike]:
             pen.line(dash, fill=colour, width=7)
-        pen.polygon(_corners(3, 20, angle, along[len(along) * 5 // 9]), fill=colour)
+        pen.regular_polygon((along[len(along) * 4 // 9], 20), 3, rotation=(-90 - degrees(angle)) % 360, fill=colour)
 
 
 def _region(image: Image.Image, region: Region, x: float, y: float, room: int) -> None:
@@ -151,7 +144,7 @@ def draw(data: str) -> Image.Image:
         _route(image, route, centres)
     for region, (x, y) in zip(chart.regions, centres, strict=True):
         beside = (abs(x - other[0]) - 8 for other in centres if other != (x, y) and abs(y - other[1]) < 80)
-        _region(image, region, x, y, int(min(200, *beside, 200)))
+        _region(image, region, x, y, int(min([200, *beside])))
     for region, (x, y) in zip(chart.regions, centres, strict=True):
         for index, fleet in enumerate(region.fleets):
             _counter(image, fleet, x, y - 60 - 40 * index)

@@ -49,9 +49,12 @@ def order_lines(known: War, seat: str) -> list[str]:
     ]
 
 
-def _wing(team: Team, name: str) -> str:
-    wing = team.wings[name]
-    squadrons = ", ".join(f"{key} ({each.craft})" for key, each in units.squadrons_of(team, name).items())
+def _wing(known: War, team: Team, name: str) -> str:
+    wing, fighters = team.wings[name], known.scenario.fighters
+    squadrons = ", ".join(
+        f"{key} ({each.craft}{', heavy rockets' * fighters[each.kind].bomber})"
+        for key, each in units.squadrons_of(team, name).items()
+    )
     return f"{name}: {squadrons}" + f"; strike on {wing.target}" * bool(wing.target)
 
 
@@ -69,13 +72,15 @@ def _order_of_battle(known: War, team: Team) -> list[Section]:
         lines = []
         for key in units.ships_of(team, name):
             ship, wing = team.ships[key], units.wing_of(team, key)
-            notes = [count(ship.probes, "probe")] * bool(ship.probes) + ([_wing(team, wing)] if wing else [])
+            notes = [count(ship.probes, "probe")] * bool(ship.probes) + ([_wing(known, team, wing)] if wing else [])
             if ship.damaged_until >= max(known.turn, 1):
                 notes.insert(0, f"damaged until turn {ship.damaged_until + 1}")
             lines.append(" · ".join((bold(key), *notes)))
         sections.append(Section(title=_force_title(known, team, name), lines=lines))
     ashore = [
-        f"{bold(wing.planet or 'Adrift')} · {_wing(team, name)}" for name, wing in team.wings.items() if not wing.ship
+        f"{bold(wing.planet or 'Adrift')} · {_wing(known, team, name)}"
+        for name, wing in team.wings.items()
+        if not wing.ship
     ]
     return [*sections, Section(title="Wings with no mothership", lines=ashore)]
 
@@ -85,8 +90,10 @@ def _sightings(known: War, team: Team, of: str | None = None) -> list[str]:
     for region, each in sorted(team.seen.items(), key=lambda item: (-item[1].turn, item[0])):
         forces = {side: force for side, force in each.forces.items() if of in (None, side)}
         if forces and (of or not each.gone or known.turn - each.turn <= _REMEMBERED):
-            lines.append(f"{bold(region)}, seen in {age(known, each.turn)}" + "; since gone" * each.gone)
-            lines += intelligence.described(forces)
+            details = intelligence.described(forces)
+            above = not of and (region in known.contacts or all(line in team.news for line in details))
+            when = f"{bold(region)}, seen in {age(known, each.turn)}" + "; since gone" * each.gone
+            lines += [f"{when}: as above."] if above else [when, *details]
     return lines
 
 
@@ -137,7 +144,7 @@ def brief(war: War, seat: str, ctx: Context) -> None:
     """Tell a team where the halt stands for it."""
     known = intelligence.view(war, seat, False)
     lines = [headline(known), *["None of your forces is in contact."] * (not known.contacts)]
-    sections = [_news(known, seat), *_contacts(known, seat)]
+    sections = [*_contacts(known, seat), _news(known, seat)]
     card = Card(title=f"{seat}: turn {war.turn} so far", lines=lines, sections=sections, colour=COLOURS[seat])
     ctx.tell(only(seat), card, ask=prompt_ids(war, seat, ctx))
 

@@ -52,14 +52,16 @@ def launch_strikes(war: War) -> None:
 
 
 def fly_probes(war: War) -> None:
-    """A probe is too small for a neutral fleet to notice, so only another team's force stops it."""
+    """Probes and neutral fleets ignore each other, or no probe would get past the first planet."""
     occupation, probed = units.occupation(war), set()
     for seat, team in war.teams.items():
         for probe in list(team.probes):
             probe.launched, probe.region = True, war.scenario.route(probe.region, probe.to)[0]
             here = occupation.get(probe.region, {})
             enemies = {side: presence for side, presence in here.items() if side not in (seat, NEUTRAL)}
-            intelligence.observe(war, seat, probe.region, enemies)
+            earlier = team.seen.get(probe.region)
+            if enemies or not earlier or earlier.forces.keys() != {NEUTRAL}:
+                intelligence.observe(war, seat, probe.region, enemies)
             if enemies:
                 probed |= {(side, probe.region) for side in enemies}
                 team.news.append(f"📡 A probe finds the enemy at {bold(probe.region)}, and destroys itself.")

@@ -39,12 +39,12 @@ def prompts(war: War) -> Iterator[Prompt]:
     yield Prompt(f"report-{war.posted}", "", [_READ], optional=True)
     if war.halted:
         text = "read your report, and choose if you are in contact"
-        yield Prompt(f"halt-{war.posted}", text, (), tuple(war.teams), timer=DEADLINE)
+        yield Prompt(f"halt-{war.posted}", text, (), tuple(war.seats), timer=DEADLINE)
         yield Prompt(f"battles-{war.posted}", "play out any battle", gm=True, timer=DEADLINE)
         yield from choices.prompts(war)
         yield from results.prompts(war)
         return
-    waiting = tuple(seat for seat in war.teams if seat not in war.ready)
+    waiting = tuple(seat for seat in war.seats if seat not in war.ready)
     yield Prompt(f"orders-{war.posted}", "give your orders, then press Ready", [_READY], waiting, timer=DEADLINE)
     for seat in war.teams:
         yield from wings.prompts(war, seat)

@@ -70,9 +70,10 @@ def _leave_field(war: War, seat: str, region: str, *, beaten: bool) -> list[str]
         }
         lost = units.lose(war, team, Presence(ships, aboard).strength)
         lines.append(f"{bold(seat)} also loses what was damaged or had already retreated {HOUSE}: {lost}.")
-    if region in units.positions(team):
-        lines.append(f"{bold(seat)}'s survivors leave with no rearguard {HOUSE}.")
+    before = units.positions(team).get(region)
     contacts.retreat(war, seat, region)
+    if before != units.positions(team).get(region):
+        lines.append(f"{bold(seat)}'s survivors leave with no rearguard {HOUSE}.")
     return lines
 
 
@@ -90,7 +91,7 @@ def _settle(war: War, region: str, draft: Draft) -> list[str]:
     lines = [*losses, *_convoy(war, region, draft)]
     lines += [f"{bold(seat)}'s hit and fade {'succeeds' if seat in faded else 'fails'}." for seat in targets]
     if winner in faded:
-        # It won by destroying its target, and came only to escape.
+        lines.append(f"{winner} came only to escape, and so gives up the field.")
         others = [side for side in here if side not in faded and side not in wiped]
         winner = others[0] if len(others) == 1 else None
     contacts.look(war, region, seats)

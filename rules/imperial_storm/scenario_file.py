@@ -1,6 +1,7 @@
 """Reading a scenario from TOML. A mistake is refused with its place and its cause."""
 
 import re
+import tomllib
 from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from importlib import resources
@@ -53,17 +54,17 @@ def uploaded(file: Upload) -> str:
     text = file.text()
     if len(text) > MOST_CHARACTERS:
         raise Refused(f"{file.name} is too long: a scenario may have at most {MOST_CHARACTERS:,} characters.")
-    _read(file)
+    _read(file.name, file.read_toml())
     return text
 
 
 @lru_cache(maxsize=32)
 def stored(text: str) -> Scenario:
-    return _read(Upload(name="scenario.toml", data=text.encode()))
+    return _read("The scenario", tomllib.loads(text))
 
 
-def _read(file: Upload) -> Scenario:
-    head, rows = _rows(file.name, file.read_toml())
+def _read(file: str, data: dict[str, Any]) -> Scenario:
+    head, rows = _rows(file, data)
     taken = [PROBE]
     ships, fighters = {}, {}
     for row in rows["ship"]:
@@ -81,7 +82,7 @@ def _read(file: Upload) -> Scenario:
         pay = row.number("resources", 0, _MOST), row.number("points", 0, 1000)
         planets[name] = PlanetType(name, *pay, _craft(row, "garrison", [*ships, *fighters]))
     if HOME not in planets:
-        raise Refused(f"{file.name} needs a type of planet named “{HOME}”, for the teams' homes.")
+        raise Refused(f"{file} needs a type of planet named “{HOME}”, for the teams' homes.")
     regions = _regions(rows["region"], planets)
     scenario = Scenario(
         name=head.text("name", required=True, most=60),
@@ -91,7 +92,7 @@ def _read(file: Upload) -> Scenario:
         fighters=fighters,
         planets=planets,
         regions=regions,
-        starts=_starts(file.name, rows["start"], regions),
+        starts=_starts(file, rows["start"], regions),
         convoys=_convoys(rows["convoy"], regions, fighters),
         fleets=_fleets(rows["task_force"], ships, fighters),
     )
@@ -158,7 +159,7 @@ def _list(row: Row, column: str) -> list[str]:
 
 
 def _craft(row: Row, column: str, kinds: Collection[str]) -> list[str]:
-    items = []
+    items: list[str] = []
     for part in _list(row, column):
         counted = None if find(part, kinds) else _COUNTED.fullmatch(part)
         number, typed = (int(counted[1]), counted[2]) if counted else (1, part)

@@ -99,4 +99,4 @@ def prompts(war: War, seat: str) -> Iterator[Prompt]:
         if wing.offers and (offers := _open_offers(war, seat, name)):
             answers = [Answer(f"{name} to {base}", Rebase, {"wing": name, "base": base}) for base in offers]
             text = f"{name} is based on {wing.ship or wing.planet}, unless you choose another as near"
-            yield Prompt(f"base-{seat}-{war.turn}-{name}", text, answers, (seat,), optional=True, secret=True)
+            yield Prompt(f"base-{seat}-{name}-{wing.offers}", text, answers, (seat,), optional=True, secret=True)
