@@ -98,8 +98,8 @@ def _sightings(known: War, team: Team, of: str | None = None) -> list[str]:
 
 
 def _planets(known: War, seat: str) -> str:
-    positions = units.positions(known.teams[seat]) if seat in known.teams else {}
-    held = {region for region, presence in positions.items() if presence.ships}
+    forces = known.teams[seat].forces.values() if seat in known.teams else ()
+    held = {force.region for force in forces if not force.retreated}
     return listing(planet + " (held)" * (planet in held) for planet in sorted(known.planets(seat)))
 
 
@@ -115,6 +115,8 @@ def _contacts(known: War, seat: str) -> list[Section]:
     team, sections = known.teams[seat], []
     positions = units.positions(team)
     for region, contact in known.contacts.items():
+        if seat not in contact.sides:
+            continue
         side, strength = contact.sides[seat], positions[region].strength
         worth = units.value(known.scenario, team, strength)
         own = listing(name if name in team.ships else f"{name} ({number})" for name, number in strength.items())
@@ -221,6 +223,6 @@ def standings(known: War) -> Standings:
         forces = [f"{_force_title(known, team, name)}: {', '.join(units.ships_of(team, name))}" for name in team.forces]
         card.sections.append(Section(title=f"{seat} revealed", lines=[books, *forces]))
     if over:
-        card.lines.append(f"Nothing is secret now: try {command('roster')} and {command('fleet report')}.")
+        card.lines.append(f"Nothing is secret now: try {command('roster')} and {command('map')}.")
     rows = [(seat, len(known.planets(seat)), known.scores[seat]) for seat in seats]
     return Standings(card, ("name", "planets", "victory_points"), rows)

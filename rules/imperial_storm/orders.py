@@ -36,8 +36,8 @@ def _suggest_regions(known: War, seat: str | None, filled: Mapping[str, Any]) ->
     team, scenario = own(known, seat), known.scenario
     name = find(str(filled.get("force")), _named(team))
     away = scenario.distance.get(_region_of(team, name), {}) if name else {}
-    choices = []
-    for region in sorted(scenario.regions, key=lambda region: (away.get(region, 0) or 99, region)):
+    choices, regions = [], known.planets(seat or "") if known.phase == "lobby" else scenario.regions
+    for region in sorted(regions, key=lambda region: (away.get(region, 0) or 99, region)):
         planet = known.planet(region)
         what = f"{known.control.get(region, 'neutral')} {planet.name}" if planet else "deep space"
         choices.append(Choice(region, f"{region}: {what}" + (f", {away[region]} away" if away.get(region) else "")))
@@ -97,9 +97,10 @@ def probe_line(known: War, probe: Probe) -> str:
 
 
 class Move(Order):
-    """Send a task force towards a region, one region a turn."""
+    """Send a task force towards a region, one region a turn. In the lobby, deploy it."""
 
     kind = "fleet move"
+    phases = ("lobby", "live")
 
     force: Annotated[str, Option("Which task force", suggest_forces)]
     to: Annotated[str, Option("Where to; a far region makes it a standing order", _suggest_regions)]
@@ -109,6 +110,12 @@ class Move(Order):
             force = team.ships[ship].force
             raise Refused(f"{ship} sails with {force}. Move that, or split it with {command('fleet organise')}.")
         name, to = match(self.force, team.forces, "task force"), match(self.to, known.scenario.regions, "region")
+        if known.phase == "lobby":
+            if to not in (planets := known.planets(ctx.seat)):
+                raise Refused(f"The war has not started. Until it does, deploy at {listing(planets, 'or')}.")
+            team.forces[name].region = to
+            reply(ctx, "Deployment", [f"{bold(name)} starts at {to}."])
+            return
         if until := units.immobile_until(known, team, name):
             raise Refused(f"{name} is damaged, and can't move until turn {until + 1}.")
         if to == team.forces[name].region:

@@ -17,7 +17,7 @@ _READ = Answer("Read my report", Report, style="primary")
 _READY = Answer("Ready", Submit, style="success")
 _BUY = Answer("Buy", Buy, ask=("item", "at", "number"))
 _ORGANISE = Answer("Organise", Organise, ask=("force", "ships", "into", "name"))
-_DEPLOY = (_BUY, Answer("Sell back", Cancel, ask=("item",)), _ORGANISE)
+_DEPLOY = (_BUY, Answer("Sell back", Cancel, ask=("item",)), _ORGANISE, Answer("Deploy", Move, ask=("force", "to")))
 _ORDERS = (
     Answer("Move", Move, ask=("force", "to"), style="primary"),
     Answer("Strike", Strike, ask=("force", "to", "squadrons")),

@@ -26,9 +26,8 @@ async def test_three_teams_fight_for_twenty_turns_with_restarts_deadlines_and_a_
     plans = {
         1: {"red": "Alpha to:Storinal", "blue": "Alpha to:Storinal"},
         4: {"gold": "Beta to:Void Rift"},
-        8: {"red": "Beta to:Farwatch"},
-        9: {"blue": "Alpha to:Storinal"},
-        10: {"red": "Alpha to:Ash Drift"},
+        8: {"red": "Alpha to:Ash Drift"},
+        9: {"red": "Beta to:Farwatch", "blue": "Alpha to:Storinal"},
     }
     players = {who: Player(club.server, who) for who in (*ADMIRALS.values(), "gm")}
 
@@ -58,12 +57,12 @@ async def test_three_teams_fight_for_twenty_turns_with_restarts_deadlines_and_a_
             await say("blue", "/status", "press Withdraw", "press Confirm withdrawal")
 
     # Homes and colonies give each 7 a turn. Red has Storinal for turns 4 to 9 and Farwatch from 10; Blue has Storinal
-    # from 10 if nobody is there to oppose it; Gold took one convoy.
+    # from 10; Gold took one convoy.
     table = await (await club.do("gm", "/standings format:csv")).public[0].attachments[0].read()
     assert table.decode("utf-8-sig").splitlines() == [
         "name,planets,victory_points",
-        f"Red,3,{140 + 3 * 7 + 11}",
-        f"Blue,3,{140 + 3 * 10}",
+        f"Blue,3,{140 + 3 * 11}",
+        f"Red,3,{140 + 3 * 6 + 11}",
         f"Gold,2,{140 + 6}",
     ]
     assert "ISD 1" in (await club.do("visitor", "/roster player:Red")).text

@@ -237,3 +237,18 @@ def test_when_the_campaign_ends_all_is_revealed():
         and "Redhome: Red 1,800" in game.last.notices[-1].card.picture.alt
     )
     assert "X-wing 1 (12)" in words(game.rules.roster(game.view("visitor"), "Red"))
+
+
+def test_in_the_lobby_a_force_deploys_at_any_planet_of_its_team():
+    game = Game("", "Corvette", start=False)
+    with pytest.raises(Refused, match="deploy at Bluehome or Storinal"):
+        game.move("Blue", "Far")
+    game.move("Blue", "Storinal")
+    game.do(GM, Start)
+    assert game.where("Blue") == "Storinal"
+
+
+def test_a_war_that_is_ended_during_a_halt_can_still_be_read():
+    game = clash("ISD", "VSD", gold="Corvette")
+    game.do(GM, End)
+    assert "Corvette 1" in game.report("Gold") and "Contact at Storinal, Red v Blue" in game.report(GM)

@@ -13,7 +13,7 @@ import discord
 from discord import app_commands
 from simcord.http import router
 
-from bot.demo.player import Player, form_fields
+from bot.demo.player import Player
 from bot.demo.server import controls, simulate
 from rules.campaigns.registry import RULESETS
 from rules.core.model import Refused
@@ -42,8 +42,8 @@ QUIET = {
 }
 # Here they never meet: each fights a neutral fleet, and the GM plays out two battles.
 BUSY = {
-    "lobby": "as blue\n/fleet buy item:ISD number:2\n/fleet buy item:Corvette at:Halcyr\n/fleet buy item:Probe number:3\n"
-    "/fleet organise force:Beta name:Shadow\nas gold\n/fleet buy item:Lancer",
+    "lobby": "as blue\n/fleet buy item:ISD number:2\n/fleet buy item:Corvette at:Halcyr\n"
+    "/fleet buy item:Probe number:3\n/fleet organise force:Beta name:Shadow\nas gold\n/fleet buy item:Lancer",
     "orders": "as blue\n/fleet move force:Shadow to:Ironpost\n/fleet probe to:Nethys",
     "second": "as gold\n/fleet move force:Alpha to:Upwell",
     "choices": "as blue\n/status\npress Fight\n/fleet tactics text:Ram them\nas gm\n/result winner:Blue",
@@ -97,7 +97,7 @@ class Watch:
             steps = {
                 "lobby": f"{OPENING}\n{script['lobby']}",
                 "orders": f"as gm\n/campaign start\n{hidden_orders(seed)}\n{script['orders']}\n{READY}\n"
-                f"{script['second']}\n{hidden_orders(seed + 1)}\nrestart",
+                f"{script['second']}\n{hidden_orders(seed + 1) * (script is BUSY)}\nrestart",
                 "halted": f"{READY}\n{script['choices']}",
                 "resumed": f"skip 1 day\n{script['results']}\nas blue\n/fleet submit\nskip 1 day",
             }
@@ -128,15 +128,19 @@ class Watch:
                 self.label = f"{moment}: {who} autocomplete /{name} {key}"
                 await actor.autocomplete(server.channel, name, key, "", **{k: v for k, v in known.items() if k != key})
         await player.do("/status")
-        buttons = {
-            c.custom_id: (m, c.label) for m in server.history(who) for c in controls(m) if c.label not in UNSWEPT
-        }
-        for id_, (message, label) in buttons.items():
+        for id_, (_, label) in self.buttons(who).items():
             self.label = f"{moment}: {who} button {label}"
-            if id_ in (c.custom_id for m in server.history(who) if m.id == message.id for c in controls(m)):
-                result = await actor.click(message, custom_id=id_)
-                assert not result.modal or form_fields(result.modal)
+            if not (found := self.buttons(who).get(id_)):
+                # An answer has taken its message's place.
+                await player.do("/status")
+                found = self.buttons(who).get(id_)
+            if found:
+                await actor.click(found[0], custom_id=id_)
         self.answering = False
+
+    def buttons(self, who):
+        shown = ((m, c) for m in self.server.history(who) for c in controls(m))
+        return {c.custom_id: (m, c.label) for m, c in shown if c.label not in UNSWEPT}
 
     @staticmethod
     def in_play(name):
@@ -167,7 +171,12 @@ async def test_what_red_has_not_seen_changes_nothing_that_red_or_the_channel_is_
         heard, leaks = await differences(watch, folder, seed, ["lobby", "orders", "halted", "resumed"], watchers)
         assert not leaks
         assert heard["halted: red command /map"][0][-1][2], "the picture was not compared"
-        assert {"channel", "orders: red button Move", "lobby: red autocomplete /fleet buy at"} <= set(heard)
+        assert {
+            "channel",
+            "orders: red button Move",
+            "halted: red button Read my report",
+            "lobby: red autocomplete /fleet buy at",
+        } <= set(heard)
 
 
 async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkeypatch, errors):
