@@ -4,7 +4,7 @@ from rules.core.context import Context
 from rules.core.notices import Card, Section, only
 from rules.core.ruleset import Standings
 from rules.core.text import bold, command, count, listing
-from rules.imperial_storm import buying, intelligence, orders, units
+from rules.imperial_storm import buying, intelligence, neutrals, orders, units
 from rules.imperial_storm.rearguard import needed
 from rules.imperial_storm.state import COLOURS, Team, War
 
@@ -183,6 +183,15 @@ def contact_summary(war: War) -> list[str]:
 def overview(known: War) -> Card:
     """Everything at a glance: for the GM, and for everyone once the war is over."""
     sections = [Section(title=seat, lines=[*_totals(known, seat), *order_lines(known, seat)]) for seat in known.teams]
+    planets = {name: planet for name in known.scenario.regions if (planet := known.planet(name))}
+    neutral = {
+        name: neutrals.garrison_value(known, name) if name in known.mustered else known.scenario.garrison(planet)
+        for name, planet in planets.items()
+        if name not in known.control
+    }
+    lines = [f"Fleets: {listing(f'{name} {worth:,}' for name, worth in neutral.items() if worth)}."]
+    lines += [f"{name} is at {region}." for region, name in known.convoys.items()]
+    sections.append(Section(title="Neutrals", lines=lines))
     return Card(title="The whole war", lines=[headline(known), *contact_summary(known)], sections=sections)
 
 

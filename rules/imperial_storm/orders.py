@@ -40,6 +40,8 @@ def _suggest_regions(known: War, seat: str | None, filled: Mapping[str, Any]) ->
     for region in sorted(regions, key=lambda region: (away.get(region, 0) or 99, region)):
         planet = known.planet(region)
         what = f"{known.control.get(region, 'neutral')} {planet.name}" if planet else "deep space"
+        if planet and region not in known.control:
+            what += f" (fleet of {scenario.garrison(planet):,} at first)"
         choices.append(Choice(region, f"{region}: {what}" + (f", {away[region]} away" if away.get(region) else "")))
     return choices
 

@@ -80,6 +80,10 @@ class Scenario:
             return self.probe
         return self.ships[item].value if item in self.ships else SQUADRON * self.fighters[item].value
 
+    def garrison(self, planet: PlanetType) -> int:
+        """The value of its neutral fleet, at full strength."""
+        return sum(map(self.price, planet.garrison))
+
     @cached_property
     def distance(self) -> Mapping[str, Mapping[str, int]]:
         return {name: self._reach(name) for name in self.regions}

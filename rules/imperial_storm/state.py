@@ -46,7 +46,7 @@ class Wing(Model):
     adrift: str = ""  # the region where it lost its base
     target: str = ""
     flight: Literal["aboard", "out", "returning"] = "aboard"  # where its striking squadrons are
-    offers: list[str] = []  # equally near bases, which the admiral may choose between until the turn locks
+    offers: list[str] = []  # new bases, which the admiral may choose between until the turn locks
 
 
 class Force(Model):

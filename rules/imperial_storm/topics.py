@@ -59,6 +59,7 @@ TOPICS = {
         f"The GM sets the skirmish up from {command('fleet sheet')}, says who holds the field with "
         f"{command('result')}, enters the losses, checks the preview, and publishes it to the teams in the battle.",
         "The losers' survivors retreat with no rearguard; after a draw, every team does (house rules).",
-        "A wing whose mothership is destroyed goes to a spare carrier, else to your nearest planet, else is lost.",
+        "A wing whose mothership is destroyed goes to a spare carrier, else to your nearest planet, else is lost. "
+        "A wing on a planet may board a spare carrier that calls there (house rule).",
     ],
 }

@@ -20,15 +20,16 @@ def _spare_carriers(war: War, team: Team, squadrons: int) -> list[str]:
     return [name for name, ship in team.ships.items() if free[name] == ships[ship.kind].squadrons >= squadrons]
 
 
-def _nearest_bases(war: War, seat: str, wing: str, origin: str, reach: int) -> list[str]:
+def _bases(war: War, seat: str, wing: str, origin: str, reach: int) -> list[str]:
+    """Every spare carrier in reach, nearest first; else the nearest planets."""
     team, away = war.teams[seat], war.scenario.distance[origin]
     ships = _spare_carriers(war, team, len(units.squadrons_of(team, wing)))
     carriers = {ship: away[team.forces[team.ships[ship].force].region] for ship in ships}
     planets = {planet: away[planet] for planet in war.planets(seat) if intelligence.enemy_at(team, planet) < war.turn}
-    for bases in (carriers, planets):
-        if bases and (nearest := min(bases.values())) <= reach:
-            return sorted(base for base, distance in bases.items() if distance == nearest)
-    return []
+    if in_reach := [ship for ship in ships if carriers[ship] <= reach]:
+        return sorted(in_reach, key=lambda ship: (carriers[ship], ship))
+    nearest = min([reach, *planets.values()])
+    return sorted(planet for planet, distance in planets.items() if distance == nearest)
 
 
 def _base(team: Team, name: str, base: str) -> None:
@@ -42,7 +43,7 @@ def _rehome(war: War, seat: str, name: str) -> None:
     away = {key: each.craft for key, each in squadrons.items() if each.striking}
     all_away = len(away) == len(squadrons)
     origin, reach = (wing.target, ENDURANCE) if all_away else (wing.adrift, len(distance))
-    if not (bases := _nearest_bases(war, seat, name, origin, reach)):
+    if not (bases := _bases(war, seat, name, origin, reach)):
         why = f"finds no base within two regions {HOUSE}, and is missing in action" if all_away else "runs out of fuel"
         lost = units.lose(war, team, {key: each.craft for key, each in squadrons.items()})
         team.news.append(f"☠️ {bold(name)} {why}: {lost}.")
@@ -66,7 +67,7 @@ def come_home(war: War, seat: str) -> None:
         elif wing.target and any(each.striking for each in units.squadrons_of(team, name).values()):
             where = f"{wing.ship} at {units.base_region(team, wing)}" if wing.ship else wing.planet
             team.news.append(f"{bold(name)} returns from {wing.target} to {where}.")
-        if name in team.wings:
+        if wing.target and name in team.wings:
             stand_down(team, name)
 
 
@@ -89,14 +90,17 @@ class Rebase(Order):
 def _open_offers(war: War, seat: str, name: str) -> list[str]:
     team = war.teams[seat]
     wing = team.wings[name]
-    free = [*_spare_carriers(war, team, len(units.squadrons_of(team, name))), *war.planets(seat)]
-    return [base for base in wing.offers if base in free and base != wing.planet]
+    spare = _spare_carriers(war, team, len(units.squadrons_of(team, name)))
+    offers = [base for base in wing.offers if base in (*spare, *war.planets(seat)) and base != wing.planet]
+    overhead = [ship for ship in spare if team.forces[team.ships[ship].force].region == wing.planet]
+    return list(dict.fromkeys((*offers, *overhead)))
 
 
 def prompts(war: War, seat: str) -> Iterator[Prompt]:
-    """A tie holds nothing up, since waiting for it would show in public."""
+    """The choice of a base holds nothing up, since waiting for it would show in public."""
     for name, wing in war.teams[seat].wings.items():
-        if wing.offers and (offers := _open_offers(war, seat, name)):
+        if (wing.offers or wing.planet) and (offers := _open_offers(war, seat, name)):
             answers = [Answer(f"{name} to {base}", Rebase, {"wing": name, "base": base}) for base in offers]
-            text = f"{name} is based on {wing.ship or wing.planet}, unless you choose another as near"
-            yield Prompt(f"base-{seat}-{name}-{wing.offers}", text, answers, (seat,), optional=True, secret=True)
+            text = f"{name} is based on {wing.ship or wing.planet}, unless you choose another base"
+            menu = f"A new base for {name}" * (len(offers) > 4)
+            yield Prompt(f"base-{seat}-{name}", text, answers, (seat,), optional=True, secret=True, menu=menu)

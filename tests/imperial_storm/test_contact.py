@@ -375,3 +375,14 @@ def test_a_great_battle_is_fitted_into_sixteen_flight_groups_with_nothing_left_o
     assert len(parts) == 2 and all(len(part) <= 16 and {g.side for g in part} == {"Red", "Blue"} for part in parts)
     groups = [group for part in parts for group in part]
     assert sum(g.waves * g.size for g in groups) == 2 * (16 + 8 * 12) and max(g.size for g in groups) == 6
+
+
+def test_a_wing_on_a_planet_may_board_a_spare_carrier_that_calls_there():
+    game = clash("ISD", "Nebulon, X-wing, Corvette")
+    game.fight("Red", lost="Blue Nebulon 1")
+    game.do("Blue", Buy, item="Carrier", at="Bluehome")
+    game.turn(2)
+    game.press("Blue", "Wing 1 to Carrier 1")
+    game.move("Blue", "Rim", "Beta")
+    game.turn()
+    assert units.positions(game.team("Blue"))["Rim"].strength == {"Carrier 1": 1, "X-wing 1": 12}
