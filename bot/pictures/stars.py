@@ -118,7 +118,7 @@ def _region(image: Image.Image, region: Region, x: float, y: float, room: int) -
     if region.probe:
         stamp(image, _mark("probe"), x + 60, y)
     elif region.scouted:
-        write(image, (x + 40, y), f"T{region.scouted}", 26, GREY, align=0, bold=False)
+        write(image, (x + 36, y - 20), f"T{region.scouted}", 26, GREY, align=0, bold=False)
     half = min(font(29).getlength(region.name), room) / 2 + 4
     ImageDraw.Draw(image, "RGBA").rounded_rectangle((x - half, y + 40, x + half, y + 74), 8, fill=(*INK, 215))
     colour = GREY if region.points is None else WHITE

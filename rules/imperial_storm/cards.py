@@ -12,8 +12,9 @@ _REMEMBERED = 3  # turns for which a force that has moved on stays in the report
 
 
 def prompt_ids(war: War, seat: str | None, ctx: Context) -> list[str]:
-    """The secret prompts of a team, or of the GM."""
-    return [each.id for each in ctx.rules.prompts(war) if each.secret and each.seats == ((seat,) if seat else ())]
+    """A team's prompts that have buttons, or the GM's."""
+    prompts = (each for each in ctx.rules.prompts(war) if each.answers)
+    return [each.id for each in prompts if (seat in each.seats if seat else each.gm)]
 
 
 def age(known: War, turn: int) -> str:
