@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 COLUMNS = ["type", "name", "id", "faction", "ship", "size", "skill", "points", "unique", "limited", "slots", "grants"]
+COLUMNS += ["removes", "needs", "min skill"]
 FACTIONS = {
     "Rebel Alliance": "rebel",
     "Resistance": "rebel",
@@ -34,6 +35,17 @@ PRINTED = {
     "r4e1": {"unique": "yes"},
     "rearadmiralchiraneau": {"size": "huge"},
     "azmorigan": {"ship": ""},
+}
+# Limits and slots that the package has only in a card's text.
+IN_TEXT = {
+    "awingtestpilot": {"min skill": 2},
+    "r2d6": {"min skill": 3},
+    "royalguardtie": {"min skill": 5},
+    "blackone": {"min skill": 7},
+    "havoc": {"removes": "Crew"},
+    "longrangescanners": {"needs": "Torpedo|Missile"},
+    "renegaderefit": {"grants": "Modification"},
+    "smugglingcompartment": {"grants": "Illicit|Modification"},
 }
 
 
@@ -73,7 +85,9 @@ def rows(data: Path) -> Iterator[dict[str, Any]]:
             "slots": "|".join([card["slot"]] * (2 if card["xws"] in TWO_SLOTS else 1)),
             "grants": "|".join(grant["name"] for grant in card.get("grants", []) if grant["type"] == "slot"),
         }
-        yield shared(card) | facts | PRINTED.get(card["xws"], {})
+        if card["xws"] == "autothrusters":
+            facts["ship"] = "|".join(ship["name"] for ship in ships if "Boost" in ship["actions"])
+        yield shared(card) | facts | PRINTED.get(card["xws"], {}) | IN_TEXT.get(card["xws"], {})
 
 
 if __name__ == "__main__":

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import discord
 from discord import app_commands
 
+from bot.cogs import standalone
 from bot.ui import inputs, replies
 from bot.ui.forms import DICE_HELP
 from bot.ui.replies import Interaction
 from rules.campaigns.registry import RULESETS
-from rules.core.actions import Action, Suggest, field_type, options, seat_names
+from rules.core.actions import Action, Standalone, Suggest, field_type, options, seat_names
 from rules.core.engine import CORE_ACTIONS, seat_for
 from rules.core.files import Upload
 from rules.core.model import Refused
@@ -27,6 +28,8 @@ Autocomplete = Callable[[Interaction, str], Coroutine[Any, Any, list[app_command
 
 async def perform(interaction: Interaction, action: type[Action[Any]], values: Mapping[str, Any]) -> None:
     bot: Adjutant = interaction.client
+    if issubclass(action, Standalone) and await standalone.answered(interaction, action, values):
+        return
     values = await inputs.plain_values(interaction, values)
     await bot.delivery.answer(interaction, await bot.campaigns.act(inputs.caller(interaction), action, values))
 
@@ -55,13 +58,15 @@ def autocomplete(suggest: Suggest, action: type[Action[Any]] | None = None) -> A
 def add_commands(bot: "Adjutant") -> None:
     """Add a command for every action that wants one and has none written by hand."""
     groups = _GROUPS | {name: text for rules in RULESETS.values() for name, text in rules.groups.items()}
+    bot.handlers[standalone.HANDLER] = standalone.Buttons().press
     written = {command.qualified_name for command in bot.tree.walk_commands()}
     for action in (*CORE_ACTIONS, *(each for rules in RULESETS.values() for each in rules.actions)):
         if not action.slash or action.kind in written:
             continue
         root, _, leaf = action.kind.partition(" ")
         if not leaf:
-            bot.tree.add_command(app_commands.guild_only(_command(root, action)))
+            command = _command(root, action)
+            bot.tree.add_command(command if issubclass(action, Standalone) else app_commands.guild_only(command))
             continue
         group = bot.tree.get_command(root)
         if not isinstance(group, app_commands.Group):

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from rules import civil_war, imperial_storm, necromunda, planetary_empires
+from rules import civil_war, imperial_storm, necromunda, pilots, planetary_empires
 from rules.core.ruleset import Ruleset
 
 _ALL: tuple[Ruleset[Any], ...] = (
     civil_war.RULESET,
+    pilots.RULESET,
     necromunda.RULESET,
     imperial_storm.RULESET,
     planetary_empires.RULESET,

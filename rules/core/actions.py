@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -29,6 +29,9 @@ from rules.core.text import clean
 
 if TYPE_CHECKING:
     from rules.core.context import Context
+    from rules.core.notices import Card
+    from rules.core.prompts import Answer
+    from rules.core.rolls import Dice
 
 S = TypeVar("S", bound=State)
 
@@ -99,6 +102,19 @@ class Query(Action[S]):
     """A question. It is answered in private, whatever its notices' audience, and nothing is saved."""
 
     secret = True
+
+
+class Standalone(Action[S]):
+    """An action that also works in any channel, with no campaign. Nothing is saved then: its buttons hold it all."""
+
+    @classmethod
+    def in_play(cls, view: S, seat: str | None, /) -> bool:
+        """Whether a campaign of its own ruleset takes it as a move by this seat."""
+        raise NotImplementedError
+
+    def alone(self, dice: Dice, view: S | None, seat: str | None, /) -> tuple[Card, Sequence[Answer]]:
+        """The card to post, and buttons for the same member to go on with. Their values are small ints or bools."""
+        raise NotImplementedError
 
 
 @cache

@@ -22,6 +22,9 @@ COLUMNS = {
     "limited": (),
     "slots": (),
     "grants": (),
+    "removes": (),
+    "needs": (),
+    "min skill": (),
 }
 REQUIRED = ("type", "name", "points")
 _FACTIONS = {
@@ -51,7 +54,10 @@ class XCard:
     unique: bool
     limited: bool
     slots: tuple[str, ...]  # a pilot's upgrade bar, or the slots that an upgrade takes
-    grants: tuple[str, ...]
+    grants: tuple[str, ...]  # slots that an upgrade adds to the bar
+    removes: tuple[str, ...]
+    needs: tuple[str, ...]  # slots that the bar must have, filled or not
+    min_skill: int
 
     def serves(self, faction: str) -> bool:
         return not self.factions or faction in self.factions
@@ -108,4 +114,7 @@ def _card(row: Row) -> XCard:
         limited=row.flag("limited"),
         slots=tuple(slot.title() for slot in several("slots")),
         grants=tuple(slot.title() for slot in several("grants")),
+        removes=tuple(slot.title() for slot in several("removes")),
+        needs=tuple(slot.title() for slot in several("needs")),
+        min_skill=row.number("min skill", 0, 20, default=0),
     )

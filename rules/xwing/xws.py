@@ -1,5 +1,6 @@
 """XWS, the squad file that every X-Wing squad builder exports."""
 
+import json
 from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -12,6 +13,7 @@ from rules.xwing.cards import PILOT, Cards, XCard, faction_named
 
 SLOTS = {"amd": "Astromech", "samd": "Salvaged Astromech", "ept": "Elite", "mod": "Modification"}
 _OLD_SHIPS = {"yt2400freighter": "yt2400", "tieadvancedprototype": "tieadvprototype"}
+_SECOND_EDITION_FACTIONS = {"rebel": "rebelalliance", "imperial": "galacticempire", "scum": "scumandvillainy"}
 
 
 class _Foreign(BaseModel):
@@ -91,6 +93,21 @@ def read_squad(file: Upload, cards: Cards, *, first_edition_cards: bool) -> Squa
                     squad.unknown.append(shorten(clean(f"upgrade “{id_}” ({slot})"), 80))
         squad.ships.append(Ship(pilot, upgrades))
     return squad
+
+
+def write_squad(name: str, squad: Squad, *, first_edition_cards: bool) -> str:
+    keys = {slot: key for key, slot in SLOTS.items()} if first_edition_cards else {}
+    pilots = []
+    for ship in squad.ships:
+        upgrades: dict[str, list[str]] = {}
+        for card in ship.upgrades:
+            upgrades.setdefault(keys.get(card.type, card.type.lower().replace(" ", "-")), []).append(card.id)
+        pilot = {"name" if first_edition_cards else "id": ship.pilot.id, "ship": fold(ship.pilot.ships[0])}
+        pilots.append(pilot | {"points": ship.points, "upgrades": upgrades})
+    faction = squad.faction if first_edition_cards else _SECOND_EDITION_FACTIONS.get(squad.faction, squad.faction)
+    version = "1.0.0" if first_edition_cards else "2.0.0"
+    data = {"version": version, "name": name, "faction": faction, "points": squad.points, "pilots": pilots}
+    return json.dumps(data, indent=2)
 
 
 def _candidates(id_: str, cards: Cards) -> list[XCard]:

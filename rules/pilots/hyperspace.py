@@ -1,0 +1,84 @@
+"""The jump to hyperspace: two criticals over two turns' dice, or away on the third turn."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import comb
+
+from rules.core.notices import Card
+from rules.core.rolls import ATTACK, Dice
+from rules.core.text import bold, count
+from rules.pilots.state import GOOD, IMPERIAL_COLOUR
+
+NEEDED, LAST_TURN = 2, 3
+_CRITICAL = Fraction(ATTACK.faces.count("crit"), len(ATTACK.faces))
+
+
+@dataclass(frozen=True)
+class Drive:
+    """A hyperdrive between two turns."""
+
+    skill: int
+    astromech: bool
+    turn: int = 0  # the attempts so far
+    criticals: int = 0
+
+    @property
+    def away(self) -> bool:
+        return self.criticals >= NEEDED or self.turn >= LAST_TURN
+
+    @property
+    def pool(self) -> dict[str, int]:
+        """The next attempt's dice, by where they come from."""
+        if self.turn + 1 >= LAST_TURN:
+            return {}
+        return {"": 2, " astromech": int(self.astromech), f" for skill {self.skill}": self.turn * -(-self.skill // 2)}
+
+    @property
+    def dice(self) -> int:
+        return sum(self.pool.values())
+
+    @property
+    def chance(self) -> Fraction:
+        """That the next attempt succeeds."""
+        if not self.dice:
+            return Fraction(1)
+        short = range(NEEDED - self.criticals)
+        return 1 - sum(
+            (comb(self.dice, n) * _CRITICAL**n * (1 - _CRITICAL) ** (self.dice - n) for n in short), Fraction()
+        )
+
+    def attempt(self, who: str, dice: Dice, *, ionised: bool, purpose: str = "the jump") -> tuple["Drive", Card]:
+        """One turn. An ionised one is not counted, and the criticals are kept."""
+        if ionised:
+            lines = ["No attempt can be made. This turn is not counted.", self._outlook()]
+            return self, Card(title=_titled(who, "ionised"), lines=lines, colour=IMPERIAL_COLOUR)
+        faces = dice.faces(f"{purpose}, turn {self.turn + 1}", who, ATTACK, self.dice) if self.dice else []
+        after = replace(self, turn=self.turn + 1, criticals=self.criticals + faces.count("crit"))
+        lines = ["The third turn of trying always succeeds."]
+        if faces:
+            parts = [f"{number}{source}" for source, number in self.pool.items() if number]
+            carried = f" ({self.criticals} carried + {faces.count('crit')})" * bool(self.criticals)
+            lines = [
+                f"🎲 {' '.join(bold(face) if face == 'crit' else face for face in faces)}",
+                f"{len(faces)} dice" + f" = {' + '.join(parts)}" * (len(parts) > 1) + ".",
+                f"Criticals: {bold(after.criticals)}{carried}, of the {NEEDED} needed.",
+            ]
+        if after.away:
+            lines.append("The ship jumps in this turn's End phase.")
+            return after, Card(title=_titled(who, f"away on turn {after.turn}!"), lines=lines, colour=GOOD)
+        lines.append(after._outlook())
+        return after, Card(title=_titled(who, f"turn {after.turn}, not yet"), lines=lines, colour=IMPERIAL_COLOUR)
+
+    def _outlook(self) -> str:
+        chance = bold(f"{float(self.chance):.1%}")
+        if not self.dice:
+            return f"Next, turn {LAST_TURN} is automatic: {chance}."
+        needs, carried = (
+            count(NEEDED - self.criticals, "critical"),
+            f" ({self.criticals} carried)" * bool(self.criticals),
+        )
+        return f"Next, turn {self.turn + 1} rolls {self.dice} dice and needs {needs}{carried}: {chance}."
+
+
+def _titled(who: str, news: str) -> str:
+    return f"Hyperspace, {who}: {news}" if who else f"Hyperspace: {news}"

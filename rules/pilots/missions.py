@@ -1,0 +1,104 @@
+"""A mission's launch and its end."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from rules.core.actions import Action, Option
+from rules.core.calendar import DEADLINE, clear_timer, set_timer
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notices import EVERYONE, Card, Section
+from rules.core.periods import shift
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import bold, command, listing
+from rules.pilots import emperor, ranks
+from rules.pilots.aces import kill, suggest_aces
+from rules.pilots.briefings import current, name_leader
+from rules.pilots.imperials import Dealer
+from rules.pilots.state import BAD, GOOD, REBEL_COLOUR, Pilot, Squadron
+
+
+def _line_up(seat: str, pilot: Pilot) -> str:
+    ship = pilot.hangar[0]
+    parts = [f"{bold(seat)}: {ship.name}, skill {pilot.skill}", *filter(None, [ranks.title(pilot.kills)])]
+    cards = [*filter(None, [pilot.elite]), *ship.cards]
+    return ", ".join(parts) + f"\n↳ {listing(cards)}" * bool(cards)
+
+
+class Launch(Action[Squadron]):
+    """Begin the mission: name the Squadron Leader, and deal the Imperial squadron."""
+
+    kind = "mission launch"
+    by = "gm"
+    rolls = True
+
+    def apply(self, squadron: Squadron, ctx: Context) -> None:
+        mission = current(squadron)
+        if mission.stage == "flying":
+            raise Refused(f"{mission.name} is under way. When it is over, use {command('mission end')}.")
+        if not mission.sorties:
+            raise Refused(f"Nobody is flying yet. Pilots sign up with {command('mission join')}.")
+        if owed := next((each for each in squadron.missions if each.aces), None):
+            raise Refused(f"First say which Imperial aces died in {owed.name}, with {command('emperor aces')}.")
+        mission.stage, mission.reroll, mission.shortage = "flying", True, squadron.settings.weapons_shortage
+        clear_timer(squadron, DEADLINE)
+        # The GM's notice goes first, because the first one shows any table dice.
+        emperor.show_the_gm(squadron, mission, ctx, Dealer(squadron, mission, ctx).deal())
+        lines = [f"{name_leader(squadron, mission, ctx)} They hold the Initiative Token, worth one re-roll."]
+        if mission.shortage:
+            lines.append("There is a weapons shortage: ordnance that is fired is gone for good.")
+        pilots = {seat: squadron.pilots[seat] for seat in mission.sorties}
+        for seat in pilots:
+            squadron.drop_offers(seat)
+        abilities = [rank.line for rank in ranks.ranks(max(pilot.kills for pilot in pilots.values()))]
+        sections = [
+            Section(title="Flying", lines=[_line_up(seat, pilot) for seat, pilot in pilots.items()]),
+            Section(title="Ace abilities, with those of every lower rank", lines=abilities),
+        ]
+        ctx.tell(EVERYONE, Card(title=f"Launch: {mission.name}", lines=lines, sections=sections, colour=REBEL_COLOUR))
+
+
+class EndMission(Action[Squadron]):
+    """End the mission, and ask each pilot for a debrief."""
+
+    kind = "mission end"
+    by = "gm"
+
+    outcome: Annotated[Literal["completed", "failed"], Option("Whether the squadron earned the bounty")]
+    aces: Annotated[str | None, Option("Imperial aces killed, with commas, or none", suggest_aces, many=True)] = None
+
+    def apply(self, squadron: Squadron, ctx: Context) -> None:
+        mission, won = current(squadron), self.outcome == "completed"
+        if mission.stage != "flying":
+            raise Refused(
+                f"{mission.name} has not begun. Use {command('mission launch')} or {command('mission cancel')}."
+            )
+        lines = [
+            f"The bounty of {bold(f'{mission.bounty} GC')} is paid with each debrief." if won else "There is no bounty."
+        ]
+        if self.aces:
+            lines.append(kill(squadron, self.aces))
+        else:
+            named = (enemy.pilot for enemy in mission.enemy if enemy.pilot in squadron.shop.aces)
+            mission.aces = [name for name in named if name not in squadron.dead_aces]
+        mission.stage, mission.enemy = self.outcome, []
+        for sortie in mission.sorties.values():
+            sortie.jump = None
+        squadron.flown, squadron.completed, squadron.since = squadron.flown + 1, squadron.completed + won, ctx.entry
+        due = shift(ctx.now, squadron.settings.debrief, squadron.settings.timezone)
+        set_timer(squadron, mission.timer, f"Debriefs for {mission.name}", due, ctx)
+        squadron.file_missions()
+        ctx.tell(
+            EVERYONE, Card(title=f"Mission {self.outcome}: {mission.name}", lines=lines, colour=GOOD if won else BAD)
+        )
+
+
+def prompts(squadron: Squadron) -> Iterator[Prompt]:
+    if (mission := squadron.mission) is None:
+        return
+    if mission.stage == "flying":
+        answers = [Answer(f"Mission {each}", EndMission, {"outcome": each}) for each in ("completed", "failed")]
+        yield Prompt(f"end-{mission.id}", f"say how {mission.name} ended", answers, gm=True, result=True)
+    else:
+        launch = [Answer("Launch", Launch, style="primary", rolls=len(mission.sorties) > 1)]
+        yield Prompt(f"launch-{mission.id}", "launch when the table is set", launch, gm=True, timer=DEADLINE)

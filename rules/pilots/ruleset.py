@@ -1,0 +1,153 @@
+"""Pilot careers, as the core sees them."""
+
+from collections.abc import Iterator
+
+from rules.core.context import Context
+from rules.core.files import Upload
+from rules.core.model import Refused
+from rules.core.notices import EVERYONE, Card
+from rules.core.prompts import Prompt
+from rules.core.ruleset import Ruleset, Standings
+from rules.core.seats import line_up
+from rules.core.text import command
+from rules.pilots import (
+    aces,
+    briefings,
+    cards,
+    debriefs,
+    emperor,
+    emporium,
+    enlisting,
+    hangar,
+    jumps,
+    missions,
+    setup,
+    survival,
+    swaps,
+    tally,
+    training,
+)
+from rules.pilots.state import REBEL_COLOUR, Pilot, Squadron
+from rules.pilots.topics import TOPICS
+
+_PROMPTS = (
+    survival.prompts,
+    enlisting.prompts,
+    debriefs.prompts,
+    aces.prompts,
+    briefings.prompts,
+    tally.prompts,
+    jumps.prompts,
+    missions.prompts,
+    survival.token_prompts,
+    jumps.countdown_prompts,
+    swaps.prompts,
+    emperor.prompts,
+    training.prompts,
+)
+
+
+class Pilots(Ruleset[Squadron]):
+    key = "pilots"
+    title = "Pilot careers (X-Wing)"
+    credit = (
+        "Rules: Jemima Fawr's X-Wing Campaign Rules v1.18, after Yarkshiregamer's campaign. Card facts: xwing-data."
+    )
+    state = Squadron
+    groups = {"pilot": "Your pilot's career", "mission": "The squadron's missions", "emperor": "The Imperial side"}
+    topics = TOPICS
+    seat_noun = "pilot"
+    founds_seats = True
+    period_setting = ""
+    actions = (
+        enlisting.Enlist,
+        enlisting.Replace,
+        training.Browse,
+        emporium.Buy,
+        emporium.Sell,
+        hangar.Fit,
+        hangar.Fly,
+        training.Train,
+        training.BuyEliteSlot,
+        swaps.Swap,
+        swaps.AnswerSwap,
+        cards.ShowLedger,
+        debriefs.Report,
+        briefings.Brief,
+        briefings.SignUp,
+        briefings.SitOut,
+        briefings.Scrub,
+        missions.Launch,
+        missions.EndMission,
+        survival.SpendReroll,
+        survival.Decide,
+        tally.Tap,
+        jumps.Jump,
+        jumps.RerollJump,
+        emperor.Show,
+        emperor.Reroll,
+        emperor.Edit,
+        emperor.Reveal,
+        aces.AcesKilled,
+        setup.Count,
+        setup.SetSpeciality,
+        setup.UploadTable,
+        setup.Tables,
+    )
+
+    def create(self, name: str, gm: int, file: Upload | None, ctx: Context) -> Squadron:
+        return setup.new_squadron(name, gm, file)
+
+    def start(self, squadron: Squadron, ctx: Context) -> None:
+        squadron.since = ctx.entry
+        lines = [*line_up(squadron), f"More pilots can join at any time, with {command('campaign join')}."]
+        ctx.tell(EVERYONE, Card(title=f"{squadron.name} begins", lines=lines, colour=REBEL_COLOUR))
+
+    def seat_founded(self, squadron: Squadron, seat: str, ctx: Context) -> None:
+        squadron.pilots[seat] = Pilot()
+        # The prompt is shared by all recruits, so it may not be new.
+        notice, ask = ctx.told[-1]
+        ctx.told[-1] = notice, [*ask, enlisting.ENLIST]
+
+    def seat_left(self, squadron: Squadron, seat: str, ctx: Context) -> None:
+        squadron.drop_offers(seat)
+        for mission in list(squadron.missions):
+            mission.sorties.pop(seat, None)
+            mission.declined = [other for other in mission.declined if other != seat]
+            if mission.leader == seat and not mission.over:
+                ctx.told[-1][0].card.lines.append(briefings.name_leader(squadron, mission, ctx))
+            survival.settle_the_rest(squadron, mission, ctx)
+        squadron.file_missions()
+
+    def setting_changed(self, squadron: Squadron, setting: str, ctx: Context) -> None:
+        setup.setting_changed(squadron, setting)
+
+    def prompts(self, squadron: Squadron) -> Iterator[Prompt]:
+        for source in _PROMPTS if squadron.phase == "live" else (enlisting.prompts, swaps.prompts, training.prompts):
+            yield from source(squadron)
+
+    def view(self, squadron: Squadron, seat: str | None, gm: bool) -> Squadron:
+        hidden = [each for each in squadron.missions if (each.enemy or each.aces) and not each.revealed]
+        if gm or not hidden:
+            return squadron
+        blank = {"enemy": [], "aces": [], "deal": 0}
+        missions = [each.model_copy(update=blank) if each in hidden else each for each in squadron.missions]
+        return squadron.model_copy(update={"missions": missions})
+
+    def result_without_battle(self, squadron: Squadron, winner: str, ctx: Context) -> None:
+        raise Refused(
+            f"Missions have no winner to name. The GM uses {command('mission end')}, and then each pilot uses "
+            f"{command('result')} with no options, or {command('pilot report')}."
+        )
+
+    def status(self, squadron: Squadron, seat: str | None) -> list[str]:
+        return cards.status(squadron, seat)
+
+    def roster(self, squadron: Squadron, seat: str) -> Card:
+        return cards.roster(squadron, seat)
+
+    def standings(self, squadron: Squadron) -> Standings:
+        return cards.standings(squadron)
+
+    def map(self, squadron: Squadron, seat: str | None) -> Card:
+        return cards.squadron_card(squadron, squadron.name)

@@ -1,0 +1,217 @@
+"""The campaign's tables: the built-in ones, the group's own, and the GM's changes to them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from rules.core.actions import Action, Option, Query
+from rules.core.context import Context
+from rules.core.files import Upload, has_columns, read_csv, write_csv
+from rules.core.model import Refused
+from rules.core.names import find, match
+from rules.core.notices import EVERYONE, GM, Card, File
+from rules.core.text import bold, command, count, listing
+from rules.pilots import speciality, stock
+from rules.pilots.catalogue import SHIP_COLUMNS, Catalogue, built_in, catalogue, several
+from rules.pilots.emperor import imperial_model, loadout_cards, suggest_models, suggest_upgrades
+from rules.pilots.speciality import Loadout, read_table, write_table
+from rules.pilots.state import Settings, Squadron
+from rules.xwing import cards
+
+
+def new_squadron(name: str, gm: int, file: Upload | None) -> Squadron:
+    squadron = Squadron(name=name, gm=gm, settings=Settings())
+    squadron.put_table("cards", cards.first_edition())
+    for table in ("ships", "speciality"):
+        squadron.put_table(table, built_in(table))
+    if file:
+        _take(squadron, file)
+    return squadron
+
+
+def _take(squadron: Squadron, file: Upload) -> str:
+    """Use a file as whichever table its columns show it to be."""
+    if has_columns(file, speciality.COLUMNS, ["roll", "ship"]):
+        table = [[_checked(squadron.shop, each) for each in entries] for entries in read_table(file.text(), file.name)]
+        squadron.put_table("speciality", write_table(table))
+        return f"A speciality table for rolls of 1 to {len(table)} or more."
+    if has_columns(file, stock.COLUMNS, ["name", "count"]):
+        return _take_collection(squadron, file)
+    if has_columns(file, SHIP_COLUMNS, ["name", "cost", "basic"]):
+        shop = _restock(squadron, "ships", file, catalogue(squadron.table("cards"), file.text(), file.name))
+        if strangers := [kind.model for kind in shop.ships.values() if kind.model not in shop.pilots]:
+            raise Refused(
+                f"The card table has no {listing(strangers)}. Give its name for each in a column headed model."
+            )
+        return f"The Emporium now sells {count(len(shop.ships), 'ship')}."
+    if has_columns(file, cards.COLUMNS, cards.REQUIRED):
+        read = cards.read_cards(file.text(), file.name)
+        shop = _restock(squadron, "cards", file, catalogue(file.text(), squadron.table("ships")))
+        strangers = [kind.name for kind in shop.ships.values() if kind.model not in shop.pilots]
+        advice = f" It has no upgrade bar for the {listing(strangers)}, so upload a ship table too." * bool(strangers)
+        return f"A card table of {len(read.pilots)} pilots and {len(read.upgrades)} upgrades.{advice}"
+    raise Refused(
+        f"{file.name} is none of this game's tables. Its header row needs name and count (a collection); roll and "
+        "ship (speciality ships); name, cost and basic (the Emporium's ships); or type, name and points (cards)."
+    )
+
+
+def _restock(squadron: Squadron, table: str, file: Upload, shop: Catalogue) -> Catalogue:
+    if squadron.flight:
+        raise Refused(f"The {table} can't change while {squadron.flight.name} is being flown.")
+    for seat, pilot in squadron.pilots.items():
+        types = [*(ship.type for ship in pilot.hangar), *filter(None, [pilot.lost])]
+        if missing := [n for n in types if n not in shop.ships] + [n for n in pilot.cards if n not in shop.upgrades]:
+            raise Refused(f"{file.name} has no {listing(missing, 'or')}, which {seat} owns.")
+    squadron.put_table(table, file.text())
+    return shop
+
+
+def _checked(shop: Catalogue, loadout: Loadout) -> Loadout:
+    try:
+        model, names = imperial_model(shop, loadout.model), loadout_cards(shop, loadout.cards)
+        if all(card.skill < loadout.skill for card in shop.imperials[model]):
+            raise Refused(f"No {model} pilot has skill {loadout.skill} or more.")
+    except Refused as refusal:
+        raise Refused(f"{loadout.place}: {refusal}" if loadout.place else str(refusal)) from None
+    return Loadout(model, names, loadout.skill)
+
+
+def _items(shop: Catalogue) -> list[str]:
+    pilots = (card.name for pilots in shop.imperials.values() for card in pilots)
+    return list(dict.fromkeys([*shop.ships, *shop.imperials, *shop.upgrades, *pilots]))
+
+
+def _item(shop: Catalogue, typed: str) -> str:
+    """The name that the collection keeps a model or card under."""
+    if found := shop.find_model(typed) or next(iter(shop.namesakes(typed)), None):
+        return found
+    pilots = (card.name for pilots in shop.pilots.values() for card in pilots)
+    return find(typed, pilots) or match(typed, _items(shop), "ship or card", ["the names on the cards"])
+
+
+def _put_collection(squadron: Squadron, owned: Mapping[str, int]) -> None:
+    squadron.put_table("collection", write_csv(list(stock.COLUMNS), sorted(owned.items())))
+
+
+def _take_collection(squadron: Squadron, file: Upload) -> str:
+    shop, owned = squadron.shop, dict[str, int]()
+    for row in read_csv(file.name, file.text(), stock.COLUMNS, ["name", "count"]):
+        typed = row.text("name", required=True)
+        try:
+            name = _item(shop, typed)
+        except Refused as refusal:
+            raise Refused(f"{row.place}: {refusal}") from None
+        owned[name] = min(999, owned.get(name, 0) + row.number("count", 0, 999))
+    models, upgrades = (sum(n for name, n in owned.items() if name in kind) for kind in (shop.pilots, shop.upgrades))
+    if not models:
+        raise Refused(f"{file.name} lists no ship models. Give each a row, such as TIE Fighter, 6.")
+    _put_collection(squadron, owned)
+    squadron.settings.collection = "on" if upgrades else "models"
+    limited = f"{count(models, 'model')} and {count(upgrades, 'upgrade card')}" if upgrades else count(models, "model")
+    return f"The shop and the enemy are now limited to {limited}." + " Cards are not limited." * (not upgrades)
+
+
+def setting_changed(squadron: Squadron, setting: str) -> None:
+    if setting == "collection" and squadron.settings.collection != "off" and not stock.collection(squadron):
+        raise Refused(
+            f"First list what the club owns, with {command('emperor upload')} or {command('emperor collection')}."
+        )
+
+
+class UploadTable(Action[Squadron]):
+    """Use the club's collection, or your own speciality ships, prices or cards."""
+
+    kind = "emperor upload"
+    by = "gm"
+    phases = ("lobby", "live")
+
+    file: Annotated[Upload, Option("A CSV file; /emperor tables gives the present ones to start from")]
+
+    def apply(self, squadron: Squadron, ctx: Context) -> None:
+        ctx.tell(EVERYONE, Card(title=f"Now playing with {self.file.name}", lines=[_take(squadron, self.file)]))
+
+
+def _suggest_items(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    return _items(view.shop)
+
+
+class Count(Action[Squadron]):
+    """Set how many of a model or card the club owns."""
+
+    kind = "emperor collection"
+    by = "gm"
+    phases = ("lobby", "live")
+
+    item: Annotated[str, Option("A ship, an upgrade or an Imperial pilot", _suggest_items)]
+    count: Annotated[int, Option("How many the club owns"), Field(ge=0, le=999)]
+
+    def apply(self, squadron: Squadron, ctx: Context) -> None:
+        name, owned = _item(squadron.shop, self.item), stock.collection(squadron)
+        _put_collection(squadron, {**owned, name: self.count})
+        lines = [f"It was {owned.get(name, 'not listed')}."]
+        if squadron.settings.collection == "off":
+            lines.append(f"It limits nothing until you use {command('campaign set setting:collection')}.")
+        ctx.tell(EVERYONE, Card(title=f"The club owns {self.count} × {name}", lines=lines))
+
+
+class SetSpeciality(Action[Squadron]):
+    """Change a row of the speciality table."""
+
+    kind = "emperor speciality"
+    by = "gm"
+    phases = ("lobby", "live")
+    secret = True
+
+    roll: Annotated[str, Option("The roll, or rolls, such as 4 or 7-8")]
+    ship: Annotated[str, Option("The type of ship", suggest_models)]
+    upgrades: Annotated[str, Option("Its cards, with commas", suggest_upgrades, most=400)] = ""
+    skill: Annotated[int, Option("The least skill that its pilot may have"), Field(ge=0, le=20)] = 0
+
+    def apply(self, squadron: Squadron, ctx: Context) -> None:
+        table, rolls = list(read_table(squadron.table("speciality"))), speciality.read_rolls(self.roll)
+        if not rolls or rolls[0] > len(table) + 1:
+            raise Refused(f"Give a roll from 1 to {min(len(table) + 1, speciality.HIGHEST)}, such as 4 or 7-8.")
+        loadout = _checked(squadron.shop, Loadout(self.ship, tuple(several(self.upgrades)), self.skill))
+        table[rolls[0] - 1 : rolls[-1]] = [[loadout]] * len(rolls)
+        squadron.put_table("speciality", write_table(table))
+        ctx.tell(GM, _speciality_card(squadron))
+
+
+def _speciality_card(squadron: Squadron) -> Card:
+    table, lines = read_table(squadron.table("speciality")), []
+    for roll, entries in enumerate(table, 1):
+        for index, each in enumerate(entries):
+            faces = 6 // len(entries)
+            d6 = f", then D6 {index * faces + 1}" + f"-{(index + 1) * faces}" * (faces > 1)
+            label = f"{roll}{' or more' * (roll == len(table))}{d6 * (len(entries) > 1)}"
+            extras = [f"skill {each.skill} or more"] * bool(each.skill) + list(each.cards)
+            lines.append(f"{bold(label)}: {each.model}" + f" ({', '.join(extras)})" * bool(extras))
+    return Card(title="Speciality ships", lines=lines)
+
+
+class Tables(Query[Squadron]):
+    """Get the collection, the speciality table and the ship prices, as files to edit."""
+
+    kind = "emperor tables"
+    by = "gm"
+    phases = ("lobby", "live", "ended")
+
+    def apply(self, squadron: Squadron, ctx: Context) -> None:
+        shop, owned, table = squadron.shop, stock.collection(squadron), _speciality_card(squadron)
+        table.file = File(name="speciality.csv", text=write_table(read_table(squadron.table("speciality"))))
+        listed = owned or dict.fromkeys([*shop.ships, *shop.imperials], 0)
+        lines = [
+            f"The setting is {squadron.settings.collection}.",
+            ", ".join(f"{n} × {name}" for name, n in owned.items()),
+        ]
+        collection = File(name="collection.csv", text=write_csv(list(stock.COLUMNS), listed.items()))
+        rows: list[list[str | int]] = [
+            [kind.name, kind.cost, "yes" * kind.basic, kind.model, "|".join(kind.also)] for kind in shop.ships.values()
+        ]
+        ships = File(name="ships.csv", text=write_csv(list(SHIP_COLUMNS), rows))
+        ctx.tell(GM, table)
+        ctx.tell(GM, Card(title="The collection", lines=lines, file=collection))
+        advice = f"Edit any of these files, and send it back with {command('emperor upload')}."
+        ctx.tell(GM, Card(title="The Emporium's ships", lines=[advice], file=ships))

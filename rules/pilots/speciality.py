@@ -1,0 +1,59 @@
+"""The table of Imperial speciality ships: for each roll, one ship, or several that a D6 chooses between."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from rules.core.files import read_csv, write_csv
+from rules.core.model import Refused
+from rules.core.text import shorten
+from rules.pilots.catalogue import several
+
+COLUMNS = {"roll": ("d10",), "ship": ("model",), "upgrades": ("cards", "loadout"), "skill": ("min skill",)}
+HIGHEST = 20
+
+
+class Loadout(NamedTuple):
+    model: str
+    cards: tuple[str, ...] = ()
+    skill: int = 0  # the least that its pilot may have
+    place: str = ""
+
+
+def read_rolls(typed: str) -> range:
+    """`4`, `7-8` or `12+`. Empty if it is none of those."""
+    found = re.fullmatch(r"([0-9]{1,2})(?:[.,]0+|\+| or more| ?(?:[-–—−]|to) ?([0-9]{1,2}))?", typed.lower())
+    rolls = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+    return rolls if rolls and rolls[0] >= 1 and rolls[-1] <= HIGHEST else range(0)
+
+
+@lru_cache(maxsize=16)
+def read_table(text: str, name: str = "The speciality table") -> Sequence[Sequence[Loadout]]:
+    """The entries for a roll of 1, 2 and so on. The last also serves for any higher roll."""
+    table: dict[int, list[Loadout]] = {}
+    for row in read_csv(name, text, COLUMNS, ("roll", "ship")):
+        if not (rolls := read_rolls(typed := row.text("roll", required=True))):
+            raise row.fault(
+                f"roll should be from 1 to {HIGHEST}, such as 4 or 7 to 8, not “{shorten(typed, 30)}”. "
+                "A spreadsheet may turn 7-8 into a date"
+            )
+        cards = tuple(several(row.text("upgrades", most=400)))
+        loadout = Loadout(row.text("ship", required=True), cards, row.number("skill", 0, 20, default=0), row.place)
+        for roll in rolls:
+            table.setdefault(roll, []).append(loadout)
+    for roll in range(1, max(table, default=1) + 1):
+        if roll not in table:
+            raise Refused(f"{name} has no ship for a roll of {roll}.")
+        if 6 % len(table[roll]):
+            raise Refused(f"{name} has {len(table[roll])} ships for a roll of {roll}. A D6 can choose among 2, 3 or 6.")
+    return [table[roll] for roll in sorted(table)]
+
+
+def write_table(table: Sequence[Sequence[Loadout]]) -> str:
+    rows: list[list[str | int]] = [
+        [roll, each.model, "|".join(each.cards), each.skill or ""]
+        for roll, entries in enumerate(table, 1)
+        for each in entries
+    ]
+    return write_csv(list(COLUMNS), rows)

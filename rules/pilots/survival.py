@@ -1,0 +1,121 @@
+"""Being shot down: the survival roll, and the Squadron Leader's one re-roll."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from rules.core.actions import Action
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notices import EVERYONE, Card
+from rules.core.prompts import Answer, Prompt
+from rules.core.rolls import ATTACK
+from rules.core.text import bold
+from rules.pilots import fitting
+from rules.pilots.homecoming import FATAL, Homecoming
+from rules.pilots.state import BAD, Crash, Mission, Squadron, Tally
+
+
+def _aboard(squadron: Squadron, seat: str) -> list[str]:
+    return [seat, *fitting.crew(squadron.shop, squadron.pilots[seat].hangar[0])]
+
+
+def _faces(squadron: Squadron, seat: str, faces: list[str]) -> list[str]:
+    fates = zip(_aboard(squadron, seat), faces, strict=True)
+    return [f"🎲 {who}: {bold(face)}, {'killed' if face == FATAL else 'survives'}" for who, face in fates]
+
+
+def can_reroll(squadron: Squadron, mission: Mission) -> bool:
+    return mission.reroll and mission.leader in squadron.playing
+
+
+def roll(squadron: Squadron, mission: Mission, seat: str, tally: Tally, ctx: Context) -> None:
+    faces = ctx.dice.faces("survival (the pilot, then the crew)", seat, ATTACK, len(_aboard(squadron, seat)))
+    lines = _faces(squadron, seat, faces)
+    # Dice that were thrown on the table could have been re-rolled there.
+    if FATAL not in faces or ctx.dice.thrown or not can_reroll(squadron, mission):
+        _settle(squadron, mission, seat, Crash(entry=ctx.entry, tally=tally, faces=faces), ctx)
+        return
+    mission.sorties[seat].crash = Crash(entry=ctx.entry, tally=tally, faces=faces)
+    lines.append(f"This is not final: {bold(mission.leader)} still holds the Squadron Leader's re-roll.")
+    if len(faces) > 1:
+        lines.append("A re-roll takes all of these dice, the good with the bad.")
+    ctx.tell(EVERYONE, Card(title=f"{seat} is shot down", lines=lines, colour=BAD))
+
+
+def _settle(squadron: Squadron, mission: Mission, seat: str, crash: Crash, ctx: Context, why: str = "") -> None:
+    mission.sorties[seat].crash = None
+    news = [why] * bool(why) + _faces(squadron, seat, crash.faces)
+    if seat == mission.leader and crash.faces[0] == FATAL:
+        mission.reroll = False
+    Homecoming(squadron, mission, seat, crash.tally, ctx).crash(crash.faces, news)
+    settle_the_rest(squadron, mission, ctx)
+
+
+def settle_the_rest(squadron: Squadron, mission: Mission, ctx: Context) -> None:
+    """With the re-roll gone, no roll need wait for it."""
+    waiting = next(((seat, sortie.crash) for seat, sortie in mission.sorties.items() if sortie.crash), None)
+    if waiting and not can_reroll(squadron, mission):
+        _settle(squadron, mission, *waiting, ctx, "The Squadron Leader's re-roll is gone, so the roll stands.")
+
+
+def check_leader(squadron: Squadron, mission: Mission | None, ctx: Context) -> Mission:
+    if mission is None or not can_reroll(squadron, mission):
+        raise Refused("There is no Squadron Leader's re-roll to spend.")
+    if ctx.acting != mission.leader and not ctx.is_gm:
+        raise Refused(f"The re-roll is for the Squadron Leader, {mission.leader}, to spend.")
+    return mission
+
+
+class Decide(Action[Squadron]):
+    kind = "survival"
+    slash = False
+    by = "seat or gm"
+
+    pilot: str
+    verdict: Literal["reroll", "stand", "spent"]
+
+    def apply(self, squadron: Squadron, ctx: Context) -> None:
+        mission = check_leader(squadron, squadron.mission_of(self.pilot), ctx)
+        if (crash := mission.sorties[self.pilot].crash) is None:
+            raise Refused("That roll has been settled.")
+        mission.reroll = self.verdict == "stand"
+        why = "The roll stands." if mission.reroll else "The re-roll was spent at the table, so the roll stands."
+        if self.verdict == "reroll":
+            crash.faces = ctx.dice.faces("the survival re-roll", self.pilot, ATTACK, len(crash.faces))
+            why = f"{mission.leader} hands over the Initiative Token, and the dice are rolled again."
+        _settle(squadron, mission, self.pilot, crash, ctx, why)
+
+
+class SpendReroll(Action[Squadron]):
+    """Mark the Squadron Leader's re-roll as spent at the table."""
+
+    kind = "mission reroll-spent"
+    by = "seat or gm"
+
+    def apply(self, squadron: Squadron, ctx: Context) -> None:
+        held = [each for each in reversed(squadron.missions) if each.sorties and can_reroll(squadron, each)]
+        own = [each for each in held if each.leader == ctx.acting]
+        mission = check_leader(squadron, next(iter(own or held), None), ctx)
+        mission.reroll = False
+        lines = [f"The Squadron Leader's re-roll for {mission.name} is spent."]
+        ctx.tell(EVERYONE, Card(title=f"{mission.leader} hands over the Initiative Token", lines=lines))
+        settle_the_rest(squadron, mission, ctx)
+
+
+def prompts(squadron: Squadron) -> Iterator[Prompt]:
+    for mission in squadron.missions:
+        for seat, sortie in mission.sorties.items():
+            if sortie.crash:
+                answers = [
+                    Answer(f"Re-roll for {seat}", Decide, {"pilot": seat, "verdict": "reroll"}, style="primary"),
+                    Answer("Let it stand", Decide, {"pilot": seat, "verdict": "stand"}),
+                    Answer("Spent at the table", Decide, {"pilot": seat, "verdict": "spent"}),
+                ]
+                text = f"say whether to re-roll the survival dice of {seat}"
+                yield Prompt(f"survival-{sortie.crash.entry}", text, answers, (mission.leader,), True, mission.timer)
+
+
+def token_prompts(squadron: Squadron) -> Iterator[Prompt]:
+    if (mission := squadron.flight) and can_reroll(squadron, mission):
+        answers = [Answer("Leader's re-roll spent", SpendReroll)]
+        yield Prompt(f"token-{mission.id}", "", answers, (mission.leader,), gm=True, optional=True)

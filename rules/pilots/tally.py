@@ -1,0 +1,69 @@
+"""The tally card: a tap for each thing that happens, which then fills in the debrief."""
+
+from collections.abc import Iterator
+
+from rules.core.actions import Action
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notices import Card, only
+from rules.core.prompts import Answer, Prompt
+from rules.core.text import bold, count, listing
+from rules.pilots.earnings import Earnings
+from rules.pilots.state import REBEL_COLOUR, Mission, Squadron
+
+_MOST_TAPS = 150
+_UNDO = "undo"
+_COUNTS = {"hits": "Hit", "taken": "Was hit", "friendly": "Hit a friend"}
+HIGHEST_VICTIM = 12  # the best pilot card, raised by every card that adds skill
+
+
+class Tap(Action[Squadron]):
+    kind = "tally"
+    slash = False
+    secret = True  # so that the taps stay out of the channel
+
+    what: str
+
+    def apply(self, squadron: Squadron, ctx: Context) -> None:
+        mission = squadron.flight
+        if mission is None or ctx.seat not in mission.sorties:
+            raise Refused("The tally is kept only while you are flying a mission.")
+        sortie = mission.sorties[ctx.seat]
+        if self.what == _UNDO:
+            if not sortie.taps:
+                raise Refused("Your tally is empty.")
+            sortie.taps.pop()
+        elif len(sortie.taps) >= _MOST_TAPS:
+            raise Refused(f"A tally holds at most {_MOST_TAPS} taps. Give the rest in your debrief.")
+        else:
+            sortie.taps.append(self.what)
+        tally = sortie.tally
+        earnings = Earnings(tally, squadron.pilots[ctx.seat].skill, survived=False)
+        lines = [
+            f"Hit an enemy in {bold(count(tally.hits, 'round'))}",
+            f"Was hit in {bold(count(tally.taken, 'round'))}",
+            *[f"Hit a friend in {bold(count(tally.friendly, 'round'))}"] * bool(tally.friendly),
+            f"Kills: {bold(len(tally.kills))}" + f" (skill {listing(map(str, tally.kills))})" * bool(tally.kills),
+            f"In hand: {bold(f'{earnings.total} GC')}",
+            "Tap Hit once a round, including a round in which you kill.",
+        ]
+        card = Card(title=f"Tally: {ctx.seat}", lines=lines, colour=REBEL_COLOUR)
+        ctx.tell(only(ctx.seat), card, ask=prompt_ids(mission))
+
+
+def prompt_ids(mission: Mission) -> list[str]:
+    return [f"tally-{mission.id}", f"kill-{mission.id}"]
+
+
+_TAPS = [
+    *(Answer(label, Tap, {"what": what}) for what, label in _COUNTS.items()),
+    Answer("Take back", Tap, {"what": _UNDO}),
+]
+_KILLS = [Answer(f"Kill: Pilot Skill {skill}", Tap, {"what": str(skill)}) for skill in range(1, HIGHEST_VICTIM + 1)]
+
+
+def prompts(squadron: Squadron) -> Iterator[Prompt]:
+    if (mission := squadron.flight) and (seats := tuple(mission.sorties)):
+        tally, kill = prompt_ids(mission)
+        yield Prompt(tally, "", _TAPS, seats, optional=True)
+        yield Prompt(kill, "", _KILLS, seats, optional=True, menu="Kill: the victim's Pilot Skill")

@@ -1,0 +1,57 @@
+"""What /help says of the rules."""
+
+from rules.core.text import command
+from rules.pilots.ranks import RANKS
+
+TOPICS = {
+    "overview": [
+        "Rebel pilots fly X-Wing missions together against the GM, and spend their pay on ships, upgrades and skill.",
+        f"Begin with {command('campaign join')}, and pick a ship. A mission: the GM briefs it, pilots sign up, the GM "
+        "launches and ends it, and each pilot files a debrief.",
+        f"Between missions, see {command('pilot shop')}. To get away, use {command('jump')}.",
+    ],
+    "credits": [
+        "You earn 1 GC for each round in which you hit an enemy, 1 for each kill, 1 for each point of skill that a "
+        "victim had over you, and 1 for bringing your ship home.",
+        "You lose 1 GC for each round in which you are hit, and for each in which you hit a friend. The total stops "
+        "at 0 (house rule), and is all lost if you are shot down.",
+        "A completed mission then pays its bounty to every living pilot who flew, shot down or not.",
+    ],
+    "emporium": [
+        "A card costs its squad points, and must fit the ship's upgrade bar. A trade-in fetches half, rounded down. "
+        "Crew and elite cards can't be traded in.",
+        "When a ship goes, its cards move to your other ships. Upgrades with no slot are traded in, and crew wait in "
+        "reserve.",
+        "After each mission that you fly you may train once, for twice the new level, up to 9 (house rule). From "
+        "Pilot Skill 3 the elite slot costs 5 GC. A new elite card destroys the old.",
+        f"There is one of each unique card in the squadron. Bargain for it with {command('pilot swap')}.",
+    ],
+    "shot down": [
+        "One attack die is rolled for the pilot, and one for each crew card. A critical kills. If the bot rolled it, "
+        "the Squadron Leader may first spend their re-roll.",
+        "The ship and its upgrades are lost. Skill, kills, elite cards, surviving crew and the bank are kept.",
+        "Take any basic ship free, with no cashback (house rule), or the type that you lost for its cost less 22 GC.",
+        "After a death, enlist afresh with a new grant (house rule).",
+    ],
+    "hyperspace": [
+        "Declare the attempt as you reveal your dial. You need two criticals, and they carry over from turn to turn.",
+        "Turn 1: two attack dice, and one more with an astromech. Turn 2: add half your Pilot Skill, rounded up. "
+        "Turn 3 always succeeds. You leave in the End phase.",
+        "A turn begun with an ion token (two, on a large ship) is not counted, and your criticals are kept.",
+        f"{command('jump')} works in any channel, with the options skill and astromech.",
+    ],
+    "aces": [
+        "The pilot with the most kills is Squadron Leader, and may re-roll any one roll in each game.",
+        "Ranks take effect after the mission, and each keeps those before it.",
+        *(f"{rank.kills} kills, {rank.line}" for rank in RANKS),
+    ],
+    "emperor": [
+        "At the launch the GM alone is dealt one TIE Fighter for each pilot, every third with a better pilot, and "
+        "one speciality ship for every two pilots. Its D10 adds the pilots' average skill less 2 (house rule).",
+        f"Change the deal with {command('emperor reroll')} and {command('emperor edit')}, then use "
+        f"{command('emperor reveal')}. {command('emperor squadron')} exports it as XWS.",
+        "A named ace appears once in a game, and never again after dying.",
+        f"To raise the pressure, set better_ties, weapons_shortage or collection. {command('emperor tables')} has "
+        "the tables to edit.",
+    ],
+}
