@@ -74,7 +74,8 @@ class SignUp(Action[Squadron]):
         ]
         if mission.stage == "flying":
             squadron.drop_offers(ctx.seat)
-            lines.append("The mission is under way, so the Squadron Leader and the enemy stay as they are.")
+            stays = "The mission is under way, so the Squadron Leader and the enemy stay as they are."
+            lines.append(stays if mission.leader else name_leader(squadron, mission, ctx))
         card = Card(title=f"{ctx.seat} is flying {mission.name}", lines=lines, colour=REBEL_COLOUR)
         ctx.tell(EVERYONE, card, ask=_sign_up_prompts(mission))
 

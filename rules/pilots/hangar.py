@@ -72,10 +72,11 @@ class Fit(Action[Squadron]):
         name = fitting.owned(shop, pilot, self.item)
         if isinstance(name, Ship):
             raise Refused(f"That is a ship. Choose the one that you fly with {command('pilot fly')}.")
+        loose: list[str] = []
         if self.ship and find(self.ship, [RESERVE]):
-            place, loose, source = "the reserve", [], self._to_reserve(shop, pilot, name)
+            place, source = "the reserve", self._to_reserve(shop, pilot, name)
         elif name in pilot.reserve and shop.upgrades[name].type == ELITE and pilot.elite_slot and not pilot.elite:
-            place, loose, source = "the elite slot", [], fitting.take_out(pilot, name)
+            place, source = "the elite slot", fitting.take_out(pilot, name)
             pilot.elite = name
         else:
             ship = pilot.ship_named(self.ship, shop) if self.ship else pilot.hangar[0]

@@ -1,7 +1,5 @@
 """Dealing the Imperial squadron, and showing it."""
 
-from fractions import Fraction
-
 from rules.core.context import Context
 from rules.core.names import fold
 from rules.core.notices import Card, File
@@ -14,7 +12,7 @@ from rules.xwing import xws
 from rules.xwing.cards import XCard, first_edition
 
 _TIE_FIGHTER = ("tiefighter", "tielnfighter")
-_SHARES = {"none": 0, "third": Fraction(1, 3), "half": Fraction(1, 2), "two thirds": Fraction(2, 3), "all": 1}
+_SIXTHS = {"none": 0, "third": 2, "half": 3, "two thirds": 4, "all": 6}
 
 
 def pilot_card(shop: Catalogue, enemy: Enemy) -> XCard:
@@ -35,9 +33,9 @@ class Dealer:
 
     def deal(self) -> list[str]:
         """A whole squadron. Returns a note of any ships that there was no model for."""
-        share = _SHARES[self._squadron.settings.better_ties]
+        share = _SIXTHS[self._squadron.settings.better_ties]
         for number in range(self._rebels):
-            self._tie_fighter(better=int((number + 1) * share) > int(number * share))
+            self._tie_fighter(better=(number + 1) * share // 6 > number * share // 6)
         for _ in range(self._rebels // 2):
             self.speciality()
         short = self._rebels + self._rebels // 2 - len(self._enemy)

@@ -45,6 +45,7 @@ class Launch(Action[Squadron]):
         # The GM's notice goes first, because the first one shows any table dice.
         emperor.show_the_gm(squadron, mission, ctx, Dealer(squadron, mission, ctx).deal())
         lines = [f"{name_leader(squadron, mission, ctx)} They hold the Initiative Token, worth one re-roll."]
+        lines.append("Tap the tally buttons as you play, if you like: they fill in your debrief.")
         if mission.shortage:
             lines.append("There is a weapons shortage: ordnance that is fired is gone for good.")
         pilots = {seat: squadron.pilots[seat] for seat in mission.sorties}

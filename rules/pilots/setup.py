@@ -58,8 +58,8 @@ def _take(squadron: Squadron, file: Upload) -> str:
 
 
 def _restock(squadron: Squadron, table: str, file: Upload, shop: Catalogue) -> Catalogue:
-    if squadron.flight:
-        raise Refused(f"The {table} can't change while {squadron.flight.name} is being flown.")
+    if unsettled := [each.name for each in squadron.missions if each.stage != "briefed"]:
+        raise Refused(f"The {table} can't change until {unsettled[0]} is over and its paperwork is in.")
     for seat, pilot in squadron.pilots.items():
         types = [*(ship.type for ship in pilot.hangar), *filter(None, [pilot.lost])]
         if missing := [n for n in types if n not in shop.ships] + [n for n in pilot.cards if n not in shop.upgrades]:

@@ -10,6 +10,7 @@ from rules.pilots.catalogue import ShipType
 from rules.pilots.state import Squadron
 
 COLUMNS = {"name": ("item", "ship", "card", "model"), "count": ("quantity", "qty", "number", "owned", "copies")}
+_BARGAIN = f"Try {command('pilot swap')}."
 
 
 @lru_cache(maxsize=16)
@@ -50,7 +51,7 @@ class Stock:
         if card.unique:
             for other in self._shop.namesakes(card.name):
                 if self._holders[other]:
-                    return f"{card.name} is unique, and {self._holders[other][0]} has it. Try {command('pilot swap')}."
+                    return f"{card.name} is unique, and {self._holders[other][0]} has it. {_BARGAIN}"
         return "" if self.has_card(name) else self._sold_out(name, name)
 
     def basic_ships(self) -> list[ShipType]:
@@ -69,4 +70,4 @@ class Stock:
         if not self._owned.get(name):
             return f"{shown} is out of stock: the club's collection has none."
         holders = listing(dict.fromkeys(self._holders[name]))
-        return f"{shown} is out of stock: the club owns {self._owned[name]}, held by {holders}. Try {command('pilot swap')}."
+        return f"{shown} is out of stock: the club owns {self._owned[name]}, held by {holders}. {_BARGAIN}"
