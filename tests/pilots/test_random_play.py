@@ -1,0 +1,99 @@
+"""Seeded random play: whatever is tried, the books balance and every player has a way forward."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+
+from rules.core.actions import options
+from rules.core.model import Refused
+from rules.core.names import fold
+from rules.core.seats import Join, Leave
+from rules.core.settings import Set
+from rules.pilots import RULESET
+from rules.pilots.briefings import SignUp
+from rules.pilots.debriefs import Report
+from rules.pilots.emporium import Buy
+from rules.pilots.fitting import Bay
+from rules.pilots.setup import UploadTable
+from rules.pilots.swaps import Swap
+from tests.harness.table import GM
+from tests.pilots.wing import Wing
+
+COMMANDS = [action for action in RULESET.actions if action.slash and action is not UploadTable]
+SMALL_CLUB = "name,count\nX-Wing,2\nY-Wing,1\nHWK-290,1\nYT-1300,1\nK-Wing,1\nTIE Fighter,3\nTIE Bomber,1\n"
+
+
+def kills(rng):
+    return ", ".join(str(rng.randint(1, 9)) for _ in range(rng.randrange(4)))
+
+
+def command(wing, rng):
+    action, seat = rng.choice([*COMMANDS, *[Buy] * 14, *[Swap] * 3]), rng.choice(wing.state.playing)
+    who = GM if action.by == "gm" else seat
+    wanted = [name for name in options(action) if action.model_fields[name].is_required() or rng.random() < 0.35]
+    values = {name: wing.any_value(rng, who, None if who == GM else seat, action, name) for name in wanted}
+    wing.do(who, action, **values | ({"kills": kills(rng)} if action is Report else {}))
+
+
+def answer(wing, rng, prompt, answers=None):
+    chosen = rng.choice(answers or prompt.answers)
+    if chosen.action is Report:
+        wing.do(rng.choice(prompt.seats), Report, **chosen.values, hits=rng.randrange(25), kills=kills(rng))
+    else:
+        wing.answer_at_random(rng, prompt, [chosen])
+
+
+def check(wing):
+    state, shop = wing.state, wing.state.shop
+    assert wing.balanced()
+    uniques = [fold(card.name) for p in state.serving.values() for n in p.cards if (card := shop.upgrades[n]).unique]
+    assert len(uniques) == len(set(uniques))
+    for pilot in state.serving.values():
+        assert pilot.hangar or pilot.lost
+        assert all(shop.upgrades[name].type in ("Crew", "Elite") for name in pilot.reserve)
+        for bay in (Bay(shop, ship, pilot.skill) for ship in pilot.hangar):
+            assert Counter(slot for card in bay.cards for slot in card.slots) <= bay.bar
+    aces = [each.pilot for mission in state.missions for each in mission.enemy if each.pilot in shop.aces]
+    assert len(aces) == len(set(aces))
+    assert len({prompt.id for prompt in wing.prompts}) == len(wing.prompts)
+
+
+def wind_down(wing, rng):
+    """Buttons alone, none of them refused, must bring everyone to the next mission."""
+    for _ in range(100):
+        owed = [p for p in wing.prompts if p.id.startswith(("enlist", "replace", "debrief", "survival", "aces", "end"))]
+        if not owed:
+            break
+        answer(wing, rng, owed[0], [each for each in owed[0].answers if each.label != "Aces killed"])
+    if not wing.state.mission:
+        wing.press(GM, "Brief a mission", name="Last", bounty=1)
+    for seat in set(wing.state.playing) - set(wing.state.mission.sorties):
+        wing.do(seat, SignUp)
+    wing.press(GM, "Launch")
+
+
+def test_random_campaigns(request):
+    flown = 0
+    for seed in range(request.config.getoption("campaigns") or 3):
+        rng = random.Random(seed)
+        wing = Wing(rng.randint(2, 5), ship=None, seed=seed)
+        if seed % 3 == 1:
+            wing.upload(SMALL_CLUB)
+            wing.do(GM, Set, setting="weapons_shortage", value="on")
+        for step in range(350):
+            with suppress(Refused):
+                if (luck := rng.random()) < 0.5:
+                    command(wing, rng)
+                elif luck < 0.98:
+                    answer(wing, rng, rng.choice([p for p in wing.prompts if not p.optional or rng.random() < 0.3]))
+                elif luck < 0.99:
+                    wing.skip(days=2)
+                else:
+                    wing.do(f"Recruit {step}", Join, name=f"Recruit {step}")
+                    wing.do(rng.choice(wing.state.playing), Leave)
+            check(wing)
+        wind_down(wing, rng)
+        for seat in wing.state.seats:
+            assert RULESET.roster(wing.view(seat), seat).lines
+        flown += wing.state.flown
+    assert flown > seed
