@@ -91,6 +91,5 @@ class Buttons:
                 self._spent.remove(message.id)
             raise
         if message:
-            # Through the interaction, which needs no permission in the channel.
             with contextlib.suppress(*UNREACHABLE):
-                await interaction.followup.edit_message(message.id, view=None)
+                await message.edit(view=None)

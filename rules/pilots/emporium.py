@@ -34,8 +34,10 @@ def wares(squadron: Squadron, pilot: Pilot, ships: list[Ship]) -> Iterator[Ware]
     for name, card in shop.upgrades.items():
         if card.type not in slots:
             continue
-        own_slot = card.type == ELITE and ships and not _elite_fault(shop, pilot, name, ships[0])
-        fits = own_slot or (any(bay.fits(card) for bay in bays) and not (card.type == ELITE and name in pilot.cards))
+        if card.type == ELITE:
+            fits = bool(ships) and not _elite_fault(shop, pilot, name, ships[0])
+        else:
+            fits = any(bay.fits(card) for bay in bays)
         if fits and not stock.card_fault(name):
             yield Ware(name, card.type, shop.price(name))
     yield from (Ware(kind.name, SHIP, kind.cost) for kind in shop.ships.values() if stock.has_model(kind.model))
@@ -155,10 +157,9 @@ class Buy(Action[Squadron]):
         # R2-D2 is an astromech on an X-Wing, and crew on a freighter.
         name, bay = next(((n, b) for b in bays for n in names if b.fits(shop.upgrades[n])), (names[0], None))
         card = shop.upgrades[name]
-        own_slot = card.type == ELITE and (bay is None or name in pilot.cards or (pilot.elite_slot and not pilot.elite))
-        if own_slot and (why := _elite_fault(shop, pilot, name, ships[0])):
+        if card.type == ELITE and (why := _elite_fault(shop, pilot, name, ships[0])):
             raise Refused(f"You can't take {name}: {why}.")
-        if bay is None and not own_slot:
+        if bay is None and card.type != ELITE:
             reasons = " ".join(f"{name} does not fit your {each.ship.name}: {each.misfit(card)}." for each in bays)
             full = any(each.bar[card.type] and not each.free[card.type] for each in bays)
             way = (
@@ -169,7 +170,7 @@ class Buy(Action[Squadron]):
             raise Refused(reasons + f" To make room, {way}." * full)
         if fault := Stock(squadron).card_fault(name):
             raise Refused(fault)
-        if own_slot or bay is None:
+        if bay is None or (card.type == ELITE and not pilot.elite):
             old, pilot.elite = pilot.elite, name
             return name, ships[0], [f"It replaces {old}, which is lost."] if old else []
         bay.ship.cards.append(name)

@@ -20,6 +20,8 @@ def barred(card: XCard, kind: ShipType, skill: int) -> str:
     """Which of the card's own limits keeps it off this type of ship, if any does."""
     if not card.serves(REBEL):
         return f"it is for {listing(each.title() for each in card.factions)} pilots only"
+    if card.id == "r2d6":
+        return "it gives an Elite slot to a pilot who has none, and here that slot must be bought"
     if card.ships and kind.model not in card.ships:
         return f"it is for the {listing(card.ships, 'or', 4)} only"
     if card.sizes and kind.size not in card.sizes:
@@ -114,13 +116,9 @@ def take_out(pilot: Pilot, name: str, ships: Iterable[Ship] | None = None) -> Sh
     if ships is None and name in pilot.reserve:
         pilot.reserve.remove(name)
         return None
-    for ship in reversed(pilot.hangar) if ships is None else ships:
-        if name in ship.cards:
-            ship.cards.remove(name)
-            return ship
-    assert pilot.elite == name
-    pilot.elite = ""
-    return None
+    ship = next(ship for ship in (reversed(pilot.hangar) if ships is None else ships) if name in ship.cards)
+    ship.cards.remove(name)
+    return ship
 
 
 def rehome(
@@ -132,11 +130,6 @@ def rehome(
         fitted, ship.cards = ship.cards, []
         left += _load(shop, ship, pilot.skill, fitted)
     news = []
-    if pilot.elite_slot and not pilot.elite:
-        pilot.elite = next((name for name in left if shop.upgrades[name].type == ELITE), "")
-        if pilot.elite:
-            left.remove(pilot.elite)
-            news.append(f"Moved to the pilot's elite slot: {pilot.elite}.")
     for ship in sorted(pilot.hangar, key=lambda ship: ship is not first):
         before = len(ship.cards)
         # A card that takes a slot away would unseat others, so only its owner fits one to a loaded ship.

@@ -10,7 +10,7 @@ from rules.core.names import find, match
 from rules.core.notices import EVERYONE, Card
 from rules.core.text import bold, command, listing
 from rules.pilots import fitting
-from rules.pilots.catalogue import ELITE, Catalogue
+from rules.pilots.catalogue import Catalogue
 from rules.pilots.fitting import Bay
 from rules.pilots.state import REBEL_COLOUR, Pilot, Ship, Squadron
 
@@ -75,9 +75,6 @@ class Fit(Action[Squadron]):
         loose: list[str] = []
         if self.ship and find(self.ship, [RESERVE]):
             place, source = "the reserve", self._to_reserve(shop, pilot, name)
-        elif name in pilot.reserve and shop.upgrades[name].type == ELITE and pilot.elite_slot and not pilot.elite:
-            place, source = "the elite slot", fitting.take_out(pilot, name)
-            pilot.elite = name
         else:
             ship = pilot.ship_named(self.ship, shop) if self.ship else pilot.hangar[0]
             place, loose = (

@@ -1,5 +1,6 @@
 """The campaign's tables: the built-in ones, the group's own, and the GM's changes to them."""
 
+import json
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -92,7 +93,7 @@ def _item(shop: Catalogue, typed: str) -> str:
 
 
 def _put_collection(squadron: Squadron, owned: Mapping[str, int]) -> None:
-    squadron.put_table("collection", write_csv(list(stock.COLUMNS), sorted(owned.items())))
+    squadron.put_table("collection", json.dumps(owned, sort_keys=True))
 
 
 def _take_collection(squadron: Squadron, file: Upload) -> str:

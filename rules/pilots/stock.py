@@ -1,9 +1,9 @@
 """What is to be had: unique cards, and the models and cards that the club owns."""
 
+import json
 from collections import defaultdict
 from functools import lru_cache
 
-from rules.core.files import read_csv
 from rules.core.model import Refused
 from rules.core.text import command, listing
 from rules.pilots.catalogue import ShipType
@@ -15,7 +15,7 @@ _BARGAIN = f"Try {command('pilot swap')}."
 
 @lru_cache(maxsize=16)
 def _counts(table: str) -> dict[str, int]:
-    return {row.text("name"): row.number("count", 0, 999) for row in read_csv("collection", table, COLUMNS, ["name"])}
+    return dict(json.loads(table))
 
 
 def collection(squadron: Squadron) -> dict[str, int]:

@@ -208,6 +208,13 @@ def test_a_new_elite_card_destroys_the_old_unless_a_title_adds_a_slot():
     assert sorted(wing["One"].cards) == ["A-wing Test Pilot", "Predator", "Push the Limit"]
 
 
+def test_no_card_stands_in_for_the_elite_slot():
+    wing = Wing().rig(bank=9, skill=3, ships={"A-Wing": ["A-wing Test Pilot"], "Y-Wing": []})
+    assert "elite-slot" in wing.refusal("One", Buy, item="Predator")
+    assert "must be bought" in wing.refusal("One", Buy, item="R2-D6")
+    assert not {"Predator", "R2-D6"} & set(on_offer(wing))
+
+
 def test_the_shop_is_shut_from_the_launch_until_the_debrief_but_only_to_those_flying():
     wing = Wing(2, ship="Z-95")
     wing.launch("One")

@@ -1,6 +1,5 @@
 """Pilot careers as a club plays them: commands, buttons and forms on the simulated server."""
 
-import asyncio
 import json
 
 import pytest
@@ -69,7 +68,7 @@ async def test_five_pilots_fly_ten_missions(club):
         f"Three,1,0,{6 + 2 * (1 + 1 + 5)},HWK-290",
     ]
     assert "lost in Sortie 8" in (await club.do("One", "/roster")).text
-    assert "Rebellion Grant" in (await club.do("One", "/pilot ledger page:2")).text
+    assert "Rebellion Grant" in (await club.do("One", "/pilot ledger")).text
     await club.do("gm", "/campaign end")
     assert "Final standings" in (await club.do("gm", "press End the campaign")).text
 
@@ -141,11 +140,12 @@ async def test_a_jump_needs_no_campaign_and_its_buttons_outlast_a_restart(club):
     assert club.sql("SELECT count(*) FROM journal") == [(0,)]
 
 
-async def test_a_double_tap_outside_a_campaign_rolls_once(war):
+async def test_a_second_tap_before_the_buttons_go_rolls_nothing(war):
     (card,) = (await war.do("rebel", "/jump skill:1 dice:hit hit")).public
     actor, id_ = war.server.member("rebel"), next(iter(controls(card))).custom_id
-    both = await war.watch("rebel", asyncio.gather(*(actor.click(card, custom_id=id_) for _ in range(2))))
-    assert len(both.public) == 1 and "answered already" in both.text
+    war.env.inject_error("PATCH", "/channels/*/messages/*", status=503, times=1)
+    first, second = [await war.watch("rebel", actor.click(card, custom_id=id_)) for _ in range(2)]
+    assert "turn 2" in first.text and not second.public and "answered already" in second.text
 
 
 async def test_between_missions_a_jump_uses_the_callers_own_pilot(club):
