@@ -1,27 +1,35 @@
 """The bank. Every credit moves through a Receipt, and so has a line in the pilot's ledger."""
 
-import json
+from typing import NamedTuple
 
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.text import bold
-from rules.pilots.state import Line, Squadron
+from rules.pilots.state import Squadron
 
 _PAGE = 10
+
+
+class Line(NamedTuple):
+    """Stored with tabs between its parts. Names are cleaned of tabs and line breaks as they are typed."""
+
+    entry: str
+    amount: int
+    text: str
 
 
 def signed(amount: int) -> str:
     return f"{amount:+}".replace("-", "−") if amount else "0"
 
 
-def _filed(squadron: Squadron, seat: str) -> list[tuple[str, int, str]]:
+def _filed(squadron: Squadron, seat: str) -> str:
     table = f"ledger {seat}"
-    return json.loads(squadron.table(table)) if table in squadron.tables else []
+    return squadron.table(table) if table in squadron.tables else ""
 
 
 def lines(squadron: Squadron, seat: str) -> list[Line]:
-    older = [Line(entry=entry, amount=amount, text=text) for entry, amount, text in _filed(squadron, seat)]
-    return older + squadron.pilots[seat].ledger
+    rows = (_filed(squadron, seat) + squadron.pilots[seat].ledger).splitlines()
+    return [Line(entry, int(amount), text) for entry, amount, text in (row.split("\t") for row in rows)]
 
 
 class Receipt:
@@ -32,15 +40,13 @@ class Receipt:
 
     def add(self, amount: int, text: str) -> None:
         squadron, pilot = self._squadron, self._squadron.pilots[self._seat]
-        if len(pilot.ledger) >= _PAGE:
+        if pilot.ledger.count("\n") >= _PAGE:
             # Full pages go into a table, which keeps them out of every snapshot.
-            page = [(line.entry, line.amount, line.text) for line in pilot.ledger]
-            squadron.put_table(f"ledger {self._seat}", json.dumps(_filed(squadron, self._seat) + page))
-            pilot.ledger = []
-        line = Line(entry=self._entry, amount=amount, text=text)
+            squadron.put_table(f"ledger {self._seat}", _filed(squadron, self._seat) + pilot.ledger)
+            pilot.ledger = ""
         pilot.bank += amount
-        pilot.ledger.append(line)
-        self._lines.append(line)
+        pilot.ledger += f"{self._entry}\t{amount}\t{text}\n"
+        self._lines.append(Line(self._entry, amount, text))
 
     def pay(self, price: int, what: str) -> None:
         bank = self._squadron.pilots[self._seat].bank

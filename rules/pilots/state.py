@@ -33,12 +33,6 @@ class Ship(Model):
     cards: list[str] = []
 
 
-class Line(Model):
-    entry: str
-    amount: int
-    text: str
-
-
 class Pilot(Model):
     """A seat's pilot. A death begins a new career in the same seat and the same ledger."""
 
@@ -55,7 +49,7 @@ class Pilot(Model):
     hangar: list[Ship] = []  # the first is the one flown
     reserve: list[str] = []  # crew and elite cards that are on no ship
     lost: str = ""  # the type of a ship that is yet to be replaced
-    ledger: list[Line] = []  # the newest lines; the rest are in a table
+    ledger: str = ""  # the newest lines, as text because that loads fastest; the rest are in a table
 
     @property
     def cards(self) -> list[str]:

@@ -244,6 +244,16 @@ def test_standings_rank_by_kills_and_then_by_lifetime_earnings():
     assert standings.rows == [["Three", 2, 3, 0, "B-Wing"], ["Two", 1, 2, 0, "B-Wing"], ["One", 1, 2, 9, "B-Wing"]]
 
 
+def test_a_mission_name_cannot_forge_a_ledger_line():
+    wing = Wing()
+    wing.do(GM, Brief, name="Raid\n9\t50\tGift\u2028x", bounty=0)
+    wing.do("One", SignUp)
+    wing.do(GM, Launch)
+    wing.end()
+    wing.do("One", Report)
+    assert ledger.lines(wing.state, "One")[2:] == [(wing.last.entry, 1, "Raid 9 50 Gift x: 1 survived")]
+
+
 def test_the_whole_ledger_is_kept_while_the_snapshot_stays_small():
     wing, sizes = Wing(), []
     for _ in range(30):

@@ -13,7 +13,6 @@ from rules.pilots.enlisting import Enlist
 from rules.pilots.fitting import add_ship
 from rules.pilots.missions import EndMission, Launch
 from rules.pilots.setup import UploadTable
-from rules.pilots.state import Line
 from tests.harness.table import GM, Table, plain
 
 SEATS = ("One", "Two", "Three", "Four", "Five", "Six")
@@ -32,7 +31,7 @@ class Wing(Table):
         """Put a pilot where an example starts. `ships` maps each type to its cards."""
         state = self.state.model_copy(deep=True)
         pilot = state.pilots[seat]
-        pilot.ledger.append(Line(entry="0", amount=facts.get("bank", pilot.bank) - pilot.bank, text="Rigged"))
+        pilot.ledger += f"0\t{facts.get('bank', pilot.bank) - pilot.bank}\tRigged\n"
         for name, value in facts.items():
             setattr(pilot, name, value)
         if ships:
