@@ -160,3 +160,12 @@ async def test_the_demo_opens_with_no_refusal_and_its_advice_works(club):
     assert "buys: E-Wing" in (await club.do("leader", "/pilot buy item:E-Wing trade_in:T-65")).text
     for topic in RULESET.topics:
         assert f"Help: {topic}" in (await club.do("leader", f"/help topic:{topic}")).text
+
+
+async def test_the_missions_date_is_the_deadline(club):
+    await enlist(club, ["One", "Two"])
+    await club.do("gm", "/mission brief name:Patrol bounty:5")
+    await club.do("Two", "press Not this time")
+    assert "Due <t:" in (await club.do("gm", "/deadline set when:in 2 days")).text
+    reminder = await club.skip("1 day")
+    assert reminder.pinged == {club.id("One"), club.id("gm")} and "I'm flying" in reminder.labels
