@@ -3,9 +3,11 @@
 import asyncio
 import logging
 import os
+import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -131,3 +133,46 @@ def odds(expression: tuple[str, ...], chart: BinaryIO | None) -> None:
     _echo([*chances.summary(each), table.title, *table.lines] for each, table in zip(every, tables, strict=True))
     if chart:
         chart.write(pictures.draw(chances.picture(every)))
+
+
+@main.command()
+@click.argument("target", type=click.Path(dir_okay=False, path_type=Path), required=False)
+@click.option("--config", "path", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="As for run.")
+def backup(target: Path | None, path: Path | None) -> None:
+    """Copy the database to TARGET, even while the bot runs. By default, a dated file beside it."""
+    from bot import config
+    from rules.campaigns.database import back_up
+
+    try:
+        source = config.load(path or config.default_path()).database
+        target = target or source.with_name(f"{source.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}.db")
+        if not source.exists():
+            raise click.ClickException(f"There is no database at {source}.")
+        if target.exists():
+            raise click.ClickException(f"{target} already exists. Name a new file.")
+        back_up(source, target)
+    except (config.BadConfig, OSError, sqlite3.Error) as error:
+        raise click.ClickException(str(error)) from None
+    click.echo(f"Saved {target}")
+
+
+@main.command()
+@click.argument("file", type=click.File("rb"))
+def verify(file: BinaryIO) -> None:
+    """Check every campaign roll in an export against the seals that were posted."""
+    from rules.campaigns import archive
+    from rules.campaigns.verify import verify as check
+    from rules.core.model import Refused
+
+    try:
+        verdict = check(archive.read(file.read(archive.MOST_UNPACKED + 1)))
+    except Refused as refusal:
+        raise click.ClickException(str(refusal)) from None
+    click.echo("Compare each seal with the one that was posted in the channel:")
+    for entry, seal in verdict.seals:
+        click.echo(f"  #{entry.label}, {entry.at:%Y-%m-%d}: {seal}")
+    click.echo(f"Dice rolled by the bot: {verdict.checked}. Table dice, which nothing can check: {verdict.table}.")
+    if verdict.faults:
+        raise click.ClickException("\n".join(["These dice do not match:", *verdict.faults]))
+    click.echo("Every roll by the bot follows from a secret that was sealed before it.")
+    click.echo("This does not prove that the host kept the secret to themselves, or did not choose it for its rolls.")

@@ -17,6 +17,7 @@ from bot.delivery import Delivery
 from bot.scheduler import Scheduler
 from bot.ui import inputs, replies
 from bot.ui.markup import Markup
+from rules.campaigns import privacy
 from rules.campaigns.campaign import Campaign
 from rules.campaigns.service import NO_CAMPAIGN, Campaigns
 from rules.core.model import Refused
@@ -52,7 +53,19 @@ class Adjutant(commands.AutoShardedBot):
 
     async def on_ready(self) -> None:
         await self.delivery.resume()
-        await self.scheduler.run()
+        await self.start_clock()
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.start_clock()
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.start_clock()
+
+    async def start_clock(self) -> None:
+        """Note which servers the bot is in before anything is purged. One that is only down stays in the list."""
+        if self.is_ready():
+            await privacy.note_servers(self.campaigns, [guild.id for guild in self.guilds], discord.utils.utcnow())
+            await self.scheduler.run()
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands to look for. The dice cog has its own listener."""

@@ -12,16 +12,20 @@ import discord
 
 from bot.ui import controls, messages, replies
 from bot.ui.markup import escape
-from rules.campaigns import reminders
+from rules.campaigns import chronicle, reminders
 from rules.campaigns.campaign import Campaign, Played, Post
+from rules.campaigns.entries import Journal
 from rules.campaigns.outbox import live_asks
 from rules.core.notices import Ask, Card, Notice
+from rules.core.text import command
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
 
 log = logging.getLogger(__name__)
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+ALREADY_ACKNOWLEDGED = 40060
+_BLOCKED = "Discord would not take an announcement"
 FIRST_RETRY, LONGEST_RETRY = 10, 600
 
 
@@ -67,11 +71,15 @@ class Delivery:
             self._sending.add(campaign.id)
             self._bot.spawn(self._drain(campaign))
 
+    async def chronicle(self, campaign: Campaign) -> list[messages.Message]:
+        cards = await chronicle.cards(await Journal.open(self._bot.campaigns.db, campaign))
+        return [message for card in cards for message in messages.of_card(card, self._bot.markup(campaign))]
+
     async def warn_gm(self, interaction: replies.Interaction) -> None:
         """Tell a GM, once, of a campaign whose posts are parked."""
         for id_ in list(self._unwarned):
             campaign = self._parked[id_]
-            if campaign.guild == interaction.guild_id and campaign.is_gm(interaction.user.id):
+            if _unsent(campaign) and campaign.guild == interaction.guild_id and campaign.is_gm(interaction.user.id):
                 self._unwarned.discard(id_)
                 await replies.say(interaction, _trouble(campaign))
 
@@ -96,6 +104,11 @@ class Delivery:
         try:
             sent = await interaction.response.send_message(**await message.parts())
             self._outbox.shown(campaign, post, sent.message_id, post.notice.asks)
+        except discord.HTTPException as error:
+            # discord.py tried again after losing the answer, and the first try had landed.
+            if error.code != ALREADY_ACKNOWLEDGED:
+                raise
+            self._outbox.forget(campaign, post)
         finally:
             self._sending.discard(campaign.id)
         return True
@@ -115,7 +128,7 @@ class Delivery:
         notice = _wanted(campaign, post).model_copy(update={"asks": asks})
         pages = messages.of_notice(notice, campaign.id, self._bot.markup(campaign), public=True)
         if asks or not post.notice.asks:
-            pages[-1].pings = [campaign.members[key].user for key in notice.pings]
+            pages[-1].pings = [user for key in notice.pings if (user := campaign.members[key].user)]
         return pages
 
     async def _drain(self, campaign: Campaign) -> None:
@@ -141,7 +154,8 @@ class Delivery:
         if timer:
             timer.cancel()
         try:
-            for page, message in enumerate(self._messages(campaign, post, asks)):
+            pages = await self.chronicle(campaign) if post.notice.chronicle else self._messages(campaign, post, asks)
+            for page, message in enumerate(pages):
                 sent = await channel.send(nonce=f"{post.nonce}{page}", **await message.parts())
         except UNREACHABLE as error:
             status = getattr(error, "status", 500)
@@ -157,8 +171,11 @@ class Delivery:
                 timer = asyncio.get_running_loop().call_later(wait, self.wake, campaign)
                 self._retries[campaign.id] = (min(wait * 2, LONGEST_RETRY), timer)
                 return False
-            log.error("Discord refused a post of campaign %s, which stays in its journal: %s", campaign.id, error)
-            self._outbox.forget(campaign, post)
+            log.warning("Discord refused a post of campaign %s: %s", campaign.id, error)
+            if post.notice.card.title == _BLOCKED:
+                self._outbox.forget(campaign, post)
+            else:
+                post.notice = _stand_in(post.notice)
             return True
         self._parked.pop(campaign.id, None)
         self._unwarned.discard(campaign.id)
@@ -203,6 +220,14 @@ class Delivery:
             log.info("Left old buttons on a message: %s", error)
 
 
+def _stand_in(notice: Notice) -> Notice:
+    """The same pings and buttons, without the words that AutoMod may have objected to."""
+    lines = [f"{command('history')} has what it said, and {command('status')} has what is next."]
+    asks = [ask.model_copy(update={"line": ""}) for ask in notice.asks]
+    bare = Notice(audience=notice.audience, card=Card(title=_BLOCKED, lines=lines), asks=asks, entry=notice.entry)
+    return bare.model_copy(update={"pings": notice.pings, "reminder": notice.reminder})
+
+
 def _unsent(campaign: Campaign) -> Post | None:
     return next((post for post in campaign.posts if post.message is None), None)
 
@@ -217,7 +242,8 @@ def _wanted(campaign: Campaign, post: Post) -> Notice:
 
 def _trouble(campaign: Campaign) -> str:
     return (
-        f"I can't post {escape(campaign.state.name)} in <#{campaign.channel}>, so its announcements are waiting. "
-        "Give me View Channel, Send Messages, Embed Links and Attach Files there, then use `/status` in it. "
+        f"My last post of {escape(campaign.state.name)} in <#{campaign.channel}> failed, so others may be waiting. "
+        "Give me View Channel, Send Messages (in a forum, Send Messages in Threads), Embed Links and Attach Files "
+        "there, then use `/status` in it. "
         "If the channel is gone, the GM can use `/campaign move` in another."
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import discord
 
+from rules.campaigns import privacy
 from rules.campaigns.campaign import Campaign
 from rules.core.calendar import next_tick
 
@@ -47,6 +48,7 @@ class Scheduler:
                 except Exception:
                     log.exception("Could not advance the clock of campaign %s", id_)
                     self._wake_by(now + RETRY)
+            self._wake_by(await privacy.purge(campaigns, now))
             self._wake_by(await campaigns.next_wake(after=now))
         except Exception:
             log.exception("Could not read the calendar")

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bot.cogs import actions, campaign, deadlines, dice, guide, prompts, reports
+from bot.cogs import actions, campaign, corrections, deadlines, dice, guide, privacy, prompts, reports
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
 
 
 async def add_all(bot: Adjutant) -> None:
-    for cog in (campaign.Lifecycle, prompts.Prompts, reports.Reports, deadlines.Deadlines, dice.Dice, guide.Guide):
+    for cog in (
+        campaign.Lifecycle,
+        prompts.Prompts,
+        reports.Reports,
+        deadlines.Deadlines,
+        corrections.Corrections,
+        dice.Dice,
+        privacy.Privacy,
+        guide.Guide,
+    ):
         await bot.add_cog(cog(bot))
     actions.add_commands(bot)

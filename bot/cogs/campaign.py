@@ -1,5 +1,6 @@
-"""Creating, ending, deleting and moving campaigns."""
+"""A campaign as a whole: creating, ending, deleting, moving and exporting it."""
 
+from base64 import b64encode
 from typing import TYPE_CHECKING
 
 import discord
@@ -9,14 +10,17 @@ from discord.ext import commands
 from bot.cogs.actions import perform
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
+from rules.campaigns import archive, transfer
+from rules.campaigns.campaign import Campaign
 from rules.campaigns.registry import RULESETS
 from rules.campaigns.service import here
 from rules.core.actions import options
 from rules.core.engine import check_gm
-from rules.core.lifecycle import Create, End
+from rules.core.gms import check_owner
+from rules.core.lifecycle import Create, End, Export, Import
 from rules.core.model import Refused
-from rules.core.names import match
-from rules.core.notices import Card
+from rules.core.names import fold, match
+from rules.core.notices import Card, File
 from rules.core.periods import zones
 from rules.core.text import command
 
@@ -24,6 +28,13 @@ if TYPE_CHECKING:
     from bot.client import Adjutant
 
 _CREATE = {name: option.help for name, option in options(Create).items()}
+
+
+def _by_name(campaigns: list[Campaign]) -> dict[str, Campaign]:
+    """Campaigns of one name are numbered, oldest first."""
+    names = [fold(each.state.name) for each in campaigns]
+    tags = (f" ({names[: i + 1].count(name)})" * (names.count(name) > 1) for i, name in enumerate(names))
+    return {each.state.name + tag: each for each, tag in zip(campaigns, tags, strict=True)}
 
 
 class Lifecycle(commands.Cog):
@@ -70,21 +81,52 @@ class Lifecycle(commands.Cog):
     @answering
     async def move(self, interaction: Interaction, name: str) -> None:
         caller = inputs.caller(interaction)
-        theirs = {each.state.name: each for each in await self.bot.campaigns.run_by(caller)}
+        theirs = _by_name(await self.bot.campaigns.run_by(caller))
         campaign = theirs[match(name, theirs, "campaign of yours in another channel")]
         await self.bot.campaigns.move(caller, campaign)
         card = Card(title=f"{campaign.state.name} is now played here", lines=[f"{command('status')} has your buttons."])
-        await replies.send(interaction, messages.of_card(card, self.bot.markup(campaign)), private=False)
+        try:
+            await replies.send(interaction, messages.of_card(card, self.bot.markup(campaign)), private=False)
+        finally:
+            self.bot.delivery.wake(campaign)
+
+    @group.command(description=Export.summary())
+    @answering
+    async def export(self, interaction: Interaction) -> None:
+        campaign = await self.bot.campaign_here(interaction)
+        exporting = transfer.export(self.bot.campaigns, campaign, inputs.caller(interaction))
+        data, played = await replies.patiently(interaction, exporting)
         self.bot.delivery.wake(campaign)
+        lines = [f"{command('campaign import')} opens it in any channel, and “adjutant verify” checks its dice."]
+        file = File(name="campaign.jsonl.gz", text=b64encode(data).decode(), base64=True)
+        card = Card(title=f"Your copy of {played.campaign.state.name}", lines=lines, file=file)
+        await replies.send(interaction, messages.of_card(card, self.bot.markup(campaign)), private=True)
+
+    @group.command(name="import", description=Import.summary())
+    @app_commands.describe(file="A file from /campaign export")
+    @answering
+    async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
+        upload = (await inputs.plain_values(interaction, {"file": file}, archive.MOST_BYTES))["file"]
+        played = await transfer.import_(self.bot.campaigns, inputs.caller(interaction), upload.data)
+        await self.bot.delivery.answer(interaction, played)
+
+    @group.command(description="The story so far, with honours, a chart and the map as a film")
+    @answering
+    async def chronicle(self, interaction: Interaction) -> None:
+        campaign = await self.bot.campaign_here(interaction)
+        await interaction.response.defer(thinking=True)
+        await replies.send(interaction, await self.bot.delivery.chronicle(campaign), private=False)
 
     @move.autocomplete("name")
     async def _theirs(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         theirs = await self.bot.campaigns.run_by(inputs.caller(interaction))
-        return inputs.narrow((each.state.name for each in theirs), typed)
+        return inputs.narrow(_by_name(theirs), typed)
 
     async def _ask(self, interaction: Interaction, verb: str, warning: str) -> None:
         campaign = await self.bot.campaign_here(interaction)
         check_gm(campaign.state, campaign.key_of(interaction.user.id))
+        if verb == "delete":
+            check_owner(campaign.state, campaign.key_of(interaction.user.id))
         (message,) = messages.of_card(
             Card(title=f"{verb.title()} {campaign.state.name}?", lines=[warning]), self.bot.markup()
         )
@@ -107,5 +149,5 @@ class Lifecycle(commands.Cog):
                 await self.bot.delivery.set_buttons(campaign, post.message, [])
 
     async def _keep(self, interaction: Interaction) -> None:
-        card = Card(title="Nothing has changed")
+        card = Card(title="Cancelled")
         await replies.send(interaction, messages.of_card(card, self.bot.markup()), private=True, replace=True)

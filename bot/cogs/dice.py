@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 EXPRESSION = "Such as 2D6+3, D66, 10d6 4+, 20d6 3+ 4+, 4d6kh3, or 3 red with focus vs 2 green"
-PATIENCE = 1  # seconds that a small question may take before it too is deferred; Discord allows 3
 _VERB = re.compile(r"^[/!]?r(?:oll)?\s+", re.IGNORECASE)
 
 
@@ -91,7 +90,7 @@ class Dice(commands.Cog):
         quick = effort.check(rolls) < effort.MOST_WORK / 10
         drawing = asyncio.create_task(self._odds(rolls))
         if quick:
-            await asyncio.wait([drawing], timeout=PATIENCE)
+            await asyncio.wait([drawing], timeout=replies.PATIENCE)
         if not drawing.done():
             await interaction.response.defer(ephemeral=private, thinking=True)
         for parts in await drawing:

@@ -9,11 +9,13 @@ from discord.ext import commands
 from bot.cogs.actions import FOR_HELP, autocomplete, perform
 from bot.ui import controls, forms, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
-from rules.campaigns import buttons, status
+from rules.campaigns import buttons, status, undo
 from rules.campaigns.campaign import Campaign
 from rules.campaigns.service import here
 from rules.core.actions import seat_names
 from rules.core.battles import BATTLE, WINNER, Result, suggest_battles, suggest_winners
+from rules.core.corrections import AnswerUndo
+from rules.core.model import Refused
 from rules.core.notices import Card, Notice
 from rules.core.prompts import Answer
 
@@ -70,7 +72,10 @@ class Prompts(commands.Cog):
         except buttons.ForWhom as question:
             await self._ask_for_whom(interaction, campaign, press, question)
             return
-        if answer.ask:
+        if answer.action is AnswerUndo:
+            agreeing = undo.answer(self.bot.campaigns, campaign, caller, AnswerUndo.parse(answer.values))
+            await self.bot.delivery.answer(interaction, await replies.patiently(interaction, agreeing))
+        elif answer.ask:
             view, seat = campaign.view(caller.user), for_ or campaign.seat_of(caller.user)
             await interaction.response.send_modal(forms.form(answer, controls.press_id("form", press), view, seat))
         else:
@@ -81,6 +86,8 @@ class Prompts(commands.Cog):
         answer: Answer = buttons.resolve(
             here(await self.bot.campaigns.get(press.campaign), caller), caller.user, press
         )[0]
+        if not answer.ask:
+            raise Refused("That button has no form.")
         values = await inputs.plain_values(interaction, forms.filled(interaction, answer))
         await self.bot.delivery.answer(interaction, await self.bot.campaigns.press(caller, press, values))
 

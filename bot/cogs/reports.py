@@ -38,7 +38,7 @@ class Reports(commands.Cog):
         if seat is None:
             choices = f"Name a player: {listing(state.playing, 'or')}." if state.playing else "Nobody has joined yet."
             raise Refused(f"You have no roster of your own. {choices}")
-        await self._roster(interaction, campaign, list(state.seats).index(seat), 0)
+        await self._roster(interaction, campaign, seat, 0)
 
     @app_commands.command(description="Who is winning")
     @app_commands.guild_only
@@ -65,15 +65,16 @@ class Reports(commands.Cog):
 
     async def _turn_page(self, interaction: Interaction, id_: str, seat: str, page: str) -> None:
         campaign = here(await self.bot.campaigns.get(int(id_)), inputs.caller(interaction))
-        await self._roster(interaction, campaign, int(seat), int(page))
+        await self._roster(interaction, campaign, inputs.seat_at(campaign, seat), int(page))
 
-    async def _roster(self, interaction: Interaction, campaign: Campaign, seat: int, page: int) -> None:
-        card = campaign.rules.roster(campaign.view(interaction.user.id), list(campaign.state.seats)[seat])
+    async def _roster(self, interaction: Interaction, campaign: Campaign, seat: str, page: int) -> None:
+        card = campaign.rules.roster(campaign.view(interaction.user.id), seat)
+        index = list(campaign.state.seats).index(seat)
         pages = messages.of_card(card, self.bot.markup(campaign))
-        page = min(page, len(pages) - 1)
+        page = max(0, min(page, len(pages) - 1))
         if len(pages) > 1:
             turns = [("◀ Back", page - 1), ("More ▶", page + 1)]
-            ids = [(label, controls.custom_id("roster", campaign.id, seat, to), to) for label, to in turns]
+            ids = [(label, controls.custom_id("roster", campaign.id, index, to), to) for label, to in turns]
             pages[page].rows = [
                 [controls.button(label, id_, disabled=not 0 <= to < len(pages)) for label, id_, to in ids]
             ]

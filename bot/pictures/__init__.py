@@ -1,23 +1,53 @@
 """Maps and charts. Each kind is a module here with `draw(data) -> Image`, fed by its namesake in rules.views."""
 
+from __future__ import annotations
+
 import importlib
 import io
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from rules.core.notices import Picture
+from rules.views.film import Film
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+FILM, FILM_WIDTH = "film", 720
+_FAST_OCTREE = 2
+
+
+def filename(picture: Picture) -> str:
+    return "map.gif" if picture.kind == FILM else f"{picture.kind}.png"
 
 
 def draw(picture: Picture) -> bytes:
-    return _png(picture.kind, picture.data)
+    return _gif(Film.model_validate_json(picture.data)) if picture.kind == FILM else _png(picture.kind, picture.data)
+
+
+def _image(kind: str, data: str) -> Image:
+    # Imported on first use, to keep Pillow out of an idle bot's memory.
+    image: Image = importlib.import_module(f"{__name__}.{kind}").draw(data)
+    return image
 
 
 @lru_cache(maxsize=16)
 def _png(kind: str, data: str) -> bytes:
-    # Imported on first use, to keep Pillow out of an idle bot's memory.
-    from PIL import Image
-
-    image = importlib.import_module(f"{__name__}.{kind}").draw(data)
     out = io.BytesIO()
     # A palette makes the file a third of the size, and is quicker than compressing full colour.
-    image.quantize(method=Image.Quantize.FASTOCTREE).save(out, "PNG", compress_level=4)
+    _image(kind, data).quantize(method=_FAST_OCTREE).save(out, "PNG", compress_level=4)
+    return out.getvalue()
+
+
+def _gif(film: Film) -> bytes:
+    from PIL import ImageOps
+
+    last = _image(film.frames[-1].kind, film.frames[-1].data)
+    size = (FILM_WIDTH, FILM_WIDTH * last.height // last.width)
+    images = (ImageOps.pad(_image(frame.kind, frame.data), size, centering=(0.5, 0)) for frame in film.frames)
+    first, *rest = (image.quantize(method=_FAST_OCTREE) for image in images)
+    out = io.BytesIO()
+    first.save(
+        out, "GIF", save_all=True, append_images=rest, duration=[700] * len(rest) + [4000], loop=0, optimize=False
+    )
     return out.getvalue()

@@ -7,9 +7,9 @@ import discord
 from discord import app_commands
 
 from bot.ui.replies import Interaction
-from rules.campaigns.campaign import Caller, Person
+from rules.campaigns.campaign import Caller, Campaign, Person
 from rules.core.actions import Choice
-from rules.core.files import Upload, check_size
+from rules.core.files import MOST_BYTES, Upload, check_size
 from rules.core.model import Refused
 from rules.core.names import fold, near
 from rules.core.text import clean, shorten
@@ -38,12 +38,20 @@ def caller(interaction: Interaction) -> Caller:
     )
 
 
-async def plain_values(interaction: Interaction, values: Mapping[str, Any]) -> dict[str, Any]:
+def seat_at(campaign: Campaign, index: str) -> str:
+    """The seat that a button names. An undo may have taken it away since."""
+    seats = dict(enumerate(campaign.state.seats))
+    if int(index) not in seats:
+        raise Refused("That player is no longer in the campaign.")
+    return seats[int(index)]
+
+
+async def plain_values(interaction: Interaction, values: Mapping[str, Any], most: int = MOST_BYTES) -> dict[str, Any]:
     """The options, with Discord's attachments and members turned into the rules' own."""
     plain = dict(values)
     for name, value in values.items():
         if isinstance(value, discord.Attachment):
-            check_size(value.filename, value.size)
+            check_size(value.filename, value.size, most)
             if not interaction.response.is_done():
                 await interaction.response.defer(ephemeral=True, thinking=True)
             try:

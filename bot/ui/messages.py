@@ -55,7 +55,7 @@ async def _draw(picture: Picture) -> discord.File | None:
         # The card says the same in words, and must not hold up the posts behind it.
         log.exception("Could not draw a %s picture", picture.kind)
         return None
-    return discord.File(io.BytesIO(png), f"{picture.kind}.png", description=shorten(picture.alt, 1024))
+    return discord.File(io.BytesIO(png), pictures.filename(picture), description=shorten(picture.alt, 1024))
 
 
 def of_card(card: Card, markup: Markup, next_up: list[str] | None = None, footer: str = "") -> list[Message]:

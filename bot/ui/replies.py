@@ -1,10 +1,11 @@
 """Answering an interaction, whatever goes wrong."""
 
+import asyncio
 import functools
 import logging
 import sqlite3
 from collections.abc import Callable, Coroutine, Sequence
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, TypeVar
 
 import discord
 
@@ -15,11 +16,19 @@ from rules.core.text import shorten
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
+T = TypeVar("T")
+PATIENCE = 1  # seconds; Discord allows 3
 Interaction = discord.Interaction[Any]
 
 
 def on_private_message(interaction: Interaction) -> bool:
     return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+def _has_files(interaction: Interaction) -> bool:
+    """Such a message is worth keeping, and an edit would leave its files behind."""
+    message = interaction.message
+    return message is not None and bool(message.attachments or any(embed.image.url for embed in message.embeds))
 
 
 async def send(interaction: Interaction, messages: Sequence[Message], *, private: bool, replace: bool = False) -> None:
@@ -31,10 +40,19 @@ async def send(interaction: Interaction, messages: Sequence[Message], *, private
         parts = await message.parts()
         if response.is_done():
             await interaction.followup.send(ephemeral=private, **parts)
-        elif replace and not message.file:
+        elif replace and not message.file and not _has_files(interaction):
             await response.edit_message(content=None, view=parts.get("view"), embed=message.embed)
         else:
             await response.send_message(ephemeral=private, **parts)
+
+
+async def patiently(interaction: Interaction, work: Coroutine[Any, Any, T]) -> T:
+    """Wait for work that is usually quick, and defer only if it turns out not to be."""
+    task = asyncio.create_task(work)
+    await asyncio.wait([task], timeout=PATIENCE)
+    if not task.done() and not interaction.response.is_done():
+        await interaction.response.defer(ephemeral=True, thinking=True)
+    return await task
 
 
 async def say(interaction: Interaction, markdown: str) -> None:
@@ -58,6 +76,9 @@ def answering(handler: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, Co
         except Refused as refusal:
             markup: Markup = await interaction.client.markup_here(interaction)
             text = markup.markdown(str(refusal))
+        except discord.HTTPException as error:
+            log.warning("Discord refused a reply: %s", error)
+            text = "Discord would not take my answer. `/status` shows where things stand."
         except sqlite3.OperationalError:
             log.exception("The database refused a command")
             text = "I could not reach my database, so nothing has changed. Try again, or tell whoever runs this bot."

@@ -1,8 +1,10 @@
 """What a press of a button means now, for the member who pressed it."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from rules.campaigns.campaign import Campaign
+from rules.core.battles import late_prompts
 from rules.core.engine import check_gm
 from rules.core.model import Refused
 from rules.core.prompts import Answer, Prompt
@@ -28,7 +30,8 @@ class ForWhom(Refused):
 def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | None]:
     """The answer chosen, and the other seat that it is given for, if any."""
     state = campaign.state
-    prompt = next((each for each in campaign.prompts(user) if each.token == press.prompt), None)
+    prompts = chain(campaign.prompts(user), late_prompts(state))
+    prompt = next((each for each in prompts if each.token == press.prompt), None)
     answer = next((each for each in prompt.offered(state) if each.key == press.answer), None) if prompt else None
     if prompt is None or answer is None:
         raise Refused(_stale(campaign))
@@ -53,7 +56,7 @@ def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | 
 
 def _stale(campaign: Campaign) -> str:
     state = campaign.state
-    if state.phase == "ended":
+    if state.phase == "ended" and not state.undo_requests:
         return f"That button is out of date: the campaign is over. {state.outcome}"
     lines = ["That button is out of date, and nothing has changed."]
     if campaign.latest:

@@ -31,10 +31,13 @@ class Caller(Person):
 class Member:
     """The only place where an account's id and name are kept. Everything else holds the member's key."""
 
-    user: int
+    user: int  # 0 once erased, and for those who played before an import
     name: str
     reminders: str = "on"  # or "dm", or "mute"
     away_until: float | None = None
+
+
+NOBODY = Member(0, "a former player", "mute")
 
 
 @dataclass
@@ -72,7 +75,7 @@ class Campaign:
         return self.state.seat_of(self.key_of(user))
 
     def is_gm(self, user: int) -> bool:
-        return self.members[self.state.gm].user == user
+        return self.state.is_gm(self.key_of(user))
 
     def view(self, user: int) -> State:
         view: State = self.rules.view(self.state, self.seat_of(user), self.is_gm(user))

@@ -1,20 +1,37 @@
 """The SQLite connection: opening it safely, and transactions."""
 
 import asyncio
+import os
 import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import aiosqlite
 
-from rules.campaigns.schema import APPLICATION_ID, FORMAT, TABLES
+from rules.campaigns.schema import APPLICATION_ID, FORMAT, MIGRATIONS, TABLES
 
 Statement = tuple[str, Sequence[Any]]
 
 
 class Unusable(Exception):
     """The database file can't be used. The text is one line for whoever runs the bot."""
+
+
+def back_up(source: Path, target: Path) -> None:
+    """Copy the database as it stands at one moment, even while a bot is writing to it."""
+    draft = target.with_name(f"{target.name}.partial")
+    draft.unlink(missing_ok=True)
+    draft.touch(mode=0o600)
+    try:
+        with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=rw", uri=True)) as db:
+            db.execute("VACUUM INTO ?", (str(draft),))
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 class Database:
@@ -54,6 +71,10 @@ class Database:
             await self._db.executescript(
                 f"BEGIN; {TABLES} PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={FORMAT}; COMMIT"
             )
+        elif version < FORMAT:
+            await asyncio.to_thread(back_up, self.path, self.path.with_name(f"{self.path.name}.format-{version}"))
+            scripts = ";".join(MIGRATIONS[older] for older in range(version, FORMAT))
+            await self._db.executescript(f"BEGIN; {scripts}; PRAGMA user_version={FORMAT}; COMMIT")
 
     @property
     def _db(self) -> aiosqlite.Connection:
@@ -76,6 +97,10 @@ class Database:
     async def commit(self, statements: Sequence[Statement]) -> None:
         """Save all of the statements, or none."""
         await self._transact(statements, sync=True)
+
+    async def scrub(self) -> None:
+        """After an erasure: until the log is truncated, it still holds the deleted rows."""
+        await self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def later(self, sql: str, *values: Any) -> None:
         """Bookkeeping that can ride on the next commit. Losing it would only repeat a post."""

@@ -2,6 +2,8 @@
 
 FORMAT = 1
 APPLICATION_ID = 0x41444A55  # "ADJU"
+# The script that takes a database from each older format to the next. A backup is made first.
+MIGRATIONS: dict[int, str] = {}
 
 TABLES = """
 CREATE TABLE campaigns (
@@ -10,14 +12,18 @@ CREATE TABLE campaigns (
     channel INTEGER NOT NULL,
     ruleset TEXT NOT NULL,
     secret BLOB NOT NULL,
+    revealed TEXT NOT NULL DEFAULT '',  -- the secrets used before, in hex, with a space before each
     live INTEGER NOT NULL DEFAULT 1,
     numbers TEXT NOT NULL DEFAULT '{}',
     latest TEXT NOT NULL DEFAULT '',
-    wake_at REAL
+    wake_at REAL,
+    removed_at REAL  -- when the bot was removed from the server
 ) STRICT;
 CREATE UNIQUE INDEX one_live_campaign_a_channel ON campaigns (channel) WHERE live;
 CREATE INDEX campaigns_by_channel ON campaigns (channel);
 CREATE INDEX campaigns_by_wake ON campaigns (wake_at) WHERE wake_at IS NOT NULL;
+
+CREATE INDEX campaigns_by_removal ON campaigns (removed_at) WHERE removed_at IS NOT NULL;
 
 CREATE TABLE members (
     campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
@@ -46,9 +52,10 @@ CREATE TABLE journal (
     kind TEXT NOT NULL,
     action TEXT NOT NULL,
     rolls TEXT NOT NULL,
+    move TEXT NOT NULL,  -- the rest of what a replay needs
     format INTEGER NOT NULL,
     notices BLOB NOT NULL,
-    state BLOB NOT NULL
+    state BLOB  -- NULL for play from before an import
 ) STRICT;
 CREATE INDEX journal_by_campaign ON journal (campaign);
 

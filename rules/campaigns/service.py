@@ -2,7 +2,7 @@
 
 import secrets
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,8 +18,10 @@ from rules.core import engine
 from rules.core.actions import Action, Query
 from rules.core.clock import Tick
 from rules.core.engine import Move, Outcome
+from rules.core.gms import check_owner
 from rules.core.lifecycle import Create
 from rules.core.model import Refused
+from rules.core.notices import EVERYONE, Card, Notice
 from rules.core.prompts import DICE
 from rules.core.text import clean, command, listing
 
@@ -51,12 +53,25 @@ class Campaigns:
     async def create(self, caller: Caller, ruleset: str, values: Mapping[str, Any]) -> Played:
         action, secret = Create.parse(values), secrets.token_bytes(32)
         outcome = engine.create(RULESETS[ruleset], action, 1, caller.now, secret)
+        return await self.found(
+            caller, secret, Move(action, caller.now, 1), outcome, {1: Member(caller.user, clean(caller.name))}
+        )
+
+    async def found(
+        self,
+        caller: Caller,
+        secret: bytes,
+        move: Move,
+        outcome: Outcome,
+        members: Mapping[int, Member],
+        history: Callable[[int], list[Statement]] = lambda id_: [],
+    ) -> Played:
+        """Open a campaign in the caller's channel. `history` gives the rows of earlier play, for its id."""
         async with self.db.lock:
             await self._check_free(caller.channel)
             ((last,),) = await self.db.rows("SELECT max(seq) FROM sqlite_sequence WHERE name = 'campaigns'")
             campaign = Campaign((last or 0) + 1, caller.guild, caller.channel, secret, outcome.position, {}, [])
-            gm = {1: Member(caller.user, clean(caller.name))}
-            played = await self._save(campaign, Move(action, caller.now, 1), outcome, gm, store.founding(campaign))
+            played = await self.save(campaign, move, outcome, members, store.founding(campaign), *history(campaign.id))
             self._loaded[campaign.id] = self._recent[campaign.channel] = campaign
             return played
 
@@ -93,19 +108,23 @@ class Campaigns:
     async def delete(self, caller: Caller, id_: int) -> Campaign:
         async with self.db.lock:
             campaign = here(await self._with_id(id_), caller)
-            engine.check_gm(campaign.state, campaign.key_of(caller.user))
-            await self.db.commit([("DELETE FROM campaigns WHERE id = ?", (id_,))])
-            # Until the log is truncated, it still holds the deleted rows.
-            await self.db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
-            self._recent.pop(campaign.channel, None)
-            del self._loaded[id_]
-            campaign.posts = [post for post in campaign.posts if post.message]
+            check_owner(campaign.state, campaign.key_of(caller.user))
+            await self.discard(id_)
             return campaign
+
+    async def discard(self, id_: int) -> None:
+        """Erase a campaign. The caller holds the lock."""
+        await self.db.commit([("DELETE FROM campaigns WHERE id = ?", (id_,))])
+        await self.db.scrub()
+        if campaign := self._loaded.pop(id_, None):
+            self._recent.pop(campaign.channel, None)
+            campaign.posts = [post for post in campaign.posts if post.message]
 
     async def run_by(self, caller: Caller) -> list[Campaign]:
         """The server's live campaigns in other channels that the caller is GM of."""
         async with self.db.lock:
             sql = "SELECT id FROM campaigns JOIN members ON campaign = id WHERE live AND guild = ? AND user = ?"
+            sql += " ORDER BY id"
             found = [await self._with_id(id_) for (id_,) in await self.db.rows(sql, caller.guild, caller.user)]
         return [each for each in found if each and each.is_gm(caller.user) and each.channel != caller.channel]
 
@@ -132,7 +151,10 @@ class Campaigns:
     async def due(self, now: datetime) -> list[int]:
         async with self.db.lock:
             return [
-                id_ for (id_,) in await self.db.rows("SELECT id FROM campaigns WHERE wake_at <= ?", now.timestamp())
+                id_
+                for (id_,) in await self.db.rows(
+                    "SELECT id FROM campaigns WHERE wake_at <= ? AND removed_at IS NULL", now.timestamp()
+                )
             ]
 
     async def tick(self, id_: int, now: datetime) -> Played | None:
@@ -140,7 +162,7 @@ class Campaigns:
             if (campaign := await self._with_id(id_)) is None or campaign.state.phase == "ended":
                 return None
             move = Move(Tick(), now)
-            return await self._save(campaign, move, engine.play(campaign.position, move, campaign.secret), {})
+            return await self.save(campaign, move, engine.play(campaign.position, move, campaign.secret), {})
 
     async def recall(self, key: str) -> str | None:
         async with self.db.lock:
@@ -186,16 +208,22 @@ class Campaigns:
         outcome = engine.play(campaign.position, move, campaign.secret)
         if issubclass(kind, Query):
             return Played(campaign, outcome.notices, [], secret=True)
-        return await self._save(campaign, move, outcome, changed)
+        return await self.save(campaign, move, outcome, changed)
 
-    async def _save(
+    async def save(
         self, campaign: Campaign, move: Move, outcome: Outcome, members: Mapping[int, Member], *first: Statement
     ) -> Played:
-        posts = [Post(secrets.token_hex(10), notice) for notice in outcome.notices if notice.audience.everyone]
-        stored = {} if first else campaign.state.texts()
-        rows = store.entry(campaign.id, move, outcome, posts, stored)
+        """Commit a move, after any statements that come `first`. The caller holds the lock."""
+        before, after = campaign.state if campaign.members else None, outcome.position.state
+        public = [notice for notice in outcome.notices if notice.audience.everyone]
+        if before and before.phase == "live" and after.phase == "ended":
+            public.append(Notice(audience=EVERYONE, card=Card(title="The chronicle"), chronicle=True))
+        elif before and before.phase == "ended" and after.phase != "ended":
+            await self._check_free(campaign.channel)
+        posts = [Post(secrets.token_hex(10), notice) for notice in public]
+        rows = store.entry(campaign.id, move, outcome, posts, before)
         await self.db.commit([*first, *store.members(campaign.id, members), *rows])
-        is_gm = move.member == campaign.state.gm
+        is_gm = campaign.state.is_gm(move.member)
         campaign.position = outcome.position
         campaign.members.update(members)
         campaign.posts += posts

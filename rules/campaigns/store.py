@@ -15,8 +15,12 @@ from rules.campaigns.database import Database, Statement
 from rules.campaigns.registry import RULESETS
 from rules.campaigns.schema import FORMAT
 from rules.core.calendar import next_tick
-from rules.core.engine import Move, Outcome, Position
+from rules.core.engine import Move, Outcome, Position, record
+from rules.core.journal import Entry
 from rules.core.notices import Notice
+from rules.core.state import State
+
+JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 @cache
@@ -66,26 +70,27 @@ def members(id_: int, changed: Mapping[int, Member]) -> list[Statement]:
     return [(sql, (id_, key, *astuple(member))) for key, member in changed.items()]
 
 
-def entry(id_: int, move: Move, outcome: Outcome, posts: list[Post], stored: Mapping[str, str]) -> list[Statement]:
-    """One move's rows. `stored` has the texts that are saved already."""
-    position, action = outcome.position, move.action
+def journal_values(entry: Entry) -> tuple[object, ...]:
+    """An entry's columns, between its campaign and its state."""
+    move = entry.model_dump_json(include={"ids", "for_seat", "manages_server"})
+    heading = (entry.label, entry.at.timestamp(), entry.member, entry.seat, entry.kind)
+    notices = _pack(_notices().dump_json(entry.notices))
+    return *heading, to_json(entry.action).decode(), to_json(entry.rolls).decode(), move, FORMAT, notices
+
+
+def entry(id_: int, move: Move, outcome: Outcome, posts: list[Post], before: State | None) -> list[Statement]:
+    """One move's rows. `before` is None for a campaign's first."""
+    position, stored = outcome.position, before.texts() if before else {}
     wake, latest = next_tick(position.state), posts[0].notice.card.title if posts else None
     statements: list[Statement] = [
-        (
-            "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                *(id_, outcome.entry, move.now.timestamp(), move.member, outcome.seat),
-                *(action.kind, action.model_dump_json(), to_json(outcome.rolls).decode(), FORMAT),
-                *(_pack(_notices().dump_json(outcome.notices)), _pack(position.snapshot)),
-            ),
-        ),
+        (JOURNAL, (id_, *journal_values(record(move, outcome)), _pack(position.snapshot))),
         (
             "UPDATE campaigns SET numbers = ?, latest = coalesce(?, latest), wake_at = ? WHERE id = ?",
             (json.dumps(position.numbers), latest, wake and wake.timestamp(), id_),
         ),
     ]
-    if position.state.phase == "ended":
-        statements.append(("UPDATE campaigns SET live = 0 WHERE id = ?", (id_,)))
+    if (live := position.state.phase != "ended") != (before is None or before.phase != "ended"):
+        statements.append(("UPDATE campaigns SET live = ? WHERE id = ?", (live, id_)))
     for digest, text in position.state.texts().items():
         if digest not in stored:
             statements.append(("INSERT INTO texts VALUES (?, ?, ?)", (id_, digest, _pack(text.encode()))))

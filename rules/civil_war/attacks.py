@@ -27,8 +27,11 @@ def _suggest_targets(war: War, seat: str | None, filled: Mapping[str, Any]) -> I
 
 def _check_turn(war: War, side: str) -> None:
     if war.assault is not None:
-        title = next(iter(war.battles.values())).title
-        raise Refused(f"First finish {title}, and report it with {command('result')}.")
+        (battle,) = war.battles.values()
+        if battle.report is None:
+            raise Refused(f"First finish {battle.title}, and report it with {command('result')}.")
+        step = "the GM must rule on" if battle.disputed else f"{enemy(battle.report.seat)} must confirm"
+        raise Refused(f"First {step} {battle.title}. {command('status')} has the buttons.")
     for name, each in war.sides.items():
         if each.relocation_owed:
             raise Refused(f"First {name} must move the {war.base_name(name)}, with {command('war relocate')}.")
@@ -42,7 +45,7 @@ def _why_not(war: War, side: str, name: str) -> str:
     if name in war.ruined:
         return f"{name} is out of play after a Major Victory."
     if name == war.sides[enemy(side)].base:
-        return f"The {war.base_name(enemy(side))} is at {name}: once it is found, use {command('attack base')}."
+        return f"The {war.base_name(enemy(side))} is at {name}, so only {command('attack base')} can reach it."
     if name in war.owners:
         return f"{name} is {'already yours' if war.owners[name] == side else 'held by ' + war.owners[name]}."
     if name == war.sides[side].base:

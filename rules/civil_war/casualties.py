@@ -1,5 +1,6 @@
 """Dead uniques. Death is by name, and covers every card of that name."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Annotated, Any
@@ -20,15 +21,19 @@ MOST_FALLEN = 300
 
 @lru_cache(maxsize=16)
 def _uniques(cards: Cards, faction: str) -> list[str]:
-    ships = {card.ships[0] for card in cards.pilots if card.serves(faction)}
-    usable = (c for c in cards.pilots + cards.upgrades if c.serves(faction) and (not c.ships or ships & set(c.ships)))
-    return sorted({card.name for card in usable if card.unique and card.type in _MORTAL}, key=fold)
+    pilots = [card for card in cards.pilots if card.serves(faction)]
+    ships, slots = {card.ships[0] for card in pilots}, {slot for card in pilots for slot in card.slots}
+    # Titles and astromechs name no faction: they belong to whoever has the ship or the slot.
+    fitting = (c for c in cards.upgrades if not c.ships or ships & set(c.ships))
+    usable = (c for c in fitting if c.serves(faction) and (not slots or c.type in slots or c.type == "Title"))
+    return sorted({card.name for card in (*pilots, *usable) if card.unique and card.type in _MORTAL}, key=fold)
 
 
 def _suggest_living(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
     gone = war.dead() | set(war.barred())
-    sides = [seat] if seat else list(war.sides)
-    return [name for side in sides for name in _uniques(war.cards, war.faction(side)) if fold(name) not in gone]
+    earlier, comma, _ = str(filled.get("name") or "").rpartition(",")
+    names = (name for side in ([seat] if seat else war.sides) for name in _uniques(war.cards, war.faction(side)))
+    return [f"{earlier}{comma} {name}".lstrip() for name in names if fold(name) not in gone]
 
 
 def _suggest_fallen(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
@@ -42,9 +47,9 @@ def _bury(war: War, side: str, typed: str) -> str:
         raise Refused(f"{name} is already among the fallen.")
     if fold(name) in war.barred():
         raise Refused(f"{name} is a Special Recruit who has not joined, and so can't have flown.")
-    if cards and not any(card.unique for card in cards):
-        raise Refused(f"{name} is not unique, and can be fielded again. Only uniques are recorded.")
-    if cards and not any(card.serves(faction) for card in cards):
+    if cards and not any(card.unique and card.type in _MORTAL for card in cards):
+        raise Refused(f"{name} is not unique to one pilot, crew member or ship, and can be fielded again.")
+    if cards and name not in _uniques(war.cards, faction):
         raise Refused(
             f"{name} does not fly for {side}. Each side records its own dead, so leave that to {enemy(side)}."
         )
@@ -71,7 +76,10 @@ class Casualty(Action[War]):
     ]
 
     def apply(self, war: War, ctx: Context) -> None:
-        names = [self.name] if war.cards.named(self.name) else [name.strip() for name in self.name.split(",")]
+        if fold(self.name) in ("none", "nobody", "noone", "no", "nobodydied"):
+            NobodyDied().apply(war, ctx)
+            return
+        names = [self.name] if war.cards.named(self.name) else map(str.strip, re.split("[,;&]| and ", self.name))
         lines = [_bury(war, ctx.seat, name) for name in names if name]
         if not lines:
             raise Refused("Name whoever died.")

@@ -2,11 +2,24 @@
 
 from collections.abc import Iterator
 
-from rules.civil_war import attacks, bases, cards, casualties, galaxy, major_victories, recruits, results, setup, turns
+from rules.civil_war import (
+    attacks,
+    bases,
+    cards,
+    casualties,
+    facts,
+    galaxy,
+    major_victories,
+    recruits,
+    results,
+    setup,
+    turns,
+)
 from rules.civil_war.squads import CheckSquad
 from rules.civil_war.state import War
 from rules.civil_war.topics import TOPICS
 from rules.core.context import Context
+from rules.core.facts import Fact
 from rules.core.files import Upload
 from rules.core.notices import Card
 from rules.core.prompts import Prompt
@@ -20,6 +33,7 @@ class CivilWar(Ruleset[War]):
     credit = "Rules: the Galactic Civil War campaign, from thebissler.blogspot.com. Card facts: xwing-data."
     state = War
     groups = {"war": "Galactic Civil War"}
+    score = "systems"
     topics = TOPICS
     actions = (
         attacks.AttackSystem,
@@ -61,6 +75,12 @@ class CivilWar(Ruleset[War]):
             turns.final_battle(war, ctx)
         else:
             war.assault, war.turn_entry = None, ctx.entry
+
+    def facts(self, war: War) -> Iterator[Fact]:
+        return facts.facts(war)
+
+    def adjusted(self, war: War, ctx: Context) -> None:
+        facts.adjusted(war, ctx)
 
     def status(self, war: War, seat: str | None) -> list[str]:
         return cards.status(war)

@@ -36,7 +36,14 @@ def _lay_out(war: War, table: str) -> None:
 def _take(war: War, file: Upload) -> str:
     """Use a file as the card table if it has a points column, and otherwise as the map."""
     if has_columns(file, cards.COLUMNS, ["points"]):
+        if not has_columns(file, cards.COLUMNS, ["type"]):
+            raise Refused(
+                f"{file.name} has a points column, as a card table does, but no type column. A map has neither."
+            )
         table = cards.read_cards(file.text(), file.name)
+        for faction in map(war.faction, SIDES):
+            if not any(pilot.serves(faction) for pilot in table.pilots):
+                raise Refused(f"{file.name} has no pilots whose faction is {faction.title()}, and one side needs them.")
         war.put_table("cards", file.text())
         return f"A card table of {len(table.pilots)} pilots and {len(table.upgrades)} upgrades."
     if war.phase != "lobby":

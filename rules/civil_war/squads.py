@@ -41,6 +41,10 @@ def breaches(war: War, side: str, squad: Squad, limit: int) -> Iterator[str]:
             yield f"{card.name} has Pilot Skill {card.skill}, above your Renown of {renown}."
         if not card.serves(squad.faction) and not _maul_with_ezra(card, fielded):
             yield f"{card.name} is for {listing(each.title() for each in card.factions)} squads only."
+    for ship in squad.ships:
+        for card in ship.upgrades:
+            if card.ships and fold(ship.pilot.ships[0]) not in map(fold, card.ships):
+                yield f"{card.name} does not fit a {ship.pilot.ships[0]}."
     for name, times in Counter(card.name for card in fielded if card.unique).items():
         if times > 1:
             yield f"{name} is unique, and appears {times} times."

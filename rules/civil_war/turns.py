@@ -15,7 +15,7 @@ def begin_turn(war: War, attacker: str, ctx: Context) -> None:
     war.turn += 1
     war.attacker, war.turn_entry = attacker, ctx.entry
     set_deadline(war, f"Turn {war.turn}", ctx)
-    lines = _open_hideouts(war)
+    lines = open_hideouts(war)
     if not war.neutral:
         final_battle(war, ctx)
         return
@@ -26,7 +26,7 @@ def begin_turn(war: War, attacker: str, ctx: Context) -> None:
         lines.append(
             f"🎯 {bold(f'The {war.base_name(enemy(attacker))} is found')} at {base}. It can be attacked{lasting}."
         )
-    if side.chances and (waiting := war.waiting(attacker)):
+    if side.chances and (waiting := {s: each for s, each in war.waiting(attacker).items() if s in war.open_systems}):
         recruits = listing((f"{recruit.name} on {system}" for system, recruit in waiting.items()), "or")
         lines.append(f"⭐ {bold('A chance at a Special Recruit')}{lasting}: {recruits}.")
     card = cards.standings(war).card
@@ -40,7 +40,7 @@ def pass_turn_when_settled(war: War, ctx: Context) -> None:
         begin_turn(war, enemy(war.attacker), ctx)
 
 
-def _open_hideouts(war: War) -> list[str]:
+def open_hideouts(war: War) -> list[str]:
     """House: when only hideouts are left neutral, the bases go home, so that the war can be finished."""
     if war.open_systems:
         return []
@@ -54,6 +54,7 @@ def _open_hideouts(war: War) -> list[str]:
 
 
 def final_battle(war: War, ctx: Context) -> None:
+    set_deadline(war, "The final battle", ctx)
     war.assault = Assault(kind="final", system="", points=war.points(3))
     open_battle(war, "the final battle", {side: side for side in SIDES}, ctx)
     level = count(len(war.held_by(war.attacker)), "system")

@@ -1,5 +1,6 @@
 """Battles, from the challenge to an agreed result. What a result means is the ruleset's business."""
 
+import re
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from typing import Annotated, Any
@@ -61,13 +62,18 @@ def _opponents(battle: Battle, seat: str) -> tuple[str, ...]:
 
 
 def _choose(state: State, typed: str | None, seat: str | None, winner: str | None = None) -> Battle:
-    """The battle meant: the one named, or else the only one that fits."""
+    """The battle meant: the one named, or else the only one that fits.
+
+    Actions then name it by id, so that a replay of them can never land on another.
+    """
     battles = list(state.battles.values())
     if not battles:
         raise Refused(f"No battle is open. {command('status')} shows what is next.")
     if typed is not None:
         if battle := state.battles.get(typed.removeprefix("#")):
             return battle
+        if re.fullmatch("#?[0-9.]+", typed):
+            raise Refused(f"Battle #{typed.removeprefix('#')} is not open.")
         title = match(typed, [battle.title for battle in battles], "open battle")
         battles = [battle for battle in battles if battle.title == title]
     battles = [battle for battle in battles if seat in battle.seats] or battles
@@ -101,6 +107,15 @@ def _dispute(state: State, battle: Battle, counterclaim: str, ctx: Context) -> N
     ctx.tell(EVERYONE, Card(title=f"Disputed: {battle.title}", lines=lines))
 
 
+def _gives_way(battle: Battle, report: Report, seat: str, winner: str | None) -> bool:
+    if seat != report.seat:
+        return winner == report.winner
+    if battle.counterclaim:
+        return winner == battle.counterclaim.winner
+    # A bare dispute named no winner, so only handing the other side the win is sure to satisfy it.
+    return winner not in (None, report.winner) and battle.sides[winner or ""] != seat
+
+
 def suggest_battles(view: State, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
     battles = sorted(view.battles.values(), key=lambda battle: seat not in battle.seats)
     return [Choice(battle.id, f"#{battle.id} {battle.title}") for battle in battles]
@@ -132,29 +147,33 @@ class Result(Action[State]):
             ctx.rules.result_without_battle(state, self.winner, ctx)
             return
         battle = _choose(state, self.battle, ctx.acting, self.winner)
-        winner = _winner(battle, self.winner)
+        winner, self.battle = _winner(battle, self.winner), battle.id
         stands_in = ctx.acting != state.seat_of(ctx.member)
         if ctx.is_gm and not stands_in and ctx.acting not in battle.seats:
             _decide(state, battle, winner, ctx, "Reported by the GM.")
             return
         _check_plays(battle, ctx.seat)
         earlier = battle.report
-        if earlier is None or (earlier.seat == ctx.seat and earlier.winner != winner):
+        if earlier and battle.disputed:
+            if not _gives_way(battle, earlier, ctx.seat, winner):
+                raise Refused(
+                    "That result is with the GM. You can end the dispute only by giving way to the other side."
+                )
+            _decide(state, battle, winner, ctx)
+        elif earlier is None or (earlier.seat == ctx.seat and earlier.winner != winner):
             self._report(state, battle, winner, ctx)
         elif earlier.seat == ctx.seat:
-            waiting = "the GM's ruling" if battle.disputed else "the other side to confirm it"
-            raise Refused(f"You have already reported {_claim(winner)}. It is waiting for {waiting}.")
+            raise Refused(f"You have already reported {_claim(winner)}. It is waiting for the other side.")
         elif earlier.winner == winner:
             _decide(state, battle, winner, ctx)
-        elif battle.disputed:
-            raise Refused(f"That result is already with the GM, who settles it with {command('gm rule')}.")
         else:
+            battle.counterclaim = Report(seat=ctx.seat, winner=winner)
             _dispute(state, battle, f"reported {_claim(winner)}", ctx)
 
     @staticmethod
     def _report(state: State, battle: Battle, winner: str | None, ctx: Context) -> None:
         battle.report = Report(seat=ctx.seat, winner=winner)
-        battle.reported_in, battle.disputed = ctx.entry, False
+        battle.reported_in = ctx.entry
         due = ctx.now + timedelta(hours=state.settings.confirm_hours)
         set_timer(state, CONFIRM_TIMER + battle.id, battle.title, due, ctx, remind=False)
         lines = [f"Reported by {bold(ctx.seat)}: {bold(_claim(winner))}. Unless it is disputed in time, it stands."]
@@ -213,6 +232,7 @@ class Rule(Action[State]):
 
     def apply(self, state: State, ctx: Context) -> None:
         battle = _choose(state, self.battle, None, self.winner)
+        self.battle = battle.id
         _decide(state, battle, _winner(battle, self.winner), ctx, "Ruled by the GM.")
 
 
@@ -227,12 +247,21 @@ class Cancel(Action[State]):
 
     def apply(self, state: State, ctx: Context) -> None:
         why = f"Voided by the GM: {self.reason}" if self.reason else "Voided by the GM."
-        void(state, _choose(state, self.battle, None), why, ctx)
+        battle = _choose(state, self.battle, None)
+        self.battle = battle.id
+        void(state, battle, why, ctx)
 
 
 def _outcomes(battle: Battle, action: type[Action[State]]) -> list[Answer]:
     labels = {side: f"{side} won" for side in battle.sides} | {DRAW: "Draw"}
     return [Answer(label, action, {"winner": key, "battle": battle.id}) for key, label in labels.items()]
+
+
+def late_prompts(state: State) -> Iterator[Prompt]:
+    """The result buttons of a reported battle are taken away, but a press that crossed with the report still counts."""
+    for battle in state.battles.values():
+        if battle.report is not None:
+            yield Prompt(f"battle-{battle.id}", "", _outcomes(battle, Result), battle.seats, gm=True)
 
 
 def prompts(state: State) -> Iterator[Prompt]:

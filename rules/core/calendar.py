@@ -1,6 +1,6 @@
 """The campaign's timers. They all live in the state, so they survive a restart and pause together."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from rules.core.context import Context
 from rules.core.periods import length, shift
@@ -16,6 +16,13 @@ def set_timer(state: State, name: str, label: str, due: datetime, ctx: Context, 
 
 def clear_timer(state: State, name: str) -> None:
     state.timers.pop(name, None)
+
+
+def give_grace(state: State, ctx: Context) -> None:
+    """After an undo or an import, timers that would run out at once get a day, so that players can act first."""
+    for timer in state.timers.values():
+        if not timer.lapsed and not state.paused_at and timer.due <= ctx.now:
+            timer.due, timer.reminded = ctx.now + timedelta(days=1), timer.reminded and ctx.now
 
 
 def period(state: State, ctx: Context) -> str:

@@ -17,15 +17,21 @@ class Tick(Action[State]):
     # A tick that says nothing in public must leave no gap in the public numbering.
     secret = True
 
+    ran_out: list[str] | None = None  # filled in when it is played, so that a replay runs out no other timer
+
     def apply(self, state: State, ctx: Context) -> None:
         if state.paused_at:
             return
         timers = sorted(state.timers.items(), key=lambda item: item[1].due)
         remind = [(name, t) for name, t in timers if any(at <= ctx.now for at in reminder_times(state, t))]
+        allowed, self.ran_out = self.ran_out, []
         for name, timer in timers:
+            if allowed is not None and name not in allowed:
+                continue
             # An earlier timer may have replaced this one, or ended the campaign.
             if state.timers.get(name) is timer and not timer.lapsed and timer.due <= ctx.now:
                 timer.lapsed = True
+                self.ran_out.append(name)
                 if name.startswith(battles.CONFIRM_TIMER):
                     battles.confirm_by_silence(state, name, ctx)
                 else:

@@ -77,12 +77,18 @@ class ExtendDeadline(Action[State]):
     slash = False
     by = "gm"
 
-    extra: Annotated[Period, Option("How much longer, such as 3 days")]
+    extra: Annotated[Period, Option("How much longer, such as 3 days", label="by")]
 
     def apply(self, state: State, ctx: Context) -> None:
         if DEADLINE not in state.timers:
             raise Refused(f"There is no deadline to extend. Set one with {command('deadline set')}.")
-        due = shift(state.timers[DEADLINE].due, self.extra, state.settings.timezone)
+        old = state.timers[DEADLINE]
+        due = shift(old.due, self.extra, state.settings.timezone)
+        if state.paused_at and not old.lapsed:
+            # The pause so far is still to be added.
+            _move(state, due, ctx)
+            state.timers[DEADLINE].since, state.timers[DEADLINE].reminded = old.since, old.reminded
+            return
         # A deadline that is long gone is extended from now.
         _move(state, due if due > ctx.now else shift(ctx.now, self.extra, state.settings.timezone), ctx)
 
@@ -121,7 +127,6 @@ class Resume(Action[State]):
                 since = max(state.paused_at, timer.since)
                 timer.due = later(timer.due, since)
                 timer.reminded = timer.reminded and later(timer.reminded, since)
-        state.anchor = state.anchor and later(state.anchor, state.paused_at)
         state.paused_at = None
         lines = ["Every deadline has moved later by the length of the pause."]
         ctx.tell(EVERYONE, Card(title=f"{state.name} resumes", lines=lines))

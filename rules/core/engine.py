@@ -1,14 +1,15 @@
 """Playing one move: who may make it, applying it, and ending its notices with whoever moves next."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from rules.core import battles, deadlines, lifecycle, seats, settings
+from rules.core import battles, corrections, deadlines, gms, lifecycle, seats, settings
 from rules.core.actions import Action, Query
 from rules.core.clock import Tick
 from rules.core.context import Context
+from rules.core.journal import Entry
 from rules.core.model import Refused
 from rules.core.notices import Notice
 from rules.core.prompts import Prompt
@@ -20,7 +21,9 @@ from rules.core.text import command, member
 CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
     *lifecycle.ACTIONS,
     *seats.ACTIONS,
+    *gms.ACTIONS,
     *settings.ACTIONS,
+    *corrections.ACTIONS,
     *battles.ACTIONS,
     *deadlines.ACTIONS,
     Tick,
@@ -48,12 +51,13 @@ class Position:
     state: State
     prompts: list[Prompt]
     numbers: Mapping[str, int]  # each audience's last entry number; outside the state, so that none is ever reused
+    spare: list[State] = field(default_factory=list, compare=False)  # a fresh copy, which saves the next move a parse
 
     @classmethod
     def load(
         cls, rules: Ruleset[Any], snapshot: bytes, texts: dict[str, str], numbers: Mapping[str, int]
     ) -> "Position":
-        state = _parse(rules, snapshot, texts)
+        state = parse(rules, snapshot, texts)
         return cls(rules, snapshot, state, _prompts(rules, state), numbers)
 
 
@@ -64,6 +68,7 @@ class Outcome:
     seat: str | None
     notices: list[Notice]
     rolls: list[Roll] = field(default_factory=list)
+    ids: tuple[str, str] = ("1", "")  # the context's `entry` and `secret_entry`, for a replay
 
 
 def create(rules: Ruleset[Any], action: lifecycle.Create, gm: int, now: datetime, secret: bytes) -> Outcome:
@@ -76,36 +81,43 @@ def create(rules: Ruleset[Any], action: lifecycle.Create, gm: int, now: datetime
     return Outcome(position, "1", None, _address(ctx, action, [], position), ctx.dice.rolls)
 
 
-def play(before: Position, move: Move, secret: bytes) -> Outcome:
-    """The position after a move. Raises Refused; `before` is never changed."""
-    rules, action = before.rules, move.action
-    seat = _acting_seat(before.state, move)
-    _check_phase(before.state, action)
-    if move.dice and not before.state.settings.table_dice:
+def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callable[[str], tuple[str, str]]) -> Context:
+    """Make the move on `state`. `ids` gives the entry's public and secret ids, for the audience that is acting."""
+    seat = _acting_seat(state, move)
+    _check_phase(state, move.action)
+    if move.dice and not state.settings.table_dice:
         raise Refused("This campaign does not allow table dice. Leave the dice out, and the bot rolls.")
-    state = _parse(rules, before.snapshot, before.state.texts())
-    own = seat or "GM"
-    numbers = {audience: before.numbers.get(audience, 0) + 1 for audience in (PUBLIC, own)}
+    entry, secret_entry = ids(seat or "GM")
     ctx = Context(
-        rules=rules,
-        now=move.now,
-        dice=Dice(secret, state.rolled, move.dice),
-        entry=str(numbers[PUBLIC]),
-        secret_entry=f"{own}-{numbers[own]}",
-        member=move.member,
-        acting=seat,
-        is_gm=move.member == state.gm,
-        manages_server=move.manages_server,
+        rules, move.now, dice, entry, secret_entry, move.member, seat, state.is_gm(move.member), move.manages_server
     )
-    action.apply(state, ctx)
-    ctx.dice.finish()
+    move.action.apply(state, ctx)
+    dice.finish()
+    return ctx
+
+
+def play(before: Position, move: Move, secret: bytes, rewound: bytes | None = None) -> Outcome:
+    """The position after a move, which an undo makes on a `rewound` snapshot. Raises Refused; `before` is unchanged."""
+    rules, action = before.rules, move.action
+    if before.spare and rewound is None:
+        state = before.spare.pop()
+    else:
+        state = parse(rules, rewound or before.snapshot, before.state.texts())
+
+    def following(audience: str) -> int:
+        return before.numbers.get(audience, 0) + 1
+
+    dice = Dice(secret, state.rolled, move.dice, freed=state.freed)
+    ctx = apply(rules, state, move, dice, lambda own: (str(following(PUBLIC)), f"{own}-{following(own)}"))
+    seat = ctx.acting
     if isinstance(action, Query):
         return Outcome(before, "", seat, _address(ctx, action, before.prompts, before))
     public = not action.secret or any(notice.audience.everyone for notice, _ in ctx.told)
-    audience = PUBLIC if public else own
+    audience = PUBLIC if public else seat or "GM"
     # Loading what will be saved proves that it can be loaded.
     snapshot = state.model_dump_json(warnings="error").encode()
-    after = Position.load(rules, snapshot, state.texts(), {**before.numbers, audience: numbers[audience]})
+    numbers, spare = {**before.numbers, audience: following(audience)}, [parse(rules, snapshot, state.texts())]
+    after = Position(rules, snapshot, state, _prompts(rules, state), numbers, spare)
     entry = ctx.entry if public else ctx.secret_entry
     notices = _address(ctx, action, before.prompts, after)
     for notice in notices:
@@ -116,11 +128,27 @@ def play(before: Position, move: Move, secret: bytes) -> Outcome:
             notice.for_seat = seat if move.for_ and seat != before.state.seat_of(move.member) else None
     if notices:
         notices[0].table_dice = ctx.dice.thrown
-    return Outcome(after, entry, seat, notices, ctx.dice.rolls)
+    return Outcome(after, entry, seat, notices, dice.rolls, (ctx.entry, ctx.secret_entry))
+
+
+def record(move: Move, outcome: Outcome) -> Entry:
+    return Entry(
+        label=outcome.entry,
+        at=move.now,
+        member=move.member,
+        seat=outcome.seat,
+        kind=move.action.kind,
+        action=move.action.model_dump(mode="json"),
+        rolls=outcome.rolls,
+        ids=outcome.ids,
+        for_seat=bool(move.for_),
+        manages_server=move.manages_server,
+        notices=outcome.notices,
+    )
 
 
 def check_gm(state: State, key: int | None) -> None:
-    if key != state.gm:
+    if not state.is_gm(key):
         raise Refused(
             f"Only the GM, {member(state.gm)}, can do that. "
             f"A member with Manage Server can become GM with {command('gm takeover')}."
@@ -133,12 +161,12 @@ def seat_for(state: State, key: int | None, for_: str | None) -> str | None:
     if not for_:
         return own
     seat = state.seat_named(for_)
-    if seat != own and key != state.gm:
+    if seat != own and not state.is_gm(key):
         raise Refused(f"Only the GM, {member(state.gm)}, can act for another player.")
     return seat
 
 
-def _parse(rules: Ruleset[Any], snapshot: bytes, texts: dict[str, str]) -> State:
+def parse(rules: Ruleset[Any], snapshot: bytes, texts: dict[str, str]) -> State:
     state: State = rules.state.model_validate_json(snapshot)
     state.attach(texts)
     return state
@@ -146,17 +174,18 @@ def _parse(rules: Ruleset[Any], snapshot: bytes, texts: dict[str, str]) -> State
 
 def _prompts(rules: Ruleset[Any], state: State) -> list[Prompt]:
     if state.phase == "ended":
-        return []
+        return list(corrections.prompts(state))
     return [
         *lifecycle.prompts(rules, state),
         *battles.prompts(state),
         *rules.prompts(state),
         *seats.prompts(state, rules.fog_of_war),
+        *corrections.prompts(state),
     ]
 
 
 def _acting_seat(state: State, move: Move) -> str | None:
-    by, is_gm = move.action.by, move.member == state.gm
+    by, is_gm = move.action.by, state.is_gm(move.member)
     if by == "gm":
         check_gm(state, move.member)
         return None
@@ -164,6 +193,8 @@ def _acting_seat(state: State, move: Move) -> str | None:
     if seat is None and by == "seat" and is_gm:
         raise Refused(f"You hold no seat. Name a player with the option “for”, or use {command('campaign join')}.")
     if seat is None and by != "anyone" and not is_gm:
+        if any(applicant.member == move.member for applicant in state.applicants):
+            raise Refused("You have asked to join, and are not playing until someone says yes.")
         raise Refused(f"You are not playing in this campaign. Join it with {command('campaign join')}.")
     return seat
 

@@ -26,9 +26,9 @@ _YES = {"yes", "y", "true", "1", "x", "on", "✓"}
 _NO = {"no", "n", "false", "0", "", "-", "off"}
 
 
-def check_size(name: str, size: int) -> None:
-    if size > MOST_BYTES:
-        raise Refused(f"{clean(name)} is too large: a file may be at most {MOST_BYTES // 1024 // 1024} MiB.")
+def check_size(name: str, size: int, most: int = MOST_BYTES) -> None:
+    if size > most:
+        raise Refused(f"{clean(name)} is too large: a file may be at most {most // 2**20} MiB.")
 
 
 class Upload(Model):

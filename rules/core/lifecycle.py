@@ -4,15 +4,21 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 from rules.core.actions import Action, Option
+from rules.core.calendar import give_grace
 from rules.core.context import Context
 from rules.core.files import Upload
+from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.periods import Zone
 from rules.core.prompts import Answer, Prompt
 from rules.core.ruleset import Ruleset
 from rules.core.seats import Join, line_up
 from rules.core.state import State
-from rules.core.text import bold, command
+from rules.core.text import bold, command, listing
+
+
+def seal_line(ctx: Context) -> str:
+    return f"Dice seal, for checking the rolls later: {ctx.dice.seal}"
 
 
 class Create(Action[State]):
@@ -36,6 +42,7 @@ class Create(Action[State]):
             lines.append(f"Deadlines are in {self.timezone} time.")
         else:
             lines.append(f"Deadlines are in UTC. To change that: {command('campaign set setting:timezone')}.")
+        lines.append(seal_line(ctx))
         ctx.tell(EVERYONE, Card(title=state.name, lines=lines))
 
 
@@ -65,10 +72,49 @@ class End(Action[State]):
         finish(state, "Ended by the GM.", ctx)
 
 
+class Export(Action[State]):
+    """Get the campaign and its history as one file."""
+
+    kind = "campaign export"
+    slash = False
+    by = "anyone"
+    phases = ("lobby", "live", "ended")
+
+    def apply(self, state: State, ctx: Context) -> None:
+        if ctx.acting is None and not ctx.is_gm:
+            raise Refused("Only the players and the GM can export this campaign.")
+        if ctx.rules.keeps_secrets and state.phase != "ended" and not ctx.is_gm:
+            raise Refused("An export holds the game's secrets, so until the campaign ends only the GM can have one.")
+        lines = ["The file reveals the secret behind the dice so far, so a new one is now in use.", seal_line(ctx)]
+        ctx.tell(EVERYONE, Card(title=f"{state.name} has been exported", lines=lines))
+
+
+class Import(Action[State]):
+    """Carry on an exported campaign in this channel, with you as its GM."""
+
+    kind = "campaign import"
+    slash = False
+    by = "anyone"
+    phases = ("lobby", "live", "ended")
+
+    def apply(self, state: State, ctx: Context) -> None:
+        assert ctx.member is not None
+        state.gm, state.deputies, state.applicants, state.undo_requests = ctx.member, [], [], []
+        # The file gave these rolls away.
+        state.briefed, state.freed = {}, []
+        for seat in state.seats.values():
+            seat.members = []
+        give_grace(state, ctx)
+        lines = [bold(ctx.rules.title), state.outcome] if state.outcome else [bold(ctx.rules.title)]
+        if state.playing and state.phase != "ended":
+            lines.append(f"Claim your seat with {command('campaign join')}: {listing(state.playing, 'or')}.")
+        ctx.tell(EVERYONE, Card(title=f"{state.name} has been imported", lines=[*lines, seal_line(ctx)]))
+
+
 def finish(state: State, outcome: str, ctx: Context) -> None:
     """End the campaign, and post the final standings and map. The caller has announced why."""
     state.phase, state.outcome = "ended", outcome
-    state.battles, state.timers, state.applicants = {}, {}, []
+    state.battles, state.timers, state.applicants, state.undo_requests = {}, {}, [], []
     view = ctx.rules.view(state, None, False)
     card = ctx.rules.standings(view).card
     card.title = f"Final standings: {state.name}"
@@ -88,4 +134,4 @@ def prompts(rules: Ruleset[Any], state: State) -> Iterator[Prompt]:
     yield Prompt("start", "start when everyone has joined", [start], gm=True)
 
 
-ACTIONS = (Create, Start, End)
+ACTIONS = (Create, Start, End, Export, Import)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from rules.core.model import Refused
-from rules.core.text import listing, shorten
+from rules.core.text import clean, listing, shorten
 
 # Letters that Unicode does not decompose into a base and an accent.
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
@@ -33,7 +33,7 @@ def near(typed: str, names: Iterable[str]) -> list[str]:
 
 def match(typed: str, names: Iterable[str], noun: str, offer: Iterable[str] | None = None) -> str:
     """The name that `typed` spells, or a refusal with the near misses, or else with those on `offer`."""
-    names = list(names)
+    typed, names = clean(typed), list(names)
     if (found := find(typed, names)) is not None:
         return found
     if close := near(typed, names):

@@ -76,6 +76,7 @@ class Notice(Model):
     asks: list[Ask] = []
     pings: list[int] = []
     reminder: bool = False  # members may mute these
+    chronicle: bool = False  # stands for the chronicle, which is written when it is sent
     # The byline: the entry, who made it, the seat they stood in for, and any dice thrown by hand.
     entry: str = ""
     member: int | None = None

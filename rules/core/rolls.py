@@ -1,8 +1,10 @@
 """Campaign dice: derived from a secret, or thrown on the table and typed in."""
 
+import hashlib
 import hmac
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -15,11 +17,18 @@ _SPELLINGS = {"critical": "crit", "eye": "focus", "miss": "blank"}
 @dataclass(frozen=True)
 class Die:
     name: str
-    faces: tuple[str, ...]
+    faces: tuple[str, ...] = ()  # none for a die that is simply numbered
+    sides: int = 0
+
+    def face(self, index: int) -> str:
+        return self.faces[index] if self.faces else str(index + 1)
+
+    def __len__(self) -> int:
+        return self.sides or len(self.faces)
 
 
 def numbered(sides: int) -> Die:
-    return Die(f"D{sides}", tuple(str(face) for face in range(1, sides + 1)))
+    return Die(f"D{sides}", sides=sides)
 
 
 COIN = Die("coin", ("heads", "tails"))
@@ -33,6 +42,7 @@ class Roll(Model):
     occurrence: int | None  # None for table dice
     die: str
     faces: list[str]
+    seal: str = ""  # the start of the seal of the secret that it came from
 
 
 def keyed(secret: bytes, purpose: str, subject: str, occurrence: int, index: int, sides: int) -> int:
@@ -43,15 +53,51 @@ def keyed(secret: bytes, purpose: str, subject: str, occurrence: int, index: int
     return next(draw for draw in draws if draw < fair) % sides
 
 
+def seal(secret: bytes) -> str:
+    """What is posted when a secret comes into use. It binds the bot to the secret without giving it away."""
+    return hashlib.sha256(secret).hexdigest()
+
+
+def die_named(name: str) -> Die | None:
+    sides = re.fullmatch("D([1-9][0-9]{0,9})", name)
+    special = next((die for die in (COIN, D66, ATTACK) if die.name == name), None)
+    return special or (numbered(int(sides[1])) if sides else None)
+
+
+def derive(secret: bytes, purpose: str, subject: str, occurrence: int, die: Die, number: int) -> list[str]:
+    return [die.face(keyed(secret, purpose, subject, occurrence, index, len(die))) for index in range(number)]
+
+
+def _claim(rolls: list[Roll], purpose: str, subject: str) -> Roll | None:
+    """Take the first such roll out of the list."""
+    found = (index for index, roll in enumerate(rolls) if (roll.purpose, roll.subject) == (purpose, subject))
+    return None if (index := next(found, None)) is None else rolls.pop(index)
+
+
 class Dice:
     """The dice of one action. `subject` is a seat or a fighter, never a battle or an entry: those can be remade."""
 
-    def __init__(self, secret: bytes, rolled: dict[str, int], table: str | None = None) -> None:
+    def __init__(
+        self,
+        secret: bytes,
+        rolled: dict[str, int],
+        table: str | None = None,
+        *,
+        freed: list[Roll] | None = None,
+        recorded: Sequence[Roll] = (),
+    ) -> None:
+        """`freed` has the rolls of undone actions, to be dealt again first. A replay has `recorded` rolls."""
         self._secret = secret
         self._rolled = rolled
+        self._freed = [] if freed is None else freed
+        self._recorded = list(recorded)
         self._table = re.findall(r"[^\s,;]+", table.lower()) if table else None
         self._wanted: list[str] = []
         self.rolls: list[Roll] = []
+
+    @property
+    def seal(self) -> str:
+        return seal(self._secret)
 
     def faces(self, purpose: str, subject: str, die: Die, number: int = 1) -> list[str]:
         """Roll for a `purpose` that reads well after "for", such as "the injury"."""
@@ -82,13 +128,20 @@ class Dice:
             raise Refused(f"Too many dice: {' '.join(self._table)} left over. {wanted}.")
 
     def _derive(self, purpose: str, subject: str, die: Die, number: int) -> list[str]:
-        key = f"{purpose}|{subject}"
-        occurrence = self._rolled.get(key, 0)
-        self._rolled[key] = occurrence + 1
-        sides = len(die.faces)
-        faces = [die.faces[keyed(self._secret, purpose, subject, occurrence, i, sides)] for i in range(number)]
-        self.rolls.append(Roll(purpose=purpose, subject=subject, occurrence=occurrence, die=die.name, faces=faces))
-        return faces
+        earlier = _claim(self._recorded, purpose, subject) or _claim(self._freed, purpose, subject)
+        if earlier and (earlier.die, len(earlier.faces)) == (die.name, number):
+            roll = earlier
+        else:
+            key = f"{purpose}|{subject}"
+            if earlier is None or (occurrence := earlier.occurrence) is None:
+                occurrence = self._rolled.get(key, 0)
+                self._rolled[key] = occurrence + 1
+            faces = derive(self._secret, purpose, subject, occurrence, die, number)
+            roll = Roll(
+                purpose=purpose, subject=subject, occurrence=occurrence, die=die.name, faces=faces, seal=self.seal[:8]
+            )
+        self.rolls.append(roll)
+        return list(roll.faces)
 
     def _take(self, table: list[str], die: Die) -> str:
         if not table:
@@ -97,8 +150,7 @@ class Dice:
         if die is D66 and len(face) == 1 and table:
             face += table.pop(0)
         face = _SPELLINGS.get(face, face)
-        if face not in die.faces:
-            faces = list(dict.fromkeys(die.faces))
+        if face not in (faces := list(dict.fromkeys(map(die.face, range(len(die)))))):
             legal = f"{faces[0]} to {faces[-1]}" if faces[0].isdigit() else listing(faces, "or")
             raise Refused(f"“{face}” is not on the {die.name} ({legal}). This takes {listing(self._wanted)}.")
         return face

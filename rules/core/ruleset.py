@@ -10,12 +10,13 @@ from typing import Any, Generic
 
 from rules.core.actions import Action, S
 from rules.core.context import Context
+from rules.core.facts import Fact
 from rules.core.files import Upload
 from rules.core.model import Refused
 from rules.core.notices import Card
 from rules.core.prompts import Prompt
 from rules.core.state import Battle
-from rules.core.text import command
+from rules.core.text import bold, command, listing
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Ruleset(ABC, Generic[S]):
     instead: Mapping[type[Action[Any]], type[Action[Any]]] = {}
     groups: Mapping[str, str] = {}  # its own top-level commands, with their descriptions
     topics: Mapping[str, Sequence[str]]  # for /help; the first is the overview
+    score = ""  # the column of the standings that the chronicle charts, if not the one after the name
     seat_noun = "side"
     founds_seats = False  # players found seats of their own, and do not join sides that exist already
     most_seats = 24
@@ -101,6 +103,36 @@ class Ruleset(ABC, Generic[S]):
     def timer_due(self, state: S, timer: str, ctx: Context, /) -> None:
         """A timer has run out, perhaps long ago. Unless it is set again or cleared, it stays, marked as lapsed."""
         return
+
+    def facts(self, view: S, /) -> Iterable[Fact]:
+        """Every number, owner and status on show. /gm adjust sets them; history and undo say how they changed."""
+        table = self.standings(view)
+        return [
+            Fact(str(name), *pair) for name, *row in table.rows for pair in zip(table.columns[1:], row, strict=True)
+        ]
+
+    def adjusted(self, state: S, ctx: Context, /) -> None:
+        """The GM has set a fact, and the core has said so. Apply what follows from it, such as a victory, or refuse."""
+        return
+
+    def era(self, state: S, /) -> object:
+        """Undo never reaches back past a change of this, such as a turn whose secrets are now known."""
+        return None
+
+    def honours(self, view: S, /) -> list[str]:
+        """For the chronicle. By default, who leads each column of the standings."""
+        table = self.standings(view)
+        lines = []
+        for column, title in enumerate(table.columns):
+            scores = {str(row[0]): score for row in table.rows if isinstance(score := row[column], int)}
+            if best := max(scores.values(), default=0):
+                leaders = listing(bold(name) for name, score in scores.items() if score == best)
+                lines.append(f"Most {title.replace('_', ' ')}: {leaders}, with {best}.")
+        return lines
+
+    @property
+    def keeps_secrets(self) -> bool:
+        return type(self).view is not Ruleset.view
 
     def demo(self) -> str:
         """The script that opens `adjutant demo`."""

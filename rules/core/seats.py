@@ -36,23 +36,32 @@ def _found(state: State, name: str, ctx: Context) -> None:
 
 
 def _check_may_play(state: State, key: int, ctx: Context) -> None:
-    if ctx.rules.fog_of_war and key == state.gm:
+    if ctx.rules.fog_of_war and state.is_gm(key):
         raise Refused("The GM sees every side's secrets, and so cannot play one.")
 
 
-def _unseat(state: State, key: int) -> None:
+def unseat(state: State, key: int) -> None:
     if (held := state.seat_of(key)) is not None:
         state.seats[held].members.remove(key)
     state.applicants = [applicant for applicant in state.applicants if applicant.member != key]
 
 
 def _seat(state: State, key: int, seat: str, ctx: Context) -> None:
-    _unseat(state, key)
+    unseat(state, key)
     state.seats[seat].members.append(key)
     if ctx.rules.fog_of_war:
         state.briefed[key] = seat
     lines = line_up(state) if state.phase == "lobby" else []
     ctx.tell(EVERYONE, Card(title=f"{member(key)} joins as {seat}", lines=lines))
+
+
+def _retire(state: State, seat: str, ctx: Context) -> None:
+    state.seats[seat] = Seat(retired=True)
+    state.applicants = [applicant for applicant in state.applicants if applicant.seat != seat]
+    for battle in list(state.battles.values()):
+        if seat in battle.seats and battle.id in state.battles:
+            battles.void(state, battle, f"{seat} left the campaign.", ctx)
+    ctx.rules.seat_left(state, seat, ctx)
 
 
 class Join(Action[State]):
@@ -68,7 +77,9 @@ class Join(Action[State]):
         assert ctx.member is not None
         _check_may_play(state, ctx.member, ctx)
         held = state.seat_of(ctx.member)
-        if ctx.rules.founds_seats:
+        # A seat that nobody holds, such as one just imported, can be claimed with the GM's yes.
+        unheld = find(self.name, (name for name in state.playing if not state.seats[name].members))
+        if ctx.rules.founds_seats and not unheld:
             if held:
                 raise Refused(f"You already play {held}. To start afresh, first use {command('campaign leave')}.")
             _found(state, self.name, ctx)
@@ -80,12 +91,13 @@ class Join(Action[State]):
             raise Refused(f"You already play {seat}.")
         if held:
             raise Refused(f"You play {held}, and nobody holds opposing seats. First use {command('campaign leave')}.")
-        if ctx.is_gm or (state.phase == "lobby" and state.briefed.get(ctx.member, seat) == seat):
+        open_to_all = state.phase == "lobby" and not ctx.rules.founds_seats
+        if ctx.is_gm or (open_to_all and state.briefed.get(ctx.member, seat) == seat):
             _seat(state, ctx.member, seat, ctx)
             return
         if any(each.member == ctx.member and each.seat == seat for each in state.applicants):
             raise Refused(f"You have already asked to join {seat}, and are waiting for a yes.")
-        _unseat(state, ctx.member)
+        unseat(state, ctx.member)
         state.applicants.append(Applicant(id=ctx.entry, member=ctx.member, seat=seat))
         ctx.tell(EVERYONE, Card(title=f"{member(ctx.member)} asks to join {seat}"))
 
@@ -132,11 +144,7 @@ class Leave(Action[State]):
         if not ctx.rules.founds_seats:
             card.lines.append(f"Until someone joins with {command('campaign join')}, the GM acts for {ctx.seat}.")
             return
-        seat.retired = True
-        for battle in list(state.battles.values()):
-            if ctx.seat in battle.seats and battle.id in state.battles:
-                battles.void(state, battle, f"{ctx.seat} left the campaign.", ctx)
-        ctx.rules.seat_left(state, ctx.seat, ctx)
+        _retire(state, ctx.seat, ctx)
 
 
 class Reseat(Action[State]):
@@ -175,28 +183,45 @@ class Reseat(Action[State]):
         if not leaving:
             raise Refused(f"There is nobody like that to take out. {seat}: {players(state, seat)}.")
         for key in leaving:
-            _unseat(state, key)
+            unseat(state, key)
         ctx.tell(EVERYONE, Card(title=f"{listing(map(member, leaving))} left {seat}", lines=line_up(state)))
 
 
-class TakeOver(Action[State]):
-    """Become this campaign's GM (needs Manage Server)."""
+class Retire(Action[State]):
+    """Retire a pilot, gang or army whose player has gone."""
 
-    kind = "gm takeover"
+    kind = "gm retire"
+    by = "gm"
+    phases = ("lobby", "live")
+
+    name: Annotated[str, Option("The seat", seat_names)]
+
+    def apply(self, state: State, ctx: Context) -> None:
+        seat = state.seat_named(self.name)
+        if not ctx.rules.founds_seats:
+            raise Refused(f"{seat} stays in the game. Give it to a substitute with {command('gm seat')}.")
+        ctx.tell(EVERYONE, Card(title=f"{seat} has retired"))
+        _retire(state, seat, ctx)
+
+
+class Erase(Action[State]):
+    """A member whose name and id are being erased gives up everything but the GM's chair."""
+
+    kind = "erase"
+    slash = False
     by = "anyone"
     phases = ("lobby", "live", "ended")
 
     def apply(self, state: State, ctx: Context) -> None:
         assert ctx.member is not None
-        if ctx.is_gm:
-            raise Refused("You are already the GM.")
-        if not ctx.manages_server:
-            raise Refused("Taking a campaign over needs the Manage Server permission.")
-        if ctx.rules.fog_of_war:
-            _unseat(state, ctx.member)
-            state.briefed[state.gm] = "the GM"
-        ctx.tell(EVERYONE, Card(title=f"{member(ctx.member)} takes over as GM from {member(state.gm)}"))
-        state.gm = ctx.member
+        unseat(state, ctx.member)
+        state.deputies = [key for key in state.deputies if key != ctx.member]
+        if state.phase != "ended" and ctx.acting:
+            lines = [f"The GM acts for the seat, or fills it with {command('gm seat')}."]
+            ctx.tell(EVERYONE, Card(title=f"A player of {ctx.acting} has left", lines=lines))
+        if state.phase != "ended" and ctx.member == state.gm:
+            lines = [f"A member with Manage Server can take over, with {command('gm takeover')}."]
+            ctx.tell(EVERYONE, Card(title="The GM has left", lines=lines))
 
 
 def prompts(state: State, fog_of_war: bool) -> Iterator[Prompt]:
@@ -211,4 +236,4 @@ def prompts(state: State, fog_of_war: bool) -> Iterator[Prompt]:
         yield Prompt(f"admit-{each.id}", text, answers, () if fog_of_war else (each.seat,), gm=True)
 
 
-ACTIONS = (Join, Admit, Leave, Reseat, TakeOver)
+ACTIONS = (Join, Admit, Leave, Reseat, Retire, Erase)

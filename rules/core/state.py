@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, PrivateAttr
 from rules.core.model import Model
 from rules.core.names import match
 from rules.core.periods import Zone, length, read_period
+from rules.core.rolls import Roll
 
 Phase = Literal["lobby", "live", "ended"]
 
@@ -23,6 +24,10 @@ def _read_reminders(typed: str) -> str:
         raise ValueError("give up to five times, such as 3 days, 1 day, due; or off")
     periods = sorted({read_period(part) for part in parts - {"due"}}, key=length, reverse=True)
     return ", ".join(periods + ["due"] * ("due" in parts))
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
 class Settings(Model):
@@ -63,6 +68,7 @@ class Battle(Model):
     report: Report | None = None
     reported_in: str = ""
     disputed: bool = False
+    counterclaim: Report | None = None
     due: bool = True  # by the deadline, and reminded of with it
 
     @property
@@ -78,9 +84,21 @@ class Timer(Model):
     lapsed: bool = False
 
 
+class UndoRequest(Model):
+    """An undo that waits for a second person."""
+
+    id: str
+    member: int
+    target: str
+    winner: str | None
+    digest: str  # of the outcome that was shown
+    waiting: list[str]  # the seats that must all agree, unless a GM does; if there are none, any other player may
+
+
 class State(Model):
     name: str
     gm: int
+    deputies: list[int] = []
     settings: Settings
     phase: Phase = "lobby"
     outcome: str = ""
@@ -91,7 +109,9 @@ class State(Model):
     timers: dict[str, Timer] = {}
     anchor: datetime | None = None  # a deadline that later ones keep in step with, such as club night
     paused_at: datetime | None = None
-    rolled: dict[str, int] = {}
+    undo_requests: list[UndoRequest] = []
+    rolled: dict[str, int] = {}  # how often each purpose and subject has been rolled for
+    freed: list[Roll] = []  # the rolls of undone actions, lowest occurrence first
     # Maps and card lists are stored once, by digest, to keep them out of every snapshot.
     tables: dict[str, str] = {}
     _texts: dict[str, str] = PrivateAttr(default_factory=dict)
@@ -100,7 +120,7 @@ class State(Model):
         return self.texts()[self.tables[name]]
 
     def put_table(self, name: str, text: str) -> None:
-        digest = hashlib.sha256(text.encode()).hexdigest()[:24]
+        digest = digest_of(text)
         self.tables[name] = digest
         self._texts = {**self._texts, digest: text}
 
@@ -115,6 +135,9 @@ class State(Model):
     @property
     def playing(self) -> list[str]:
         return [name for name, seat in self.seats.items() if not seat.retired]
+
+    def is_gm(self, member: int | None) -> bool:
+        return member == self.gm or member in self.deputies
 
     def seat_of(self, member: int | None) -> str | None:
         return next((name for name, seat in self.seats.items() if member in seat.members and not seat.retired), None)

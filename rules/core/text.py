@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 BOLD = "\x02"
-MARK = re.compile("\x01([mtc])([^\x01\x04]*)\x04")
+MARK = re.compile(r"\x01([mt](?=[0-9]{1,11}\x04)|c(?=/[\w :-]*\x04))([^\x04]*)\x04")
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 
 

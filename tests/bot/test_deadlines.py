@@ -114,6 +114,14 @@ async def test_a_pause_shifts_every_deadline(war):
     assert "not paused" in await war.refused("gm", "/campaign resume")
 
 
+async def test_an_extension_during_a_pause_adds_to_the_pause(war):
+    await war.skip("9 days")
+    await war.do("gm", "/campaign pause")
+    await war.skip("10 days")
+    await war.do("gm", "/deadline extend by:1 day")
+    assert stamp(2026, 1, 26) in (await war.do("gm", "/campaign resume")).text
+
+
 async def test_a_turn_that_begins_during_a_pause_gets_its_whole_time_and_no_more(war):
     await war.do("gm", "/campaign pause")
     await war.skip("10 days")

@@ -56,6 +56,20 @@ async def test_a_post_whose_answer_is_lost_is_not_doubled(war, monkeypatch):
     assert lost and titles(war).count("Turn 2: Empire to attack") == 1
 
 
+async def test_a_post_that_automod_blocks_still_pings_and_has_its_buttons(war):
+    await war.do("rebel", "/attack system name:Hoth")
+    war.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
+    reply = await war.do("gm", "/result winner:Rebels")
+    assert "would not take" in text(reply.public[-1]) and "Attack a system" in reply.labels
+    assert reply.public[-1].content == f"<@{war.id('imperial')}>"
+
+
+async def test_a_reply_that_had_already_landed_is_not_posted_again(war):
+    war.env.inject_error("POST", "/interactions/*", status=400, code=40060)
+    await war.server.member("rebel").slash(war.server.channel, "attack system", name="Hoth")
+    assert "Turn 1: the battle of Hoth" not in titles(war) and (await war.state()).battles
+
+
 async def test_a_forbidden_channel_is_parked_and_the_gm_is_told_once(war):
     war.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
     await war.do("rebel", "/attack system name:Hoth")

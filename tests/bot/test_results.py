@@ -62,6 +62,21 @@ async def test_a_dispute_applies_nothing_until_the_gm_rules(battle, objection):
     assert await renown(battle) == [1, 2]
 
 
+async def test_a_dispute_ends_only_when_one_side_gives_way(battle):
+    await battle.do("rebel", "/result winner:Rebels")
+    await battle.do("imperial", "/result winner:Empire")
+    for who, winner in (("rebel", "draw"), ("rebel", "Rebels"), ("imperial", "draw")):
+        assert "giving way" in await battle.refused(who, f"/result winner:{winner}")
+    await battle.do("rebel", "/result winner:Empire")
+    assert await renown(battle) == [1, 2]
+
+
+async def test_result_buttons_that_cross_make_a_dispute(battle):
+    battle.env.inject_error("PATCH", "/channels/*/messages/*", status=500, times=None)
+    await battle.do("rebel", "press Rebels won")
+    assert "Disputed" in (await battle.do("imperial", "press Empire won")).text
+
+
 async def test_a_reporter_can_correct_their_own_report(battle):
     await battle.do("rebel", "/result winner:Rebels")
     await battle.do("rebel", "/result winner:Empire")

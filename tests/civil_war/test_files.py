@@ -24,6 +24,7 @@ Ember,2,0,no,Empire
 CARDS = """type,name,faction,ship,initiative,cost,unique
 pilot,Luke Skywalker,Rebel Alliance,T-65 X-wing,5,62,yes
 pilot,Blue Squadron Escort,Rebel Alliance,T-65 X-wing,1,41,
+pilot,Academy Pilot,Galactic Empire,TIE/ln Fighter,1,23,
 astromech,R2-D2,Rebel Alliance,,,8,yes
 """
 

@@ -111,7 +111,7 @@ async def test_an_uploaded_map_survives_a_restart(club, tmp_path):
 
 
 async def test_a_long_roster_is_paged_with_nothing_lost(war):
-    names = [f"Wing {number} of the long and winding roll" for number in range(120)]
+    names = [f"Wing {number} of the very long winding roll" for number in range(120)]
     for start in range(0, 120, 8):
         await war.do("rebel", f"/war casualty name:{', '.join(names[start : start + 8])}")
     seen = (await war.do("rebel", "/roster")).text

@@ -1,4 +1,7 @@
 import random
+from contextlib import suppress
+
+import pytest
 
 from rules.civil_war import RULESET
 from rules.civil_war.state import enemy
@@ -7,6 +10,7 @@ from rules.core.battles import ACTIONS
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from tests.civil_war.game import E, Game, R
+from tests.harness.corrections import check_corrections
 from tests.harness.table import GM
 
 ANY_ACTION = [action for action in (*RULESET.actions, *ACTIONS) if not issubclass(action, Query)]
@@ -41,7 +45,7 @@ def meddle(game, rng):
     game.do(who, action, **values)
 
 
-def play(seed):
+def play(seed, adjusting=False):
     rng = random.Random(seed)
     game = Game(start=False, **{name: value for name, value in SETTINGS.items() if rng.random() < 0.3})
     if rng.random() < 0.6:
@@ -51,7 +55,10 @@ def play(seed):
         if game.state.phase == "ended":
             return game
         before, snapshot, chance = game.state, game.last.position.snapshot, rng.random()
-        if chance < 0.25:
+        if adjusting and chance > 0.9:
+            with suppress(Refused):
+                game.adjust_at_random(rng)
+        elif chance < 0.25:
             try:
                 meddle(game, rng)
             except Refused:
@@ -65,7 +72,8 @@ def play(seed):
             if len(answers) == 2 and "Attack" in answers[1].label and rng.random() < 0.7:
                 answers.pop()
             game.answer_at_random(rng, prompt, answers)
-        check(game, before)
+        if not adjusting:
+            check(game, before)
     raise AssertionError(f"campaign {seed} never ended")
 
 
@@ -76,3 +84,13 @@ def test_random_campaigns_all_reach_an_ending_with_their_invariants_intact(reque
         assert game.state.outcome.startswith(("Rebels won", "Empire won")) and not game.prompts
         endings.add(game.state.outcome.split()[3])
     assert endings == {"hold", "destroyed", "won"}
+
+
+def test_no_adjustment_strands_a_campaign(request):
+    for seed in range(request.config.getoption("campaigns") or 10):
+        assert play(seed, adjusting=True).state.phase == "ended"
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_undo_redo_and_export_keep_the_game(seed, tmp_path):
+    assert await check_corrections(play(seed, adjusting=seed == 2), tmp_path, random.Random(seed))

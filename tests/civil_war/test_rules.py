@@ -279,7 +279,7 @@ def test_a_side_played_as_scum_has_scum_pilots_and_recruits():
 def test_death_is_by_name_and_holds_nothing_up(game):
     game.play("R")
     game.do(E, AttackSystem, name="Hoth")
-    game.do(R, Casualty, name="poe dameron, Hobbie Klivian")
+    game.do(R, Casualty, name="poe dameron and Hobbie Klivian")
     assert game.state.sides[R].fallen == ["Poe Dameron", '"Hobbie" Klivian']
     assert "Poe Dameron" not in {card.name for card in legal_pilots(game.state, R, 9)}
     game.do(R, Revive, name="Poe Dameron")
@@ -290,6 +290,9 @@ def test_casualties_are_checked_against_the_cards_but_other_names_are_accepted(g
     for name, why in [("Rookie Pilot", "not unique"), ("Darth Vader", "does not fly for Rebels"), (" , ", "Name who")]:
         with pytest.raises(Refused, match=why):
             game.do(R, Casualty, name=name)
+    for name in ("Millennium Falcon", "R2-D2", "Squad Leader"):
+        with pytest.raises(Refused, match=name):
+            game.do(E, Casualty, name=name)
     game.do(R, Casualty, name="Wedge Antiles")
     assert "Did you mean Wedge Antilles?" in game.said and game.state.sides[R].fallen == ["Wedge Antiles"]
 

@@ -7,6 +7,7 @@ from rules.core import engine
 from rules.core.actions import Choice, field_type, options
 from rules.core.calendar import next_tick
 from rules.core.clock import Tick
+from rules.core.corrections import Adjust
 from rules.core.lifecycle import Create, Start
 from rules.core.prompts import DICE
 from rules.core.seats import Join
@@ -31,8 +32,10 @@ class Table:
     def __init__(self, rules, *seats, seed=0, start=True, **create):
         self.rules, self.now, self.secret = rules, START, str(seed).encode()
         self.keys = {GM: 1}
-        self.last = engine.create(rules, Create.parse({"name": "Test", **create}), 1, self.now, self.secret)
+        creating = Create.parse({"name": "Test", **create})
+        self.last = engine.create(rules, creating, 1, self.now, self.secret)
         self.notices = list(self.last.notices)
+        self.moves = [(engine.Move(creating, self.now, 1), self.last)]
         for seat in seats:
             self.do(seat, Join, name=seat)
         if start:
@@ -95,6 +98,12 @@ class Table:
         form = {name: self.any_value(rng, who, seat, answer.action, name) for name in answer.ask if name != DICE}
         return self.do(who, answer.action, for_=None if members else seat, **{**answer.values, **form})
 
+    def adjust_at_random(self, rng):
+        """The GM sets some fact to some value. The rules may refuse it."""
+        fact = rng.choice([each for each in self.rules.facts(self.state) if each.set])
+        value = rng.choice(list(fact.choices) or ["0", "1", "+1", "-1", "+7", "250"])
+        return self.do(GM, Adjust, seat=fact.seat, what=fact.what, value=value, reason="A test")
+
     def any_value(self, rng, who, seat, action, name):
         option, kind = options(action)[name], field_type(action, name)
         if option.suggest and (offered := list(option.suggest(self.view(who), seat, {}))):
@@ -107,4 +116,6 @@ class Table:
     def _play(self, move):
         self.last = engine.play(self.last.position, move, self.secret)
         self.notices += self.last.notices
+        if self.last.entry:
+            self.moves.append((move, self.last))
         return self.last

@@ -1,0 +1,108 @@
+"""A campaign's chronicle: its story as Markdown, a chart of the standings, and its map as a film."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
+from typing import TypeVar
+from zoneinfo import ZoneInfo
+
+from rules.campaigns.campaign import NOBODY
+from rules.campaigns.entries import Journal
+from rules.campaigns.history import Viewer
+from rules.core.journal import Entry, standing
+from rules.core.lifecycle import Create
+from rules.core.notices import Card, File, Picture, Section
+from rules.core.replay import ASIDES
+from rules.core.state import State
+from rules.core.text import BOLD, MARK, bold
+from rules.views.film import Film
+from rules.views.progress import Progress
+
+SAMPLES, FRAMES = 120, 32
+_PUNCTUATION = re.compile(r"[\\`*_\[\]<>|#~&!]|:(?=//)")
+T = TypeVar("T")
+
+
+def _spread(items: Sequence[T], most: int) -> list[T]:
+    """At most that many, evenly spaced, with the first and the last."""
+    return list(items) if len(items) <= most else [items[step * (len(items) - 1) // (most - 1)] for step in range(most)]
+
+
+async def cards(journal: Journal) -> list[Card]:
+    """Until the campaign has ended, these hold only what everyone knows."""
+    ended = journal.position.state.phase == "ended"
+    # The snapshots between a mistake and its undo show a game that never was.
+    stale = {i for label, undo in journal.undos for i in range(journal.index[undo.start], journal.index[label])}
+    known = [i for i, line in enumerate(journal.lines) if ended or line.label.isdigit()]
+    sampled = _spread([i for i in known if journal.lines[i].replayable and i not in stale], SAMPLES)
+    snapshots, entries = await journal.snapshots(sampled), await journal.entries(known)
+    return await asyncio.to_thread(_cards, Viewer(journal, None, ended), entries, list(filter(None, snapshots)))
+
+
+def _cards(viewer: Viewer, entries: list[Entry], snapshots: list[bytes]) -> list[Card]:
+    position = viewer.journal.position
+    rules, name = position.rules, position.state.name
+    states = [state for state in map(viewer.journal.state, snapshots) if state.phase != "lobby"]
+    views = [rules.view(state, None, viewer.sees_all) for state in states or [position.state]]
+    honours = rules.honours(views[-1])
+    file = File(name="chronicle.md", text=_markdown(viewer, entries, views[-1], honours))
+    lines = [position.state.outcome] if position.state.outcome else []
+    sections = [Section(title="Honours", lines=honours)]
+    found = [Card(title=f"The chronicle of {name}", lines=lines, sections=sections, file=file)]
+    found[0].picture = _chart(viewer, entries, views)
+    maps = (picture for view in views if (picture := rules.map(view, None).picture))
+    frames = _spread([next(same) for _, same in groupby(maps, key=lambda picture: picture.data)], FRAMES)
+    if len(frames) > 1:
+        film = Picture.of(Film(frames=frames), f"The map of {name}, from start to finish. At the end: {frames[-1].alt}")
+        found.append(Card(title=f"{name}, from start to finish", picture=film))
+    return found
+
+
+def _chart(viewer: Viewer, entries: list[Entry], views: list[State]) -> Picture | None:
+    rules, zone = viewer.journal.position.rules, ZoneInfo(views[-1].settings.timezone)
+    tables = [rules.standings(view) for view in views]
+    if not tables[-1].rows:
+        return None
+    column = list(tables[-1].columns).index(rules.score) if rules.score else 1
+    scores = [{str(row[0]): int(row[column]) for row in table.rows} for table in tables]
+    leaders = sorted(scores[-1], key=lambda name: -scores[-1][name])[:12]
+    first, last = (
+        f"{day.day} {day:%b %Y}" for day in (entries[0].at.astimezone(zone), entries[-1].at.astimezone(zone))
+    )
+    title = tables[-1].columns[column].replace("_", " ").capitalize()
+    chart = Progress(
+        title=title, first_day=first, last_day=last, lines={n: [s.get(n) for s in scores] for n in leaders}
+    )
+    return Picture.of(
+        chart, f"{title} over the campaign. At the end: " + ", ".join(f"{n} {scores[-1][n]}" for n in leaders)
+    )
+
+
+def _markdown(viewer: Viewer, entries: list[Entry], view: State, honours: list[str]) -> str:
+    journal, zone = viewer.journal, ZoneInfo(view.settings.timezone)
+    rules, members, struck = journal.position.rules, journal.campaign.members, standing(journal.undos).struck
+
+    def text(marked: object) -> str:
+        def unmark(mark: re.Match[str]) -> str:
+            if mark[1] == "t":
+                return f"{datetime.fromtimestamp(int(mark[2]), zone):%Y-%m-%d %H:%M}"
+            return members.get(int(mark[2]), NOBODY).name if mark[1] == "m" else mark[2]
+
+        return " ".join(_PUNCTUATION.sub(r"\\\g<0>", MARK.sub(unmark, str(marked))).replace(BOLD, "**").split())
+
+    table = rules.standings(view)
+    out = [f"# {text(view.name)}", "", text(f"{rules.title}. {view.outcome}"), "", "## Honours", ""]
+    out += [*(f"- {text(line)}" for line in honours), "", "## Standings", ""]
+    out += [f"| {' | '.join(map(text, row))} |" for row in (table.columns, ["---"] * len(table.columns), *table.rows)]
+    told = [entry for entry in entries if entry.label not in struck and entry.kind not in (*ASIDES, Create.kind)]
+    for day, of_day in groupby(told, key=lambda entry: entry.at.astimezone(zone).date()):
+        story = [
+            "- " + text(f"#{entry.label} {bold(notice.card.title.replace(BOLD, ''))} {' '.join(notice.card.lines)}")
+            for entry in of_day
+            for notice in viewer.notices(entry)
+            if not notice.reminder and (notice.audience.everyone or rules.fog_of_war)
+        ]
+        out += ["", f"## {day.day} {day:%B %Y}", "", *story] if story else []
+    return "\n".join([*out, "", text(rules.credit), ""])

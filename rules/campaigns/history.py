@@ -1,0 +1,119 @@
+"""A campaign's history, as one member may know it."""
+
+import asyncio
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from rules.campaigns.entries import Journal
+from rules.core import engine
+from rules.core.facts import Change, changes
+from rules.core.journal import Entry, standing
+from rules.core.model import Refused
+from rules.core.notices import Card, Notice, Section
+from rules.core.replay import actions_of
+from rules.core.state import State
+from rules.core.text import bold, command, member, moment, shorten
+
+PAGE = 10
+_BATCH, _MOST_READ, _MOST_CHANGES = 20, 400, 4
+
+
+@dataclass(frozen=True)
+class Viewer:
+    journal: Journal
+    seat: str | None
+    sees_all: bool
+
+    @classmethod
+    def of(cls, journal: Journal, user: int) -> "Viewer":
+        return cls(journal, journal.campaign.seat_of(user), journal.sees_all(user))
+
+    def notices(self, entry: Entry) -> list[Notice]:
+        return [notice for notice in entry.notices if engine.reaches(notice, self.seat, self.sees_all)]
+
+    def knows_maker(self, entry: Entry) -> bool:
+        """A secret action can have a public number, for what it set off, and still hide who made it."""
+        action = actions_of(self.journal.position.rules)[entry.kind]
+        return self.sees_all or not action.secret or (self.seat is not None and entry.seat == self.seat)
+
+    def title(self, entry: Entry) -> str:
+        if notices := self.notices(entry):
+            return notices[0].card.title
+        return f"{entry.kind} by {entry.seat or 'the GM'}" if self.knows_maker(entry) else "a move"
+
+    def changes(self, before: State, after: State) -> list[Change]:
+        rules = self.journal.position.rules
+        return changes(*(rules.facts(rules.view(state, self.seat, self.sees_all)) for state in (before, after)))
+
+
+def find(journal: Journal, user: int, typed: str) -> int:
+    """An entry that the member may not know of is refused just as one that does not exist."""
+    wanted = typed.removeprefix("#").casefold()
+    for index in journal.visible(user):
+        if journal.lines[index].label.casefold() == wanted:
+            return index
+    raise Refused(
+        f"There is no entry #{shorten(typed.removeprefix('#'), 50)} that you can see. {command('history')} lists them."
+    )
+
+
+async def _with_changes(viewer: Viewer, indexes: list[int]) -> list[tuple[Entry, list[Change]]]:
+    journal = viewer.journal
+    needed = sorted({each for index in indexes for each in (index - 1, index) if each >= 0})
+    packed = dict(zip(needed, await journal.snapshots(needed), strict=True))
+
+    def compare() -> list[list[Change]]:
+        states = {index: journal.state(snapshot) for index, snapshot in packed.items() if snapshot}
+        return [viewer.changes(states[i - 1], states[i]) if i in states and i - 1 in states else [] for i in indexes]
+
+    return list(zip(await journal.entries(indexes), await asyncio.to_thread(compare), strict=True))
+
+
+def _maker(viewer: Viewer, entry: Entry) -> str:
+    if entry.member is None or not viewer.knows_maker(entry):
+        return ""
+    return member(entry.member) + (f" for {entry.seat}" if entry.for_seat else "")
+
+
+async def page(journal: Journal, user: int, player: str | None, below: int | None) -> tuple[Card, int]:
+    """The newest entries among the first `below` that the member can see, and the `below` of the next page."""
+    viewer, struck = Viewer.of(journal, user), standing(journal.undos).struck
+    visible, zone = journal.visible(user)[:below], ZoneInfo(journal.position.state.settings.timezone)
+    left, lines = len(visible), list[str]()
+    while left and len(lines) < PAGE and len(visible) - left < _MOST_READ:
+        for entry, changed in await _with_changes(viewer, visible[max(left - _BATCH, 0) : left][::-1]):
+            if len(lines) == PAGE:
+                break
+            left -= 1
+            changed = [each for each in changed if player is None or player in (each.seat, each.before, each.after)]
+            theirs = player is None or (entry.seat == player and viewer.knows_maker(entry))
+            if not changed and not (theirs and any(not notice.reminder for notice in viewer.notices(entry))):
+                continue
+            day = entry.at.astimezone(zone)
+            byline = " · ".join(filter(None, [f"{day.day} {day:%b}", _maker(viewer, entry)]))
+            head = f"#{entry.label} {bold(shorten(viewer.title(entry), 90))} · {byline}"
+            shown = [shorten(str(each), 90) for each in changed[:_MOST_CHANGES]]
+            shown += [f"and {len(changed) - len(shown)} more"] * (len(changed) > len(shown))
+            lines.append("\n↳ ".join([head + " (undone)" * (entry.label in struck), *shown]))
+    hint = f"{command('history')} with an entry shows it whole, and {command('undo')} takes one back."
+    title = f"History of {player or journal.position.state.name}"
+    return Card(title=title, lines=[*(lines or ["Nothing here."]), "", hint]), left
+
+
+async def whole(journal: Journal, user: int, typed: str) -> Card:
+    """One entry: what it announced, what it changed, and its dice."""
+    viewer = Viewer.of(journal, user)
+    ((entry, changed),) = await _with_changes(viewer, [find(journal, user, typed)])
+    lines = [" · ".join(filter(None, [moment(entry.at), _maker(viewer, entry)]))]
+    if entry.label in standing(journal.undos).struck:
+        lines.append("This entry has been undone.")
+    sections = []
+    for card in (notice.card for notice in viewer.notices(entry)):
+        within = (line for section in card.sections if section.lines for line in (bold(section.title), *section.lines))
+        sections.append(Section(title=card.title, lines=[*card.lines, *within] or ["·"]))
+    sections.append(Section(title="What changed", lines=list(map(str, changed))))
+    if viewer.sees_all or not journal.position.rules.keeps_secrets:
+        by_hand = {True: " (table dice)", False: ""}
+        dice = [f"{r.die} for {r.purpose}: {' '.join(r.faces)}{by_hand[r.occurrence is None]}" for r in entry.rolls]
+        sections.append(Section(title="Dice", lines=dice[:40]))
+    return Card(title=f"#{entry.label} {viewer.title(entry)}", lines=lines, sections=sections)

@@ -1,0 +1,48 @@
+"""Erasing a member, and the campaigns of a server that has removed the bot."""
+
+import json
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+
+from rules.campaigns.campaign import NOBODY, Played
+from rules.campaigns.service import Campaigns
+from rules.core import engine
+from rules.core.engine import Move
+from rules.core.seats import Erase
+
+KEPT_AFTER_REMOVAL = timedelta(days=30)
+
+
+async def erase(campaigns: Campaigns, user: int, now: datetime) -> list[Played]:
+    """Take a member's id and name out of every campaign, on every server. What they played stays, unsigned."""
+    async with campaigns.db.lock:
+        ids = [id_ for (id_,) in await campaigns.db.rows("SELECT campaign FROM members WHERE user = ?", user)]
+    done = []
+    for id_ in ids:
+        campaign = await campaigns.get(id_)
+        async with campaigns.db.lock:
+            if campaign and (key := campaign.key_of(user)):
+                move = Move(Erase(), now, key)
+                outcome = engine.play(campaign.position, move, campaign.secret)
+                done.append(await campaigns.save(campaign, move, outcome, {key: NOBODY}))
+    async with campaigns.db.lock:
+        await campaigns.db.scrub()
+    return done
+
+
+async def note_servers(campaigns: Campaigns, present: Collection[int], now: datetime) -> None:
+    """Start the count for campaigns whose server the bot has left, and stop it for those that it is back in."""
+    absent = "guild NOT IN (SELECT value FROM json_each(?))"
+    sql = f"UPDATE campaigns SET removed_at = iif(removed_at IS NULL, ?, NULL) WHERE (removed_at IS NULL) = ({absent})"
+    async with campaigns.db.lock:
+        await campaigns.db.commit([(sql, (now.timestamp(), json.dumps(list(present))))])
+
+
+async def purge(campaigns: Campaigns, now: datetime) -> datetime | None:
+    """Delete what has been kept long enough, and say when to look again."""
+    async with campaigns.db.lock:
+        cutoff = (now - KEPT_AFTER_REMOVAL).timestamp()
+        for (id_,) in await campaigns.db.rows("SELECT id FROM campaigns WHERE removed_at <= ?", cutoff):
+            await campaigns.discard(id_)
+        ((first,),) = await campaigns.db.rows("SELECT min(removed_at) FROM campaigns WHERE removed_at > 0")
+    return None if first is None else datetime.fromtimestamp(first, UTC) + KEPT_AFTER_REMOVAL

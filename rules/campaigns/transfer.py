@@ -1,0 +1,63 @@
+"""Exporting and importing. Either one retires the dice secret, so that no file holds a live one."""
+
+import asyncio
+import secrets
+
+from rules.campaigns import archive, store
+from rules.campaigns.archive import Archive
+from rules.campaigns.campaign import NOBODY, Caller, Campaign, Member, Played
+from rules.campaigns.database import Statement
+from rules.campaigns.entries import Journal
+from rules.campaigns.service import Campaigns
+from rules.campaigns.verify import verify
+from rules.core import engine
+from rules.core.engine import Move
+from rules.core.lifecycle import Export, Import
+from rules.core.model import Refused
+from rules.core.text import clean
+
+_REVEALED = "UPDATE campaigns SET revealed = ?, secret = ? WHERE id = ?"
+
+
+def _hex(revealed: list[bytes]) -> str:
+    return "".join(f" {secret.hex()}" for secret in revealed)
+
+
+async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tuple[bytes, Played]:
+    move, secret = Move(Export(), caller.now, campaign.key_of(caller.user)), secrets.token_bytes(32)
+    engine.play(campaign.position, move, secret)
+    journal = await Journal.open(campaigns.db, campaign)
+    async with campaigns.db.lock:
+        ((earlier,),) = await campaigns.db.rows("SELECT revealed FROM campaigns WHERE id = ?", campaign.id)
+    revealed = [*map(bytes.fromhex, earlier.split()), journal.secret]
+    entries = await journal.entries(range(len(journal.lines)))
+    data = await asyncio.to_thread(archive.write, Archive(journal.position, entries, revealed, len(campaign.members)))
+    async with campaigns.db.lock:
+        if campaign.secret != journal.secret:
+            raise Refused("Someone else exported the campaign just then. Try again.")
+        outcome = engine.play(campaign.position, move, secret)
+        played = await campaigns.save(campaign, move, outcome, {}, (_REVEALED, (_hex(revealed), secret, campaign.id)))
+        campaign.secret = secret
+    return data, played
+
+
+def _checked(data: bytes) -> Archive:
+    found = archive.read(data)
+    if faults := verify(found).faults:
+        raise Refused(f"That export's dice do not add up, so none of it was used. {faults[0]}.")
+    return found
+
+
+async def import_(campaigns: Campaigns, caller: Caller, data: bytes) -> Played:
+    found, secret = await asyncio.to_thread(_checked, data), secrets.token_bytes(32)
+    move = Move(Import(), caller.now, found.members + 1)
+    outcome = engine.play(found.position, move, secret)
+    members = dict.fromkeys(range(1, found.members + 1), NOBODY) | {
+        found.members + 1: Member(caller.user, clean(caller.name))
+    }
+    rows = await asyncio.to_thread(lambda: [store.journal_values(entry) for entry in found.entries])
+
+    def history(id_: int) -> list[Statement]:
+        return [(_REVEALED, (_hex(found.secrets), secret, id_)), *((store.JOURNAL, (id_, *row, None)) for row in rows)]
+
+    return await campaigns.found(caller, secret, move, outcome, members, history)

@@ -1,0 +1,75 @@
+"""Carrying out an undo, at once or when those who must agree have done so."""
+
+from datetime import datetime
+
+from rules.campaigns.campaign import Caller, Campaign, Played
+from rules.campaigns.entries import Journal
+from rules.campaigns.service import Campaigns
+from rules.campaigns.undo_plan import Plan, plan
+from rules.core import engine
+from rules.core.actions import Action
+from rules.core.corrections import AnswerUndo, AskUndo
+from rules.core.engine import Move
+from rules.core.model import Refused
+from rules.core.notices import Card
+from rules.core.state import State, UndoRequest
+from rules.core.text import member
+
+
+async def accept(campaigns: Campaigns, proposal: Plan, now: datetime) -> Played:
+    """The asker has accepted the preview: do it, or ask those who must agree."""
+    if proposal.waiting is None:
+        return await _do(campaigns, proposal, now)
+    return await _ask(campaigns, proposal, proposal.waiting, now)
+
+
+async def answer(campaigns: Campaigns, campaign: Campaign, caller: Caller, reply: AnswerUndo) -> Played:
+    """A press of Agree or Let it stand, by someone whom the prompt allows."""
+    key = campaign.key_of(caller.user)
+    request, enough = reply.pending(campaign.state, key)
+    if not (reply.agree and enough):
+        return await campaigns.act(caller, AnswerUndo, reply.model_dump())
+    journal = await Journal.open(campaigns.db, campaign)
+    proposal = await plan(journal, campaign.members[request.member].user, request.target, request.winner)
+    if proposal.digest == request.digest:
+        return await _do(campaigns, proposal, caller.now, agreed=key)
+    # Nobody has agreed to this outcome yet, not even whoever asked.
+    seats = [*(proposal.waiting or ()), *filter(None, [campaign.state.seat_of(request.member)])]
+    return await _ask(campaigns, proposal, seats if proposal.waiting else [], caller.now, again=True)
+
+
+async def _ask(campaigns: Campaigns, proposal: Plan, waiting: list[str], now: datetime, again: bool = False) -> Played:
+    undo = proposal.undo
+    request = UndoRequest(
+        id="", member=proposal.asker, target=undo.target, winner=undo.winner, digest=proposal.digest, waiting=waiting
+    )
+    lines = ["Play has moved on since this was asked, and the outcome is now different."] * again + undo.card.lines
+    card = Card(
+        title=f"{member(proposal.asker)} asks to undo {undo.card.title}", lines=lines, sections=undo.card.sections
+    )
+    return await _save(campaigns, proposal, AskUndo(request=request, card=card), now, None)
+
+
+async def _do(campaigns: Campaigns, proposal: Plan, now: datetime, agreed: int | None = None) -> Played:
+    undo, position = proposal.undo, proposal.journal.position
+    state = engine.parse(position.rules, proposal.snapshot, position.state.texts())
+    state.undo_requests = [each for each in state.undo_requests if each.target not in (undo.target, *undo.dropped)]
+    # Under fog of war, who gave an order is as secret as the order.
+    if not position.rules.fog_of_war:
+        undo.card.lines.append(
+            f"By {member(proposal.asker)}" + (f", with {member(agreed)} agreeing." if agreed else ".")
+        )
+    undo.card.title = f"{'Corrected' if undo.winner else 'Undone'}: {undo.card.title}"
+    undo.card.sections[1].title = "No longer standing"
+    return await _save(campaigns, proposal, undo, now, state.model_dump_json().encode())
+
+
+async def _save(
+    campaigns: Campaigns, proposal: Plan, action: Action[State], now: datetime, rewound: bytes | None
+) -> Played:
+    campaign = proposal.journal.campaign
+    async with campaigns.db.lock:
+        if campaign.position is not proposal.journal.position:
+            raise Refused("Someone moved while that was being worked out, so nothing has changed. Press it again.")
+        move = Move(action, now, proposal.asker)
+        return await campaigns.save(campaign, move, engine.play(campaign.position, move, campaign.secret, rewound), {})

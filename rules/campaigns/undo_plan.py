@@ -1,0 +1,203 @@
+"""What an undo would do, and who must agree to it."""
+
+import asyncio
+import hashlib
+import zlib
+from dataclasses import dataclass
+
+from rules.campaigns import history
+from rules.campaigns.entries import Journal
+from rules.campaigns.history import Viewer
+from rules.campaigns.schema import FORMAT
+from rules.core import engine, replay
+from rules.core.battles import DRAW
+from rules.core.clock import Tick
+from rules.core.corrections import Undo
+from rules.core.gms import Deputy, HandOver, TakeOver
+from rules.core.journal import Entry, standing
+from rules.core.lifecycle import Create, Import
+from rules.core.model import Refused
+from rules.core.names import match
+from rules.core.notices import EVERYONE, Card, Section
+from rules.core.seats import Erase
+from rules.core.state import State
+from rules.core.text import command, listing
+
+MOST_REPLAYED = 3000
+_MOST_SHOWN = 25
+_FOR_GOOD = (*replay.ASIDES, *(each.kind for each in (Create, Import, Erase, Deputy, HandOver, TakeOver)))
+_SHARED = {action.kind for action in engine.CORE_ACTIONS} - {Undo.kind}
+_ADJUST = f"The GM can put it right with {command('gm adjust')}."
+
+
+@dataclass(frozen=True)
+class Plan:
+    journal: Journal
+    asker: int
+    target: Entry
+    undo: Undo
+    snapshot: bytes
+    preview: Card
+    waiting: list[str] | None  # as in UndoRequest; None if nobody need agree
+
+    @property
+    def digest(self) -> str:
+        """Of what the asker is shown, and so of nothing that they may not know."""
+        return hashlib.blake2s(self.preview.model_dump_json().encode(), digest_size=8).hexdigest()
+
+
+def undoable(journal: Journal, user: int) -> list[int]:
+    """The entries that stand and that the member can see, newest first."""
+    struck = standing(journal.undos).struck
+    lines = ((index, journal.lines[index]) for index in reversed(journal.visible(user)))
+    return [index for index, line in lines if line.label not in struck and line.kind not in _FOR_GOOD]
+
+
+async def plan(journal: Journal, user: int, label: str | None, winner: str | None) -> Plan:
+    """The undo of an entry, or of the member's last action. With `winner`, its battle's result is replaced instead."""
+    campaign, now = journal.campaign, journal.position.state
+    key, seat, is_gm = campaign.key_of(user), campaign.seat_of(user), campaign.is_gm(user)
+    if key is None:
+        raise Refused("You are not playing in this campaign, so you have nothing to undo.")
+    index = history.find(journal, user, label) if label else _last(journal, user, key)
+    was = standing(journal.undos)
+    (target,) = await journal.entries([index])
+    _check_target(journal, user, target, was.struck)
+    if winner is not None:
+        engine.check_gm(now, key)
+        index, target, winner = await _decision(journal, index, target, winner, was.struck)
+    start = _start(journal, index)
+    (base,) = await journal.snapshots([start - 1])
+    _check_trust(journal, start, base)
+    assert base is not None
+    entries = await journal.entries(range(start, len(journal.lines)))
+    audience = target.notices[0].audience if target.notices and not target.public else EVERYONE
+    undo = Undo(target=target.label, winner=winner, start=entries[0].label, audience=audience, card=Card(title=""))
+    will = standing([*journal.undos, ("", undo)])
+    rewound = await asyncio.to_thread(
+        replay.rewind, journal.position, zlib.decompress(base), entries, was, will, journal.secret
+    )
+    if why := next((why for entry, why in rewound.dropped if entry.label == target.label), None):
+        raise Refused(f"That result can't be applied there: {why}")
+    after = engine.parse(campaign.rules, rewound.snapshot, now.texts())
+    undo.dropped, undo.thrown = [entry.label for entry, _ in rewound.dropped], rewound.rolls
+    viewer = Viewer.of(journal, user)
+    gone = [entry for entry in entries if entry.label in (will.struck ^ was.struck) | {target.label, *undo.dropped}]
+    waiting = None if is_gm and seat is None else _second_person(viewer, key, gone, now, after)
+    if waiting is not None and not audience.everyone:
+        raise Refused("Undoing that needs a second person, and it is secret. Ask the GM to undo it.")
+    title = f"#{target.label} {viewer.title(target)}"
+    sections = _outcome(viewer, rewound, now, after)
+    lines = [f"The result becomes {'a draw' if winner == DRAW else f'a win for {winner}'}."] * (winner is not None)
+    agreeing = [] if waiting is None else [f"{_who(waiting, is_gm)} must agree."]
+    preview = Card(title=f"{'Correct' if winner else 'Undo'} {title}?", lines=lines + agreeing, sections=sections)
+    if audience.everyone:
+        viewer = Viewer(journal, None, False)
+        title, sections = f"#{target.label} {viewer.title(target)}", _outcome(viewer, rewound, now, after)
+    undo.card = Card(title=title, lines=lines, sections=sections)
+    return Plan(journal, key, target, undo, rewound.snapshot, preview, waiting)
+
+
+def _last(journal: Journal, user: int, key: int) -> int:
+    for index in undoable(journal, user):
+        if journal.lines[index].member == key and journal.lines[index].kind != Undo.kind:
+            return index
+    raise Refused(f"You have no action to take back. To name another's, find its entry in {command('history')}.")
+
+
+def _check_target(journal: Journal, user: int, target: Entry, struck: set[str]) -> None:
+    campaign = journal.campaign
+    if target.label in struck:
+        raise Refused(f"#{target.label} has already been undone. To bring it back, undo the undo.")
+    if target.kind in _FOR_GOOD:
+        raise Refused(f"#{target.label} is not a move of the game, and can't be undone.")
+    seat = campaign.seat_of(user)
+    if campaign.is_gm(user):
+        return
+    if seat is None and target.member != campaign.key_of(user):
+        raise Refused("You are not playing in this campaign, so you have nothing to undo.")
+    if campaign.rules.fog_of_war and (seat is None or target.seat != seat or target.kind in _SHARED):
+        raise Refused("Under fog of war you can undo only your own side's orders. Ask the GM.")
+
+
+async def _decision(
+    journal: Journal, index: int, target: Entry, typed: str, struck: set[str]
+) -> tuple[int, Entry, str]:
+    """The entry that settled the target's battle, and the winner meant."""
+    battle = replay.battle_of(target)
+    later = await journal.entries(range(index, min(len(journal.lines), index + MOST_REPLAYED)))
+    about = [each for each in later if battle and replay.battle_of(each) == battle and each.label not in struck]
+    if not about:
+        raise Refused(f"#{target.label} is not a battle's result. Name the entry that reported or confirmed one.")
+    if battle in journal.position.state.battles:
+        raise Refused(f"That battle is still open. Settle it with {command('gm rule')}.")
+    index = journal.index[about[-1].label]
+    (before,) = await journal.snapshots([index - 1])
+    if before is None or battle not in (battles := journal.state(before).battles):
+        raise Refused(f"That result is from before an import, so it can't be replayed. {_ADJUST}")
+    return index, about[-1], match(typed, [*battles[battle].sides, DRAW], "side in that battle")
+
+
+def _start(journal: Journal, index: int) -> int:
+    """Where the replay begins: at the entry, or earlier if a later undo has made the snapshots there out of date."""
+    start = index
+    for label, undo in reversed(journal.undos):
+        if journal.index[label] >= start:
+            start = min(start, journal.index[undo.start])
+    return start
+
+
+def _check_trust(journal: Journal, start: int, base: bytes | None) -> None:
+    lines, rules = journal.lines[start - 1 :], journal.position.rules
+    if base is None:
+        raise Refused(f"That was played before the campaign was imported, so it can't be replayed. {_ADJUST}")
+    if any(line.format != FORMAT for line in lines):
+        raise Refused(f"That was played under an older version of Adjutant, so it can't be replayed. {_ADJUST}")
+    if rules.era(journal.state(base)) != rules.era(journal.position.state):
+        raise Refused(f"Secrets have been revealed since then, so that can't be taken back. {_ADJUST}")
+    if len(lines) > MOST_REPLAYED:
+        raise Refused(f"That is too long ago: undo reaches back {MOST_REPLAYED} entries. {_ADJUST}")
+
+
+def _second_person(viewer: Viewer, key: int, gone: list[Entry], now: State, after: State) -> list[str] | None:
+    actions = replay.actions_of(viewer.journal.position.rules)
+    changed = viewer.changes(now, after)
+    touched = {entry.seat for entry in gone if entry.kind != Undo.kind}
+    touched |= {name for each in changed for name in (each.seat, each.before, each.after) if isinstance(name, str)}
+    # Taking back one's own unanswered attack or report costs the other side nothing; reopening a result does.
+    reopened = (battle for id_, battle in after.battles.items() if id_ not in now.battles and battle.report)
+    touched |= {seat for battle in reopened for seat in battle.seats}
+    others = [seat for seat in now.playing if seat in touched and seat != viewer.seat]
+    official = any(
+        actions[e.kind].by == "gm" or e.kind == Tick.kind or (e.seat is None and e.member != key) for e in gone
+    )
+    if official and not now.is_gm(key):
+        return []
+    return others if others or any(entry.rolls for entry in gone) else None
+
+
+def _who(waiting: list[str], is_gm: bool) -> str:
+    if waiting:
+        return listing(waiting) + ("" if is_gm else ", or the GM,")
+    return "Another player" if is_gm else "The GM"
+
+
+def _outcome(viewer: Viewer, rewound: replay.Rewound, now: State, after: State) -> list[Section]:
+    changed = list(map(str, viewer.changes(now, after)))
+    changed += [f"No longer open: {battle.title}" for id_, battle in now.battles.items() if id_ not in after.battles]
+    changed += [f"Open again: {battle.title}" for id_, battle in after.battles.items() if id_ not in now.battles]
+    changed += [f"The campaign is {after.phase} again." if after.phase != "ended" else after.outcome] * (
+        after.outcome != now.outcome
+    )
+    known = [
+        (e, why) for e, why in rewound.dropped if viewer.sees_all or e.public or (e.seat and e.seat == viewer.seat)
+    ]
+    dropped = [f"#{entry.label} {viewer.title(entry)}" for entry, _ in known]
+    return [
+        Section(title="What changes", lines=_at_most(changed) or ["No number, owner or status."]),
+        Section(title="Would no longer stand", lines=_at_most(dropped)),
+    ]
+
+
+def _at_most(lines: list[str]) -> list[str]:
+    return lines[:_MOST_SHOWN] + [f"and {len(lines) - _MOST_SHOWN} more"] * (len(lines) > _MOST_SHOWN)

@@ -1,0 +1,144 @@
+"""Putting things right: the GM's adjustments, and the entries that an undo leaves. `replay` works an undo out."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from rules.core.actions import Action, Option, seat_names
+from rules.core.calendar import give_grace
+from rules.core.context import Context
+from rules.core.facts import Fact, changes
+from rules.core.model import Refused
+from rules.core.names import find, match
+from rules.core.notices import EVERYONE, Audience, Card
+from rules.core.prompts import Answer, Prompt
+from rules.core.rolls import Roll
+from rules.core.state import Phase, State, UndoRequest
+from rules.core.text import command, listing, member
+
+ANY_PHASE: tuple[Phase, ...] = ("lobby", "live", "ended")
+
+
+class Adjust(Action[State]):
+    """Change any number, owner or status, with a reason."""
+
+    kind = "gm adjust"
+    slash = False
+    by = "gm"
+    phases = ("lobby", "live")
+    # Under fog of war, a change that only one seat can see must leave no gap in the public numbering.
+    secret = True
+
+    seat: Annotated[str | None, Option("Whose it is; not needed for the map", seat_names)] = None
+    what: Annotated[str, Option("What to change")]
+    value: Annotated[str, Option("Its new value; for a number, +3 and -3 work too")]
+    reason: Annotated[str, Option("Why, for the record", most=200)]
+
+    def apply(self, state: State, ctx: Context) -> None:
+        rules = ctx.rules
+        fact = self._fact(state, [each for each in rules.facts(state) if each.set])
+        assert fact.set is not None
+        seen, known = list(rules.facts(rules.view(state, None, False))), list(rules.facts(state))
+        fact.set(self.value)
+        changed = changes(known, rules.facts(state))
+        if not changed:
+            raise Refused(f"{fact.what} is already {fact.value}.")
+        in_public = changes(seen, rules.facts(rules.view(state, None, False)))
+        audience = EVERYONE if in_public else Audience(seats=[fact.seat] if fact.seat else [])
+        lines = [*map(str, in_public or changed), f"Reason: {self.reason}"]
+        ctx.tell(audience, Card(title=f"Adjusted by {member(ctx.member or state.gm)}: {fact.what}", lines=lines))
+        rules.adjusted(state, ctx)
+
+    def _fact(self, state: State, facts: list[Fact]) -> Fact:
+        seat = match(self.seat, state.seats, "player", state.playing) if self.seat else None
+        within = {fact.what: fact for fact in facts if fact.seat in (None, seat)}
+        owners = [fact.seat for fact in facts if fact.seat and find(self.what, [fact.what])]
+        if seat is None and owners and not find(self.what, within):
+            raise Refused(f"Say whose {self.what}, with the option “seat”: {listing(owners, 'or')}.")
+        return within[match(self.what, within, "fact to adjust")]
+
+
+class Undo(Action[State]):
+    """Made on the state that the replay gave. Who may make it is settled before then."""
+
+    kind = "undo"
+    slash = False
+    by = "anyone"
+    phases = ANY_PHASE
+    secret = True
+
+    target: str
+    winner: str | None = None  # the target stands, with this winner in place of its own
+    start: str  # the first entry that was replayed
+    dropped: list[str] = []
+    thrown: dict[str, list[Roll]] = {}  # the dice of replayed entries, where they are not what they were
+    audience: Audience
+    card: Card
+
+    def apply(self, state: State, ctx: Context) -> None:
+        give_grace(state, ctx)
+        label = ctx.entry if self.audience.everyone else ctx.secret_entry
+        lines = [*self.card.lines, f"To take this back: {command('undo')} with entry {label}."]
+        ctx.tell(self.audience, self.card.model_copy(update={"lines": lines}))
+
+
+class AskUndo(Action[State]):
+    kind = "undo request"
+    slash = False
+    by = "anyone"
+    phases = ANY_PHASE
+
+    request: UndoRequest
+    card: Card
+
+    def apply(self, state: State, ctx: Context) -> None:
+        others = [each for each in state.undo_requests if each.member != self.request.member]
+        state.undo_requests = [*others, self.request.model_copy(update={"id": ctx.entry})]
+        ctx.tell(EVERYONE, self.card)
+
+
+class AnswerUndo(Action[State]):
+    """A refusal, or one yes of several. The yes that completes an undo becomes the undo itself."""
+
+    kind = "undo answer"
+    slash = False
+    by = "anyone"
+    phases = ANY_PHASE
+
+    request: str
+    agree: bool
+
+    def pending(self, state: State, key: int | None) -> tuple[UndoRequest, bool]:
+        """The request, and whether this member's yes would be enough."""
+        request = next((each for each in state.undo_requests if each.id == self.request), None)
+        if request is None:
+            raise Refused("That undo has already been answered.")
+        if self.agree and key == request.member and state.seat_of(key) not in request.waiting:
+            raise Refused("You asked for that undo, so a second person must agree to it.")
+        second_gm = state.is_gm(key) and key != request.member
+        return request, second_gm or set(request.waiting) <= {state.seat_of(key)}
+
+    def apply(self, state: State, ctx: Context) -> None:
+        request, _ = self.pending(state, ctx.member)
+        who = member(ctx.member or state.gm)
+        if self.agree:
+            request.waiting.remove(ctx.seat)
+            ctx.tell(EVERYONE, Card(title=f"{who} agrees to undo #{request.target}"), ask=[f"undo-{request.id}"])
+        else:
+            state.undo_requests.remove(request)
+            ctx.tell(EVERYONE, Card(title=f"#{request.target} stands: {who} says no to undoing it"))
+
+
+def prompts(state: State) -> Iterator[Prompt]:
+    for request in state.undo_requests:
+        answers = [
+            Answer("Agree to undo", AnswerUndo, {"request": request.id, "agree": True}, style="danger"),
+            Answer("Let it stand", AnswerUndo, {"request": request.id, "agree": False}),
+        ]
+        seats = request.waiting
+        if not seats and request.member == state.gm:
+            seats = [seat for seat in state.playing if seat != state.seat_of(request.member)]
+        text = f"say whether {member(request.member)} may undo #{request.target}"
+        yield Prompt(f"undo-{request.id}", text, answers, tuple(seats), gm=True)
+
+
+ACTIONS = (Adjust, Undo, AskUndo, AnswerUndo)
