@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from bot.client import Adjutant
 
 FOR_HELP = "GM only: the player to act for"
-_GROUPS = {"attack": "Declare an attack", "gm": "The GM's tools"}
+_GROUPS = {"attack": "Declare an attack"}
 Autocomplete = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
 
 

@@ -98,9 +98,9 @@ def _card(row: Row) -> XCard:
         return tuple(filter(None, map(str.strip, row.text(column, most=400).split("|"))))
 
     kind, name = row.text("type", required=True).title(), row.text("name", required=True)
-    if kind == PILOT:
-        row.text("faction", required=True)
-        row.text("ship", required=True)
+    kind = PILOT if kind == "Pilots" else kind
+    if kind == PILOT and not (several("faction") and several("ship")):
+        raise row.fault("a pilot needs a faction and a ship")
     return XCard(
         type=kind,
         name=name,
