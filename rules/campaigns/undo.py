@@ -52,7 +52,7 @@ async def _ask(campaigns: Campaigns, proposal: Plan, waiting: list[str], now: da
 
 async def _do(campaigns: Campaigns, proposal: Plan, now: datetime, agreed: int | None = None) -> Played:
     undo, position = proposal.undo, proposal.journal.position
-    state = engine.parse(position.rules, proposal.snapshot, position.state.texts())
+    state = proposal.rewound
     state.undo_requests = [each for each in state.undo_requests if each.target not in (undo.target, *undo.dropped)]
     # Under fog of war, who gave an order is as secret as the order.
     if not position.rules.fog_of_war:
@@ -61,11 +61,11 @@ async def _do(campaigns: Campaigns, proposal: Plan, now: datetime, agreed: int |
         )
     undo.card.title = f"{'Corrected' if undo.winner else 'Undone'}: {undo.card.title}"
     undo.card.sections[1].title = "No longer standing"
-    return await _save(campaigns, proposal, undo, now, state.model_dump_json().encode())
+    return await _save(campaigns, proposal, undo, now, state)
 
 
 async def _save(
-    campaigns: Campaigns, proposal: Plan, action: Action[State], now: datetime, rewound: bytes | None
+    campaigns: Campaigns, proposal: Plan, action: Action[State], now: datetime, rewound: State | None
 ) -> Played:
     campaign = proposal.journal.campaign
     async with campaigns.db.lock:

@@ -36,7 +36,7 @@ class Plan:
     asker: int
     target: Entry
     undo: Undo
-    snapshot: bytes
+    rewound: State
     preview: Card
     waiting: list[str] | None  # as in UndoRequest; None if nobody need agree
 
@@ -79,7 +79,7 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     )
     if why := next((why for entry, why in rewound.dropped if entry.label == target.label), None):
         raise Refused(f"That result can't be applied there: {why}")
-    after = engine.parse(campaign.rules, rewound.snapshot, now.texts())
+    after = rewound.state
     undo.dropped, undo.thrown = [entry.label for entry, _ in rewound.dropped], rewound.rolls
     viewer = Viewer.of(journal, user)
     gone = [entry for entry in entries if entry.label in (will.struck ^ was.struck) | {target.label, *undo.dropped}]
@@ -95,7 +95,7 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
         viewer = Viewer(journal, None, False)
         title, sections = f"#{target.label} {viewer.title(target)}", _outcome(viewer, rewound, now, after)
     undo.card = Card(title=title, lines=lines, sections=sections)
-    return Plan(journal, key, target, undo, rewound.snapshot, preview, waiting)
+    return Plan(journal, key, target, undo, after, preview, waiting)
 
 
 def _last(journal: Journal, user: int, key: int) -> int:

@@ -96,13 +96,10 @@ def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callab
     return ctx
 
 
-def play(before: Position, move: Move, secret: bytes, rewound: bytes | None = None) -> Outcome:
-    """The position after a move, which an undo makes on a `rewound` snapshot. Raises Refused; `before` is unchanged."""
+def play(before: Position, move: Move, secret: bytes, rewound: State | None = None) -> Outcome:
+    """The position after a move, which an undo makes on a `rewound` state. Raises Refused; `before` is unchanged."""
     rules, action = before.rules, move.action
-    if before.spare and rewound is None:
-        state = before.spare.pop()
-    else:
-        state = parse(rules, rewound or before.snapshot, before.state.texts())
+    state = rewound or (before.spare.pop() if before.spare else parse(rules, before.snapshot, before.state.texts()))
 
     def following(audience: str) -> int:
         return before.numbers.get(audience, 0) + 1

@@ -26,7 +26,7 @@ ASIDES = (AskUndo.kind, AnswerUndo.kind, Export.kind)
 
 @dataclass
 class Rewound:
-    snapshot: bytes
+    state: State
     dropped: list[tuple[Entry, str]] = field(default_factory=list)  # with the reason that each no longer stands
     rolls: dict[str, list[Roll]] = field(default_factory=dict)
 
@@ -58,8 +58,8 @@ def rewind(
     freed = _free(now.state.freed, [r for e in entries if e.label in will.struck - was.struck for r in thrown(e)], [])
     reserved = [roll for entry in entries if entry.label not in will.struck for roll in thrown(entry)]
     freed = _free(freed, [], reserved)
-    result = Rewound(base)
-    state = engine.parse(rules, base, texts)
+    state, snapshot = engine.parse(rules, base, texts), base
+    result = Rewound(state)
     for entry in entries:
         if entry.label in will.struck or entry.kind in ASIDES:
             continue
@@ -70,18 +70,18 @@ def rewind(
         except Refused as refusal:
             result.dropped.append((entry, str(refusal)))
             freed = _free(freed, thrown(entry), [])
-            state = engine.parse(rules, result.snapshot, texts)
+            state = engine.parse(rules, snapshot, texts)
             continue
         rolled, freed = tally, _free(spare, thrown(entry), dice.rolls)
         if dice.rolls != thrown(entry):
             result.rolls[entry.label] = dice.rolls
-        result.snapshot = state.model_dump_json().encode()
+        snapshot = state.model_dump_json().encode()
         # As in play, each move gets a fresh state, so that nothing cached on the last one outlives it.
-        state = engine.parse(rules, result.snapshot, texts := state.texts())
+        state = engine.parse(rules, snapshot, texts := state.texts())
     state.rolled, state.freed = rolled, freed
     # What people have seen and asked for can't be taken back.
     state.briefed, state.undo_requests = now.state.briefed, now.state.undo_requests
-    result.snapshot = state.model_dump_json().encode()
+    result.state = state
     return result
 
 
