@@ -2,10 +2,13 @@
 
 import asyncio
 import hashlib
+import inspect
 import json
 import logging
+import re
 import sqlite3
 from collections.abc import Callable, Coroutine
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +17,20 @@ from discord.ext import commands
 
 from bot import cogs
 from bot.delivery import Delivery
+from bot.limits import Throttle
 from bot.scheduler import Scheduler
 from bot.ui import inputs, replies
 from bot.ui.markup import Markup
 from rules.campaigns import privacy
 from rules.campaigns.campaign import Campaign
 from rules.campaigns.service import NO_CAMPAIGN, Campaigns
+from rules.campaigns.store import Unreadable
 from rules.core.model import Refused
+from rules.core.text import count
 
 log = logging.getLogger(__name__)
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
+STRANGE = "That button no longer does anything."
 Handler = Callable[..., Coroutine[Any, Any, None]]
 
 
@@ -43,6 +50,7 @@ class Adjutant(commands.AutoShardedBot):
         # By the first part of a button's or form's id. Each takes the interaction, then the other parts.
         self.handlers: dict[str, Handler] = {}
         self.always_sync = False
+        self.throttle = Throttle()
         self.links: dict[str, str] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -54,6 +62,7 @@ class Adjutant(commands.AutoShardedBot):
     async def on_ready(self) -> None:
         await self.delivery.resume()
         await self.start_clock()
+        log.info("Ready, in %s", count(len(self.guilds), "server"))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.start_clock()
@@ -107,7 +116,7 @@ class Adjutant(commands.AutoShardedBot):
     async def markup_here(self, interaction: replies.Interaction) -> Markup:
         try:
             return self.markup(await self.campaign_here(interaction))
-        except (Refused, ValueError, sqlite3.Error):
+        except (Refused, Unreadable, sqlite3.Error):
             return self.markup()
 
     def _finished(self, task: asyncio.Task[None]) -> None:
@@ -120,8 +129,9 @@ class Adjutant(commands.AutoShardedBot):
         data: Any = interaction.data
         name, *parts = data["custom_id"].split(":")
         if name not in self.handlers:
-            raise Refused("That button no longer does anything.")
-        await self.handlers[name](interaction, *parts)
+            raise Refused(STRANGE)
+        handler = self.handlers[name]
+        await handler(interaction, *_arguments(handler, parts))
 
     async def _sync_commands(self) -> None:
         """Only when they have changed, since Discord rations this."""
@@ -136,6 +146,26 @@ class Adjutant(commands.AutoShardedBot):
             name = command.qualified_name
             if isinstance(command, discord.app_commands.Command) and (id_ := known["ids"].get(name.split()[0])):
                 self.links[f"/{name}"] = f"</{name}:{id_}>"
+
+
+def _arguments(handler: Handler, parts: list[str]) -> list[object]:
+    """The parts of an id as the handler's annotations want them. An id that does not fit is not one of ours."""
+    wanted = _parameters(handler)
+    rest = wanted and wanted[-1].kind is inspect.Parameter.VAR_POSITIONAL
+    if len(parts) < len(wanted) - bool(rest) or (len(parts) > len(wanted) and not rest):
+        raise Refused(STRANGE)
+    arguments: list[object] = list(parts)
+    for index, (part, parameter) in enumerate(zip(parts, wanted, strict=False)):
+        if parameter.annotation in (int, int | None):
+            if not re.fullmatch("-?[0-9]{1,18}", part) and (part or parameter.annotation is int):
+                raise Refused(STRANGE)
+            arguments[index] = int(part) if part else None
+    return arguments
+
+
+@lru_cache(maxsize=64)
+def _parameters(handler: Handler) -> list[inspect.Parameter]:
+    return list(inspect.signature(handler).parameters.values())[1:]
 
 
 def create_bot(database: Path) -> Adjutant:

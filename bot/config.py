@@ -22,6 +22,8 @@ class Config(BaseSettings):
     token: SecretStr = Field(default=SecretStr(""), validation_alias="DISCORD_TOKEN")
     database: Path = Field(default_factory=lambda: platformdirs.user_data_path("adjutant") / "adjutant.db")
     api_url: HttpUrl | None = None
+    commands_per_minute: int = Field(default=300, ge=1)
+    campaigns_per_server: int = Field(default=500, ge=1)
 
     @classmethod
     def settings_customise_sources(

@@ -13,7 +13,7 @@ import yarl
 
 from bot.client import PERMISSIONS, Adjutant, create_bot
 from bot.config import Config
-from rules.campaigns.database import Unusable
+from rules.campaigns.database import Unusable, sole_user
 
 WRONG_TOKEN = "Discord rejected the token. Reset it on the Bot page of the Developer Portal, and give me the new one."
 
@@ -25,8 +25,11 @@ async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[]
         discord.http.Route.BASE = str(config.api_url).rstrip("/")
     bot = create_bot(config.database)
     bot.always_sync = sync
+    bot.throttle.per_minute, bot.campaigns.per_server = config.commands_per_minute, config.campaigns_per_server
+    held = contextlib.ExitStack()
     try:
         async with bot:
+            held.enter_context(sole_user(config.database))
             session = asyncio.create_task(_session(bot, token, on_login))
             for stop in (signal.SIGINT, signal.SIGTERM):
                 # Windows has no such handlers; there, Ctrl-C cancels the main task instead.
@@ -44,7 +47,8 @@ async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[]
         where = config.api_url.host if config.api_url else "Discord"
         raise click.ClickException(f"Cannot use {where}: {' '.join(str(error).split())[:200]}") from None
     finally:
-        await bot.close()
+        with held:
+            await bot.close()
     click.echo("Adjutant has stopped.")
 
 

@@ -6,6 +6,7 @@ from simcord.http import router
 
 from bot.demo.server import simulate
 from tests.harness.club import Club
+from tests.harness.wire import stand_in
 
 pytest.register_assert_rewrite("tests.harness.limits")
 from tests.harness import limits  # noqa: E402
@@ -16,6 +17,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--campaigns", type=int, help="How many seeded random campaigns to play, for each ruleset")
+    parser.addoption("--kills", type=int, default=3, help="How many times to kill the running bot")
 
 
 @pytest.fixture
@@ -55,6 +57,12 @@ async def club(tmp_path, monkeypatch, errors):
         yield Club(server)
     if faults:
         raise faults[0]
+
+
+@pytest.fixture
+async def wire():
+    async with stand_in() as wire:
+        yield wire
 
 
 @pytest.fixture

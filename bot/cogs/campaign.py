@@ -42,11 +42,12 @@ class Lifecycle(commands.Cog):
 
     def __init__(self, bot: "Adjutant") -> None:
         self.bot = bot
+        games = [app_commands.Choice(name=rules.title, value=key) for key, rules in RULESETS.items()]
+        app_commands.choices(ruleset=games)(self.create)
         bot.handlers |= {"end": self._end, "delete": self._delete, "keep": self._keep}
 
     @group.command(description=Create.summary())
     @app_commands.describe(ruleset="The game to play", **_CREATE)
-    @app_commands.choices(ruleset=[app_commands.Choice(name=rules.title, value=key) for key, rules in RULESETS.items()])
     @answering
     async def create(
         self,
@@ -134,14 +135,14 @@ class Lifecycle(commands.Cog):
         message.rows = [[yes, controls.button("Keep it", "keep")]]
         await replies.send(interaction, [message], private=True)
 
-    async def _end(self, interaction: Interaction, id_: str) -> None:
-        campaign = here(await self.bot.campaigns.get(int(id_)), inputs.caller(interaction))
+    async def _end(self, interaction: Interaction, id_: int) -> None:
+        campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
         if campaign.state.phase == "ended":
             raise Refused("That campaign is already over.")
         await perform(interaction, End, {})
 
-    async def _delete(self, interaction: Interaction, id_: str) -> None:
-        campaign = await self.bot.campaigns.delete(inputs.caller(interaction), int(id_))
+    async def _delete(self, interaction: Interaction, id_: int) -> None:
+        campaign = await self.bot.campaigns.delete(inputs.caller(interaction), id_)
         card = Card(title=f"{campaign.state.name} has been deleted by its GM")
         await replies.send(interaction, messages.of_card(card, self.bot.markup()), private=False)
         for post in campaign.posts:

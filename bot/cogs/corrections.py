@@ -114,11 +114,9 @@ class Corrections(commands.Cog):
     async def _journal(self, campaign: Campaign) -> Journal:
         return await Journal.open(self.bot.campaigns.db, campaign)
 
-    async def _older(self, interaction: Interaction, id_: str, seat: str, below: str) -> None:
-        campaign = here(await self.bot.campaigns.get(int(id_)), inputs.caller(interaction))
-        await self._page(
-            interaction, campaign, inputs.seat_at(campaign, seat) if seat else None, int(below) if below else None
-        )
+    async def _older(self, interaction: Interaction, id_: int, seat: int | None, below: int | None) -> None:
+        campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
+        await self._page(interaction, campaign, None if seat is None else inputs.seat_at(campaign, seat), below)
 
     async def _page(
         self, interaction: Interaction, campaign: Campaign, player: str | None, below: int | None = None
@@ -146,15 +144,13 @@ class Corrections(commands.Cog):
         pages[-1].rows = [[controls.button(label, id_, "danger"), controls.button("Keep it", "keep")]]
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
-    async def _accept(self, interaction: Interaction, id_: str, place: str, digest: str, *winner: str) -> None:
+    async def _accept(self, interaction: Interaction, id_: int, place: int, digest: str, *winner: str) -> None:
         caller = inputs.caller(interaction)
-        journal = await self._journal(here(await self.bot.campaigns.get(int(id_)), caller))
+        journal = await self._journal(here(await self.bot.campaigns.get(id_), caller))
         visible = journal.visible(caller.user)
-        if not 0 <= int(place) < len(visible):
+        if not 0 <= place < len(visible):
             raise Refused("That preview is out of date. Ask for the undo again.")
-        planning = undo_plan.plan(
-            journal, caller.user, journal.lines[visible[int(place)]].label, ":".join(winner) or None
-        )
+        planning = undo_plan.plan(journal, caller.user, journal.lines[visible[place]].label, ":".join(winner) or None)
         plan = await replies.patiently(interaction, planning)
         if plan.digest != digest:
             await self._preview(interaction, plan, changed=True)

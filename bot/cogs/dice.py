@@ -107,6 +107,11 @@ class Dice(commands.Cog):
             return
         markup = self.bot.markup()
         try:
+            self.bot.throttle.check(message.author.id)
+        except Refused:
+            # Saying so in the channel each time would be a flood of its own.
+            return
+        try:
             parts = await _rolled(typed, "", message.author.display_name, markup).parts()
         except Refused as refusal:
             parts = {"content": markup.markdown(str(refusal))}

@@ -61,8 +61,8 @@ class Prompts(commands.Cog):
         pages = messages.of_notice(notice, campaign.id, self.bot.markup(campaign), public=False)
         await replies.send(interaction, pages, private=True)
 
-    async def _press(self, interaction: Interaction, *parts: str) -> None:
-        press, data = controls.read_press(*parts), dict[str, Any](interaction.data or {})
+    async def _press(self, interaction: Interaction, id_: int, prompt: str, key: str, seat_index: int | None) -> None:
+        press, data = buttons.Press(id_, prompt, key, seat_index), dict[str, Any](interaction.data or {})
         if chosen := data.get("values"):
             press = replace(press, answer=chosen[0])
         caller = inputs.caller(interaction)
@@ -81,8 +81,8 @@ class Prompts(commands.Cog):
         else:
             await self.bot.delivery.answer(interaction, await self.bot.campaigns.press(caller, press, {}))
 
-    async def _submit(self, interaction: Interaction, *parts: str) -> None:
-        press, caller = controls.read_press(*parts), inputs.caller(interaction)
+    async def _submit(self, interaction: Interaction, id_: int, prompt: str, key: str, seat_index: int | None) -> None:
+        press, caller = buttons.Press(id_, prompt, key, seat_index), inputs.caller(interaction)
         answer: Answer = buttons.resolve(
             here(await self.bot.campaigns.get(press.campaign), caller), caller.user, press
         )[0]

@@ -63,9 +63,9 @@ class Reports(commands.Cog):
     async def _send(self, interaction: Interaction, campaign: Campaign, card: Card, *, private: bool) -> None:
         await replies.send(interaction, messages.of_card(card, self.bot.markup(campaign)), private=private)
 
-    async def _turn_page(self, interaction: Interaction, id_: str, seat: str, page: str) -> None:
-        campaign = here(await self.bot.campaigns.get(int(id_)), inputs.caller(interaction))
-        await self._roster(interaction, campaign, inputs.seat_at(campaign, seat), int(page))
+    async def _turn_page(self, interaction: Interaction, id_: int, seat: int, page: int) -> None:
+        campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
+        await self._roster(interaction, campaign, inputs.seat_at(campaign, seat), page)
 
     async def _roster(self, interaction: Interaction, campaign: Campaign, seat: str, page: int) -> None:
         card = campaign.rules.roster(campaign.view(interaction.user.id), seat)

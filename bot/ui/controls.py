@@ -23,10 +23,6 @@ def press_id(handler: str, press: Press) -> str:
     return custom_id(handler, press.campaign, press.prompt, press.answer, "" if press.seat is None else press.seat)
 
 
-def read_press(campaign: str, prompt: str, answer: str, seat: str) -> Press:
-    return Press(int(campaign), prompt, answer, int(seat) if seat else None)
-
-
 def button(label: str, id_: str, style: Style = "secondary", *, disabled: bool = False) -> Control:
     return discord.ui.Button(
         label=shorten(label, 80), custom_id=id_, style=discord.ButtonStyle[style], disabled=disabled

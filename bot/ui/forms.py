@@ -86,7 +86,7 @@ def filled(interaction: Interaction, answer: Answer) -> dict[str, Any]:
     """What was entered, by field."""
     data: Any = interaction.data
     entered: dict[str, list[Any]] = {}
-    for control in (label["component"] for label in data["components"]):
+    for control in (label["component"] for label in data.get("components", ())):
         values = control.get("values") or [control.get("value")]
         if control["type"] == discord.ComponentType.file_upload.value:
             files = data.get("resolved", {}).get("attachments", {})

@@ -38,12 +38,12 @@ def caller(interaction: Interaction) -> Caller:
     )
 
 
-def seat_at(campaign: Campaign, index: str) -> str:
+def seat_at(campaign: Campaign, index: int) -> str:
     """The seat that a button names. An undo may have taken it away since."""
     seats = dict(enumerate(campaign.state.seats))
-    if int(index) not in seats:
+    if index not in seats:
         raise Refused("That player is no longer in the campaign.")
-    return seats[int(index)]
+    return seats[index]
 
 
 async def plain_values(interaction: Interaction, values: Mapping[str, Any], most: int = MOST_BYTES) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import discord
 
 from bot.ui.markup import Markup
 from bot.ui.messages import Message
+from rules.campaigns.store import Unreadable
 from rules.core.model import Refused
 from rules.core.text import shorten
 
@@ -71,6 +72,7 @@ def answering(handler: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, Co
     async def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
         interaction = next(arg for arg in args if isinstance(arg, discord.Interaction))
         try:
+            interaction.client.throttle.check(interaction.user.id)
             await handler(*args, **kwargs)
             return
         except Refused as refusal:
@@ -79,9 +81,12 @@ def answering(handler: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, Co
         except discord.HTTPException as error:
             log.warning("Discord refused a reply: %s", error)
             text = "Discord would not take my answer. `/status` shows where things stand."
-        except sqlite3.OperationalError:
+        except sqlite3.OperationalError as error:
             log.exception("The database refused a command")
-            text = "I could not reach my database, so nothing has changed. Try again, or tell whoever runs this bot."
+            text = f"I could not save that ({error}), so nothing has changed. Try again, or tell whoever runs this bot."
+        except Unreadable:
+            log.exception("A campaign could not be loaded")
+            text = "This campaign's saved game can't be read. Whoever runs this bot can restore it from a backup."
         except Exception:
             log.exception("Unexpected error in %s", getattr(interaction.command, "qualified_name", "a button"))
             text = "Something went wrong on my side, and nothing has changed. The fault is logged."

@@ -55,7 +55,7 @@ def write(archive: Archive) -> bytes:
         secrets=[secret.hex() for secret in archive.secrets],
         numbers=dict(position.numbers),
         members=archive.members,
-        texts=position.state.texts(),
+        texts={digest: position.state.table(name) for name, digest in position.state.tables.items()},
     )
     body = b"".join(to_json(each) + b"\n" for each in (header, *archive.entries))
     state = json.loads(position.snapshot)

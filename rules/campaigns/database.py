@@ -3,8 +3,8 @@
 import asyncio
 import os
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,23 @@ Statement = tuple[str, Sequence[Any]]
 
 class Unusable(Exception):
     """The database file can't be used. The text is one line for whoever runs the bot."""
+
+
+@contextmanager
+def sole_user(path: Path) -> Iterator[None]:
+    """Keep a second bot off the database. SQLite's lock on a file beside it ends with the process, on any system."""
+    real = path.resolve()
+    with ExitStack() as held:
+        try:
+            real.parent.mkdir(parents=True, exist_ok=True)
+            lock = held.enter_context(closing(sqlite3.connect(f"{real}-lock", timeout=0, isolation_level=None)))
+            lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+        except (OSError, sqlite3.Error) as error:
+            busy = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+            raise Unusable(
+                f"Cannot use the database {path}: {'another Adjutant is running on it' if busy else error}"
+            ) from None
+        yield
 
 
 def back_up(source: Path, target: Path) -> None:

@@ -21,6 +21,7 @@ CREATE TABLE campaigns (
 ) STRICT;
 CREATE UNIQUE INDEX one_live_campaign_a_channel ON campaigns (channel) WHERE live;
 CREATE INDEX campaigns_by_channel ON campaigns (channel);
+CREATE INDEX campaigns_by_guild ON campaigns (guild);
 CREATE INDEX campaigns_by_wake ON campaigns (wake_at) WHERE wake_at IS NOT NULL;
 
 CREATE INDEX campaigns_by_removal ON campaigns (removed_at) WHERE removed_at IS NOT NULL;
@@ -34,6 +35,7 @@ CREATE TABLE members (
     away_until REAL,
     PRIMARY KEY (campaign, key)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX members_by_user ON members (user);
 
 CREATE TABLE texts (
     campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,

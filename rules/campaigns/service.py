@@ -33,6 +33,7 @@ class Campaigns:
     def __init__(self, path: Path) -> None:
         self.db = Database(path)
         self.outbox = Outbox(self.db)
+        self.per_server: int | None = None
         # A campaign has one object for as long as anything holds it, and the recently used are held here.
         self._loaded: WeakValueDictionary[int, Campaign] = WeakValueDictionary()
         self._recent: OrderedDict[int, Campaign] = OrderedDict()
@@ -69,6 +70,11 @@ class Campaigns:
         """Open a campaign in the caller's channel. `history` gives the rows of earlier play, for its id."""
         async with self.db.lock:
             await self._check_free(caller.channel)
+            ((kept,),) = await self.db.rows("SELECT count(*) FROM campaigns WHERE guild = ?", caller.guild)
+            if self.per_server is not None and kept >= self.per_server:
+                raise Refused(
+                    f"This server has {kept} campaigns, the limit. Make room with {command('campaign delete')}."
+                )
             ((last,),) = await self.db.rows("SELECT max(seq) FROM sqlite_sequence WHERE name = 'campaigns'")
             campaign = Campaign((last or 0) + 1, caller.guild, caller.channel, secret, outcome.position, {}, [])
             played = await self.save(campaign, move, outcome, members, store.founding(campaign), *history(campaign.id))

@@ -32,7 +32,18 @@ def _pack(data: bytes) -> bytes:
     return zlib.compress(data, 1)
 
 
+class Unreadable(Exception):
+    """One campaign's rows are damaged. The others are not affected."""
+
+
 async def load(db: Database, id_: int) -> Campaign | None:
+    try:
+        return await _load(db, id_)
+    except (ValueError, LookupError, zlib.error) as error:
+        raise Unreadable(f"campaign {id_}") from error
+
+
+async def _load(db: Database, id_: int) -> Campaign | None:
     """From the newest snapshot, never by replay, so that mending a rule cannot rewrite a played game."""
     found = await db.rows(
         "SELECT guild, channel, ruleset, secret, numbers, state, latest FROM campaigns c"

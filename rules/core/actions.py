@@ -95,7 +95,9 @@ class Action(Model, Generic[S]):
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            raise Refused("Check {}: {}.".format(*first_fault(error))) from None
+            name, why = first_fault(error)
+            shown = options(cls)[name].label.lower() if name in options(cls) else ""
+            raise Refused(f"Check {shown or name}: {why}{'' if why.endswith('?') else '.'}") from None
 
 
 class Query(Action[S]):

@@ -78,7 +78,10 @@ def create(rules: Ruleset[Any], action: lifecycle.Create, gm: int, now: datetime
     state.rolled = rolled
     action.apply(state, ctx)
     position = Position.load(rules, state.model_dump_json().encode(), state.texts(), {PUBLIC: 1})
-    return Outcome(position, "1", None, _address(ctx, action, [], position), ctx.dice.rolls)
+    notices = _address(ctx, action, [], position)
+    for notice in notices:
+        notice.entry, notice.member = "1", gm
+    return Outcome(position, "1", None, notices, ctx.dice.rolls)
 
 
 def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callable[[str], tuple[str, str]]) -> Context:

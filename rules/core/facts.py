@@ -20,7 +20,7 @@ class Fact:
     set: Callable[[str], None] | None = None
     choices: Sequence[str] = ()
     # How it reads before it exists and after it is gone, such as a fighter not yet hired.
-    absent: str = "none"
+    absent: str | int = "none"
 
 
 class Change(NamedTuple):
@@ -50,7 +50,7 @@ def whole(typed: str, what: str, now: int, least: int, most: int) -> int:
 
 def number(seat: str | None, what: str, holder: object, field: str, least: int = 0, most: int = 1_000_000) -> Fact:
     now = getattr(holder, field)
-    return Fact(seat, what, now, lambda typed: setattr(holder, field, whole(typed, what, now, least, most)))
+    return Fact(seat, what, now, lambda typed: setattr(holder, field, whole(typed, what, now, least, most)), absent=0)
 
 
 def one_of(seat: str | None, what: str, value: str, choices: Sequence[str], set_: Callable[[str], None]) -> Fact:

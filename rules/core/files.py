@@ -17,7 +17,8 @@ from rules.core.names import fold
 from rules.core.text import clean, listing, shorten
 
 MOST_BYTES = 2 * 1024 * 1024
-MOST_ROWS = 5000
+MOST_ROWS, MOST_COLUMNS = 5000, 200
+MOST_TOML, MOST_TOML_LINE = 128 * 1024, 1000
 _TITLE_ROWS = 20
 _NUMBER = re.compile(
     r"([+-]?(?:[0-9]{1,3}(?:[,' ][0-9]{3}){1,2}|[0-9]{1,9}))(?:[.,]0{1,2})? ?(?:pts?|points?|gc|cr|credits?)?"
@@ -42,8 +43,8 @@ class Upload(Model):
 
         check_size(self.name, len(self.data))
         # A byte-order mark decides; then these, in order. Statistical detectors misread short files.
-        text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if self.data else ""
-        if text is None or "\0" in text:
+        read = UnicodeDammit(self.data or b" ", user_encodings=["utf-8", "windows-1252"])
+        if (text := read.unicode_markup) is None or read.contains_replacement_characters or "\0" in text:
             raise Refused(f"{self.name} is not a text file. Save a spreadsheet as CSV, and upload that.")
         return text
 
@@ -57,8 +58,14 @@ class Upload(Model):
             raise Refused(f"{self.name} is nested too deeply, or holds an absurd number. Export it again.") from None
 
     def read_toml(self) -> dict[str, Any]:
+        text = self.text()
+        # tomllib takes quadratic time over a long dotted key.
+        if len(text) > MOST_TOML or max(map(len, text.split("\n"))) > MOST_TOML_LINE:
+            raise Refused(
+                f"{self.name} is over the limit: {MOST_TOML // 1024} KiB, in lines of {MOST_TOML_LINE} characters."
+            )
         try:
-            return tomllib.loads(self.text())
+            return tomllib.loads(text)
         except (RecursionError, ValueError) as error:
             raise Refused(f"{self.name} is not valid TOML: {error}.") from None
 
@@ -108,7 +115,7 @@ def _header(
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
         for cells in islice(reader, _TITLE_ROWS):
-            header = [headings.get(fold(clean(cell))) for cell in cells]
+            header = [headings.get(fold(clean(cell))) for cell in cells[:MOST_COLUMNS]]
             if set(required) <= set(header):
                 return header, ((reader.line_num, cells) for cells in reader)
     return None
@@ -139,6 +146,8 @@ def _rows(
         raise Refused(f"{name} has two columns for {twice[0]}. Remove or rename one.")
     rows = []
     for line, raw in lines:
+        if line > 4 * MOST_ROWS or len(raw) > MOST_COLUMNS:
+            raise Refused(f"{name} is too large: a table may have {MOST_ROWS} rows and {MOST_COLUMNS} columns.")
         cells = [clean(cell) for cell in raw]
         if not any(cells) or [headings.get(fold(cell)) for cell in cells] == header:
             continue

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.demo.server import controls
-from bot.ui.controls import read_press
+from rules.campaigns.buttons import Press
 from rules.campaigns.campaign import Caller, Played
 from rules.core.battles import Result
 from rules.core.model import Refused
@@ -131,10 +131,10 @@ async def test_the_gm_can_void_a_reported_battle(battle):
 
 async def test_many_presses_at_once_have_one_effect(battle):
     confirm = next(controls((await battle.do("rebel", "/result winner:Rebels")).public[0]))
-    press, campaigns = read_press(*confirm.custom_id.split(":")[1:]), battle.server.bot.campaigns
-    presses = (campaigns.press(caller(battle, "imperial"), press, {}) for _ in range(20))
+    press, campaigns = Press(1, *confirm.custom_id.split(":")[2:4]), battle.server.bot.campaigns
+    presses = (campaigns.press(caller(battle, "imperial"), press, {}) for _ in range(50))
     outcomes = await asyncio.gather(*presses, return_exceptions=True)
-    assert [type(each) for each in outcomes] == [Played] + [Refused] * 19
+    assert [type(each) for each in outcomes] == [Played] + [Refused] * 49
     assert await renown(battle) == [2, 1]
 
 

@@ -5,39 +5,45 @@ import os
 import pty
 import signal
 import stat
-from asyncio.subprocess import DEVNULL, PIPE, STDOUT
 
 import pytest
 
 from bot import config
-from tests.harness.process import ADJUTANT
-from tests.harness.wire import TOKEN, stand_in
+from tests.harness.wire import TOKEN, until
+
+REBEL, IMPERIAL, RESUME, RECONNECT = 201, 202, 6, 7
+PNG = "89504e470d0a1a0a"
 
 
 @pytest.fixture
-async def wire():
-    async with stand_in() as wire:
-        yield wire
-
-
-@pytest.fixture
-async def launch(wire, tmp_path):
-    started = []
-
-    async def launch(token=TOKEN, stdin=DEVNULL, settings=""):
+def launch(wire, tmp_path):
+    def launch(token=TOKEN, settings="", **options):
         (tmp_path / "config.toml").write_text(settings)
-        env = os.environ | {"DISCORD_TOKEN": token, "ADJUTANT_API_URL": wire.url}
-        env |= {"ADJUTANT_DATABASE": str(tmp_path / "new" / "adjutant.db")}
-        command = (*ADJUTANT, "run", "--config", tmp_path / "config.toml")
-        streams = {"stdin": stdin, "stdout": PIPE, "stderr": STDOUT}
-        started.append(await asyncio.create_subprocess_exec(*command, env=env, start_new_session=True, **streams))
-        return started[-1]
+        return wire.launch(
+            tmp_path / "new" / "adjutant.db", "--config", tmp_path / "config.toml", token=token, **options
+        )
 
-    yield launch
-    for process in started:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
+    return launch
+
+
+@pytest.fixture
+async def playing(wire, launch):
+    """A running bot, with a battle open."""
+    process = await launch()
+    await wire.login()
+    await asyncio.wait_for(process.stdout.readuntil(b"Ready, in 1 server"), 30)
+    await wire.slash("campaign create", ruleset="civil-war", name="Ours")
+    await wire.slash("campaign join", name="Rebels", by=REBEL)
+    await wire.slash("campaign join", name="Empire", by=IMPERIAL)
+    await wire.slash("campaign start", dice="heads")
+    await until(lambda: "Turn 1: Rebels to attack" in titles(wire))
+    await wire.slash("attack system", name="Hoth", by=REBEL)
+    await until(lambda: "Turn 1: the battle of Hoth" in titles(wire))
+    return process
+
+
+def titles(wire):
+    return [message["embeds"][0]["title"] for message in wire.posted()]
 
 
 async def ended(process):
@@ -48,8 +54,8 @@ async def ended(process):
 async def test_it_logs_in_plays_stops_cleanly_and_remembers(wire, launch):
     for stop, expected in ((signal.SIGTERM, "Join Rebels"), (signal.SIGINT, "already has a campaign")):
         process = await launch()
-        await asyncio.wait_for(wire.logins.get(), 30)
-        assert expected in str(await wire.slash("campaign", "create", ruleset="civil-war", name="Ours"))
+        await wire.login()
+        assert expected in str(await wire.slash("campaign create", ruleset="civil-war", name="Ours"))
         process.send_signal(stop)
         code, output = await ended(process)
         assert code == 0 and "permissions=52224" in output and output.endswith("Adjutant has stopped.\n")
@@ -57,11 +63,43 @@ async def test_it_logs_in_plays_stops_cleanly_and_remembers(wire, launch):
     assert wire.syncs == 1
 
 
-async def test_a_reconnect_stays_on_the_stand_in(wire, launch):
-    await launch()
-    await asyncio.wait_for(wire.logins.get(), 30)
-    await wire.socket.send_json({"op": 7, "d": None})
-    assert (await asyncio.wait_for(wire.logins.get(), 30))["op"] == 6
+async def test_a_turn_is_played_across_a_dropped_connection_and_a_rate_limit(wire, playing):
+    await wire.slash("result", winner="Rebels", by=REBEL)
+    report = await until(lambda: next((m for m in wire.posted() if "reported" in m["embeds"][0]["title"]), None))
+    wire.transport.abort()
+    wire.faults = [429]
+    assert "Hoth falls to Rebels" in str(await wire.click(report, "Confirm", by=IMPERIAL))
+    assert (await wire.login())["op"] == RESUME
+    await until(lambda: "Turn 2: Empire to attack" in titles(wire) and not report["components"])
+    assert wire.posted()[-1]["uploaded"] == [PNG] and not wire.faults
+    await wire.socket.send_json({"op": RECONNECT, "d": None})
+    assert (await wire.login())["op"] == RESUME
+
+
+async def test_a_503_is_tried_again_and_a_403_is_parked_and_the_token_is_never_logged(wire, playing):
+    wire.faults, attempts = [503, 403], wire.attempts
+    await wire.slash("result", winner="Rebels")
+    # The first retry comes by itself, after ten seconds.
+    await until(lambda: not wire.faults)
+    await asyncio.sleep(0.3)
+    assert wire.attempts == attempts + 2 and "Turn 2: Empire to attack" not in titles(wire)
+    await wire.slash("status")
+    await until(lambda: "Turn 2: Empire to attack" in titles(wire))
+    playing.terminate()
+    code, output = await ended(playing)
+    assert code == 0 and "Parked" in output and TOKEN not in output + str(wire.messages)
+
+
+async def test_a_second_bot_on_one_database_refuses_to_start_and_the_hosts_limits_hold(wire, launch):
+    await launch(commands_per_minute=3, campaigns_per_server=1)
+    await wire.login()
+    code, output = await ended(await launch())
+    assert code == 1 and "another Adjutant is running" in output and len(output.splitlines()) == 1
+    await wire.slash("campaign create", ruleset="civil-war", name="A")
+    assert "the limit" in (await wire.slash("campaign create", ruleset="civil-war", name="B", channel=401))["content"]
+    # Seven are more than three in a minute, wherever the minute turns.
+    assert "3 commands a minute" in str([await wire.slash("status") for _ in range(7)])
+    assert (await wire.slash("status", by=REBEL))["embeds"]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +117,7 @@ async def test_on_a_terminal_it_asks_for_the_token_and_saves_it_privately(wire, 
     await asyncio.wait_for(process.stdout.readuntil(b"(hidden)"), 30)
     await asyncio.sleep(0.3)
     os.write(keyboard, f"{TOKEN}\n".encode())
-    await asyncio.wait_for(wire.logins.get(), 30)
+    await wire.login()
     file = tmp_path / "config.toml"
     assert file.read_text() == f'token = "{TOKEN}"\n# Ours\n' and stat.S_IMODE(file.stat().st_mode) == 0o600
     os.close(keyboard)

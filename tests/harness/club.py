@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 
 from PIL import Image
+from simcord.results import to_discord_message
 
 from bot.demo.player import Player
 from bot.demo.server import Result, controls
@@ -61,12 +62,15 @@ class Club:
         return await self.watch(who, player.do(line))
 
     async def watch(self, who, doing):
-        before = {message.id: text(message) for message in self.server.history(who)}
+        stored = self.env.backend.messages.setdefault(self.server.channel.id, {})
+        before = {id_: (message.content, list(message.embeds)) for id_, message in stored.items()}
         sent = len(self.env.http_requests)
         result = await doing
         if isinstance(result, Result):
             assert result.acknowledged and not result.deferred, "the interaction was left unanswered"
-        news = [m for m in self.server.history(who) if m.author.bot and before.get(m.id) != text(m)]
+        changed = (m for id_, m in sorted(stored.items()) if before.get(id_) != (m.content, list(m.embeds)))
+        news = [to_discord_message(self.env, message) for message in changed if message.visible_to(self.id(who))]
+        news = [message for message in news if message.author.bot]
         return Reply(result, news, self.env.http_requests[sent:])
 
     async def refused(self, who, line):

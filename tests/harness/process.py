@@ -1,3 +1,5 @@
 import sys
+from pathlib import Path
 
-ADJUTANT = (sys.executable, "-u", "-c", "from bot.cli import main; main()")
+# The installed script, as users run it.
+ADJUTANT = (str(Path(sys.executable).with_name("adjutant")),)

@@ -1,0 +1,138 @@
+"""Who may do what: every command, button and form of every game, tried by those who should be turned away."""
+
+import discord
+import pytest
+from discord import app_commands
+
+from bot.demo.server import controls
+from bot.ui import controls as ui
+from rules.campaigns.buttons import Press
+from rules.campaigns.registry import RULESETS
+from rules.core.engine import CORE_ACTIONS
+
+Kind = discord.AppCommandOptionType
+GM_ONLY = {
+    action.kind for rules in RULESETS.values() for action in (*CORE_ACTIONS, *rules.actions) if action.by == "gm"
+}
+GM_ONLY = GM_ONLY - {"campaign create"} | {"campaign delete"}
+TURNED_AWAY = ("Only the GM", "for another game")
+
+
+@pytest.fixture(params=RULESETS)
+async def game(club, request):
+    await club.script(RULESETS[request.param].demo())
+    club.campaign = await club.server.bot.campaigns.find(club.server.channel.id)
+    names = {actor.id: name for name, actor in club.server.members.items()}
+    state = club.campaign.state
+    held = ((seat, key) for seat in state.playing for key in state.seats[seat].members if not state.is_gm(key))
+    club.players_by_seat = {seat: names[club.campaign.members[key].user] for seat, key in held}
+    return club
+
+
+def commands(club):
+    return [each for each in club.server.bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
+
+
+def options(club, command):
+    plausible = {
+        Kind.integer: 1,
+        Kind.boolean: True,
+        Kind.user: club.server.member("gm"),
+        Kind.attachment: ("a.csv", b"a"),
+    }
+    return {
+        each.display_name: each.choices[0].value if each.choices else plausible.get(each.type, "1 day")
+        for each in command.parameters
+        if each.required
+    }
+
+
+async def harmless(club, who, doing):
+    """What came of it, having checked that no campaign changed."""
+    entries = club.sql("SELECT count(*) FROM journal")
+    reply = await club.watch(who, doing)
+    assert club.sql("SELECT count(*) FROM journal") == entries, reply.text
+    return reply
+
+
+async def forge(club, who, id_, channel=None):
+    """Press a button with any id at all."""
+    channel = channel or club.server.channel
+    message = await club.server.bot.get_partial_messageable(channel.id).send(view=ui.view([[ui.button("Forged", id_)]]))
+    reply = await harmless(club, who, club.server.member(who).click(message, custom_id=id_))
+    assert not reply.form and reply.result.ephemeral, id_
+    return reply
+
+
+def presses(club, prompt):
+    """Each answer's id, as a button and as a form, plain and as the GM would send it for a seat."""
+    state = club.campaign.state
+    for answer in prompt.offered(state)[:6]:
+        for seat in (None, *(list(state.seats).index(seat) for seat in prompt.seats[:1])):
+            for handler in ("answer", "form"):
+                yield ui.press_id(handler, Press(club.campaign.id, prompt.token, answer.key, seat))
+
+
+async def test_an_outsider_can_change_nothing(game):
+    outsider = game.server.member("outsider")
+    for command in commands(game):
+        if command.qualified_name not in ("campaign join", "campaign chronicle"):
+            await harmless(
+                game, "outsider", outsider.slash(game.server.channel, command.qualified_name, **options(game, command))
+            )
+    for prompt in game.campaign.position.prompts:
+        for id_ in presses(game, prompt) if prompt.seats or prompt.gm else ():
+            await forge(game, "outsider", id_)
+
+
+async def test_a_player_can_act_neither_as_the_gm_nor_for_an_opponent(game):
+    (own, who), (opponent, _), *_ = game.players_by_seat.items()
+    player, tried = game.server.member(who), 0
+    for command in commands(game):
+        given = options(game, command)
+        if any(each.display_name == "for" for each in command.parameters):
+            given["for"] = opponent
+        elif command.qualified_name not in GM_ONLY:
+            continue
+        reply = await harmless(game, who, player.slash(game.server.channel, command.qualified_name, **given))
+        assert not reply.public and any(words in reply.text for words in (*TURNED_AWAY, "no player to act for")), (
+            reply.text
+        )
+        tried += 1
+    assert tried > 50
+    for prompt in game.campaign.position.prompts:
+        if own not in prompt.seats and (prompt.seats or prompt.gm):
+            for id_ in presses(game, prompt):
+                await forge(game, who, id_)
+    for handler in ("end", "delete"):
+        assert "Only the GM" in (await forge(game, who, f"{handler}:{game.campaign.id}")).text
+
+
+async def test_ids_replayed_on_another_server_do_nothing_even_for_the_gm(game):
+    ids = {each.custom_id for message in game.server.history("gm") for each in controls(message)} - {"status"}
+    ids |= {
+        f"{handler}:{game.campaign.id}{rest}"
+        for handler, rest in (("end", ""), ("delete", ""), ("roster", ":0:0"), ("history", "::"), ("undo", ":3:0:"))
+    }
+    abroad = game.env.create_guild("Another club")
+    game.server.channel = abroad.create_text_channel("campaign")
+    game.server.members["gm"] = abroad.add_member(game.server.member("gm").user)
+    for id_ in sorted(ids):
+        assert "another channel" in (await forge(game, "gm", id_)).text
+
+
+@pytest.mark.parametrize(
+    "tail", ["", ":", ":x", ":1:x", ":1:x:x", ":1:99:99", ":1:-1:x:x", ":1:a:b:x", f":{'9' * 30}", ":1:2:3:4:5:6"]
+)
+async def test_a_malformed_id_gets_a_private_answer(war, tail):
+    for handler in (*war.server.bot.handlers.keys() - {"erase", "keep", "status"}, "nonsense"):
+        assert (await forge(war, "outsider", handler + tail)).text
+
+
+async def test_a_press_replayed_by_its_own_player_does_nothing(war):
+    await war.do("rebel", "/attack system name:Hoth")
+    confirm = next(controls((await war.do("rebel", "/result winner:Rebels")).public[0])).custom_id
+    await war.do("imperial", "press Confirm")
+    await war.do("imperial", "/attack system name:Endor")
+    await war.do("rebel", "/result winner:Rebels")
+    assert "out of date" in (await forge(war, "imperial", confirm)).text
