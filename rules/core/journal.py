@@ -42,10 +42,9 @@ def standing(undos: Sequence[tuple[str, Undo]]) -> Standing:
     """From the journal's undos, oldest first. The newest has the last word, so they are read backwards."""
     found = Standing()
     for label, undo in reversed(undos):
-        # Dice that a replay has thrown stay thrown, even if its undo is undone.
-        found.rolls = undo.thrown | found.rolls
         if label in found.struck:
             continue
+        found.rolls = undo.thrown | found.rolls
         found.struck.update(undo.dropped)
         if undo.winner is None:
             found.struck.add(undo.target)

@@ -51,13 +51,13 @@ def rewind(
     rules, texts = now.rules, now.state.texts()
 
     def thrown(entry: Entry) -> list[Roll]:
-        return was.rolls.get(entry.label, entry.rolls)
+        return will.rolls.get(entry.label, entry.rolls)
 
     # The tally of dice only ever goes forward. Rolls that no entry holds any more are dealt again before new ones.
     rolled = dict(now.state.rolled)
-    freed = _free(now.state.freed, [r for e in entries if e.label in will.struck - was.struck for r in thrown(e)], [])
+    held = [roll for e in entries if e.label not in was.struck for roll in was.rolls.get(e.label, e.rolls)]
     reserved = [roll for entry in entries if entry.label not in will.struck for roll in thrown(entry)]
-    freed = _free(freed, [], reserved)
+    freed = _free(now.state.freed, held, reserved)
     state, snapshot = engine.parse(rules, base, texts), base
     result = Rewound(state)
     for entry in entries:
