@@ -82,7 +82,8 @@ def demo(
             f"The demo needs {error.name}: install Adjutant with its extra, as '.[demo]'."
         ) from None
     logging.basicConfig(level=logging.ERROR)
-    opening = "" if empty else RULESETS[ruleset].demo()
+    begin = f"note Begin with: /campaign create ruleset:{ruleset} name:Our campaign"
+    opening = begin if empty else RULESETS[ruleset].demo()
     terminal.run(opening, script or named or sys.stdin, pictures, browser=browser)
 
 

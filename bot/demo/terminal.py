@@ -41,7 +41,7 @@ async def _session(database: Path, opening: str, script: TextIO, pictures: Path 
         for message in news[-2:]:
             await screen.show(message)
         click.echo(f"\nMembers: {', '.join(server.members)}. You are {player.name}.")
-        click.echo("\n".join(notes) or "Begin with: /campaign create ruleset:civil-war name:Our war")
+        click.echo("\n".join(notes))
         async for line in _lines(script, player):
             await _play(line, player, screen)
 
