@@ -86,6 +86,11 @@ class ImperialStorm(Ruleset[War]):
     def view(self, war: War, seat: str | None, gm: bool) -> War:
         return intelligence.view(war, seat, gm)
 
+    def era(self, war: War) -> object:
+        """Secrets come out when a turn locks, when a contact is made, when its choices are opened, and at the end."""
+        sealed = [region for region, contact in war.contacts.items() if not contact.battle]
+        return war.phase, war.turn, war.halted, war.opposed, sealed
+
     def status(self, known: War, seat: str | None) -> list[str]:
         return cards.status(known, seat)
 

@@ -8,6 +8,8 @@ import hashlib
 import json
 import random
 import re
+import secrets
+from itertools import zip_longest
 
 import discord
 from discord import app_commands
@@ -23,7 +25,7 @@ from rules.imperial_storm import RULESET, bridge, buying, cards, intelligence, s
 TYPED = {"force": "Shadow", "to": "Ghost Reef", "item": "Corvette", "player": "Blue", "winner": "Blue", "at": "ISD 2"}
 TYPED |= {"battle": "Ghost Reef", "role": "admiral", "text": "Attack", "ruleset": "imperial-storm"}
 # These would move the game on, unseat Red, or roll dice.
-UNSWEPT = ("fleet submit", "campaign leave", "roll", "Ready")
+UNSWEPT = ("fleet submit", "campaign leave", "roll", "Ready", "Erase my name and id")
 OPENING = """
     /campaign create ruleset:imperial-storm name:Fog
     /campaign set setting:teams value:3
@@ -74,6 +76,8 @@ class Watch:
             return dispatch(backend, method, path, json=json, files=files, **rest)
 
         monkeypatch.setattr(router, "dispatch", listen)
+        # Both wars get the same dice secret, since its seal is posted.
+        monkeypatch.setattr(secrets, "token_bytes", lambda size: bytes(32) if size == 32 else random.randbytes(size))
 
     def hear(self, method, path, body, files):
         if not isinstance(body, dict):
@@ -137,10 +141,12 @@ class Watch:
             if found:
                 await actor.click(found[0], custom_id=id_)
         self.answering = False
+        campaign = await server.bot.campaigns.find(server.channel.id)
+        assert campaign.seat_of(server.member("red").id) == "Red", "the sweep unseated Red: see UNSWEPT"
 
     def buttons(self, who):
         shown = ((m, c) for m in self.server.history(who) for c in controls(m))
-        return {c.custom_id: (m, c.label) for m, c in shown if c.label not in UNSWEPT}
+        return {c.custom_id: (m, c.label) for m, c in shown if c.label not in UNSWEPT and not c.disabled}
 
     @staticmethod
     def in_play(name):
@@ -153,12 +159,18 @@ class Watch:
         return others.get(parameter.type, True if parameter.type is kinds.boolean else text)
 
 
+def first_difference(first, second):
+    one, other = next(map(str, pair) for pair in zip_longest(first or (), second or ()) if pair[0] != pair[1])
+    at = max(0, next(i for i, pair in enumerate(zip_longest(one, other)) if pair[0] != pair[1]) - 100)
+    return one[at : at + 300], other[at : at + 300]
+
+
 async def differences(watch, folder, seed, moments, watchers):
     first, quiet = await watch.play(folder / "quiet", QUIET, 4 * seed, moments, watchers)
     second, busy = await watch.play(folder / "busy", BUSY, 4 * seed + 2, moments, watchers)
     assert "Shadow" in busy.teams["Blue"].forces and quiet.teams["Gold"].seen != busy.teams["Gold"].seen
     heard = {label: (first.get(label), second.get(label)) for label in first | second}
-    return heard, {label: pair for label, pair in heard.items() if pair[0] != pair[1]}
+    return heard, {label: first_difference(*pair) for label, pair in heard.items() if pair[0] != pair[1]}
 
 
 async def test_what_red_has_not_seen_changes_nothing_that_red_or_the_channel_is_sent(
@@ -169,7 +181,7 @@ async def test_what_red_has_not_seen_changes_nothing_that_red_or_the_channel_is_
         (folder := tmp_path / str(seed)).mkdir()
         watchers = ["red", "visitor"] if long else ["red"]
         heard, leaks = await differences(watch, folder, seed, ["lobby", "orders", "halted", "resumed"], watchers)
-        assert not leaks
+        assert not leaks, "\n".join(map(str, leaks.items()))
         assert heard["halted: red command /map"][0][-1][2], "the picture was not compared"
         assert {
             "channel",
