@@ -34,8 +34,10 @@ async def cards(journal: Journal) -> list[Card]:
     """Until the campaign has ended, these hold only what everyone knows."""
     ended = journal.position.state.phase == "ended"
     # The snapshots between a mistake and its undo show a game that never was.
-    stale = {i for label, undo in journal.undos for i in range(journal.index[undo.start], journal.index[label])}
-    known = [i for i, line in enumerate(journal.lines) if ended or line.label.isdigit()]
+    undos = [(label, undo) for label, undo in journal.undos if label.isdigit()]
+    stale = {i for label, undo in undos for i in range(journal.index[undo.target], journal.index[label])}
+    # The public entries tell the story. The secret ones are orders and drafts, and would count themselves.
+    known = [i for i, line in enumerate(journal.lines) if line.label.isdigit()]
     sampled = _spread([i for i in known if journal.lines[i].replayable and i not in stale], SAMPLES)
     snapshots, entries = await journal.snapshots(sampled), await journal.entries(known)
     return await asyncio.to_thread(_cards, Viewer(journal, None, ended), entries, list(filter(None, snapshots)))
@@ -67,14 +69,18 @@ def _chart(viewer: Viewer, entries: list[Entry], views: list[State]) -> Picture 
         return None
     column = list(tables[-1].columns).index(rules.score) if rules.score else 1
     scores = [{str(row[0]): int(row[column]) for row in table.rows} for table in tables]
+    # Entries that change no score would stretch a talkative turn across the chart.
+    scores = [each for each, _ in groupby(scores)]
+    scores *= 2 if len(scores) == 1 else 1
     leaders = sorted(scores[-1], key=lambda name: -scores[-1][name])[:12]
     first, last = (
         f"{day.day} {day:%b %Y}" for day in (entries[0].at.astimezone(zone), entries[-1].at.astimezone(zone))
     )
     title = tables[-1].columns[column].replace("_", " ").capitalize()
-    chart = Progress(
-        title=title, first_day=first, last_day=last, lines={n: [s.get(n) for s in scores] for n in leaders}
-    )
+    # In the order of the seats, so that a colour does not depend on who is winning.
+    seats = {name: place for place, name in enumerate(views[-1].seats)}
+    lines = {name: [each.get(name) for each in scores] for name in sorted(leaders, key=lambda n: seats.get(n, 0))}
+    chart = Progress(title=title, first_day=first, last_day=last, lines=lines)
     return Picture.of(
         chart, f"{title} over the campaign. At the end: " + ", ".join(f"{n} {scores[-1][n]}" for n in leaders)
     )

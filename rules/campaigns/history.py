@@ -2,10 +2,12 @@
 
 import asyncio
 from dataclasses import dataclass
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from rules.campaigns.entries import Journal
 from rules.core import engine
+from rules.core.corrections import Adjust
 from rules.core.facts import Change, changes
 from rules.core.journal import Entry, standing
 from rules.core.model import Refused
@@ -38,7 +40,7 @@ class Viewer:
 
     def title(self, entry: Entry) -> str:
         if notices := self.notices(entry):
-            return notices[0].card.title
+            return next((each for each in notices if each.audience.everyone), notices[0]).card.title
         return f"{entry.kind} by {entry.seat or 'the GM'}" if self.knows_maker(entry) else "a move"
 
     def changes(self, before: State, after: State) -> list[Change]:
@@ -57,16 +59,44 @@ def find(journal: Journal, user: int, typed: str) -> int:
     )
 
 
-async def _with_changes(viewer: Viewer, indexes: list[int]) -> list[tuple[Entry, list[Change]]]:
+async def _between(viewer: Viewer, spans: list[tuple[int, int]]) -> list[list[Change]]:
+    """What changed for the viewer, from just after one entry to just after another."""
     journal = viewer.journal
-    needed = sorted({each for index in indexes for each in (index - 1, index) if each >= 0})
+    needed = sorted({each for span in spans for each in span if each >= 0})
     packed = dict(zip(needed, await journal.snapshots(needed), strict=True))
 
     def compare() -> list[list[Change]]:
         states = {index: journal.state(snapshot) for index, snapshot in packed.items() if snapshot}
-        return [viewer.changes(states[i - 1], states[i]) if i in states and i - 1 in states else [] for i in indexes]
+        return [viewer.changes(states[a], states[b]) if a in states and b in states else [] for a, b in spans]
 
-    return list(zip(await journal.entries(indexes), await asyncio.to_thread(compare), strict=True))
+    return await asyncio.to_thread(compare)
+
+
+async def _with_changes(viewer: Viewer, indexes: list[int]) -> list[tuple[Entry, list[Change]]]:
+    changed = await _between(viewer, [(index - 1, index) for index in indexes])
+    return list(zip(await viewer.journal.entries(indexes), changed, strict=True))
+
+
+async def _meanwhile(viewer: Viewer, spans: list[tuple[int, int]], player: str | None) -> dict[int, str]:
+    """By the entry that it followed: what hidden entries did to the viewer's side. Their numbers would count them."""
+    journal, found = viewer.journal, {}
+    for (after, last), changed in zip(spans, await _between(viewer, spans), strict=True):
+        if changed := _concerning(player, changed):
+            adjustments = [i for i in range(after + 1, last + 1) if journal.lines[i].kind == Adjust.kind]
+            cards = [notice.card for entry in await journal.entries(adjustments) for notice in viewer.notices(entry)]
+            reasons = [line for card in cards for line in card.lines if line.startswith(Adjust.REASON)]
+            head = "Adjusted by the GM" if reasons else "Meanwhile"
+            found[after] = "\n↳ ".join([bold(head), *_some(changed), *(shorten(each, 90) for each in reasons[-2:])])
+    return found
+
+
+def _concerning(player: str | None, changed: list[Change]) -> list[Change]:
+    return [each for each in changed if player is None or player in (each.seat, each.before, each.after)]
+
+
+def _some(changed: list[Change]) -> list[str]:
+    shown = [shorten(str(each), 90) for each in changed[:_MOST_CHANGES]]
+    return shown + [f"and {len(changed) - len(shown)} more"] * (len(changed) > len(shown))
 
 
 def _maker(viewer: Viewer, entry: Entry) -> str:
@@ -78,23 +108,27 @@ def _maker(viewer: Viewer, entry: Entry) -> str:
 async def page(journal: Journal, user: int, player: str | None, below: int | None) -> tuple[Card, int]:
     """The newest entries among the first `below` that the member can see, and the `below` of the next page."""
     viewer, struck = Viewer.of(journal, user), standing(journal.undos).struck
-    visible, zone = journal.visible(user)[:below], ZoneInfo(journal.position.state.settings.timezone)
+    every, zone = journal.visible(user), ZoneInfo(journal.position.state.settings.timezone)
+    fogged = journal.position.rules.fog_of_war and viewer.seat is not None
+    hidden = {a: b - 1 for a, b in pairwise([*every, len(journal.lines)]) if b - a > 1} if fogged else {}
+    visible = every[:below]
     left, lines = len(visible), list[str]()
     while left and len(lines) < PAGE and len(visible) - left < _MOST_READ:
-        for entry, changed in await _with_changes(viewer, visible[max(left - _BATCH, 0) : left][::-1]):
-            if len(lines) == PAGE:
+        batch = visible[max(left - _BATCH, 0) : left][::-1]
+        gaps = await _meanwhile(viewer, [(i, hidden[i]) for i in batch if i in hidden], player) if hidden else {}
+        for entry, changed in await _with_changes(viewer, batch):
+            if len(lines) >= PAGE:
                 break
             left -= 1
-            changed = [each for each in changed if player is None or player in (each.seat, each.before, each.after)]
+            lines += filter(None, [gaps.get(visible[left])])
+            changed = _concerning(player, changed)
             theirs = player is None or (entry.seat == player and viewer.knows_maker(entry))
             if not changed and not (theirs and any(not notice.reminder for notice in viewer.notices(entry))):
                 continue
             day = entry.at.astimezone(zone)
             byline = " · ".join(filter(None, [f"{day.day} {day:%b}", _maker(viewer, entry)]))
             head = f"#{entry.label} {bold(shorten(viewer.title(entry), 90))} · {byline}"
-            shown = [shorten(str(each), 90) for each in changed[:_MOST_CHANGES]]
-            shown += [f"and {len(changed) - len(shown)} more"] * (len(changed) > len(shown))
-            lines.append("\n↳ ".join([head + " (undone)" * (entry.label in struck), *shown]))
+            lines.append("\n↳ ".join([head + " (undone)" * (entry.label in struck), *_some(changed)]))
     hint = f"{command('history')} with an entry shows it whole, and {command('undo')} takes one back."
     title = f"History of {player or journal.position.state.name}"
     return Card(title=title, lines=[*(lines or ["Nothing here."]), "", hint]), left

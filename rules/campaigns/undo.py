@@ -16,11 +16,24 @@ from rules.core.state import State, UndoRequest
 from rules.core.text import member
 
 
+class _Overtaken(Refused):
+    pass
+
+
 async def accept(campaigns: Campaigns, proposal: Plan, now: datetime) -> Played:
     """The asker has accepted the preview: do it, or ask those who must agree."""
-    if proposal.waiting is None:
-        return await _do(campaigns, proposal, now)
-    return await _ask(campaigns, proposal, proposal.waiting, now)
+    if proposal.waiting is not None:
+        return await _ask(campaigns, proposal, proposal.waiting, now)
+    campaign, digest = proposal.journal.campaign, proposal.digest
+    while True:
+        try:
+            return await _do(campaigns, proposal, now)
+        except _Overtaken:
+            # To say that someone moved would give away a secret order, so work it out again.
+            journal, undo = await Journal.open(campaigns.db, campaign), proposal.undo
+            proposal = await plan(journal, campaign.members[proposal.asker].user, undo.target, undo.winner)
+            if proposal.digest != digest:
+                raise
 
 
 async def answer(campaigns: Campaigns, campaign: Campaign, caller: Caller, reply: AnswerUndo) -> Played:
@@ -70,6 +83,8 @@ async def _save(
     campaign = proposal.journal.campaign
     async with campaigns.db.lock:
         if campaign.position is not proposal.journal.position:
-            raise Refused("Someone moved while that was being worked out, so nothing has changed. Press it again.")
-        move = Move(action, now, proposal.asker)
+            raise _Overtaken("Someone moved while that was being worked out, so nothing has changed. Press it again.")
+        # Under fog of war the GM undoes a side's secret for that side, which puts it in the side's own history.
+        secret = campaign.rules.fog_of_war and not proposal.target.public and campaign.state.is_gm(proposal.asker)
+        move = Move(action, now, proposal.asker, proposal.target.seat if secret else None)
         return await campaigns.save(campaign, move, engine.play(campaign.position, move, campaign.secret, rewound), {})

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import zlib
 from dataclasses import dataclass
+from typing import Any
 
 from rules.campaigns import history
 from rules.campaigns.entries import Journal
@@ -12,13 +13,13 @@ from rules.campaigns.schema import FORMAT
 from rules.core import engine, replay
 from rules.core.battles import DRAW
 from rules.core.clock import Tick
-from rules.core.corrections import Undo
+from rules.core.corrections import Adjust, SecretOrder, Undo
 from rules.core.gms import Deputy, HandOver, TakeOver
 from rules.core.journal import Entry, standing
 from rules.core.lifecycle import Create, Import
 from rules.core.model import Refused
 from rules.core.names import match
-from rules.core.notices import EVERYONE, Card, Section
+from rules.core.notices import EVERYONE, GM, Audience, Card, Section, only
 from rules.core.seats import Erase
 from rules.core.state import State
 from rules.core.text import command, listing
@@ -26,7 +27,6 @@ from rules.core.text import command, listing
 MOST_REPLAYED = 3000
 _MOST_SHOWN = 25
 _FOR_GOOD = (*replay.ASIDES, *(each.kind for each in (Create, Import, Erase, Deputy, HandOver, TakeOver)))
-_SHARED = {action.kind for action in engine.CORE_ACTIONS} - {Undo.kind}
 _ADJUST = f"The GM can put it right with {command('gm adjust')}."
 
 
@@ -47,10 +47,30 @@ class Plan:
 
 
 def undoable(journal: Journal, user: int) -> list[int]:
-    """The entries that stand and that the member can see, newest first."""
+    """The entries that stand and that the member may ask to undo, newest first."""
     struck = standing(journal.undos).struck
     lines = ((index, journal.lines[index]) for index in reversed(journal.visible(user)))
-    return [index for index, line in lines if line.label not in struck and line.kind not in _FOR_GOOD]
+    found = [index for index, line in lines if line.label not in struck and line.kind not in _FOR_GOOD]
+    return [index for index in found if _order(journal, index)] if _in_fog(journal, user) else found
+
+
+def _in_fog(journal: Journal, user: int) -> bool:
+    return journal.position.rules.fog_of_war and not journal.campaign.is_gm(user)
+
+
+def _root(journal: Journal, index: int) -> int:
+    """The entry itself or, for an undo, the move that it is in the end about."""
+    while (undo := journal.lines[index].undo) is not None:
+        index = journal.index[Undo.model_validate_json(undo).target]
+    return index
+
+
+def _order(journal: Journal, index: int) -> type[SecretOrder[Any]] | None:
+    """The kind of secret order that an entry gave or undid. A public entry is never one, whatever set it off."""
+    if journal.lines[index].label.isdigit():
+        return None
+    action = replay.actions_of(journal.position.rules)[journal.lines[_root(journal, index)].kind]
+    return action if issubclass(action, SecretOrder) else None
 
 
 async def plan(journal: Journal, user: int, label: str | None, winner: str | None) -> Plan:
@@ -71,7 +91,9 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     _check_trust(journal, start, base)
     assert base is not None
     entries = await journal.entries(range(start, len(journal.lines)))
-    audience = target.notices[0].audience if target.notices and not target.public else EVERYONE
+    if _in_fog(journal, user):
+        _check_not_adjusted(entries, seat, was.struck)
+    audience = _audience(journal, target)
     undo = Undo(target=target.label, winner=winner, start=entries[0].label, audience=audience, card=Card(title=""))
     will = standing([*journal.undos, ("", undo)])
     rewound = await asyncio.to_thread(
@@ -80,6 +102,8 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     if why := next((why for entry, why in rewound.dropped if entry.label == target.label), None):
         raise Refused(f"That result can't be applied there: {why}")
     after = rewound.state
+    if campaign.rules.era(after) != campaign.rules.era(now):
+        raise Refused(f"Without that entry play would have moved on, and revealed secrets. {_ADJUST}")
     undo.dropped, undo.thrown = [entry.label for entry, _ in rewound.dropped], rewound.rolls
     viewer = Viewer.of(journal, user)
     gone = [entry for entry in entries if entry.label in (will.struck ^ was.struck) | {target.label, *undo.dropped}]
@@ -91,8 +115,9 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     lines = [f"The result becomes {'a draw' if winner == DRAW else f'a win for {winner}'}."] * (winner is not None)
     agreeing = [] if waiting is None else [f"{_who(waiting, is_gm)} must agree."]
     preview = Card(title=f"{'Correct' if winner else 'Undo'} {title}?", lines=lines + agreeing, sections=sections)
-    if audience.everyone:
-        viewer = Viewer(journal, None, False)
+    if audience.everyone or (audience.seats and campaign.rules.fog_of_war):
+        # What is announced holds only what its audience may know, whoever asked for it.
+        viewer = Viewer(journal, None if audience.everyone else audience.seats[0], False)
         title, sections = f"#{target.label} {viewer.title(target)}", _outcome(viewer, rewound, now, after)
     undo.card = Card(title=title, lines=lines, sections=sections)
     return Plan(journal, key, target, undo, after, preview, waiting)
@@ -102,6 +127,8 @@ def _last(journal: Journal, user: int, key: int) -> int:
     for index in undoable(journal, user):
         if journal.lines[index].member == key and journal.lines[index].kind != Undo.kind:
             return index
+    if _in_fog(journal, user):
+        raise Refused("You have given no secret order to take back.")
     raise Refused(f"You have no action to take back. To name another's, find its entry in {command('history')}.")
 
 
@@ -116,8 +143,27 @@ def _check_target(journal: Journal, user: int, target: Entry, struck: set[str]) 
         return
     if seat is None and target.member != campaign.key_of(user):
         raise Refused("You are not playing in this campaign, so you have nothing to undo.")
-    if campaign.rules.fog_of_war and (seat is None or target.seat != seat or target.kind in _SHARED):
-        raise Refused("Under fog of war you can undo only your own side's orders. Ask the GM.")
+    if campaign.rules.fog_of_war:
+        order = _order(journal, journal.index[target.label])
+        if seat is None or target.seat != seat or order is None:
+            raise Refused("Under fog of war you can undo only your own side's secret orders, before the turn locks.")
+        order.check_giver(campaign.state, seat, campaign.key_of(user))
+
+
+def _check_not_adjusted(entries: list[Entry], seat: str | None, struck: set[str]) -> None:
+    """The GM set that value on the side as it then stood, and a player may not shift the ground under it."""
+    standing_ = (entry for entry in entries if entry.kind == Adjust.kind and entry.label not in struck)
+    if any(seat in notice.audience.seats for entry in standing_ for notice in entry.notices):
+        raise Refused("The GM has adjusted your side since then, so only the GM can undo that.")
+
+
+def _audience(journal: Journal, target: Entry) -> Audience:
+    """Those who saw the original."""
+    if target.public:
+        return EVERYONE
+    if journal.position.rules.fog_of_war:
+        return only(target.seat) if target.seat else GM
+    return target.notices[0].audience if target.notices else EVERYONE
 
 
 async def _decision(
@@ -127,6 +173,8 @@ async def _decision(
     battle = replay.battle_of(target)
     later = await journal.entries(range(index, min(len(journal.lines), index + MOST_REPLAYED)))
     about = [each for each in later if battle and replay.battle_of(each) == battle and each.label not in struck]
+    if not about and journal.position.rules.fog_of_war:
+        raise Refused(f"Under fog of war a winner can't be swapped. Undo the result, and enter it again. {_ADJUST}")
     if not about:
         raise Refused(f"#{target.label} is not a battle's result. Name the entry that reported or confirmed one.")
     if battle in journal.position.state.battles:
@@ -154,7 +202,7 @@ def _check_trust(journal: Journal, start: int, base: bytes | None) -> None:
     if any(line.format != FORMAT for line in lines):
         raise Refused(f"That was played under an older version of Adjutant, so it can't be replayed. {_ADJUST}")
     if rules.era(journal.state(base)) != rules.era(journal.position.state):
-        raise Refused(f"Secrets have been revealed since then, so that can't be taken back. {_ADJUST}")
+        raise Refused(f"Play has moved on and secrets have been revealed, so that can't be taken back. {_ADJUST}")
     if len(lines) > MOST_REPLAYED:
         raise Refused(f"That is too long ago: undo reaches back {MOST_REPLAYED} entries. {_ADJUST}")
 

@@ -1,21 +1,32 @@
 """Putting things right: the GM's adjustments, and the entries that an undo leaves. `replay` works an undo out."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, ClassVar
 
-from rules.core.actions import Action, Option, seat_names
+from rules.core.actions import Action, Option, S, seat_names
 from rules.core.calendar import give_grace
 from rules.core.context import Context
 from rules.core.facts import Fact, changes
 from rules.core.model import Refused
 from rules.core.names import find, match
-from rules.core.notices import EVERYONE, Audience, Card
+from rules.core.notices import EVERYONE, GM, Audience, Card, only
 from rules.core.prompts import Answer, Prompt
 from rules.core.rolls import Roll
 from rules.core.state import Phase, State, UndoRequest
 from rules.core.text import command, listing, member
 
 ANY_PHASE: tuple[Phase, ...] = ("lobby", "live", "ended")
+
+
+class SecretOrder(Action[S]):
+    """An action that reads and changes only its own seat's secrets. Under fog of war, players can undo no other."""
+
+    secret = True
+
+    @classmethod
+    def check_giver(cls, state: S, seat: str, key: int | None, /) -> None:
+        """Refuse a member of the seat who may not give such an order, and so may not take one back."""
+        return
 
 
 class Adjust(Action[State]):
@@ -27,6 +38,7 @@ class Adjust(Action[State]):
     phases = ("lobby", "live")
     # Under fog of war, a change that only one seat can see must leave no gap in the public numbering.
     secret = True
+    REASON: ClassVar = "Reason: "
 
     seat: Annotated[str | None, Option("Whose it is; not needed for the map", seat_names)] = None
     what: Annotated[str, Option("What to change")]
@@ -37,14 +49,19 @@ class Adjust(Action[State]):
         rules = ctx.rules
         fact = self._fact(state, [each for each in rules.facts(state) if each.set])
         assert fact.set is not None
-        seen, known = list(rules.facts(rules.view(state, None, False))), list(rules.facts(state))
+        # The widest audience that can see any change is told, of what it can see.
+        owner = [(only(fact.seat), fact.seat, False)] if fact.seat else []
+        readers = [(EVERYONE, None, False), *owner, (GM, None, True)]
+        seen = [list(rules.facts(rules.view(state, seat, gm))) for _, seat, gm in readers]
         fact.set(self.value)
-        changed = changes(known, rules.facts(state))
+        told = (
+            (audience, changes(before, rules.facts(rules.view(state, seat, gm))))
+            for (audience, seat, gm), before in zip(readers, seen, strict=True)
+        )
+        audience, changed = next((each for each in told if each[1]), (GM, []))
         if not changed:
             raise Refused(f"{fact.what} is already {fact.value}.")
-        in_public = changes(seen, rules.facts(rules.view(state, None, False)))
-        audience = EVERYONE if in_public else Audience(seats=[fact.seat] if fact.seat else [])
-        lines = [*map(str, in_public or changed), f"Reason: {self.reason}"]
+        lines = [*map(str, changed), self.REASON + self.reason]
         ctx.tell(audience, Card(title=f"Adjusted by {member(ctx.member or state.gm)}: {fact.what}", lines=lines))
         rules.adjusted(state, ctx)
 
