@@ -10,7 +10,7 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find, match
 from rules.core.text import command, count, listing
-from rules.imperial_storm import shipyard, units
+from rules.imperial_storm import pins, shipyard, units
 from rules.imperial_storm.bridge import HOUSE, Order, own, reply
 from rules.imperial_storm.scenario import PROBE, SQUADRON, bombers_allowed
 from rules.imperial_storm.state import Purchase, Team, War
@@ -60,6 +60,7 @@ class Buy(Order):
     """Buy ships, squadrons and probes: the starting fleet, then reinforcements."""
 
     kind = "fleet buy"
+    naming = ("at", "aboard")
     phases = ("lobby", "live")
 
     item: Annotated[str, Option("A ship, a squadron, a probe or, in the lobby, a ready-made fleet", _catalogue)]
@@ -67,6 +68,7 @@ class Buy(Order):
         None
     )
     number: Annotated[int, Field(ge=1, le=20), Option("How many; 1 if left out")] = 1
+    aboard: str = ""  # the ships that it went to, filled in when it is given, so that a replay picks no others
 
     def give(self, known: War, team: Team, ctx: Context) -> None:
         scenario, before = known.scenario, team.funds
@@ -78,7 +80,8 @@ class Buy(Order):
         else:
             if (cost := self.number * scenario.price(item)) > before:
                 raise Refused(f"{self.number} × {item} costs {cost:,} points, and you have {before:,}.")
-            lines = [self._one(known, team, item, ctx.seat) for _ in range(self.number)]
+            carriers = units.parts(self.aboard) or [""] * self.number
+            lines = [self._one(known, team, item, ctx.seat, carrier) for carrier in carriers]
             if item in scenario.fighters and scenario.fighters[item].bomber:
                 _check_quota(team)
         lines.append(f"Funds: {team.funds:,} = {before:,} − {before - team.funds:,}.")
@@ -106,9 +109,12 @@ class Buy(Order):
         hint = f"Name one with “at”: {listing(elsewhere, 'or')}." if elsewhere else "Buy a ship to carry it first."
         raise Refused(f"No ship at {listing(places, 'or') if places else 'a planet of yours'} has room. {hint}")
 
-    def _one(self, known: War, team: Team, item: str, seat: str) -> str:
+    def _one(self, known: War, team: Team, item: str, seat: str, carrier: str) -> str:
         is_ship = item in known.scenario.ships
-        at = self._planet(known, seat) if is_ship else self._carrier(known, team, item, seat)
+        at = carrier or (self._planet(known, seat) if is_ship else self._carrier(known, team, item, seat))
+        if not is_ship and not carrier:
+            self.aboard += f"{at},"
+            self.pinned = (self.pinned or {}) | pins.pin(team, [at])
         purchase = shipyard.order(known, team, item, at)
         if known.phase != "lobby":
             return due_line(purchase)
@@ -150,6 +156,7 @@ class Cancel(Order):
     """Take back a purchase made in the lobby, or in this turn."""
 
     kind = "fleet cancel"
+    naming = ("item",)
     phases = ("lobby", "live")
 
     item: Annotated[str, Option("What to give back, for its full price", _suggest_returnable)]

@@ -184,12 +184,7 @@ def contact_summary(war: War) -> list[str]:
 def overview(known: War) -> Card:
     """Everything at a glance: for the GM, and for everyone once the war is over."""
     sections = [Section(title=seat, lines=[*_totals(known, seat), *order_lines(known, seat)]) for seat in known.teams]
-    planets = {name: planet for name in known.scenario.regions if (planet := known.planet(name))}
-    neutral = {
-        name: neutrals.garrison_value(known, name) if name in known.mustered else known.scenario.garrison(planet)
-        for name, planet in planets.items()
-        if name not in known.control
-    }
+    neutral = {name: neutrals.strength(known, name) for name in known.scenario.regions}
     lines = [f"Fleets: {listing(f'{name} {worth:,}' for name, worth in neutral.items() if worth)}."]
     lines += [f"{name} is at {region}." for region, name in known.convoys.items()]
     sections.append(Section(title="Neutrals", lines=lines))

@@ -32,7 +32,7 @@ class _AtContact(Action[War]):
     region: str
 
     def side(self, war: War, ctx: Context, decision: Decision) -> Side:
-        check_admiral(war, ctx)
+        check_admiral(war, ctx.seat, ctx.member)
         contact = war.contacts.get(self.region)
         if contact is None or ctx.seat not in contact.sides or contact.battle:
             raise Refused(f"You have no choice to make at {self.region}. See {command('fleet report')}.")

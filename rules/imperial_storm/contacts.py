@@ -159,13 +159,18 @@ def _refuge(war: War, seat: str, region: str) -> str:
     return min(war.scenario.regions[region].lanes, key=danger)
 
 
+def detach(team: Team, name: str) -> None:
+    """A damaged ship goes by itself, so that it does not pin the rest."""
+    ship = team.ships[name]
+    if len(units.ships_of(team, ship.force)) > 1:
+        was, ship.force = team.forces[ship.force], units.new_force(team, "")
+        team.forces[ship.force] = was.model_copy()
+
+
 def _damage(war: War, team: Team, name: str) -> None:
     ship = team.ships[name]
     ship.damaged_until = war.turn + DAMAGED_TURNS
-    if len(units.ships_of(team, ship.force)) > 1:
-        # By itself, so that it does not pin the rest.
-        was, ship.force = team.forces[ship.force], units.new_force(team, "")
-        team.forces[ship.force] = was.model_copy()
+    detach(team, name)
     team.news.append(
         f"Clause 1: {name}, in {ship.force}, is damaged and can't move until turn {ship.damaged_until + 1}."
     )

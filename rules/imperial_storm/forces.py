@@ -37,6 +37,7 @@ class Organise(Order):
 
     kind = "fleet organise"
     phases = ("lobby", "live")
+    naming = ("force", "ships", "into")
 
     force: Annotated[str, Option("The task force to change", suggest_forces)]
     ships: Annotated[str | None, Option("The ships to split off or transfer", _suggest_ships, many=True)] = None
@@ -55,7 +56,7 @@ class Organise(Order):
             if force := team.forces.get(name):
                 bound = f", bound for {force.to}" if force.to else ", holding"
                 lines.append(f"{bold(name)} at {force.region}{bound}: {listing(units.ships_of(team, name))}.")
-        reply(ctx, "Task forces", lines)
+        reply(ctx, f"Organised: {self.name or target}", lines)
 
     def _transfer(self, known: War, team: Team, source: str) -> str:
         ships, region = units.ships_of(team, source), team.forces[source].region

@@ -12,7 +12,7 @@ from rules.imperial_storm.units import Presence
 
 # A field of War that is not named here is secret, so a new one can't leak by being forgotten.
 _PUBLIC = (
-    *(name for name in core.State.model_fields if name not in ("rolled", "tables")),
+    *(name for name in core.State.model_fields if name not in ("rolled", "freed", "tables")),
     *("turn", "halted", "posted", "ready", "control", "scores"),
 )
 

@@ -37,6 +37,20 @@ def garrison_value(war: War, region: str) -> int:
     return units.value(war.scenario, neutral, Presence(ships, units.squadrons_of(neutral, region)).strength)
 
 
+def strength(war: War, region: str) -> int:
+    """The value of a planet's neutral fleet, whether or not anyone has met it yet."""
+    if region in war.mustered:
+        return garrison_value(war, region)
+    planet = war.planet(region)
+    return war.scenario.garrison(planet) if planet and region not in war.control else 0
+
+
+def disperse(war: War, region: str) -> None:
+    if region not in war.mustered:
+        war.mustered.append(region)
+    _disband(war, region)
+
+
 def meet(war: War, region: str, here: Mapping[str, Presence]) -> None:
     """Teams have come to a region. Its neutral fleet, if it has one, stands or gives way."""
     planet = war.planet(region)

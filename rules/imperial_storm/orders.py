@@ -8,7 +8,7 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find, match
 from rules.core.text import bold, command, count, listing
-from rules.imperial_storm import units
+from rules.imperial_storm import pins, units
 from rules.imperial_storm.bridge import HOUSE, Order, own, reply, suggest_forces
 from rules.imperial_storm.state import Probe, Team, War
 
@@ -116,20 +116,21 @@ class Move(Order):
             if to not in (planets := known.planets(ctx.seat)):
                 raise Refused(f"The war has not started. Until it does, deploy at {listing(planets, 'or')}.")
             team.forces[name].region = to
-            reply(ctx, "Deployment", [f"{bold(name)} starts at {to}."])
+            reply(ctx, f"Deployed: {name}", [f"{bold(name)} starts at {to}."])
             return
         if until := units.immobile_until(known, team, name):
             raise Refused(f"{name} is damaged, and can't move until turn {until + 1}.")
         if to == team.forces[name].region:
             raise Refused(f"{name} is already at {to}. {command('fleet hold')} keeps it there.")
         team.forces[name].to = to
-        reply(ctx, f"Order for turn {known.turn}", [move_line(known, team, name)])
+        reply(ctx, f"Turn {known.turn}: {name} to {to}", [move_line(known, team, name)])
 
 
 class Strike(Order):
     """Send starfighters against their own region or the next, to rejoin their mothership afterwards."""
 
     kind = "fleet strike"
+    naming = ("force", "squadrons")
 
     force: Annotated[str, Option("A task force, a ship or a wing", _suggest_strikers)]
     to: Annotated[str, Option("The target", _suggest_targets)]
@@ -152,7 +153,7 @@ class Strike(Order):
             for each, squadron in units.squadrons_of(team, wing).items():
                 squadron.striking = each in flying
         lines = [*(strike_line(team, wing) for wing in wings), "Survivors rejoin their base, wherever it has moved."]
-        reply(ctx, f"Order for turn {known.turn}", lines)
+        reply(ctx, f"Turn {known.turn}: {name} strikes {to}", lines)
 
 
 class Launch(Order):
@@ -173,10 +174,12 @@ class Launch(Order):
         ship = min(ships, key=lambda each: away[_region_of(team, each)] or len(away))
         if _region_of(team, ship) == to:
             raise Refused(f"{ship} is at {to}, and can see it already. Send the probe elsewhere.")
+        # A replay launches it from the same ship.
+        self.force, self.pinned = ship, pins.pin(team, [ship])
         team.ships[ship].probes -= 1
         team.probes.append(Probe(ship=ship, region=_region_of(team, ship), to=to))
         lines = [probe_line(known, team.probes[-1]), f"To call it off, give {ship} {command('fleet hold')}."]
-        reply(ctx, f"Order for turn {known.turn}", lines)
+        reply(ctx, f"Turn {known.turn}: a probe to {to}", lines)
 
 
 def _suggest_holders(known: War, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
@@ -192,6 +195,22 @@ def stand_down(team: Team, wing: str) -> None:
         squadron.striking = False
 
 
+def call_off(known: War, team: Team, name: str) -> list[str]:
+    lines = []
+    if name in team.forces:
+        team.forces[name].to = ""
+        lines.append(move_line(known, team, name))
+    for wing in _wings(team, name):
+        if team.wings[wing].target:
+            stand_down(team, wing)
+            lines.append(f"{wing} stands down.")
+    for probe in [each for each in team.probes if not each.launched and each.ship in _ships(team, name)]:
+        team.probes.remove(probe)
+        team.ships[probe.ship].probes += 1
+        lines.append(f"The probe for {probe.to} stays aboard {probe.ship}.")
+    return lines
+
+
 class Hold(Order):
     """Call off a task force's move, strikes and probes; or those of one ship or wing."""
 
@@ -200,18 +219,7 @@ class Hold(Order):
     force: Annotated[str, Option("A task force, a ship or a wing", _suggest_holders)]
 
     def give(self, known: War, team: Team, ctx: Context) -> None:
-        name, lines = match(self.force, _named(team), "task force, ship or wing"), []
-        if name in team.forces:
-            team.forces[name].to = ""
-            lines.append(move_line(known, team, name))
-        for wing in _wings(team, name):
-            if team.wings[wing].target:
-                stand_down(team, wing)
-                lines.append(f"{wing} stands down.")
-        for probe in [each for each in team.probes if not each.launched and each.ship in _ships(team, name)]:
-            team.probes.remove(probe)
-            team.ships[probe.ship].probes += 1
-            lines.append(f"The probe for {probe.to} stays aboard {probe.ship}.")
-        if not lines:
+        name = match(self.force, _named(team), "task force, ship or wing")
+        if not (lines := call_off(known, team, name)):
             raise Refused(f"{name} has no strike or probe to call off. To stop a move, name the task force.")
-        reply(ctx, f"Order for turn {known.turn}", lines)
+        reply(ctx, f"Turn {known.turn}: {name} holds", lines)

@@ -15,6 +15,7 @@ from rules.imperial_storm.turns import Submit
 
 _READ = Answer("Read my report", Report, style="primary")
 _READY = Answer("Ready", Submit, style="success")
+_NOT_READY = Answer("Not ready", Submit, {"ready": False})
 _BUY = Answer("Buy", Buy, ask=("item", "at", "number"))
 _ORGANISE = Answer("Organise", Organise, ask=("force", "ships", "into", "name"))
 _DEPLOY = (_BUY, Answer("Sell back", Cancel, ask=("item",)), _ORGANISE, Answer("Deploy", Move, ask=("force", "to")))
@@ -48,4 +49,5 @@ def prompts(war: War) -> Iterator[Prompt]:
     yield Prompt(f"orders-{war.posted}", "give your orders, then press Ready", [_READY], waiting, timer=DEADLINE)
     for seat in war.teams:
         yield from wings.prompts(war, seat)
-        yield Prompt(desk(seat), "", _ORDERS, (seat,), optional=True, secret=True)
+        answers = (*_ORDERS, _NOT_READY) if seat in war.ready else _ORDERS
+        yield Prompt(desk(seat), "", answers, (seat,), optional=True, secret=True)

@@ -63,7 +63,8 @@ class Result(_ByGM):
     battle: Annotated[str | None, battles.BATTLE] = None
 
     def apply(self, war: War, ctx: Context) -> None:
-        region = _battle(war, self.battle, self.winner)
+        # Kept, so that a replay lands on the same battle.
+        region = self.battle = _battle(war, self.battle, self.winner)
         named = match(self.winner, [*units.present(war, region), battles.DRAW], "side in this battle")
         earlier = war.contacts[region].draft or Draft(id="", winner=None)
         draft = earlier.model_copy(update={"id": ctx.secret_entry, "winner": None if named == battles.DRAW else named})
@@ -137,7 +138,7 @@ class Void(_ByGM):
     reason: Annotated[str | None, Option("Why, for the record", most=200)] = None
 
     def apply(self, war: War, ctx: Context) -> None:
-        region = _battle(war, self.battle)
+        region = self.battle = _battle(war, self.battle)
         why = f" ({self.reason})" if self.reason else ""
         lines = [f"The GM has voided the battle of {region}{why}. Forces that stay there meet again next turn."]
         contacts.announce(war, war.contacts[region].sides, lines)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.core import battles
 from rules.core.calendar import DEADLINE
 from rules.core.context import Context
+from rules.core.facts import Fact
 from rules.core.files import Upload
 from rules.core.notices import Card
 from rules.core.prompts import Prompt
@@ -14,6 +15,7 @@ from rules.imperial_storm import (
     buying,
     cards,
     choices,
+    facts,
     forces,
     intelligence,
     orders,
@@ -37,6 +39,7 @@ class ImperialStorm(Ruleset[War]):
     state = War
     groups = {"fleet": "Imperial Storm II"}
     topics = TOPICS
+    score = "victory_points"
     seat_noun = "team"
     fog_of_war = True
     # Battles stay out of `state.battles`, whose prompts and announcements are public.
@@ -85,6 +88,15 @@ class ImperialStorm(Ruleset[War]):
 
     def view(self, war: War, seat: str | None, gm: bool) -> War:
         return intelligence.view(war, seat, gm)
+
+    def facts(self, known: War) -> Iterator[Fact]:
+        return facts.facts(known)
+
+    def adjusted(self, war: War, ctx: Context) -> None:
+        facts.adjusted(war, ctx)
+
+    def honours(self, known: War) -> list[str]:
+        return facts.honours(known)
 
     def era(self, war: War) -> object:
         """Secrets come out when a turn locks, when a contact is made, when its choices are opened, and at the end."""

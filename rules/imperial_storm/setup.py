@@ -45,7 +45,9 @@ def _lay_out(war: War) -> None:
 
 def _refit(war: War, seat: str, team: Team) -> Team:
     """Keep what a team has bought, at today's prices, if it is still legal and affordable."""
-    scenario, budget = war.scenario, war.settings.budget
+    # In the lobby, all that a team has earned is a handicap from the GM.
+    team.earned = max(team.earned, -war.settings.budget)
+    scenario, budget = war.scenario, war.settings.budget + team.earned
     listed = all(each.kind in scenario.ships for each in team.ships.values())
     if listed and all(each.kind in scenario.fighters for each in team.squadrons.values()):
         probes = sum(ship.probes for ship in team.ships.values())
@@ -56,7 +58,7 @@ def _refit(war: War, seat: str, team: Team) -> Team:
                 force.region = force.region if force.region in war.planets(seat) else war.home(seat)
             return team
     news = ["The GM changed the scenario or the budget, and your fleet no longer fitted. It was sold back in full."]
-    return Team(funds=budget, officers=team.officers, news=news)
+    return Team(funds=budget, earned=team.earned, officers=team.officers, news=news)
 
 
 def setting_changed(war: War, setting: str, ctx: Context) -> None:
@@ -70,13 +72,14 @@ def setting_changed(war: War, setting: str, ctx: Context) -> None:
 def start(war: War, ctx: Context) -> None:
     fleet, forces = next(iter(war.scenario.fleets.items()))
     for seat, team in war.teams.items():
+        team.marks = {}
         if team.ships:
             team.news = []
             continue
         shipyard.ready_made(war, team, forces, war.home(seat))
         team.news = [f"You bought nothing, so you start with the {fleet}. {command('roster')} lists it."]
         if not team.ships:
-            raise Refused(f"A budget of {war.settings.budget:,} buys no ship of the {fleet}. Raise it, then start.")
+            raise Refused(f"{seat}'s {team.funds:,} points buy no ship of the {fleet}. Raise the budget, then start.")
     intelligence.look_around(war)
     lines = [*line_up(war), "Orders are secret, and are carried out together: when all are ready, or at the deadline."]
     ctx.tell(EVERYONE, Card(title=f"{war.name} begins", lines=lines))

@@ -25,7 +25,7 @@ class Settings(core.Settings):
 
 class Ship(Model):
     kind: str
-    force: str = ""  # empty while it is on order
+    force: str
     arrived: int = 0  # the turn in which it entered its region
     probes: int = 0
     damaged_until: int = 0
@@ -97,6 +97,7 @@ class Team(Model):
     probes: list[Probe] = []
     purchases: list[Purchase] = []
     numbers: dict[str, int] = {}  # the last number given to each kind of name
+    marks: dict[str, str] = {}  # of the names made in this turn: see `pins`
     squadrons_bought: int = 0
     bombers_bought: int = 0
     officers: list[int] = []  # tactical officers; its other members are admirals

@@ -51,7 +51,7 @@ class SendTactics(Action[War]):
             raise Refused(f"You are not in contact, so there is nothing to plan. See {command('fleet report')}.")
         if self.battle is None and len(regions) > 1:
             raise Refused(f"Say which battle: {listing(regions, 'or')}.")
-        region = match(self.battle or regions[0], regions, "battle of yours")
+        region = self.battle = match(self.battle or regions[0], regions, "battle of yours")
         side, lines = war.contacts[region].sides[ctx.seat], []
         if self.groups or self.order or self.waves:
             lines += self._order(war, side, units.positions(war.teams[ctx.seat])[region])

@@ -32,6 +32,7 @@ TOPICS = {
         "that swap regions meet in one of them, by a roll (house rule).",
         "A strike reaches the region that its mothership starts in, or the next, and rejoins it wherever it moved. If "
         "the ship is gone it needs a spare carrier or a planet of yours within two regions (house rule).",
+        f"Until the turn locks, {command('undo')} takes back an order or a purchase, in secret.",
         "A probe flies one region a turn, reports the first enemy team's force exactly, and is destroyed. The enemy "
         "learns only where it was probed.",
     ],
@@ -58,6 +59,7 @@ TOPICS = {
         f"{command('fleet role')} makes a member a tactical officer, who can do only that and read reports.",
         f"The GM sets the skirmish up from {command('fleet sheet')}, says who holds the field with "
         f"{command('result')}, enters the losses, checks the preview, and publishes it to the teams in the battle.",
+        f"A result published wrongly is put right with {command('gm adjust')}, which can bring ships and craft back.",
         "The losers' survivors retreat with no rearguard; after a draw, every team does (house rules).",
         "A wing whose mothership is destroyed goes to a spare carrier, else to your nearest planet, else is lost. "
         "A wing on a planet may board a spare carrier that calls there (house rule).",

@@ -36,7 +36,7 @@ class Submit(Action[War]):
     ready: Annotated[bool, Option("False takes it back")] = True
 
     def apply(self, war: War, ctx: Context) -> None:
-        check_admiral(war, ctx)
+        check_admiral(war, ctx.seat, ctx.member)
         if war.halted:
             raise Refused(f"Turn {war.turn} is locked, and play is halted. See {command('fleet report')}.")
         if self.ready == (ctx.seat in war.ready):
@@ -54,7 +54,7 @@ class Submit(Action[War]):
 
 def lock(war: War, ctx: Context) -> None:
     for team in war.teams.values():
-        team.news = []
+        team.news, team.marks = [], {}
     neutrals.convoys_enter(war)
     movement.move_fleets(war, ctx)
     movement.launch_strikes(war)

@@ -100,9 +100,9 @@ def immobile_until(war: War, team: Team, force: str) -> int:
     return until if until >= max(war.turn, 1) else 0
 
 
-def new_force(team: Team, region: str, name: str = "") -> str:
+def new_force(team: Team, region: str) -> str:
     numbered = (f"Force {number}" for number in count(len(_FORCE_NAMES) + 1))
-    name = name or next(each for names in (_FORCE_NAMES, numbered) for each in names if not find(each, team.forces))
+    name = next(each for names in (_FORCE_NAMES, numbered) for each in names if not find(each, team.forces))
     team.forces[name] = Force(region=region)
     return name
 

@@ -14,7 +14,7 @@ from rules.imperial_storm.state import Team, War
 ENDURANCE = 2  # how many regions a strike can fly on to a base that is not its own
 
 
-def _spare_carriers(war: War, team: Team, squadrons: int) -> list[str]:
+def spare_carriers(war: War, team: Team, squadrons: int) -> list[str]:
     """A ship carries one wing, so only an empty one has room for another."""
     free, ships = shipyard.room(war.scenario, team, ""), war.scenario.ships
     return [name for name, ship in team.ships.items() if free[name] == ships[ship.kind].squadrons >= squadrons]
@@ -23,7 +23,7 @@ def _spare_carriers(war: War, team: Team, squadrons: int) -> list[str]:
 def _bases(war: War, seat: str, wing: str, origin: str, reach: int) -> list[str]:
     """Every spare carrier in reach, nearest first; else the nearest planets."""
     team, away = war.teams[seat], war.scenario.distance[origin]
-    ships = _spare_carriers(war, team, len(units.squadrons_of(team, wing)))
+    ships = spare_carriers(war, team, len(units.squadrons_of(team, wing)))
     carriers = {ship: away[team.forces[team.ships[ship].force].region] for ship in ships}
     planets = {planet: away[planet] for planet in war.planets(seat) if intelligence.enemy_at(team, planet) < war.turn}
     if in_reach := [ship for ship in ships if carriers[ship] <= reach]:
@@ -32,12 +32,12 @@ def _bases(war: War, seat: str, wing: str, origin: str, reach: int) -> list[str]
     return sorted(planet for planet, distance in planets.items() if distance == nearest)
 
 
-def _base(team: Team, name: str, base: str) -> None:
+def rebase(team: Team, name: str, base: str) -> None:
     wing = team.wings[name]
     wing.ship, wing.planet, wing.adrift = (base, "", "") if base in team.ships else ("", base, "")
 
 
-def _rehome(war: War, seat: str, name: str) -> None:
+def rehome(war: War, seat: str, name: str) -> None:
     team = war.teams[seat]
     wing, squadrons, distance = team.wings[name], units.squadrons_of(team, name), war.scenario.distance
     away = {key: each.craft for key, each in squadrons.items() if each.striking}
@@ -48,7 +48,7 @@ def _rehome(war: War, seat: str, name: str) -> None:
         lost = units.lose(war, team, {key: each.craft for key, each in squadrons.items()})
         team.news.append(f"☠️ {bold(name)} {why}: {lost}.")
         return
-    _base(team, name, bases[0])
+    rebase(team, name, bases[0])
     wing.offers = bases if len(bases) > 1 else []
     choice = f" You may choose {listing(bases[1:], 'or')} instead." if wing.offers else ""
     team.news.append(f"{bold(name)} has lost its base, and moves to {bases[0]}.{choice}")
@@ -63,7 +63,7 @@ def come_home(war: War, seat: str) -> None:
         if wing.planet and war.control.get(wing.planet) != seat:
             wing.planet, wing.adrift = "", wing.planet
         if wing.adrift:
-            _rehome(war, seat, name)
+            rehome(war, seat, name)
         elif wing.target and any(each.striking for each in units.squadrons_of(team, name).values()):
             where = f"{wing.ship} at {units.base_region(team, wing)}" if wing.ship else wing.planet
             team.news.append(f"{bold(name)} returns from {wing.target} to {where}.")
@@ -74,6 +74,7 @@ def come_home(war: War, seat: str) -> None:
 class Rebase(Order):
     kind = "fleet rebase"
     slash = False
+    naming = ("wing", "base")
 
     wing: str
     base: str
@@ -83,14 +84,14 @@ class Rebase(Order):
             raise Refused(f"{self.base} is no longer open to {self.wing}.")
         lines = ["Its strike is called off, since its base has changed."] * bool(team.wings[self.wing].target)
         stand_down(team, self.wing)
-        _base(team, self.wing, self.base)
+        rebase(team, self.wing, self.base)
         reply(ctx, f"{self.wing} is based on {self.base}", lines, *(each.id for each in prompts(known, ctx.seat)))
 
 
 def _open_offers(war: War, seat: str, name: str) -> list[str]:
     team = war.teams[seat]
     wing = team.wings[name]
-    spare = _spare_carriers(war, team, len(units.squadrons_of(team, name)))
+    spare = spare_carriers(war, team, len(units.squadrons_of(team, name)))
     offers = [base for base in wing.offers if base in (*spare, *war.planets(seat)) and base != wing.planet]
     overhead = [ship for ship in spare if team.forces[team.ships[ship].force].region == wing.planet]
     return list(dict.fromkeys((*offers, *overhead)))

@@ -117,7 +117,7 @@ WAR = Game().state
     st.integers(1, 3000),
 )
 def test_the_proposed_rearguard_is_the_cheapest_of_all_that_the_rules_allow(kinds, flights, threat):
-    ships = {f"S{n}": Ship(kind=kind) for n, kind in enumerate(kinds)}
+    ships = {f"S{n}": Ship(kind=kind, force="Alpha") for n, kind in enumerate(kinds)}
     squadrons = {f"F{n}": Squadron(kind=kind, wing="", craft=craft) for n, (kind, craft) in enumerate(flights)}
     presence = units.Presence(ships, squadrons)
     withdrawal = Withdrawal(WAR, Team(ships=ships, squadrons=squadrons), presence, threat)

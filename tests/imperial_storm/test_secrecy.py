@@ -14,10 +14,14 @@ from itertools import zip_longest
 import discord
 from discord import app_commands
 from simcord.http import router
+from simcord.results import to_discord_message
 
 from bot.demo.player import Player
 from bot.demo.server import controls, simulate
+from rules.campaigns.entries import Journal
+from rules.campaigns.history import Viewer
 from rules.campaigns.registry import RULESETS
+from rules.core import facts
 from rules.core.model import Refused
 from rules.imperial_storm import RULESET, bridge, buying, cards, intelligence, starmap, turns
 
@@ -33,12 +37,43 @@ OPENING = """
     /gm seat name:Blue member:blue
     /gm seat name:Gold member:gold
 """
+# In both wars: Red's own orders, and what the GM does in public and to Red. Others' secrets come between the lines.
+SHARED = """as red
+/fleet organise force:Alpha name:Blue
+/fleet move force:Blue to:Farwatch
+as gm
+/deadline extend by:1 hour
+/gm adjust seat:Red what:funds value:+500 reason:A bonus
+/gm adjust seat:Gold what:victory_points value:3 reason:A handicap
+/campaign export
+as red
+/fleet buy item:Lancer
+/fleet move force:Blue to:Brenna"""
+# Undoing the extension drops nothing, but replays everyone's orders.
+GM_UNDOES = "as gm\n/undo entry:7\npress Undo it\n/fleet hold force:Blue for:Red\n/undo\npress Undo it"
+ENTRIES = (
+    "6",
+    "7",
+    "9",
+    "13",
+    "15",
+    "16",
+    "17",
+    "Red-1",
+    "Red-6",
+    "Red-9",
+    "Blue-1",
+    "Blue-9",
+    "Gold-1",
+    "GM-1",
+    "GM-3",
+)
 READY = "as red\n/fleet submit\nas blue\n/fleet submit\nas gold\n/fleet submit"
 # In both wars play halts in turn 2, and Red is elsewhere. Here Blue and Gold meet, and both withdraw.
 QUIET = {
     "lobby": "",
     "orders": "as blue\n/fleet move force:Alpha to:Ghost Reef\nas gold\n/fleet move force:Alpha to:Ghost Reef",
-    "second": "",
+    "second": "as gm\n/campaign set setting:turns value:30",
     "choices": "as blue\n/status\npress Withdraw",
     "results": "press Confirm withdrawal\nas gold\n/status\npress Withdraw\npress Confirm withdrawal",
 }
@@ -46,8 +81,12 @@ QUIET = {
 BUSY = {
     "lobby": "as blue\n/fleet buy item:ISD number:2\n/fleet buy item:Corvette at:Halcyr\n"
     "/fleet buy item:Probe number:3\n/fleet organise force:Beta name:Shadow\nas gold\n/fleet buy item:Lancer",
-    "orders": "as blue\n/fleet move force:Shadow to:Ironpost\n/fleet probe to:Nethys",
-    "second": "as gold\n/fleet move force:Alpha to:Upwell",
+    "orders": "as blue\n/fleet move force:Shadow to:Ironpost\n/fleet probe to:Nethys\n/fleet probe to:Storinal\nas gm\n"
+    "/gm adjust seat:Blue what:funds value:+900 reason:Salvage\n"
+    "/gm adjust what:neutral fleet at Storinal value:0 reason:Gone",
+    "second": "as blue\n/fleet buy item:Corvette\nas gm\n/campaign set setting:turns value:30\n"
+    "as blue\n/undo\npress Undo it\n"
+    "as gold\n/fleet move force:Alpha to:Upwell\n/fleet hold force:Alpha\nas gm\n/undo entry:{gold}\npress Undo it",
     "choices": "as blue\n/status\npress Fight\n/fleet tactics text:Ram them\nas gm\n/result winner:Blue",
     "results": "press Publish\nas gold\n/status\npress Fight\nas gm\n/result winner:Neutral\npress Publish",
 }
@@ -67,7 +106,8 @@ def hidden_orders(seed):
 class Watch:
     """What is sent to the channel, and in answer to the watchers, under a label for what brought it about."""
 
-    def __init__(self, monkeypatch):
+    def __init__(self, monkeypatch, looking_back=("orders", "halted")):
+        self.looking_back = looking_back
         self.heard, self.label, self.answering = {}, "", False
         dispatch = router.dispatch
 
@@ -100,19 +140,45 @@ class Watch:
             self.server, stage = server, Player(server)
             steps = {
                 "lobby": f"{OPENING}\n{script['lobby']}",
-                "orders": f"as gm\n/campaign start\n{hidden_orders(seed)}\n{script['orders']}\n{READY}\n"
+                "orders": f"as gm\n/campaign start\n{hidden_orders(seed)}\n{SHARED}\n{script['orders']}\n"
+                f"{GM_UNDOES}\n{READY}\n"
                 f"{script['second']}\n{hidden_orders(seed + 1) * (script is BUSY)}\nrestart",
                 "halted": f"{READY}\n{script['choices']}",
                 "resumed": f"skip 1 day\n{script['results']}\nas blue\n/fleet submit\nskip 1 day",
             }
             for moment, lines in steps.items():
                 for line in lines.splitlines():
-                    await stage.do(line)
+                    numbers = await self.numbers()
+                    await stage.do(line.replace("{gold}", f"Gold-{numbers.get('Gold')}"))
                 for who in watchers if moment in moments else ():
                     await self.sweep(moment, who)
             war = (await server.bot.campaigns.find(server.channel.id)).state
         assert (war.turn, war.halted) == (3, False)
         return self.heard, war
+
+    async def numbers(self):
+        campaign = await self.server.bot.campaigns.find(self.server.channel.id)
+        return campaign.position.numbers if campaign else {}
+
+    async def look_back(self, moment, who, player):
+        """Every page of each ledger; entries that are public, Red's and others'; and an undo with its redo."""
+        for whose in ("", "player:Red", "player:Blue"):
+            self.label = f"{moment}: {who} pages of /history {whose}"
+            page = (await player.do(f"/history {whose}")).response.message
+            while older := [c for c in controls(page) if c.label == "Older ▶" and not c.disabled]:
+                await self.server.member(who).click(page, custom_id=older[0].custom_id)
+                page = self.now(page)
+        for entry in ENTRIES:
+            for command in ("history", "undo"):
+                self.label = f"{moment}: {who} /{command} of an entry"
+                await player.do(f"/{command} entry:{entry}")
+        self.label = f"{moment}: {who} undo and redo"
+        await player.do("/fleet move force:Blue to:Waymark")
+        for _ in range(2):
+            preview = (await player.do(f"/undo entry:Red-{(await self.numbers()).get('Red')}")).response.message
+            if preview.components:
+                await self.server.member(who).click(preview, label="Undo it")
+        await player.do("/fleet hold force:Blue")
 
     async def sweep(self, moment, who):
         server, self.answering = self.server, True
@@ -131,22 +197,33 @@ class Watch:
             for key in (key for key, p in options.items() if p.autocomplete):
                 self.label = f"{moment}: {who} autocomplete /{name} {key}"
                 await actor.autocomplete(server.channel, name, key, "", **{k: v for k, v in known.items() if k != key})
+        if moment in self.looking_back:
+            await self.look_back(moment, who, player)
         await player.do("/status")
-        for id_, (_, label) in self.buttons(who).items():
+        for id_, (message, label) in self.buttons(who).items():
             self.label = f"{moment}: {who} button {label}"
-            if not (found := self.buttons(who).get(id_)):
+            if not self.shows(message, id_):
                 # An answer has taken its message's place.
-                await player.do("/status")
-                found = self.buttons(who).get(id_)
-            if found:
-                await actor.click(found[0], custom_id=id_)
+                message = (await player.do("/status")).response.message
+                message = message if self.shows(message, id_) else self.buttons(who).get(id_, [None])[0]
+            if message:
+                await actor.click(message, custom_id=id_)
         self.answering = False
         campaign = await server.bot.campaigns.find(server.channel.id)
         assert campaign.seat_of(server.member("red").id) == "Red", "the sweep unseated Red: see UNSWEPT"
 
+    def now(self, message):
+        env = self.server.env
+        return to_discord_message(env, env.backend.get_message(message.channel.id, message.id))
+
+    def shows(self, message, id_):
+        return any(each.custom_id == id_ and not each.disabled for each in controls(self.now(message)))
+
     def buttons(self, who):
         shown = ((m, c) for m in self.server.history(who) for c in controls(m))
-        return {c.custom_id: (m, c.label) for m, c in shown if c.label not in UNSWEPT and not c.disabled}
+        # A visitor who joined would be a visitor no longer.
+        skipped = (*UNSWEPT, *(f"Join {team}" for team in ("Red", "Blue", "Gold") if who == "visitor"))
+        return {c.custom_id: (m, c.label) for m, c in shown if c.label not in skipped and not c.disabled}
 
     @staticmethod
     def in_play(name):
@@ -176,15 +253,24 @@ async def differences(watch, folder, seed, moments, watchers):
 async def test_what_red_has_not_seen_changes_nothing_that_red_or_the_channel_is_sent(
     tmp_path, monkeypatch, errors, request
 ):
-    watch, long = Watch(monkeypatch), request.config.getoption("campaigns")
+    moments, long = ["lobby", "orders", "halted", "resumed"], request.config.getoption("campaigns")
+    watch = Watch(monkeypatch, moments) if long else Watch(monkeypatch)
     for seed in range(1 + (long or 0) // 100):
         (folder := tmp_path / str(seed)).mkdir()
         watchers = ["red", "visitor"] if long else ["red"]
-        heard, leaks = await differences(watch, folder, seed, ["lobby", "orders", "halted", "resumed"], watchers)
-        assert not leaks, "\n".join(map(str, leaks.items()))
+        heard, leaks = await differences(watch, folder, seed, moments, watchers)
+        assert not leaks, "\n".join(map(str, list(leaks.items())[:4]))
         assert heard["halted: red command /map"][0][-1][2], "the picture was not compared"
+        assert len(heard["resumed: red command /campaign chronicle"][0][1][2]) == 2, "the chronicle was not compared"
+        assert [words.count("Undone") for _, words, _ in heard["orders: red undo and redo"][0][:5]] == [0, 0, 1, 1, 2]
+        ledger = str(heard["orders: red pages of /history player:Red"][0])
+        assert "A bonus" in ledger and "gm for Red (undone)" in ledger
         assert {
             "channel",
+            "orders: red command /campaign export",
+            "halted: red command /deadline show",
+            "halted: red autocomplete /gm adjust what",
+            "halted: red autocomplete /undo entry",
             "orders: red button Move",
             "halted: red button Read my report",
             "lobby: red autocomplete /fleet buy at",
@@ -217,6 +303,11 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
     def chatty_report(known, seat):
         return cards.overview(real["war"])
 
+    def everyones_ledger(self, before, after):
+        return facts.changes(RULESET.facts(before), RULESET.facts(after))
+
+    monkeypatch.setattr(Viewer, "changes", everyones_ledger)
+    monkeypatch.setattr(Journal, "visible", lambda self, user: list(range(len(self.lines))))
     monkeypatch.setattr(intelligence, "view", spying_view)
     monkeypatch.setattr(starmap, "picture", one_counter_too_many)
     monkeypatch.setattr(bridge, "own", anyones_team)
@@ -226,6 +317,10 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
     _, leaks = await differences(Watch(monkeypatch), tmp_path, 0, ["orders"], ["red"])
     assert {
         "channel",
+        "orders: red pages of /history player:Blue",
+        "orders: red /history of an entry",
+        "orders: red /undo of an entry",
+        "orders: red undo and redo",
         "orders: red command /map",
         "orders: red command /fleet buy",
         "orders: red autocomplete /fleet move force",
