@@ -23,10 +23,10 @@ from rules.planetary_empires.orders import Order, announce, note
 from rules.planetary_empires.pool import Unit
 from rules.planetary_empires.state import Army, Debrief, Planet
 
-_DETAILS = {IRON_DIPLOMAT: "codex", TACTICAL_GENIUS: "strategic asset"}
+DETAILS = {IRON_DIPLOMAT: "codex", TACTICAL_GENIUS: "strategic asset"}
 
 
-def _why_not(army: Army, unit: Unit, advance: str) -> str | None:
+def why_not(army: Army, unit: Unit, advance: str) -> str | None:
     has = army.advances.get(unit.name, {})
     if advance in has:
         return "a duplicate"
@@ -40,7 +40,7 @@ def _why_not(army: Army, unit: Unit, advance: str) -> str | None:
 def legal(army: Army, unit: Unit, category: str) -> list[str]:
     if (category == "Hero" and not unit.hero) or (category == "Vehicle Crew" and not unit.vehicle):
         return []
-    return [advance for advance in ADVANCES[category] if not _why_not(army, unit, advance)]
+    return [advance for advance in ADVANCES[category] if not why_not(army, unit, advance)]
 
 
 def _categories(army: Army, unit: Unit) -> list[str]:
@@ -80,7 +80,7 @@ def _suggest_units(planet: Planet, seat: str | None, filled: Mapping[str, Any]) 
     return [Choice(n, f"{n}: has {listing(has[n])}" if n in has else n) for n in eligible(planet, debrief)]
 
 
-class Advance(Order):
+class Advance(debriefs.Debriefing):
     """After a battle, roll an advance for one unit that survived it."""
 
     kind = "army advance"
@@ -93,7 +93,7 @@ class Advance(Order):
     ]
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        debrief, army = debriefs.owed(planet, ctx.seat, "advance", "advance to take"), planet.armies[ctx.seat]
+        debrief, army = self.owed(planet, ctx.seat, "advance", "advance to take"), planet.armies[ctx.seat]
         able, units = eligible(planet, debrief), planet.pool(ctx.seat)
         unit = units[match(self.unit, units, "unit of yours", offer=able)]
         if unit.name not in able:
@@ -112,7 +112,7 @@ class Advance(Order):
         if advance in choices:
             grant(planet, debrief, unit.name, advance, [f"{rolled}."], ctx)
             return
-        lines = [f"{rolled}, which is {_why_not(army, unit, advance)}. That makes it a free pick."]
+        lines = [f"{rolled}, which is {why_not(army, unit, advance)}. That makes it a free pick."]
         if len(choices) == 1:
             grant(planet, debrief, unit.name, choices[0], lines, ctx)
         else:
@@ -120,25 +120,25 @@ class Advance(Order):
             announce(planet, ctx.seat, f"{ctx.seat}: {unit.name} picks an advance", lines, ctx)
 
 
-class Pick(Order):
+class Pick(debriefs.Debriefing):
     kind = "army pick"
     slash = False
 
     advance: str
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        debrief = debriefs.owed(planet, ctx.seat, "pick", "advance to pick")
+        debrief = self.owed(planet, ctx.seat, "pick", "advance to pick")
         assert debrief.pick is not None
         advance = match(self.advance, picks(planet, debrief), "legal advance")
         grant(planet, debrief, debrief.pick[0], advance, [], ctx)
 
 
-class NoAdvance(Order):
+class NoAdvance(debriefs.Debriefing):
     kind = "army no-advance"
     slash = False
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        debrief = debriefs.owed(planet, ctx.seat, "advance", "advance to take")
+        debrief = self.owed(planet, ctx.seat, "advance", "advance to take")
         planet.debriefs.remove(debrief)
         note(f"No advance for {debrief.hex}", ctx)
 
@@ -153,15 +153,15 @@ class Specify(Order):
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         has = planet.armies[ctx.seat].advances.get(self.unit, {})
-        if self.advance not in _DETAILS or has.get(self.advance) != "":
+        if self.advance not in DETAILS or has.get(self.advance) != "":
             raise Refused("That choice is made once, and has been.")
         has[self.advance] = self.choice
-        lines = [f"{self.advance}'s {_DETAILS[self.advance]}: {bold(self.choice)}."]
+        lines = [f"{self.advance}'s {DETAILS[self.advance]}: {bold(self.choice)}."]
         announce(planet, ctx.seat, f"{ctx.seat}: {self.unit} chooses", lines, ctx)
 
 
 def _detail_prompt(seat: str, unit: str, advance: str) -> Prompt:
-    this, what = {"unit": unit, "advance": advance}, _DETAILS[advance]
+    this, what = {"unit": unit, "advance": advance}, DETAILS[advance]
     answers = [Answer("Name the codex", Specify, this, ("choice",))]
     if advance == TACTICAL_GENIUS:
         answers = [Answer(asset, Specify, {**this, "choice": asset}) for asset in ASSETS]
@@ -184,5 +184,5 @@ def prompts(planet: Planet, timer: str) -> Iterator[Prompt]:
     for seat, army in planet.armies.items():
         for unit, has in army.advances.items():
             for advance, detail in has.items():
-                if advance in _DETAILS and not detail:
+                if advance in DETAILS and not detail:
                     yield _detail_prompt(seat, unit, advance)

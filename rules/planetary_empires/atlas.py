@@ -2,10 +2,12 @@
 
 from rules.core.actions import Choice
 from rules.core.notices import Card, Picture
-from rules.core.text import bold, listing
+from rules.core.text import bold, command, listing
 from rules.planetary_empires import hexes
 from rules.planetary_empires.state import Planet
 from rules.views.hexmap import BANNERS, Force, HexMap, Thrust
+
+UNCLAIMED = "unclaimed"
 
 
 def pays(planet: Planet, name: str) -> int:
@@ -26,7 +28,7 @@ def defences(planet: Planet, seat: str, name: str) -> dict[str, str]:
 def choice(planet: Planet, name: str, *, owner: bool = True) -> Choice:
     parts, holder = [planet.land[name]], planet.owners.get(name)
     if owner:
-        parts.append(holder or "unclaimed")
+        parts.append(holder or UNCLAIMED)
     near = defences(planet, holder, name) if holder else {}
     parts += [kind if at == name else f"near a {kind}" for kind, at in near.items() if owner or at == name]
     return Choice(name, f"{name}: {', '.join(parts)}")
@@ -88,4 +90,8 @@ def card(planet: Planet) -> Card:
         lines.append(f"Structures: {listing(f'{kind} at {name}' for name, kind in planet.structures.items())}.")
     if rising := building(planet):
         lines.append(f"Being built: {listing(f'{kind} at {name}' for name, kind in rising.items())}.")
+    if planet.phase == "lobby":
+        tools = listing((command(f"planet {each}") for each in ("reroll", "edit", "upload")), "or")
+        grows = "stays as it is when more join" if planet.seed is None else "grows as players join"
+        lines.append(f"This map {grows}. The GM can change it with {tools}.")
     return Card(title=planet.name, lines=lines + _fought_over(planet), picture=picture(planet))

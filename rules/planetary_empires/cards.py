@@ -49,6 +49,25 @@ def standings(planet: Planet) -> Standings:
     return Standings(Card(title=f"{planet.name}: {atlas.stage(planet)}", lines=lines), ("name", "hexes", "gp"), rows)
 
 
+def honours(planet: Planet) -> list[str]:
+    armies = planet.armies
+    builders = [planet.owners[name] for name in planet.structures]
+    contests = {
+        "Most hexes": {seat: planet.score(seat)[0] for seat in armies},
+        "Most battles won": {seat: army.wins for seat, army in armies.items()},
+        "Most structures standing": {seat: builders.count(seat) for seat in armies},
+        "Most GP unspent": {seat: army.gp for seat, army in armies.items()},
+        "Most advances": {
+            f"{unit} of {seat}": len(has) for seat, army in armies.items() for unit, has in army.advances.items()
+        },
+    }
+    return [
+        f"{title}: {listing((bold(name) for name, score in scores.items() if score == best), most=4)}, with {best}."
+        for title, scores in contests.items()
+        if (best := max(scores.values(), default=0))
+    ]
+
+
 def _history(army: Army, name: str, away: dict[str, str]) -> list[str]:
     """What has happened to a unit, one fact to a part."""
     parts = [f"👑 {army.warlord.trait or 'no trait yet'}"] * (army.warlord.unit == name)
@@ -56,6 +75,8 @@ def _history(army: Army, name: str, away: dict[str, str]) -> list[str]:
     for attribute, wound in army.wounds.get(name, {}).items():
         now = "" if wound.printed is None else f" (now {wound.printed - wound.lost})"
         parts.append(f"🩸 -{wound.lost} {attribute}{now}")
+    if name in army.shaken:
+        parts.append("no advance this round")
     if name in away:
         parts.append(f"⛔ {away[name]}")
     elif absence := army.absences.get(name):

@@ -15,7 +15,7 @@ from rules.planetary_empires.orders import Order, announce, hex_named, note
 from rules.planetary_empires.state import CONSTRUCTION, Planet, Project
 
 
-def _why_not(planet: Planet, seat: str, name: str, structure: str | None) -> str | None:
+def why_not(planet: Planet, seat: str, name: str, structure: str | None) -> str | None:
     standing = {**planet.structures, **atlas.building(planet)}
     if planet.owners.get(name) != seat:
         return f"You build only on your own hexes, and {name} is not yours."
@@ -27,7 +27,7 @@ def _why_not(planet: Planet, seat: str, name: str, structure: str | None) -> str
 
 
 def _sites(planet: Planet, seat: str, structure: str | None) -> list[str]:
-    return [name for name in planet.held_by(seat) if not _why_not(planet, seat, name, structure)]
+    return [name for name in planet.held_by(seat) if not why_not(planet, seat, name, structure)]
 
 
 def _suggest_sites(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
@@ -60,7 +60,7 @@ class Build(Order):
         army, legal = planet.armies[ctx.seat], f"Hexes where you may build a {self.structure}"
         sites = _sites(planet, ctx.seat, self.structure)
         name = hex_named(planet, self.hex, legal, sites)
-        if why := _why_not(planet, ctx.seat, name, self.structure):
+        if why := why_not(planet, ctx.seat, name, self.structure):
             raise Refused(f"{why} {legal}: {listing(sites)}.")
         free = forces.available(planet, ctx.seat).values()
         if pool.total(free) < BUILDERS:

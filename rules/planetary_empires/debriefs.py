@@ -13,7 +13,7 @@ from rules.planetary_empires.orders import Order, announce, note
 from rules.planetary_empires.state import Absence, Cession, Debrief, Planet
 
 _MENU = 25
-_STEPS = {
+STEPS = {
     "defeat": "say how it was lost",
     "losses": "record any losses",
     "heroes": "roll for the fallen",
@@ -31,13 +31,28 @@ def current(planet: Planet) -> dict[str, Debrief]:
     return first
 
 
-def owed(planet: Planet, seat: str, step: str, what: str) -> Debrief:
-    debrief = current(planet).get(seat)
-    if debrief is None:
-        raise Refused(f"You have no {what} just now: that follows a battle. {command('status')} shows what you owe.")
-    if debrief.step != step:
-        raise Refused(f"For {debrief.hex}, you are now to {_STEPS[debrief.step]}. {command('status')} has the buttons.")
-    return debrief
+class Debriefing(Order):
+    """A step of an army's oldest debrief. A replay takes the debrief that it first took, or none."""
+
+    debrief: str | None = None
+    beaten: bool = False
+
+    def owed(self, planet: Planet, seat: str, step: str, what: str) -> Debrief:
+        debrief = next(
+            (each for each in planet.debriefs if each.seat == seat and self.debrief in (None, each.id)), None
+        )
+        status = command("status")
+        if debrief is None:
+            raise Refused(f"You have no {what} just now: that follows a battle. {status} shows what you owe.")
+        if debrief is not current(planet)[seat]:
+            planet.debriefs.sort(key=lambda each: each is not debrief)
+        # The result has been corrected against an army that was never asked how it lost.
+        if self.replayed and debrief.step == "defeat" and not self.beaten:
+            debrief.step = "losses"
+        if debrief.step != step:
+            raise Refused(f"For {debrief.hex}, you are now to {STEPS[debrief.step]}. {status} has the buttons.")
+        self.debrief, self.beaten = debrief.id, debrief.beaten
+        return debrief
 
 
 def prompt_id(debrief: Debrief) -> str:
@@ -67,14 +82,14 @@ def destroy(planet: Planet, debrief: Debrief, names: Iterable[str]) -> list[str]
     return lines
 
 
-class Defeat(Order):
+class Defeat(Debriefing):
     kind = "army defeat"
     slash = False
 
     how: Literal["ordinary", "wiped out", "ceasefire"]
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        debrief, army = owed(planet, ctx.seat, "defeat", "defeat to report"), planet.armies[ctx.seat]
+        debrief, army = self.owed(planet, ctx.seat, "defeat", "defeat to report"), planet.armies[ctx.seat]
         debrief.step = "losses"
         if self.how == "ordinary":
             note(f"An ordinary defeat at {debrief.hex}", ctx)
@@ -107,7 +122,7 @@ def _suggest_led(planet: Planet, seat: str | None, filled: Mapping[str, Any]) ->
     return [name for name in fought if seat and name in planet.armies[seat].advances and not units[name].hero]
 
 
-class Losses(Order):
+class Losses(Debriefing):
     """After a battle, name the units that something happened to."""
 
     kind = "army losses"
@@ -125,7 +140,7 @@ class Losses(Order):
     more: bool = False
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        debrief, army = owed(planet, ctx.seat, "losses", "losses to record"), planet.armies[ctx.seat]
+        debrief, army = self.owed(planet, ctx.seat, "losses", "losses to record"), planet.armies[ctx.seat]
         fought, units = took_part(planet, debrief), planet.pool(ctx.seat)
         every = {*units, *fought}
         destroyed, fled, withdrew, leaderless = (
@@ -171,14 +186,14 @@ def may_claim(planet: Planet, debrief: Debrief) -> bool:
     return debrief.may_claim and survives and debrief.hex not in planet.owners
 
 
-class Claim(Order):
+class Claim(Debriefing):
     kind = "army claim"
     slash = False
 
     take: bool
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        debrief = owed(planet, ctx.seat, "claim", "hex to claim")
+        debrief = self.owed(planet, ctx.seat, "claim", "hex to claim")
         debrief.step, debrief.may_claim = "advance", False
         if self.take:
             claim(planet, debrief, ctx)
@@ -211,6 +226,8 @@ def prompts(planet: Planet, timer: str) -> Iterator[Prompt]:
             ]
         elif debrief.step == "losses":
             text, answers = f"record your losses at {debrief.hex}, or there are none", _loss_answers(planet, debrief)
+            if debrief.wiped_out:
+                text = f"record what became of each unit that you fielded at {debrief.hex}"
         elif debrief.step == "claim":
             text = f"{debrief.hex} becomes yours, unless you leave it"
             answers = [

@@ -1,11 +1,12 @@
 """Declaring attacks, one slot at a time in initiative order."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated, Any
 
 from rules.core import battles
-from rules.core.actions import Action, Choice, Option
+from rules.core.actions import Choice, Option
 from rules.core.calendar import clear_timer, set_timer
 from rules.core.context import Context
 from rules.core.model import Refused
@@ -15,10 +16,12 @@ from rules.core.text import command, listing
 from rules.planetary_empires import fights, forces, muster, targets, unclaimed
 from rules.planetary_empires.charts import LARGEST
 from rules.planetary_empires.defence import TYPE
-from rules.planetary_empires.orders import Order, announce, note
-from rules.planetary_empires.state import SLOT, Attack, Fight, Planet, Queue
+from rules.planetary_empires.orders import BattleOrder, Order, announce, note
+from rules.planetary_empires.state import CONSTRUCTION, SLOT, Attack, Fight, Planet, Queue
+from rules.views.hexmap import BANNERS
 
 PASS = "pass"
+_RANKED = 3
 POINTS = Option("For an unclaimed hex: the size of any battle, from 500 to 2500")
 
 
@@ -51,11 +54,18 @@ def pass_slot(planet: Planet, why: str, ctx: Context) -> None:
     announce(planet, seat, f"{seat} passes", [why] * bool(why), ctx)
 
 
+def _battle_id(planet: Planet, seat: str, queue: Queue, name: str) -> str:
+    """Any move may set a queue off, so its battle is numbered by the queue, the two armies and the choice of hex."""
+    defender = planet.armies[planet.owners[name]].banner + 1 if name in planet.owners else 0
+    pair = planet.armies[seat].banner * (len(BANNERS) + 1) + defender
+    return f"{queue.id}.{pair * _RANKED + queue.targets.index(name) + 1}"
+
+
 def next_slot(planet: Planet, ctx: Context) -> bool:
     """Deal with the slot that is due, if it needs no answer. Otherwise open it, and return False."""
     now = planet.round
     seat = now.to_declare[0]
-    legal, queue = targets.legal(planet, seat), planet.armies[seat].queue or Queue(targets=[])
+    legal, queue = targets.legal(planet, seat), planet.armies[seat].queue or Queue(id="", targets=[])
     wanted = next((name for name in queue.targets if name in legal or name == PASS), None)
     if not legal:
         pass_slot(planet, f"No attack is possible: {targets.unable(planet, seat) or 'no hex is a legal target'}.", ctx)
@@ -63,7 +73,7 @@ def next_slot(planet: Planet, ctx: Context) -> bool:
         pass_slot(planet, "", ctx)
     elif wanted:
         terms = (None, None) if wanted in planet.owners else (queue.points, queue.type)
-        _declare(planet, wanted, *terms, ctx, asked=False)
+        _declare(planet, wanted, *terms, replace(ctx, entry=_battle_id(planet, seat, queue, wanted)), asked=False)
     else:
         if not now.slot:
             now.slot = f"{ctx.entry}-{seat}"
@@ -90,6 +100,16 @@ def _check_slot_to_come(planet: Planet, seat: str) -> None:
         raise Refused("You have had your slot: each player declares one attack a round, or passes.")
 
 
+def _keep_slot(planet: Planet, seat: str) -> None:
+    """A replayed declaration was made in its turn. It stands though an undo has since put someone else ahead."""
+    now = planet.round
+    if seat in now.initiative and not any(attack.attacker == seat for attack in now.attacks):
+        now.to_declare = [seat, *(each for each in now.to_declare if each != seat)]
+        now.passed = [each for each in now.passed if each != seat]
+        now.stage, now.unready = "declarations", []
+        clear_timer(planet, CONSTRUCTION)
+
+
 class AttackHex(Order):
     """Attack a hex next to your territory."""
 
@@ -99,8 +119,11 @@ class AttackHex(Order):
     name: Annotated[str, Option("The hex to attack", targets.suggest, label="Hex")]
     points: Annotated[int | None, POINTS] = None
     type: Annotated[str | None, TYPE] = None
+    defender: str | None = None
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
+        if self.replayed:
+            _keep_slot(planet, ctx.seat)
         _check_slot_to_come(planet, ctx.seat)
         now, ahead = planet.round, f"{command('army queue')} declares for you when your slot comes."
         if now.stage == "construction":
@@ -111,6 +134,11 @@ class AttackHex(Order):
             before = now.to_declare[: now.to_declare.index(ctx.seat)]
             raise Refused(f"Attacks are declared in initiative order, and you come after {listing(before)}. {ahead}")
         name = targets.named(planet, ctx.seat, self.name)
+        if why := targets.unable(planet, ctx.seat):
+            raise Refused(f"No attack is possible: {why}.")
+        if self.replayed and planet.owners.get(name) != self.defender:
+            raise Refused(f"{name} would be in other hands, so that would be another battle.")
+        self.defender = planet.owners.get(name)
         if name in planet.owners and (self.points is not None or self.type):
             raise Refused(f"{planet.owners[name]} holds {name}, and the defender sets points and type. Leave them out.")
         targets.check_points(self.points, forces.largest_battle(planet, [ctx.seat], name))
@@ -122,12 +150,17 @@ class Pass(Order):
 
     kind = "army pass"
 
+    in_turn: bool = False
+
     def carry_out(self, planet: Planet, ctx: Context) -> None:
+        if self.in_turn:
+            _keep_slot(planet, ctx.seat)
         _check_slot_to_come(planet, ctx.seat)
-        if planet.round.slot and planet.round.to_declare[0] == ctx.seat:
+        if self.in_turn or (planet.round.slot and planet.round.to_declare[0] == ctx.seat):
+            self.in_turn = True
             pass_slot(planet, "", ctx)
         else:
-            planet.armies[ctx.seat].queue = Queue(targets=[PASS])
+            planet.armies[ctx.seat].queue = Queue(id=ctx.entry, targets=[PASS])
             note("You will pass when your slot comes", ctx, f"{command('army queue')} changes that.")
 
 
@@ -157,7 +190,8 @@ class QueueTargets(Order):
                 break
             ranked.append(targets.named(planet, ctx.seat, typed))
         ranked = list(dict.fromkeys(ranked))
-        planet.armies[ctx.seat].queue = Queue(targets=ranked, points=self.points, type=self.type) if ranked else None
+        queue = Queue(id=ctx.entry, targets=ranked, points=self.points, type=self.type)
+        planet.armies[ctx.seat].queue = queue if ranked else None
         if ranked:
             fallback = ["If none is legal when your slot comes, you are asked."] * (PASS not in ranked)
             note(f"Queued: {', then '.join(ranked)}", ctx, *fallback)
@@ -165,15 +199,16 @@ class QueueTargets(Order):
             note("Your queue is empty", ctx, "You will be asked when your slot comes.")
 
 
-class WithdrawAttack(Action[Planet]):
+class WithdrawAttack(BattleOrder):
     """Call off your attack before it is played. It is spent for the round."""
 
     kind = "army withdraw"
 
-    def apply(self, planet: Planet, ctx: Context) -> None:
+    def carry_out(self, planet: Planet, ctx: Context) -> None:
         id_ = next((id_ for id_, fight in planet.fights.items() if fight.attacker == ctx.seat), None)
         if id_ is None:
             raise Refused("You have no attack that is waiting to be played.")
+        self.pin(id_)
         battles.Withdraw(battle=id_).apply(planet, ctx)
 
 

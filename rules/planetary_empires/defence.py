@@ -13,23 +13,25 @@ from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, count, listing
 from rules.planetary_empires import economy, fights, targets
 from rules.planetary_empires.charts import STRUCTURES, Structure
-from rules.planetary_empires.orders import Order, announce
+from rules.planetary_empires.orders import BattleOrder, announce
 from rules.planetary_empires.state import Fight, Planet
 
 TYPE = Option("Standard, planetstrike, cityfight or any other", lambda *_: targets.TYPES, free=True, most=40)
 
 
-def _defence(planet: Planet, seat: str) -> tuple[str, Fight]:
-    """The seat's defence. It has one at most, since a player is attacked once a round."""
-    for id_, fight in planet.fights.items():
-        if seat in (fight.defender, fight.stand_in):
-            if planet.battles[id_].report:
-                raise Refused(f"The battle for {fight.hex} has been played, and its result is waiting.")
-            return id_, fight
-    raise Refused("Only a defender chooses that, and you are not under attack.")
+class _Defending(BattleOrder):
+    def defence(self, planet: Planet, seat: str) -> tuple[str, Fight]:
+        """The seat's defence. It has one at most, since a player is attacked once a round."""
+        for id_, fight in planet.fights.items():
+            if seat in (fight.defender, fight.stand_in):
+                if planet.battles[id_].report:
+                    raise Refused(f"The battle for {fight.hex} has been played, and its result is waiting.")
+                self.pin(id_)
+                return id_, fight
+        raise Refused("Only a defender chooses that, and you are not under attack.")
 
 
-class SetTerms(Order):
+class SetTerms(_Defending):
     """As the defender, set the size and type of the battle."""
 
     kind = "army defend"
@@ -39,13 +41,13 @@ class SetTerms(Order):
     special: Annotated[str, Option("A mission special rule or warzone trait", label="Special rules")] = ""
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        id_, fight = _defence(planet, ctx.seat)
+        id_, fight = self.defence(planet, ctx.seat)
         targets.check_points(self.points, fights.largest(planet, fight))
         fight.points, fight.type, fight.special, fight.terms_owed = self.points, self.type, self.special, False
         fights.show(planet, id_, f"{fight.attacker} against {fight.defending}, for {planet.place(fight.hex)}", [], ctx)
 
 
-class UseStructure(Order):
+class UseStructure(_Defending):
     """As the defender, choose the one structure that helps you."""
 
     kind = "army structure"
@@ -54,7 +56,7 @@ class UseStructure(Order):
     structure: Annotated[Structure, Option("One of yours, on the hex or next to it")]
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        _, fight = _defence(planet, ctx.seat)
+        _, fight = self.defence(planet, ctx.seat)
         choices = fights.usable(planet, fight)
         if fight.structure:
             raise Refused(f"A defender uses one structure, and yours is chosen. {fight.structure}")
@@ -80,7 +82,7 @@ def _champions(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> l
     return []
 
 
-class HandOver(Order):
+class HandOver(_Defending):
     """As the defender, have a subordinate fight in your place."""
 
     kind = "army delegate"
@@ -88,7 +90,7 @@ class HandOver(Order):
     player: Annotated[str, Option("Who fights the battle", _champions)]
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        id_, fight = _defence(planet, ctx.seat)
+        id_, fight = self.defence(planet, ctx.seat)
         champion = match(self.player, _champions(planet, ctx.seat, {}), "subordinate to fight it")
         refunds = economy.return_loans(planet, fight, fight.defending)
         fight.stand_in = None if champion == fight.defender else champion

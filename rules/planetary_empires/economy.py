@@ -15,7 +15,7 @@ from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, listing
 from rules.planetary_empires import atlas, forces, hexes, muster
 from rules.planetary_empires.charts import IRON_DIPLOMAT, PEOPLES_HERO, TRUSTED_ALLY, WARRIOR_KING, per_cent
-from rules.planetary_empires.orders import Order, announce, d6
+from rules.planetary_empires.orders import BattleOrder, Order, announce, d6
 from rules.planetary_empires.pool import MOST_POINTS, NAME_LENGTH
 from rules.planetary_empires.state import Fight, Hire, Loan, Planet
 
@@ -105,11 +105,7 @@ def _suggest_loans(planet: Planet, seat: str | None, filled: Mapping[str, Any]) 
     return forces.offer(forces.available(planet, owner).values()) if owner else []
 
 
-def _fee(planet: Planet, loan: Loan) -> int:
-    return per_cent(planet.pool(loan.owner)[loan.unit].points, 50)
-
-
-class Borrow(Order):
+class Borrow(BattleOrder):
     """With a Trusted Ally, ask for another player's unit for one battle."""
 
     kind = "army borrow"
@@ -123,6 +119,7 @@ class Borrow(Order):
         fight = own.get(hexes.read(self.hex) or "") if self.hex else next(iter(own.values()), None)
         if fight is None or (len(own) > 1 and not self.hex):
             raise Refused(f"A loan is for one battle. Name the hex of one that you have yet to play: {listing(own)}.")
+        self.pin(next(id_ for id_, each in planet.fights.items() if each is fight))
         used = [loan.hero for loan in fight.loans if loan.borrower == ctx.seat]
         allies = [hero for hero in forces.heroes_with(planet, ctx.seat, TRUSTED_ALLY, fight.hex) if hero not in used]
         if not allies:
@@ -132,8 +129,9 @@ class Borrow(Order):
         units = forces.fielded(planet, owner, self.unit)
         if len(units) != 1 or any((loan.owner, loan.unit) == (owner, units[0].name) for loan in fight.loans):
             raise Refused("Name one unit that is not already asked for in this battle.")
-        loan = Loan(id=ctx.entry, borrower=ctx.seat, owner=owner, unit=units[0].name, hero=allies[0])
-        if (fee := _fee(planet, loan)) > (gp := planet.armies[ctx.seat].gp):
+        fee = per_cent(units[0].points, 50)
+        loan = Loan(id=ctx.entry, borrower=ctx.seat, owner=owner, unit=units[0].name, hero=allies[0], fee=fee)
+        if fee > (gp := planet.armies[ctx.seat].gp):
             raise Refused(f"That costs {fee} GP, half of {units[0].points} points, and you have {gp}.")
         muster.fix_pool(planet, owner)
         fight.loans.append(loan)
@@ -162,20 +160,20 @@ class Lend(Order):
             return
         if why := forces.missing(planet, ctx.seat).get(loan.unit):
             raise Refused(f"{loan.unit} is not available: {why}.")
-        fee, loan.agreed = _fee(planet, loan), True
+        fee, loan.agreed = loan.fee, True
         _spend(planet, loan.borrower, fee, f"{fee} GP")
         planet.armies[ctx.seat].gp += fee
         lines = [f"{loan.borrower} pays {ctx.seat} {bold(f'{fee} GP')}, for the battle for {fight.hex}."]
         announce(planet, ctx.seat, f"{ctx.seat} lends {loan.unit}", lines, ctx)
 
 
-def return_loans(planet: Planet, fight: Fight, borrower: str | None = None) -> list[str]:
-    """Undo the loans for a battle that will not be played. An owner repays what they can."""
+def return_loans(planet: Planet, fight: Fight, seat: str | None = None) -> list[str]:
+    """Undo a battle's loans, or those to or from one army. An owner repays what they can."""
     lines = []
-    for loan in [each for each in fight.loans if borrower in (None, each.borrower)]:
+    for loan in [each for each in fight.loans if seat in (None, each.borrower, each.owner)]:
         fight.loans.remove(loan)
         if loan.agreed:
-            refund = min(_fee(planet, loan), planet.armies[loan.owner].gp)
+            refund = min(loan.fee, planet.armies[loan.owner].gp)
             planet.armies[loan.owner].gp -= refund
             planet.armies[loan.borrower].gp += refund
             lines.append(f"{loan.unit} goes home, and {loan.owner} repays {refund} GP.")

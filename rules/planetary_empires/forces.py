@@ -68,14 +68,22 @@ def stand_down(planet: Planet, seat: str, unit: str, absence: Absence) -> None:
     earlier = army.absences.get(unit)
     if earlier is None or (absence.back, -absence.since) >= (earlier.back, -earlier.since):
         army.absences[unit] = absence
+        # A duty next round does not bring back a unit that is out now.
+        if earlier and earlier.since <= planet.round.number < earlier.back:
+            absence.since = min(absence.since, earlier.since)
+
+
+def forget(planet: Planet, seat: str, gone: Collection[str]) -> None:
+    """Drop the wounds and the ordeals of heroes who are no more."""
+    army = planet.armies[seat]
+    planet.ordeals = [each for each in planet.ordeals if each.seat != seat or each.hero not in gone]
+    army.wounds = {name: wounds for name, wounds in army.wounds.items() if name not in gone}
 
 
 def destroy(planet: Planet, seat: str, unit: str, round_: int) -> str:
     """Destroy a unit or kill a hero, and say what follows."""
     army, pooled = planet.armies[seat], planet.pool(seat).get(unit)
-    gone = [unit, *bearers(army, [unit])]
-    planet.ordeals = [each for each in planet.ordeals if each.seat != seat or each.hero not in gone]
-    army.wounds = {name: wounds for name, wounds in army.wounds.items() if name not in gone}
+    forget(planet, seat, [unit, *bearers(army, [unit])])
     if pooled is None:
         army.revered = "bearer lost"
         return "He is never replaced."
@@ -93,12 +101,12 @@ def offer(units: Iterable[Unit]) -> list[Choice]:
     return [Choice(unit.name, f"{unit.name}: {unit.points} points, {unit.role}") for unit in units]
 
 
-def named(typed: str | None, names: Collection[str]) -> list[str]:
-    """The units in a list with commas between them, though a name may have commas of its own."""
+def named(typed: str | None, names: Collection[str], noun: str = "unit of yours") -> list[str]:
+    """The names in a list with commas between them, though a name may have commas of its own."""
     parts, found = [part for part in (typed or "").split(",") if part.strip()], []
     while parts:
         size = next((n for n in range(min(len(parts), 5), 1, -1) if find(",".join(parts[:n]), names)), 1)
-        found.append(match(",".join(parts[:size]).strip(), names, "unit of yours"))
+        found.append(match(",".join(parts[:size]).strip(), names, noun))
         del parts[:size]
     return list(dict.fromkeys(found))
 

@@ -19,9 +19,9 @@ _PROTECTED_BY_DEFAULT = ("W", "T")
 def roll_chart(planet: Planet, debrief: Debrief, ctx: Context, *, asked: bool) -> None:
     seat, army, lines = debrief.seat, planet.armies[debrief.seat], []
     # A banner bearer rolls first, because his hero's death would end his story.
-    for index, hero in enumerate(sorted(debrief.slain, key=lambda name: name in planet.pool(seat))):
+    for hero in sorted(debrief.slain, key=lambda name: name in planet.pool(seat)):
         roll = d6(f"the fate of {hero}", seat, ctx, asked=asked)
-        ordeal = Ordeal(id=f"{debrief.id}-{index}", seat=seat, hero=hero, round=planet.round.number, step="rescue")
+        ordeal = Ordeal(id=f"{debrief.id}-{hero}", seat=seat, hero=hero, round=planet.round.number, step="rescue")
         if roll == 1:
             ordeal.enemy = debrief.enemy
             planet.ordeals.append(ordeal)
@@ -79,7 +79,9 @@ def _bear(planet: Planet, ordeal: Ordeal, printed: int) -> str:
     working = f"{ordeal.hit} {printed} - {wound.lost} = {bold(left)}"
     if left:
         return f"{working}, for good."
-    return f"{working}: he dies of his wounds. {forces.destroy(planet, ordeal.seat, ordeal.hero, ordeal.round)}"
+    # However late the value is given, his death costs a round.
+    died = max(ordeal.round, planet.round.number - 1)
+    return f"{working}: he dies of his wounds. {forces.destroy(planet, ordeal.seat, ordeal.hero, died)}"
 
 
 def lapse(planet: Planet, ctx: Context) -> None:
@@ -94,13 +96,13 @@ def lapse(planet: Planet, ctx: Context) -> None:
             _wound(planet, ordeal, ctx, asked=False)
 
 
-class RollHeroes(Order):
+class RollHeroes(debriefs.Debriefing):
     kind = "army roll-heroes"
     slash = False
     rolls = True
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        roll_chart(planet, debriefs.owed(planet, ctx.seat, "heroes", "slain hero to roll for"), ctx, asked=True)
+        roll_chart(planet, self.owed(planet, ctx.seat, "heroes", "slain hero to roll for"), ctx, asked=True)
 
 
 class _Tending(Order):

@@ -52,7 +52,7 @@ def _on_record(planet: Planet, seat: str) -> set[str]:
     return names
 
 
-def _keep(planet: Planet, seat: str, units: Iterable[Unit]) -> str:
+def keep(planet: Planet, seat: str, units: Iterable[Unit]) -> str:
     """Make these the pool, and sum it up."""
     table = pool.table(units)
     kept, limit, warlord = pool.units(table), planet.settings.pool, planet.armies[seat].warlord
@@ -61,8 +61,14 @@ def _keep(planet: Planet, seat: str, units: Iterable[Unit]) -> str:
         raise Refused(
             f"That makes {points} points: {points - limit} over the limit of {limit}. Your pool is unchanged."
         )
-    if dropped := [name for name in planet.pool(seat) if name not in kept and name in _on_record(planet, seat)]:
+    recorded = _on_record(planet, seat)
+    if dropped := [name for name in planet.pool(seat) if name not in kept and name in recorded]:
         raise Refused(f"{listing(dropped)} must stay in your pool, having already taken part in the campaign.")
+    for name, before in planet.pool(seat).items():
+        after = kept.get(name, before)
+        leads = name == warlord.unit and not planet.armies[seat].mustering and not after.hero
+        if (before.hero > after.hero or before.vehicle > after.vehicle) and (leads or name in recorded):
+            raise Refused(f"{name} is the warlord, or has advances, wounds or duties, so that flag must stay.")
     planet.put_table(f"pool {seat}", table)
     if warlord.unit not in kept or not kept[warlord.unit].hero:
         warlord.unit = ""
@@ -94,13 +100,16 @@ class Import(Action[Planet]):
     lines: Annotated[
         str | None, Option("Name, points, role: one unit a line, or with ; between", label="Units", long=True)
     ] = None
+    # Journalled in place of the file, which is mostly rules text and would soon fill an export.
+    read: rosters.Roster | None = None
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         _check_open(planet, ctx.seat)
-        if bool(self.file) == bool(self.lines):
+        if not self.read and bool(self.file) == bool(self.lines):
             raise Refused("Give either a file or lines, such as: Captain, 150, HQ; Tactical Squad, 170, Troops.")
-        roster = rosters.read(self.file) if self.file else rosters.pasted(self.lines or "")
-        lines = [_keep(planet, ctx.seat, roster.units)]
+        roster = self.read or (rosters.read(self.file) if self.file else rosters.pasted(self.lines or ""))
+        self.read, self.file, self.lines = roster, None, None
+        lines = [keep(planet, ctx.seat, roster.units)]
         units, points = planet.pool(ctx.seat).values(), pool.total(roster.units)
         if roster.stated not in (None, points):
             lines.append(f"⚠️ The file gives its total as {roster.stated}, but its units add up to {points}.")
@@ -125,14 +134,20 @@ class Add(Action[Planet]):
     role: Annotated[str, ROLE] = ""
     hero: Annotated[bool | None, HERO] = None
     vehicle: Annotated[bool | None, VEHICLE] = None
+    called: str | None = None  # its name once numbered, which later orders know it by
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         _check_open(planet, ctx.seat)
         unit = pool.enlist(self.name, self.points, self.role)._replace(
             **self.model_dump(include={"hero", "vehicle"}, exclude_none=True)
         )
-        summary = _keep(planet, ctx.seat, [*planet.pool(ctx.seat).values(), unit])
+        summary = keep(
+            planet, ctx.seat, [*planet.pool(ctx.seat).values(), unit._replace(name=self.called or unit.name)]
+        )
         *_, added = planet.pool(ctx.seat).values()
+        if self.called not in (None, added.name):
+            raise Refused(f"Another unit would be called {self.called}.")
+        self.called = added.name
         announce(planet, ctx.seat, f"{ctx.seat} adds a unit", [_described(added), summary], ctx)
 
 
@@ -148,7 +163,7 @@ class Remove(Action[Planet]):
         _check_open(planet, ctx.seat)
         units = dict(planet.pool(ctx.seat))
         gone = units.pop(match(self.name, units, "unit of yours"))
-        announce(planet, ctx.seat, f"{ctx.seat} removes {gone.name}", [_keep(planet, ctx.seat, units.values())], ctx)
+        announce(planet, ctx.seat, f"{ctx.seat} removes {gone.name}", [keep(planet, ctx.seat, units.values())], ctx)
 
 
 class Edit(Action[Planet]):
@@ -164,7 +179,7 @@ class Edit(Action[Planet]):
     points: Annotated[int | None, Field(ge=0, le=MOST_POINTS), Option("What it costs")] = None
 
     def apply(self, planet: Planet, ctx: Context) -> None:
-        units, army = dict(planet.pool(ctx.seat)), planet.armies[ctx.seat]
+        units = dict(planet.pool(ctx.seat))
         name = match(self.name, units, "unit of yours")
         changes = self.model_dump(exclude={"name"}, exclude_none=True)
         if not changes:
@@ -173,12 +188,8 @@ class Edit(Action[Planet]):
             _check_open(planet, ctx.seat)
         if self.role:
             changes["role"] = pool.enlist(name, 0, self.role).role
-        before, units[name] = units[name], units[name]._replace(**changes)
-        demoted = (before.hero and not units[name].hero) or (before.vehicle and not units[name].vehicle)
-        leads = name == army.warlord.unit and not army.mustering and not units[name].hero
-        if demoted and (leads or name in _on_record(planet, ctx.seat)):
-            raise Refused(f"{name} is the warlord, or has advances, wounds or duties, so that flag must stay.")
-        summary = _keep(planet, ctx.seat, units.values())
+        units[name] = units[name]._replace(**changes)
+        summary = keep(planet, ctx.seat, units.values())
         announce(planet, ctx.seat, f"{ctx.seat} corrects a unit", [_described(units[name]), summary], ctx)
 
 

@@ -1,32 +1,79 @@
 """What the campaign's actions share."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Protocol, cast
 
 from rules.core.actions import Action
 from rules.core.context import Context
-from rules.core.model import Refused
+from rules.core.model import Model, Refused
 from rules.core.notices import EVERYONE, Card, only
 from rules.core.text import listing, shorten
 from rules.planetary_empires import hexes
-from rules.planetary_empires.state import Planet
+from rules.planetary_empires.state import Planet, Round
 from rules.views.hexmap import BANNERS
+
+
+class Opening(Model):
+    """A round, and when it began."""
+
+    round: int
+    at: datetime
 
 
 class _Referee(Protocol):
     def move_on(self, planet: Planet, ctx: Context) -> None: ...
 
+    def catch_up(self, planet: Planet, opening: Opening, ctx: Context) -> None: ...
+
 
 class Order(Action[Planet]):
-    """An action that may be the last thing that a stage, a round or the campaign was waiting for."""
+    """An action that may be the last thing that a stage, a round or the campaign was waiting for.
+
+    Every round waits for everyone, so undoing one move would otherwise hold up, and so drop, all the play after it.
+    An order therefore notes its round, and when it is replayed, a round that had ended is ended again.
+    """
+
+    made_in: Opening | None = None
+    led_to: Opening | None = None  # the next round, if this order ended its own
+
+    @property
+    def replayed(self) -> bool:
+        return self.made_in is not None
 
     def carry_out(self, planet: Planet, ctx: Context, /) -> None:
         raise NotImplementedError
 
     def apply(self, planet: Planet, ctx: Context) -> None:
-        self.carry_out(planet, ctx)
         # Through the ruleset, because the round's sequence imports the modules that define the orders.
-        cast(_Referee, ctx.rules).move_on(planet, ctx)
+        referee = cast(_Referee, ctx.rules)
+        if self.made_in:
+            referee.catch_up(planet, self.made_in, ctx)
+            if planet.phase != "live" or planet.round.number != self.made_in.round:
+                raise Refused(f"That was for round {self.made_in.round}, which would not be under way.")
+        before = planet.round
+        self.carry_out(planet, ctx)
+        referee.move_on(planet, ctx)
+        if self.led_to:
+            referee.catch_up(planet, self.led_to, ctx)
+        elif not self.replayed:
+            self.made_in, self.led_to = _opening(before), None if planet.round is before else _opening(planet.round)
+
+
+def _opening(round_: Round) -> Opening:
+    assert round_.began is not None
+    return Opening(round=round_.number, at=round_.began)
+
+
+class BattleOrder(Order):
+    """An order that finds its battle by itself, and must find the same one when it is replayed."""
+
+    battle: str | None = None
+
+    def pin(self, id_: str) -> None:
+        if self.battle not in (None, id_):
+            raise Refused(f"That was for battle #{self.battle}, which is not open.")
+        self.battle = id_
 
 
 def colour(planet: Planet, seat: str) -> int:

@@ -51,7 +51,7 @@ def table(listed: Iterable[Unit]) -> str:
     """The units as a table. A name that repeats is numbered, from its second use."""
     pool = list(listed)
     if len(pool) > MOST_UNITS:
-        raise Refused(f"That makes {len(pool)} units, and a pool holds at most {MOST_UNITS}.")
+        raise Refused(f"That is too many units: a pool holds at most {MOST_UNITS}.")
     given, seen = {fold(unit.name) for unit in pool}, set[str]()
     for index, unit in enumerate(pool):
         if fold(unit.name) in seen:

@@ -3,7 +3,7 @@
 from rules.core.context import Context
 from rules.core.lifecycle import finish
 from rules.core.notices import EVERYONE, Card, Section
-from rules.core.text import bold, count, listing
+from rules.core.text import bold, command, count, listing
 from rules.planetary_empires import atlas, economy, muster, territory
 from rules.planetary_empires.orders import announce
 from rules.planetary_empires.state import Planet
@@ -12,6 +12,8 @@ from rules.planetary_empires.state import Planet
 def close_round(planet: Planet, ctx: Context, *, asked: bool) -> None:
     now = planet.round
     income = [line for seat in planet.armies if (line := economy.pay_income(planet, seat, ctx, asked=asked))]
+    if income and now.number < planet.settings.rounds:
+        income.append(f"{command('army hire')} spends GP on a unit for one round.")
     built = []
     for name, project in now.projects.items():
         if not project.razed:

@@ -44,11 +44,11 @@ def decide(planet: Planet, battle: Battle, winner: str | None, ctx: Context) -> 
 
 
 def _open_debriefs(planet: Planet, battle: Battle, fight: Fight, winner: str | None) -> list[str]:
-    def debrief(seat: str, enemy: str | None, only: list[str] | None = None) -> Debrief:
+    def debrief(seat: str, enemy: str | None, only: list[str] | None = None, loan: str = "") -> Debrief:
         beaten = only is None and winner not in (None, seat)
-        id_ = f"{battle.id}-{len(planet.debriefs)}"
+        id_ = f"{battle.id}-{loan}-{seat}"
         made = Debrief(id=id_, seat=seat, hex=fight.hex, step="defeat" if beaten else "losses", enemy=enemy, only=only)
-        made.opponent = enemy or battle.sides.get(LOCALS)
+        made.beaten, made.opponent = beaten, enemy or battle.sides.get(LOCALS)
         planet.debriefs.append(made)
         warlord = planet.armies[seat].warlord
         warlord.may_reroll = warlord.may_reroll and not warlord.trait
@@ -70,7 +70,7 @@ def _open_debriefs(planet: Planet, battle: Battle, fight: Fight, winner: str | N
     for loan in fight.loans:
         if loan.agreed:
             enemy = fight.defender or rival if loan.borrower == attacker else attacker
-            debrief(loan.owner, enemy, [loan.unit]).may_advance = False
+            debrief(loan.owner, enemy, [loan.unit], loan.id).may_advance = False
     return lines
 
 
@@ -85,10 +85,11 @@ def call_off(planet: Planet, battle: Battle, ctx: Context) -> None:
         lines.append("That was their attack for this round.")
     else:
         now.attacks.remove(attack)
-        if not (deadline and deadline.lapsed):
+        if not (deadline and deadline.lapsed) and not planet.seats[fight.attacker].retired:
             now.to_declare.append(fight.attacker)
             lines.append(f"{bold(fight.attacker)} may declare again.")
-    if fight.defender and attack.outcome == "withdrawn" and (able := declarations.reopen(planet, fight.defender)):
+    freed = attack.outcome == "withdrawn" or planet.seats[fight.attacker].retired
+    if fight.defender and freed and (able := declarations.reopen(planet, fight.defender)):
         lines.append(f"{fight.defender} is open again to those who passed: {listing(able)}.")
     if now.to_declare:
         now.stage = "declarations"

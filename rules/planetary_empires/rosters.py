@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
@@ -17,6 +18,7 @@ from rules.core.text import clean, shorten
 from rules.planetary_empires.pool import MOST_POINTS, MOST_UNITS, ROLE_LENGTH, Unit, enlist, is_role
 
 MOST_UNPACKED = 8 * 1024 * 1024
+MOST_MARKUP = 150_000  # tags and attributes, which are what takes time to parse
 _COLUMNS = {
     "name": ("unit", "unit name"),
     "points": ("pts", "cost", "points cost"),
@@ -59,8 +61,9 @@ def _listed(file: Upload) -> Roster:
     if has_columns(file, _COLUMNS, _REQUIRED):
         rows = read_csv(file.name, file.text(), _COLUMNS, _REQUIRED)
     else:
-        lines = [(n, line) for n, line in enumerate(file.text().splitlines(), 1) if clean(line).strip(",;| ")]
-        rows = [_line(f"{file.name}, line {number}", line) for number, line in lines[: MOST_UNITS + 2]]
+        numbered = enumerate(file.text().splitlines(), 1)
+        lines = ((n, line) for n, line in numbered if line.strip(",;| \t") and clean(line).strip(",;| "))
+        rows = [_line(f"{file.name}, line {number}", line) for number, line in islice(lines, MOST_UNITS + 2)]
     units = [_unit(row) for row in rows if fold(row.text("name")) not in ("total", "totals", "totalpoints")]
     if not units:
         raise Refused(f"{file.name} has no units. {_EXAMPLE}.")
@@ -102,6 +105,9 @@ def _unpack(file: Upload) -> bytes:
             names = [name for name in archive.namelist() if name.lower().endswith(".ros") and "__MACOSX" not in name]
             if len(names) != 1:
                 raise Refused(f"{file.name} should hold one .ros roster. Save a spreadsheet as CSV, and upload that.")
+            # Other methods unpack a whole block at once, however little is asked for.
+            if archive.getinfo(names[0]).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise Refused(f"{file.name} is not packed as a .rosz is. Export the roster again, or upload the .ros.")
             data = archive.open(names[0]).read(MOST_UNPACKED + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
         raise Refused(f"{file.name} is a damaged or locked archive. Export the roster again.") from None
@@ -118,6 +124,9 @@ def _xml(name: str, text: str | bytes) -> dict[str, Any] | None:
         lists = ((child.tag.rpartition("}")[2], child) for child in element)
         return {**element.attrib, **{tag: [plain(each) for each in child] for tag, child in lists if tag in _LISTS}}
 
+    marks = text.count("<") + text.count("=") if isinstance(text, str) else text.count(b"<") + text.count(b"=")
+    if marks > MOST_MARKUP:
+        raise Refused(f"{name} has more than {MOST_MARKUP} tags and attributes, which is the limit.")
     try:
         root = fromstring(text, forbid_dtd=True)
         return plain(root) if root.tag.rpartition("}")[2] == "roster" else None
@@ -153,7 +162,7 @@ def _built(name: str, roster: Any) -> Roster:
     if not isinstance(roster, dict):
         raise Refused(f"{name} is not a BattleScribe or New Recruit roster. Export it as .ros, .rosz or JSON.")
     try:
-        units, stated = list(_selected(roster)), round(_own_points(roster))
+        units, stated = list(islice(_selected(roster), MOST_UNITS + 1)), round(_own_points(roster))
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError):
         raise Refused(f"{name} has a unit whose name or cost can't be read. Export the roster again.") from None
     if not any(unit.points for unit in units):

@@ -1,10 +1,10 @@
 """The round: construction, declarations in initiative order, battles, and then the reckoning."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from itertools import groupby
 
-from rules.core.actions import Action
 from rules.core.battles import close_battle
 from rules.core.calendar import DEADLINE, clear_timer, set_deadline, set_timer
 from rules.core.context import Context
@@ -14,7 +14,7 @@ from rules.core.periods import shift
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, command, listing, moment
 from rules.planetary_empires import atlas, cards, declarations, economy, muster, paperwork, reckoning, territory
-from rules.planetary_empires.orders import d6
+from rules.planetary_empires.orders import Opening, Order, d6
 from rules.planetary_empires.state import CONSTRUCTION, GRACE, SLOT, Planet, Round
 
 
@@ -48,7 +48,7 @@ def _begin(planet: Planet, ctx: Context, *, asked: bool) -> None:
     ranks = groupby(sorted(sizes, key=sizes.__getitem__), key=sizes.__getitem__)
     order = [seat for _, rank in ranks for seat in _roll_off(list(rank), rolls, ctx, asked)]
     number = planet.round.number + 1
-    planet.round = Round(number=number, initiative=order, unready=list(order), to_declare=list(order))
+    planet.round = Round(number=number, began=ctx.now, initiative=order, unready=list(order), to_declare=list(order))
     clear_timer(planet, GRACE)
     set_deadline(planet, f"Round {number}", ctx)
     set_timer(planet, CONSTRUCTION, "Construction", ctx.now + timedelta(hours=planet.settings.build_hours), ctx)
@@ -86,6 +86,22 @@ def _end(planet: Planet, ctx: Context, *, asked: bool) -> None:
             reckoning.win_at_limit(planet, ctx)
         else:
             _begin(planet, ctx, asked=asked)
+
+
+def _void_the_rest(planet: Planet) -> list[str]:
+    refunds = []
+    for battle in list(planet.battles.values()):
+        close_battle(planet, battle)
+        refunds += economy.return_loans(planet, planet.fights.pop(battle.id))
+    clear_timer(planet, SLOT)
+    return refunds
+
+
+def catch_up(planet: Planet, opening: Opening, ctx: Context) -> None:
+    """In a replay, end the rounds before this one. It begins when it first did, so its deadlines stay the same."""
+    while planet.phase == "live" and planet.round.number < opening.round:
+        _void_the_rest(planet)
+        _end(planet, replace(ctx, now=opening.at), asked=False)
 
 
 def _lapsed(planet: Planet, timer: str) -> bool:
@@ -129,37 +145,35 @@ def _overdue(planet: Planet) -> bool:
     return _lapsed(planet, DEADLINE) and bool(planet.fights or planet.round.to_declare)
 
 
-class Extend(Action[Planet]):
+class Extend(Order):
     kind = "planet extend"
     slash = False
     by = "gm"
 
-    def apply(self, planet: Planet, ctx: Context) -> None:
+    def carry_out(self, planet: Planet, ctx: Context) -> None:
         label = f"Round {planet.round.number}"
         due = shift(ctx.now, "1 week", planet.settings.timezone)
         set_timer(planet, DEADLINE, label, due, ctx)
         ctx.tell(EVERYONE, Card(title=f"{label} is extended", lines=[f"It now ends {moment(due)}."]))
 
 
-class EndRound(Action[Planet]):
+class EndRound(Order):
     """End the round now: unplayed battles are void, and open choices take their defaults."""
 
     kind = "planet end-round"
     by = "gm"
     rolls = True
 
-    def apply(self, planet: Planet, ctx: Context) -> None:
-        if reported := [battle.title for battle in planet.battles.values() if battle.report]:
+    def carry_out(self, planet: Planet, ctx: Context) -> None:
+        reported = [battle.title for battle in planet.battles.values() if battle.report]
+        if reported and not self.replayed:
             raise Refused(
                 f"A result is waiting for {listing(reported)}. "
                 f"First settle it with {command('gm rule')}, or void it with {command('gm cancel')}."
             )
         lines = [f"Void: {listing(battle.title for battle in planet.battles.values())}."] * bool(planet.battles)
         lines += [f"No attack from {listing(planet.round.to_declare)}."] * bool(planet.round.to_declare)
-        for battle in list(planet.battles.values()):
-            close_battle(planet, battle)
-            lines += economy.return_loans(planet, planet.fights.pop(battle.id))
-        clear_timer(planet, SLOT)
+        lines += _void_the_rest(planet)
         ctx.tell(EVERYONE, Card(title=f"The GM ends round {planet.round.number}", lines=lines))
         _end(planet, ctx, asked=True)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.core.battles import void
 from rules.core.context import Context
+from rules.core.facts import Fact
 from rules.core.files import Upload
 from rules.core.notices import Card
 from rules.core.prompts import Prompt
@@ -18,6 +19,7 @@ from rules.planetary_empires import (
     declarations,
     defence,
     economy,
+    facts,
     heroes,
     muster,
     paperwork,
@@ -28,6 +30,7 @@ from rules.planetary_empires import (
     unclaimed,
     warlords,
 )
+from rules.planetary_empires.orders import Opening
 from rules.planetary_empires.state import Planet
 from rules.planetary_empires.topics import TOPICS
 from rules.views.hexmap import BANNERS
@@ -40,6 +43,7 @@ class PlanetaryEmpires(Ruleset[Planet]):
     state = Planet
     groups = {"army": "Planetary Empires: your army", "planet": "Planetary Empires: the map and the round"}
     topics = TOPICS
+    score = "hexes"
     seat_noun = "army"
     founds_seats = True
     most_seats = len(BANNERS)
@@ -68,6 +72,9 @@ class PlanetaryEmpires(Ruleset[Planet]):
 
     def move_on(self, planet: Planet, ctx: Context) -> None:
         rounds.move_on(planet, ctx)
+
+    def catch_up(self, planet: Planet, opening: Opening, ctx: Context) -> None:
+        rounds.catch_up(planet, opening, ctx)
 
     def seat_founded(self, planet: Planet, seat: str, ctx: Context) -> None:
         setup.found(planet, seat, ctx)
@@ -113,6 +120,15 @@ class PlanetaryEmpires(Ruleset[Planet]):
             if army.queue and name != seat and not gm
         }
         return planet.model_copy(update={"armies": planet.armies | hidden}) if hidden else planet
+
+    def facts(self, planet: Planet) -> Iterator[Fact]:
+        return facts.facts(planet)
+
+    def adjusted(self, planet: Planet, ctx: Context) -> None:
+        self.move_on(planet, ctx)
+
+    def honours(self, planet: Planet) -> list[str]:
+        return cards.honours(planet)
 
     def status(self, planet: Planet, seat: str | None) -> list[str]:
         return cards.status(planet, seat)

@@ -12,7 +12,7 @@ from rules.core.model import Refused
 from rules.core.names import find
 from rules.core.notices import EVERYONE, Card, File
 from rules.core.text import command, listing
-from rules.planetary_empires import atlas, board, hexes, terraform, territory
+from rules.planetary_empires import atlas, board, economy, hexes, terraform, territory
 from rules.planetary_empires.orders import announce, hex_named
 from rules.planetary_empires.settings import Settings
 from rules.planetary_empires.state import Army, Debrief, Ordeal, Planet
@@ -24,7 +24,7 @@ _LEAST_EACH = 7
 def new_planet(name: str, gm: int, file: Upload | None, ctx: Context) -> Planet:
     planet = Planet(name=name, gm=gm, settings=Settings())
     if file:
-        _use(planet, file)
+        _use(planet, *board.uploaded(file))
     else:
         planet.seed = _seed(ctx)
     lay_out(planet)
@@ -35,10 +35,9 @@ def _seed(ctx: Context) -> int:
     return ctx.dice.draw("the map", "", 1000) * 1000 + ctx.dice.draw("the map", "", 1000)
 
 
-def _use(planet: Planet, file: Upload) -> None:
-    table, planet.starts = board.uploaded(file)
+def _use(planet: Planet, table: str, starts: Mapping[str, str]) -> None:
     planet.put_table("board", table)
-    planet.seed = None
+    planet.seed, planet.starts = None, dict(starts)
 
 
 def lay_out(planet: Planet) -> None:
@@ -60,6 +59,8 @@ def lay_out(planet: Planet) -> None:
 
 
 def found(planet: Planet, seat: str, ctx: Context) -> None:
+    if find(seat, [atlas.UNCLAIMED]):
+        raise Refused(f"The name {seat} is taken. Choose another for your army.")
     flown = {army.banner for army in planet.armies.values()}
     planet.armies[seat] = Army(banner=next(index for index in range(len(BANNERS)) if index not in flown))
     if planet.phase == "lobby":
@@ -74,6 +75,7 @@ def found(planet: Planet, seat: str, ctx: Context) -> None:
     if now.stage != "battles":
         now.to_declare.append(seat)
     lines = [f"A latecomer lands on the unclaimed hex with most room: {planet.place(name)} (house rule)."]
+    lines += ["Declarations are over, so its first attack is in the next round."] * (now.stage == "battles")
     announce(planet, seat, f"{seat} makes planetfall", lines, ctx)
 
 
@@ -82,6 +84,7 @@ def retire(planet: Planet, seat: str, ctx: Context) -> None:
     if planet.phase == "live":
         lines = [f"Unclaimed again, and razed: {listing(held)} (house rule)."] * bool(held)
         lines += [f"{listing(freed)} will land afresh when the round ends."] * bool(freed)
+        lines += [line for fight in planet.fights.values() for line in economy.return_loans(planet, fight, seat)]
         announce(planet, seat, f"{seat} abandons the planet", lines, ctx)
         for name in held:
             territory.transfer(planet, name, None)
@@ -93,13 +96,9 @@ def retire(planet: Planet, seat: str, ctx: Context) -> None:
     for army in planet.armies.values():
         army.master, army.lost_to = (None if each == seat else each for each in (army.master, army.lost_to))
         army.betrayed_to = [each for each in army.betrayed_to if each != seat]
-    if now.to_declare[:1] == [seat]:
-        now.slot = ""
-    for seats in (now.initiative, now.unready, now.to_declare, now.passed):
-        seats[:] = [each for each in seats if each != seat]
+    now.drop(seat)
     for fight in planet.fights.values():
         fight.rival = None if fight.rival == seat else fight.rival
-        fight.loans = [loan for loan in fight.loans if loan.owner != seat]
     planet.debriefs = [each for each in planet.debriefs if each.seat != seat]
     planet.cessions = [each for each in planet.cessions if each.seat != seat]
     planet.ordeals = [each for each in planet.ordeals if each.seat != seat]
@@ -113,8 +112,6 @@ def retire(planet: Planet, seat: str, ctx: Context) -> None:
 def _show(planet: Planet, title: str, ctx: Context) -> None:
     card = atlas.card(planet)
     card.title = title
-    if planet.phase == "lobby" and planet.seed is None:
-        card.lines.append(f"This map stays as it is when more join. {command('planet reroll')} makes a new one.")
     ctx.tell(EVERYONE, card)
 
 
@@ -149,9 +146,12 @@ class UploadMap(Action[Planet]):
     phases = ("lobby",)
 
     file: Annotated[Upload, Option("CSV or TOML, with hex, terrain and, if you like, start")]
+    read: tuple[str, dict[str, str]] | None = None  # journalled in place of the file
 
     def apply(self, planet: Planet, ctx: Context) -> None:
-        _use(planet, self.file)
+        self.read = self.read or board.uploaded(self.file)
+        self.file = Upload(name=self.file.name, data=b"")
+        _use(planet, *self.read)
         lay_out(planet)
         _show(planet, f"Now playing on {self.file.name}", ctx)
 

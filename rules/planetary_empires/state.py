@@ -1,5 +1,6 @@
 """The state of the planet. Terrain and force pools are tables, and a unit appears here only once it has a history."""
 
+from datetime import datetime
 from typing import Literal
 
 from rules.core import state as core
@@ -40,6 +41,7 @@ class Hire(Model):
 class Queue(Model):
     """What to declare when the army's slot comes."""
 
+    id: str
     targets: list[str]
     points: int | None = None
     type: str | None = None
@@ -81,6 +83,7 @@ class Loan(Model):
     owner: str
     unit: str
     hero: str
+    fee: int
     agreed: bool = False
 
 
@@ -126,6 +129,7 @@ class Debrief(Model):
     cedes_to: str | None = None  # who takes its extra hex
     holder: str | None = None  # whose land it fought for, where that is not its own
     only: list[str] | None = None  # the units that took part, if not the whole pool
+    beaten: bool = False
     may_advance: bool = True
     may_claim: bool = False
     wiped_out: bool = False
@@ -159,6 +163,7 @@ class Ordeal(Model):
 
 class Round(Model):
     number: int = 0
+    began: datetime | None = None
     stage: Literal["construction", "declarations", "battles"] = "construction"
     initiative: list[str] = []
     unready: list[str] = []
@@ -170,6 +175,13 @@ class Round(Model):
     projects: dict[str, Project] = {}
     sabotaged: list[str] = []
     former: dict[str, str | None] = {}  # the owner at the start of the round, of each hex that has changed hands
+
+    def drop(self, seat: str) -> None:
+        """Wait no more for an army that has left, or that now serves another."""
+        if self.to_declare[:1] == [seat]:
+            self.slot = ""
+        for seats in (self.initiative, self.unready, self.to_declare, self.passed):
+            seats[:] = [each for each in seats if each != seat]
 
 
 class Planet(core.State):

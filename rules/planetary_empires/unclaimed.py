@@ -12,7 +12,7 @@ from rules.core.text import bold, listing
 from rules.planetary_empires import fights, forces, hexes, muster, pool, territory
 from rules.planetary_empires.board import INHABITED, WILD
 from rules.planetary_empires.charts import LOCALS
-from rules.planetary_empires.orders import Order, announce, d6
+from rules.planetary_empires.orders import BattleOrder, Order, announce, d6
 from rules.planetary_empires.state import Absence, Attack, Fight, Planet
 
 
@@ -86,7 +86,7 @@ def _vacant(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list
     return [f.hex for f, battle in open_ if f.locals and f.attacker != seat and battle.sides[LOCALS] is None]
 
 
-class PlayLocals(Order):
+class PlayLocals(BattleOrder):
     """Offer to play the locals in another player's battle."""
 
     kind = "army locals"
@@ -100,6 +100,7 @@ class PlayLocals(Order):
                 f"You can play the locals only in another army's battle, if nobody else does: {listing(vacant)}."
             )
         id_ = next(id_ for id_, fight in planet.fights.items() if fight.hex == name)
+        self.pin(id_)
         planet.battles[id_].sides[LOCALS] = ctx.seat
         lines = ["Their own army risks nothing, and this does not count as being attacked."]
         announce(planet, ctx.seat, f"{ctx.seat} plays the locals at {name}", lines, ctx)

@@ -32,6 +32,7 @@ class RollWarlord(Action[Planet]):
     def apply(self, planet: Planet, ctx: Context) -> None:
         warlord = planet.armies[ctx.seat].warlord
         before, warlord.unit = warlord.unit, self._hero(planet, ctx.seat)
+        self.unit = warlord.unit  # for a replay
         if warlord.trait and warlord.unit != before:
             # The trait goes with the title, so that naming another hero is no way to roll again.
             lines = [f"The trait already rolled stays: {bold(warlord.trait)}."]
@@ -68,6 +69,8 @@ class KeepTrait(Action[Planet]):
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         warlord = planet.armies[ctx.seat].warlord
+        if not warlord.trait:
+            raise Refused("There is no trait to keep.")
         warlord.may_reroll = False
         note(f"{warlord.unit} keeps {warlord.trait}", ctx)
 

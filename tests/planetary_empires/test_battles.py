@@ -72,6 +72,13 @@ def test_underground_resistance_costs_this_rounds_income_and_next_rounds_troops(
     assert front.end_round().army("Red").gp == 20 + 10 + 20 and not front.out("Red")
 
 
+def test_being_sent_after_rebels_does_not_bring_a_destroyed_unit_back_early():
+    front = duel()
+    front.press("Red", "Record losses", destroyed="Line, Scouts")
+    front.end_round().first("Red").attack("Red", "A2", dice="4")
+    assert front.out("Red") == {"Line", "Scouts"} and len(front.end_round().out("Red")) == 1
+
+
 def test_whoever_plays_the_locals_confirms_and_otherwise_the_gm():
     front = attacked("town", 2)
     front.do("Red", Result, winner="locals")

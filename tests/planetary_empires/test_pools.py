@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -54,9 +55,9 @@ def selection(name, points, role, *keywords, **more):
     return {"name": name, "type": "unit", "costs": [{"name": "pts", "value": points}], "categories": categories, **more}
 
 
-def zipped(**members):
+def zipped(method=zipfile.ZIP_DEFLATED, **members):
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(out, "w", method) as archive:
         for name, text in members.items():
             archive.writestr(name.replace("_", "."), text)
     return out.getvalue()
@@ -124,6 +125,8 @@ BAD = {
     "cut.rosz": (zipped(army_ros=ROS)[:200], "damaged"),
     "sheet.xlsx": (zipped(workbook_xml="<a/>"), "Save a spreadsheet as CSV"),
     "huge.rosz": (zipped(army_ros=" " * (rosters.MOST_UNPACKED + 1)), "more than 8 MiB"),
+    "bzip2.rosz": (zipped(zipfile.ZIP_BZIP2, army_ros=ROS), "not packed as a .rosz is"),
+    "tags.rosz": (zipped(army_ros=f"<roster>{'<a/>' * rosters.MOST_MARKUP}</roster>"), "tags and attributes"),
     "squad.json": (b'{"pilots": []}', "not a BattleScribe"),
     "shape.json": (b'{"roster": {"forces": [3]}}', "can't be read"),
     "photo.png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not a text file"),
@@ -135,6 +138,15 @@ def test_a_bad_pool_is_refused_with_its_cause_and_the_old_one_stays(lobby, name)
     with refused(BAD[name][1]):
         lobby.do("Red", Import, file=Upload(name=name, data=BAD[name][0]))
     assert forces.strength(lobby.state, "Red") == 3500
+
+
+def test_the_journal_keeps_a_rosters_units_and_not_its_file(lobby):
+    padded = ROS.replace("</roster>", f"<notes>{'Rules text. ' * 50_000}</notes></roster>")
+    lobby.do("Red", Import, file=Upload(name="army.ros", data=padded.encode()))
+    journalled = lobby.moves[-1][0].action.model_dump_json()
+    assert len(journalled) < 500
+    lobby._play(replace(lobby.moves[-1][0], action=Import.model_validate_json(journalled), member=lobby.key("Blue")))
+    assert list(lobby.state.pool("Blue").values()) == UNITS
 
 
 def test_a_stated_total_that_differs_is_pointed_out(lobby):

@@ -6,16 +6,20 @@ from contextlib import suppress
 
 import pytest
 
+from rules.core import engine, replay
 from rules.core.actions import options
 from rules.core.battles import Cancel
 from rules.core.calendar import next_tick
+from rules.core.journal import Standing
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
+from rules.core.names import fold
 from rules.core.seats import Join, Leave
 from rules.core.settings import Set
 from rules.planetary_empires import RULESET, hexes
 from rules.planetary_empires.economy import Borrow, HireUnit
 from rules.planetary_empires.muster import Import
+from tests.harness.corrections import check_corrections
 from tests.harness.table import GM, Table
 
 POOL = "Lord, 200, HQ; Seer, 100, HQ; Line, 310, Troops; Levy, 90, Troops; Tank, 400, Elites, vehicle; Guard, 500"
@@ -54,6 +58,7 @@ def check(planet):
     for seat, army in armies.items():
         assert army.gp >= 0 and 0 <= army.ceasefires <= 2 and army.master in (None, *planet.sovereigns)
         assert {*army.advances, *army.absences} <= set(planet.pool(seat))
+        assert not army.master or seat not in (*now.to_declare, *now.unready)
         assert all(len(has) <= 2 + ("Revered Hero" in has) for has in army.advances.values())
 
 
@@ -64,6 +69,8 @@ def look_around(table):
         for option in (option for action in RULESET.actions for option in options(action).values()):
             offered = option.suggest(view, seat, {"player": who}) if option.suggest else ()
             assert all(0 < len(getattr(each, "value", each)) <= 100 for each in offered)
+        named = [(fact.seat, fold(fact.what)) for fact in RULESET.facts(view)]
+        assert len(named) == len(set(named))
         assert RULESET.status(view, seat) and RULESET.map(view, seat).picture
 
 
@@ -84,7 +91,7 @@ def meddle(table, rng):
         table.do(seat, Borrow, player=rng.choice(seats or ["nobody"]), unit="Levy")
 
 
-def test_a_campaign_always_ends(seed):
+def play(seed, adjusting=False, moves=20000):
     rng = random.Random(seed)
     seats = [f"Army {n}" for n in range(2 + seed * 5 % 11)]
     table = Crowd(RULESET, *seats, seed=seed, start=False)
@@ -96,7 +103,7 @@ def test_a_campaign_always_ends(seed):
         table.do(GM, Set, setting="rounds", value="20")
     look_around(table)
     table.do(GM, Start)
-    for move in range(20000):
+    for move in range(moves):
         if move % 150 == 40 or table.state.phase == "ended":
             look_around(table)
         if table.state.phase == "ended":
@@ -110,6 +117,8 @@ def test_a_campaign_always_ends(seed):
         with suppress(Refused):
             if due and (not owed or rng.random() < 0.02):
                 table.skip(seconds=(due - table.now).total_seconds())
+            elif adjusting and rng.random() < 0.15:
+                table.adjust_at_random(rng)
             elif rng.random() < 0.04:
                 meddle(table, rng)
             else:
@@ -119,7 +128,27 @@ def test_a_campaign_always_ends(seed):
                     table.answer_at_random(rng, prompt, keen if rng.random() < 0.8 else None)
                 elif table.state.playing:
                     table.press(rng.choice(table.state.playing), prompt.answers[0].label)
-    else:
-        pytest.fail("the campaign did not end")
+    return table
+
+
+@pytest.mark.parametrize("adjusting", [False, True])
+def test_a_campaign_always_ends(seed, adjusting):
+    table = play(seed, adjusting)
     assert not table.prompts and table.state.outcome
     assert all(RULESET.roster(table.state, seat).lines for seat in table.state.seats)
+
+
+async def test_undo_redo_and_export_keep_the_game(seed, tmp_path):
+    assert await check_corrections(play(seed, seed % 2, moves=220), tmp_path, random.Random(seed), undos=4)
+
+
+def test_whatever_is_undone_the_rest_replays_to_a_sound_game(seed):
+    table, rng = play(seed, seed % 2, moves=150), random.Random(seed)
+    entries = [engine.record(*each) for each in table.moves]
+    for index in rng.sample(range(1, len(entries)), 4):
+        base, will = table.moves[index - 1][1].position.snapshot, Standing(struck={entries[index].label})
+        rewound = replay.rewind(table.last.position, base, entries[index:], Standing(), will, table.secret)
+        position = engine.Position.load(RULESET, rewound.snapshot, table.state.texts(), {})
+        if position.state.phase == "live":
+            check(position.state)
+            assert next_tick(position.state) or any(not prompt.optional for prompt in position.prompts)
