@@ -1,6 +1,6 @@
 """Declaring attacks, one slot at a time in initiative order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated, Any
@@ -61,17 +61,21 @@ def _battle_id(planet: Planet, seat: str, queue: Queue, name: str) -> str:
     return f"{queue.id}.{pair * _RANKED + queue.targets.index(name) + 1}"
 
 
+def _first_choice(queue: Queue | None, legal: list[str]) -> str | None:
+    return next((name for name in queue.targets if name in legal or name == PASS), None) if queue else None
+
+
 def next_slot(planet: Planet, ctx: Context) -> bool:
     """Deal with the slot that is due, if it needs no answer. Otherwise open it, and return False."""
     now = planet.round
     seat = now.to_declare[0]
-    legal, queue = targets.legal(planet, seat), planet.armies[seat].queue or Queue(id="", targets=[])
-    wanted = next((name for name in queue.targets if name in legal or name == PASS), None)
+    legal, queue = targets.legal(planet, seat), planet.armies[seat].queue
+    wanted = _first_choice(queue, legal)
     if not legal:
         pass_slot(planet, f"No attack is possible: {targets.unable(planet, seat) or 'no hex is a legal target'}.", ctx)
     elif wanted == PASS:
         pass_slot(planet, "", ctx)
-    elif wanted:
+    elif queue and wanted:
         terms = (None, None) if wanted in planet.owners else (queue.points, queue.type)
         _declare(planet, wanted, *terms, replace(ctx, entry=_battle_id(planet, seat, queue, wanted)), asked=False)
     else:
@@ -108,6 +112,15 @@ def _keep_slot(planet: Planet, seat: str) -> None:
         now.passed = [each for each in now.passed if each != seat]
         now.stage, now.unready = "declarations", []
         clear_timer(planet, CONSTRUCTION)
+
+
+def release_queues(planet: Planet, waiting: Collection[str], ctx: Context) -> None:
+    """In a replay, set off the queues that had gone by now, and that an undone declaration is holding up."""
+    for seat in list(planet.round.to_declare):
+        queue = planet.armies[seat].queue
+        if queue and seat not in waiting and _first_choice(queue, targets.legal(planet, seat)):
+            _keep_slot(planet, seat)
+            next_slot(planet, ctx)
 
 
 class AttackHex(Order):

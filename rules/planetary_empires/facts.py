@@ -21,17 +21,17 @@ _TO_DECLARE, _PASSED = "to declare", "passed"
 def facts(planet: Planet) -> Iterator[Fact]:
     """Most telling first, since history shows only an entry's first few changes."""
     live = planet.round.number > 0
+    for seat, army in planet.armies.items():
+        yield Fact(seat, "hexes", planet.score(seat)[0])
+        yield number(seat, "gp", army, "gp")
+        yield number(seat, "wins", army, "wins", most=1000)
+        yield number(seat, "ceasefires", army, "ceasefires", most=CEASEFIRES)
     if live:
         yield Fact(None, "round", planet.round.number)
         owners = (UNCLAIMED, *planet.armies)
         for name in planet.land:
             setter = partial(_set_owner, planet, name, owners)
             yield Fact(None, name, planet.owners.get(name, UNCLAIMED), setter, owners, UNCLAIMED)
-    for seat, army in planet.armies.items():
-        yield Fact(seat, "hexes", planet.score(seat)[0])
-        yield number(seat, "gp", army, "gp")
-        yield number(seat, "wins", army, "wins", most=1000)
-        yield number(seat, "ceasefires", army, "ceasefires", most=CEASEFIRES)
     for seat in planet.armies:
         yield from _campaigning(planet, seat) if live else ()
         yield from unit_facts.facts(planet, seat)

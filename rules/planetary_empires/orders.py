@@ -14,17 +14,18 @@ from rules.planetary_empires.state import Planet, Round
 from rules.views.hexmap import BANNERS
 
 
-class Opening(Model):
-    """A round, and when it began."""
+class Moment(Model):
+    """How far play had come: the round, when it began, and who had yet to declare."""
 
     round: int
-    at: datetime
+    began: datetime
+    to_declare: list[str]
 
 
 class _Referee(Protocol):
     def move_on(self, planet: Planet, ctx: Context) -> None: ...
 
-    def catch_up(self, planet: Planet, opening: Opening, ctx: Context) -> None: ...
+    def catch_up(self, planet: Planet, moment: Moment, ctx: Context) -> None: ...
 
 
 class Order(Action[Planet]):
@@ -34,8 +35,8 @@ class Order(Action[Planet]):
     An order therefore notes its round, and when it is replayed, a round that had ended is ended again.
     """
 
-    made_in: Opening | None = None
-    led_to: Opening | None = None  # the next round, if this order ended its own
+    made_in: Moment | None = None
+    led_to: Moment | None = None  # the next round, if this order ended its own
 
     @property
     def replayed(self) -> bool:
@@ -51,18 +52,19 @@ class Order(Action[Planet]):
             referee.catch_up(planet, self.made_in, ctx)
             if planet.phase != "live" or planet.round.number != self.made_in.round:
                 raise Refused(f"That was for round {self.made_in.round}, which would not be under way.")
-        before = planet.round
+        before = _moment(planet.round)
         self.carry_out(planet, ctx)
         referee.move_on(planet, ctx)
         if self.led_to:
             referee.catch_up(planet, self.led_to, ctx)
+            referee.move_on(planet, ctx)
         elif not self.replayed:
-            self.made_in, self.led_to = _opening(before), None if planet.round is before else _opening(planet.round)
+            self.made_in, self.led_to = before, None if planet.round.number == before.round else _moment(planet.round)
 
 
-def _opening(round_: Round) -> Opening:
+def _moment(round_: Round) -> Moment:
     assert round_.began is not None
-    return Opening(round=round_.number, at=round_.began)
+    return Moment(round=round_.number, began=round_.began, to_declare=list(round_.to_declare))
 
 
 class BattleOrder(Order):

@@ -14,7 +14,7 @@ from rules.core.periods import shift
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, command, listing, moment
 from rules.planetary_empires import atlas, cards, declarations, economy, muster, paperwork, reckoning, territory
-from rules.planetary_empires.orders import Opening, Order, d6
+from rules.planetary_empires.orders import Moment, Order, d6
 from rules.planetary_empires.state import CONSTRUCTION, GRACE, SLOT, Planet, Round
 
 
@@ -97,11 +97,14 @@ def _void_the_rest(planet: Planet) -> list[str]:
     return refunds
 
 
-def catch_up(planet: Planet, opening: Opening, ctx: Context) -> None:
+def catch_up(planet: Planet, then: Moment, ctx: Context) -> None:
     """In a replay, end the rounds before this one. It begins when it first did, so its deadlines stay the same."""
-    while planet.phase == "live" and planet.round.number < opening.round:
+    while planet.phase == "live" and planet.round.number < then.round:
+        declarations.release_queues(planet, (), ctx)
         _void_the_rest(planet)
-        _end(planet, replace(ctx, now=opening.at), asked=False)
+        _end(planet, replace(ctx, now=then.began), asked=False)
+    if planet.phase == "live" and planet.round.number == then.round:
+        declarations.release_queues(planet, then.to_declare, ctx)
 
 
 def _lapsed(planet: Planet, timer: str) -> bool:

@@ -30,7 +30,7 @@ from rules.planetary_empires import (
     unclaimed,
     warlords,
 )
-from rules.planetary_empires.orders import Opening
+from rules.planetary_empires.orders import Moment
 from rules.planetary_empires.state import Planet
 from rules.planetary_empires.topics import TOPICS
 from rules.views.hexmap import BANNERS
@@ -73,8 +73,8 @@ class PlanetaryEmpires(Ruleset[Planet]):
     def move_on(self, planet: Planet, ctx: Context) -> None:
         rounds.move_on(planet, ctx)
 
-    def catch_up(self, planet: Planet, opening: Opening, ctx: Context) -> None:
-        rounds.catch_up(planet, opening, ctx)
+    def catch_up(self, planet: Planet, moment: Moment, ctx: Context) -> None:
+        rounds.catch_up(planet, moment, ctx)
 
     def seat_founded(self, planet: Planet, seat: str, ctx: Context) -> None:
         setup.found(planet, seat, ctx)
@@ -114,6 +114,9 @@ class PlanetaryEmpires(Ruleset[Planet]):
 
     def view(self, planet: Planet, seat: str | None, gm: bool) -> Planet:
         """Only queued targets are secret."""
+        if planet.phase == "ended" and planet.fights:
+            # The GM ended the campaign, and its open battles with it.
+            planet = planet.model_copy(update={"fights": {}})
         hidden = {
             name: army.model_copy(update={"queue": None})
             for name, army in planet.armies.items()

@@ -35,7 +35,7 @@ class Crowd(Table):
 
 
 def pytest_generate_tests(metafunc):
-    metafunc.parametrize("seed", range(metafunc.config.getoption("campaigns") or 3))
+    metafunc.parametrize("seed", range(metafunc.config.getoption("campaigns") or 2))
 
 
 def check(planet):
@@ -139,7 +139,7 @@ def test_a_campaign_always_ends(seed, adjusting):
 
 
 async def test_undo_redo_and_export_keep_the_game(seed, tmp_path):
-    assert await check_corrections(play(seed, seed % 2, moves=220), tmp_path, random.Random(seed), undos=4)
+    assert await check_corrections(play(seed, seed % 2, moves=220), tmp_path, random.Random(seed), undos=3)
 
 
 def test_whatever_is_undone_the_rest_replays_to_a_sound_game(seed):

@@ -99,6 +99,16 @@ async def test_an_unanswered_attack_is_taken_back_alone_and_later_declarations_s
     assert planet.round.to_declare == ["Red", "Gold"] and [each.hex for each in planet.fights.values()] == ["E1"]
 
 
+async def test_a_queued_attack_outlives_the_declaration_that_set_it_off(four):
+    await four.script("as blue\n/army pass\nas green\n/army queue first:E1")
+    attack = await did(four, "red", "/attack hex name:B1")
+    await did(four, "gold", "/army defend points:1000")
+    await fight(four, "green", "gold")
+    others = await of(four, "Green", "Gold")
+    await four.script(f"/undo entry:{attack}\npress Undo it")
+    assert (await four.state()).round.to_declare == ["Red", "Gold"] and await of(four, "Green", "Gold") == others
+
+
 async def test_losses_never_move_to_another_battle(four):
     await four.script("as red\n/attack hex name:B1\nas blue\n/attack hex name:A1\nas gm")
     first = await did(four, "gm", "/result winner:draw battle:the battle for B1")
@@ -116,6 +126,14 @@ async def test_the_ledger_explains_a_purse_and_hides_a_queue(four):
     await four.script("as gm\n/planet end-round\nas green\n/army queue first:F2")
     assert "F2" in await four.refused("green", "/history player:Green")
     assert "F2" not in await four.refused("gold", "/history player:Green")
+
+
+async def test_a_campaign_that_is_ended_in_the_middle_of_a_battle_can_be_looked_back_on(four):
+    await four.script("/attack hex name:B1 for:Red\n/campaign end\npress End the campaign")
+    assert "Ours is over" in await four.refused("red", "/history") and not await four.suggest(
+        "red", "/army borrow hex:"
+    )
+    assert "Red attacks B1" not in (await four.do("red", "/map")).text
 
 
 @pytest.mark.parametrize("retire", [False, True])
