@@ -148,7 +148,7 @@ def test_whatever_is_undone_the_rest_replays_to_a_sound_game(seed):
     for index in rng.sample(range(1, len(entries)), 4):
         base, will = table.moves[index - 1][1].position.snapshot, Standing(struck={entries[index].label})
         rewound = replay.rewind(table.last.position, base, entries[index:], Standing(), will, table.secret)
-        position = engine.Position.load(RULESET, rewound.snapshot, table.state.texts(), {})
+        position = engine.Position.load(RULESET, rewound.state.model_dump_json().encode(), rewound.state.texts(), {})
         if position.state.phase == "live":
             check(position.state)
             assert next_tick(position.state) or any(not prompt.optional for prompt in position.prompts)
