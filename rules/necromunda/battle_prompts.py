@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rules.core.calendar import DEADLINE
 from rules.core.prompts import Answer, Prompt
 from rules.necromunda import cycles, equaliser, uploads, workshop
-from rules.necromunda.challenges import Accept, CallOff, Challenge, Decline
+from rules.necromunda.calling_off import CallOff
+from rules.necromunda.challenges import CALL_OFF_TIMER, Accept, Challenge, Decline
 from rules.necromunda.founding import Found
 from rules.necromunda.state import Fight, Hive
 from rules.necromunda.takeovers import AttackTerritory, NeverMind, TakeoverHere
@@ -54,7 +55,8 @@ def before_play(hive: Hive, fight: Fight) -> Iterator[Prompt]:
             Answer("Keep it open", CallOff, this | {"agree": False}),
         ]
         text = f"say whether to call off the battle with {fight.calling_off}"
-        yield Prompt(f"call-off-{fight.id}-{fight.calling_off}", text, answers, (fight.enemy(fight.calling_off),))
+        asked, timer = fight.enemy(fight.calling_off), CALL_OFF_TIMER + fight.id
+        yield Prompt(f"{timer}-{fight.calling_off}", text, answers, (asked,), timer=timer)
     for seat in fight.crews:
         declared = fight.crews[fight.enemy(seat)].takeover
         if declared and fight.cycle not in hive.gangs[seat].tried:

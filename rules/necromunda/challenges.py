@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from rules.core.actions import Action, Choice, Option
-from rules.core.battles import open_battle, void
+from rules.core.battles import open_battle
+from rules.core.calendar import clear_timer
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find, match
 from rules.core.notices import EVERYONE, Card, only
 from rules.core.text import bold, command, count, listing
 from rules.necromunda import books, cards, income, steps
+from rules.necromunda.pins import Pinned
 from rules.necromunda.state import Crew, Fight, Hive
 
 
@@ -26,6 +28,7 @@ def suggest_fights(hive: Hive, seat: str | None, filled: Mapping[str, Any]) -> l
     return [Choice(fight.id, f"#{fight.id} {' v '.join(fight.crews)}") for fight in hive.fights_of(seat or "")]
 
 
+CALL_OFF_TIMER = "call-off-"
 OPPONENT = Option("The other gang", suggest_opponents)
 SIDE = Option("Make it a side battle for you, saving your main one", label="A side battle for you?")
 BATTLE = Option("Which battle, if you have several", suggest_fights)
@@ -47,10 +50,10 @@ def between(fights: Mapping[str, Fight], seat: str, opponent: str) -> Fight | No
 def unplayed(hive: Hive, seat: str, typed: str | None) -> Fight:
     """The gang's open battle, for what must be done before it is played."""
     fights = hive.fights_of(seat)
-    if typed is not None:
-        fights = [
-            f for f in fights if f.id == typed.removeprefix("#") or find(typed, [f.enemy(seat), " v ".join(f.crews)])
-        ]
+    if typed is not None and typed.removeprefix("#").isdigit():
+        fights = [each for each in fights if each.id == typed.removeprefix("#")]
+    elif typed is not None:
+        fights = [each for each in fights if find(typed, [each.enemy(seat), " v ".join(each.crews)])]
     if not fights:
         raise Refused(f"You have no such battle open. Open one with {command('gang battle')}.")
     if len(fights) > 1:
@@ -108,31 +111,33 @@ def asks(fight: Fight) -> list[str]:
     return [f"{name}-{fight.id}" for name in ("battle", "before", "workshop")]
 
 
-def _release(hive: Hive, fight: Fight) -> None:
-    """Hand back the stakes and attempts of a battle that will not be played."""
-    for seat, crew in fight.crews.items():
-        if crew.takeover:
-            hive.gangs[seat].reputation += crew.takeover.stake
-            hive.gangs[seat].tried.pop(crew.takeover.cycle, None)
+def release(hive: Hive, fight: Fight, *seats: str) -> None:
+    """Hand back the stakes and attempts of takeovers that will not be played for."""
+    for seat in seats:
+        if takeover := fight.crews[seat].takeover:
+            hive.gangs[seat].reputation += takeover.stake
+            hive.gangs[seat].tried.pop(takeover.cycle, None)
+            fight.crews[seat].takeover = None
 
 
 def drop(hive: Hive, fights: list[Fight]) -> list[str]:
     for fight in fights:
-        _release(hive, hive.challenges.pop(fight.id))
+        release(hive, hive.challenges.pop(fight.id), *fight.crews)
     return [" v ".join(fight.crews) for fight in fights]
 
 
 def cancelled(hive: Hive, id_: str) -> None:
     fight = hive.fights.pop(id_)
-    _release(hive, fight)
+    clear_timer(hive, CALL_OFF_TIMER + id_)
+    release(hive, fight, *fight.crews)
     for seat, crew in fight.crews.items():
         gang = hive.gangs[seat]
-        gang.mains_used -= crew.main and fight.cycle == hive.cycle
+        gang.mains_used = max(0, gang.mains_used - (crew.main and fight.cycle == hive.cycle))
         gang.flesh_wounds = list(dict.fromkeys(gang.flesh_wounds + crew.flesh_wounds))
         gang.downtime.over = gang.downtime.over and bool(hive.fights_of(seat))
 
 
-class Challenge(Action[Hive]):
+class Challenge(Pinned):
     """Challenge a gang. The battle opens when they accept."""
 
     kind = "gang battle"
@@ -143,7 +148,9 @@ class Challenge(Action[Hive]):
     def apply(self, hive: Hive, ctx: Context) -> None:
         opponent = opponent_of(hive, ctx.seat, self.opponent)
         challenge = between(hive.challenges, ctx.seat, opponent)
-        if fight := between(hive.fights, ctx.seat, opponent):
+        fight = between(hive.fights, ctx.seat, opponent)
+        self.pin("battle", met.id if (met := fight or challenge) else ctx.entry)
+        if fight:
             card = cards.battle(hive, fight)
             card.lines.insert(0, f"This battle is already open. Give its {command('result')} before you open another.")
             ctx.tell(only(ctx.seat), card, ask=asks(fight))
@@ -187,27 +194,3 @@ class Decline(Action[Hive]):
         verb = "withdrew" if ctx.seat == next(iter(fight.crews)) else "declined"
         lines = [f"{bold(ctx.seat)} {verb} the challenge. It has cost neither gang anything."]
         ctx.tell(EVERYONE, Card(title=f"No battle: {title}", lines=lines))
-
-
-class CallOff(Action[Hive]):
-    """It takes both gangs, so that nobody can walk away from a battle that they are losing."""
-
-    kind = "gang call-off"
-    slash = False
-
-    battle: str
-    agree: bool = True
-
-    def apply(self, hive: Hive, ctx: Context) -> None:
-        fight = unplayed(hive, ctx.seat, self.battle)
-        battle = hive.battles[fight.id]
-        if not self.agree:
-            fight.calling_off = ""
-            ctx.tell(EVERYONE, Card(title=f"Still on: {battle.title}"), ask=asks(fight))
-        elif fight.calling_off == ctx.seat:
-            raise Refused(f"You have asked already, and {fight.enemy(ctx.seat)} must agree.")
-        elif fight.calling_off:
-            void(hive, battle, "Both gangs agreed. Slots, stakes and takeover attempts are handed back.", ctx)
-        else:
-            fight.calling_off = ctx.seat
-            ctx.tell(EVERYONE, Card(title=f"{ctx.seat} ask to call off {battle.title}"))

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rules.core.actions import Action, Choice, Suggest
+from rules.core.actions import Choice, Suggest
 from rules.core.model import Refused
 from rules.core.names import fold, match
 from rules.core.text import command, shorten
+from rules.necromunda.pins import Pinned
 from rules.necromunda.state import Condition, Fighter, Gang, Hive
 
 MOST_FIGHTERS, MOST_DEAD, MOST_INJURIES, NAME_LENGTH = 100, 30, 20, 60
 STATES = {"fit": "fit", "recovery": "in recovery", "critical": "critically injured", "dead": "dead"}
 
 
-class NamesFighters(Action[Hive]):
+class NamesFighters(Pinned):
     # Set by buttons. A form's menu would shut out the fighters that a gang keeps elsewhere, so those gangs type.
     form: bool = False
 
@@ -64,23 +65,23 @@ def several(gang: Gang, typed: str) -> list[Fighter]:
     return found
 
 
-def anyone(gang: Gang) -> Fighter:
-    """A stand-in for a fighter whom the gang has not named."""
-    return add(gang, Fighter(name=numbered("Unnamed fighter", gang), listed=False))
-
-
-def numbered(name: str, gang: Gang) -> str:
-    names = (name, *(f"{name} {number}" for number in range(2, len(gang.fighters) + 2)))
+def unnamed(gang: Gang) -> str:
+    """What to call a fighter whom the gang has not named."""
+    names = ("Unnamed fighter", *(f"Unnamed fighter {number}" for number in range(2, len(gang.fighters) + 2)))
     return next(each for each in names if not gang.fighter(each))
 
 
 def add(gang: Gang, fighter: Fighter) -> Fighter:
     if len(fighter.name) > NAME_LENGTH:
         raise Refused(f"A fighter's name may be at most {NAME_LENGTH} characters.")
-    if len(gang.living) >= MOST_FIGHTERS:
-        raise Refused(f"A gang has at most {MOST_FIGHTERS} living fighters.")
+    check_size(len(gang.living) + 1)
     gang.fighters = [*without_long_dead(gang.fighters), fighter]
     return fighter
+
+
+def check_size(living: int) -> None:
+    if living > MOST_FIGHTERS:
+        raise Refused(f"A gang has at most {MOST_FIGHTERS} living fighters.")
 
 
 def without_long_dead(fighters: Iterable[Fighter]) -> list[Fighter]:

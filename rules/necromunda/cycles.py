@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
 
 from rules.core.actions import Action
 from rules.core.calendar import DEADLINE, set_deadline, set_timer
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section
-from rules.core.periods import shift
 from rules.core.seats import line_up
-from rules.core.text import bold, count, listing, moment
+from rules.core.text import bold, command, count, listing, moment
 from rules.necromunda import standings, turf
 from rules.necromunda.state import Gang, Hive, Record
 
@@ -27,16 +27,22 @@ def prompt_id(hive: Hive) -> str:
     return f"mains-{hive.cycle}"
 
 
-def when(hive: Hive, ahead: int) -> str:
+def _end_of_next(hive: Hive, begins: datetime, ctx: Context) -> datetime:
+    calendar = hive.model_copy(update={"timers": {}})
+    set_deadline(calendar, "", replace(ctx, now=begins))
+    return calendar.timers[DEADLINE].due
+
+
+def when(hive: Hive, ahead: int, ctx: Context) -> str:
     """A cycle to come, and its date."""
     if ahead < 1:
         return "in a new battle, once this one is played"
-    timer, settings = hive.timers.get(DEADLINE), hive.settings
-    if timer is None or hive.paused_at:
+    if hive.paused_at:
         return f"in cycle {hive.cycle + ahead}"
-    return (
-        f"in cycle {hive.cycle + ahead}, from {moment(shift(timer.due, settings.cycle, settings.timezone, ahead - 1))}"
-    )
+    begins = hive.timers[DEADLINE].due
+    for _ in range(ahead - 1):
+        begins = _end_of_next(hive, begins, ctx)
+    return f"in cycle {hive.cycle + ahead}, from {moment(begins)}"
 
 
 def _terms(hive: Hive) -> str:
@@ -47,6 +53,8 @@ def start(hive: Hive, ctx: Context) -> None:
     hive.cycle = 1
     set_deadline(hive, "Cycle 1", ctx)
     lines = [*line_up(hive), f"Cycles last {hive.settings.cycle}, and turn by themselves. {_terms(hive)}"]
+    if unfounded := [bold(seat) for seat in hive.playing if seat not in hive.gangs]:
+        lines.append(f"{listing(unfounded)} can fight once founded: {command('gang found')}.")
     ctx.tell(EVERYONE, Card(title=f"{hive.name} begins", lines=lines))
 
 
@@ -55,8 +63,7 @@ def turn(hive: Hive, ctx: Context, lapsed: list[str]) -> None:
     ended, due = hive.cycle, hive.timers[DEADLINE].due
     while due <= ctx.now:
         hive.cycle += 1
-        set_deadline(hive, "", replace(ctx, now=due))
-        due = hive.timers[DEADLINE].due
+        due = _end_of_next(hive, due, ctx)
     set_timer(hive, DEADLINE, f"Cycle {hive.cycle}", due, ctx)
     lines = [_terms(hive)]
     if hive.cycle > ended + 1:
@@ -78,16 +85,32 @@ def turn(hive: Hive, ctx: Context, lapsed: list[str]) -> None:
     ctx.tell(EVERYONE, card, ask=[prompt_id(hive)])
 
 
-def _close_season(hive: Hive) -> list[str]:
-    lines, best = [], max(map(standings.score, hive.gangs.values()), default=(0, 0))
-    if best[0]:
-        champions = [seat for seat, gang in hive.gangs.items() if standings.score(gang) == best]
-        lines.append(f"🏆 Champions: {listing(map(bold, champions))}, with {count(best[0], 'main battle')} won")
-        for seat in champions:
-            hive.gangs[seat].titles += 1
+def _champions(hive: Hive) -> list[str]:
+    best = max(map(standings.score, hive.gangs.values()), default=(0, 0))
+    return [seat for seat, gang in hive.gangs.items() if best[0] and standings.score(gang) == best]
+
+
+def honours(hive: Hive) -> list[str]:
+    """The present season's."""
+    lines = []
+    if champions := _champions(hive):
+        wins = count(hive.gangs[champions[0]].record.main_wins, "main battle")
+        lines.append(f"🏆 Champions: {listing(map(bold, champions))}, with {wins} won")
     for honour, measure in _HONOURS.items():
         if (most := max(map(measure, hive.gangs.values()), default=0)) > 0:
             lines.append(f"{honour}: {listing(bold(s) for s, g in hive.gangs.items() if measure(g) == most)} ({most})")
+    return lines
+
+
+def past_champions(hive: Hive) -> list[str]:
+    won = [f"{bold(seat)} ({gang.titles})" for seat, gang in hive.gangs.items() if gang.titles]
+    return [f"Earlier seasons won: {listing(won)}"] * bool(won)
+
+
+def _close_season(hive: Hive) -> list[str]:
+    lines = honours(hive)
+    for seat in _champions(hive):
+        hive.gangs[seat].titles += 1
     for gang in hive.gangs.values():
         gang.record = Record()
     hive.season, hive.season_began = hive.season + 1, hive.cycle

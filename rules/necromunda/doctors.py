@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from rules.core.actions import Action, Option
+from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.text import bold, listing
@@ -71,10 +71,11 @@ def _rogue_doc(hive: Hive, seat: str, fighter: Fighter, ctx: Context) -> list[En
     return [entry, *(_dies if die <= 3 else _maimed)(hive, seat, fighter, ctx)]
 
 
-class Doctor(Action[Hive]):
+class Doctor(steps.DowntimeAction):
     """Take a critically injured fighter to the chirurgeon or the rogue doc."""
 
     kind = "gang doctor"
+    heading = "Doctor"
     rolls = True
 
     doctor: Annotated[
@@ -86,25 +87,29 @@ class Doctor(Action[Hive]):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         seat = ctx.seat
-        fighter = _patient(steps.in_downtime(hive, seat), self.fighter)
+        fighter = _patient(self.gang(hive, ctx), self.fighter)
+        self.pin_fighters([fighter])
         if self.doctor == "chirurgeon":
             entries = _chirurgeon(hive, seat, fighter, self.halve, ctx)
+            self.pin("purse", "too little" if fighter.fee else "enough")
         elif self.halve:
             raise Refused("Only the chirurgeon has a fee to halve.")
         elif self.doctor == "rogue":
             entries = _rogue_doc(hive, seat, fighter, ctx)
         else:
             entries = [Entry(what=f"{bold(fighter.name)} dies without a doctor"), *_dies(hive, seat, fighter, ctx)]
-        steps.report(hive, seat, entries, ctx)
+        self.report(hive, entries, ctx)
 
 
-class AskFee(Action[Hive]):
+class AskFee(steps.DowntimeAction):
     kind = "gang ask-fee"
+    heading = "The chirurgeon's fee"
     slash = False
     rolls = True
 
     fighter: str
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        fighter = _patient(steps.in_downtime(hive, ctx.seat), self.fighter)
-        steps.report(hive, ctx.seat, _quote(ctx.seat, fighter, ctx), ctx)
+        fighter = _patient(self.gang(hive, ctx), self.fighter)
+        self.pin_fighters([fighter])
+        self.report(hive, _quote(ctx.seat, fighter, ctx), ctx)

@@ -31,7 +31,7 @@ _SHARED: dict[str, Question] = {
     ),
 }
 _WORTHY = Answer("Worthy defeat", underdogs.Worthy, {"worthy": True}, style="success")
-_REPUTATION = Answer("Spend reputation", Reputation, rolls=False)
+_REPUTATION = Answer("Spend reputation", reputation.Choices)
 _SEARCH = Answer("Search, for 1 reputation", Reputation, {"spend": "search"})
 _REBUILD = Answer("Rebuild", Reputation, {"spend": "rebuild"}, ask=("amount",), rolls=False)
 _RESUME = [Answer("My downtime", Resume)]
@@ -121,6 +121,8 @@ def _extras(hive: Hive, seat: str, gang: Gang, step: str) -> Iterator[Answer]:
         yield _WORTHY
     if downtime.enemy and step not in _SHARED:
         yield from _AFTER_BATTLE
+    if gang.unlisted and any(each.state == "dead" and not each.listed for each in gang.fighters):
+        yield Answer("Lower your rating", SetRating, {"value": gang.rating}, ask=("value",))
     if gang.spent and hive.mains_left(seat):
         yield Answer("Lie low for a main battle", Regroup)
     if gang.reputation:

@@ -12,6 +12,7 @@ from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, count
 from rules.necromunda import books, challenges
 from rules.necromunda.boons import BOONS, CARD_GAP, MOST_FOR_FIGHTERS, bar, chosen, left, text
+from rules.necromunda.pins import Pinned
 from rules.necromunda.state import MOST_CREDITS, Equaliser, Fight, Hive
 
 
@@ -39,7 +40,7 @@ def prompt(fight: Fight, equaliser: Equaliser) -> Prompt:
     )
 
 
-class Equalise(Action[Hive]):
+class Equalise(Pinned):
     """Compare crew costs, so that the cheaper crew can pick boons."""
 
     kind = "gang equaliser"
@@ -52,6 +53,7 @@ class Equalise(Action[Hive]):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         fight = challenges.unplayed(hive, ctx.seat, self.battle)
+        self.pin("battle", fight.id)
         seat = ctx.seat if self.crew < self.enemy_crew else fight.enemy(ctx.seat)
         cheaper, dearer = sorted((self.crew, self.enemy_crew))
         gap, earlier = dearer - cheaper, fight.equaliser

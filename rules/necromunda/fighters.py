@@ -10,6 +10,7 @@ from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.text import bold, command
 from rules.necromunda import books, crew, steps
+from rules.necromunda.pins import Pinned
 from rules.necromunda.state import MOST_CREDITS, Fighter, Gang, Hive
 
 AMOUNT = Field(ge=0, le=MOST_CREDITS)
@@ -26,6 +27,9 @@ def describe(fighter: Fighter) -> str:
 def _tell(hive: Hive, title: str, lines: list[str], before: int, ctx: Context) -> None:
     gang = hive.gangs[ctx.seat]
     lines = [*lines, f"Rating: {books.change(before, gang.rating)}."]
+    for fight in hive.fights_of(ctx.seat) if gang.rating != before else ():
+        rating = fight.crews[ctx.seat].rating
+        lines.append(f"The open battle with {fight.enemy(ctx.seat)} stays at {rating}: this counts from the next one.")
     card = Card(title=title, lines=lines, colour=books.colour(hive, ctx.seat))
     ctx.tell(EVERYONE, card, ask=[steps.resume_id(gang)])
 
@@ -63,12 +67,12 @@ class Hire(Action[Hive]):
             hint = "To list a fighter who is in your rating already, add the option “already”." * bool(gang.unlisted)
             lines.append(books.pay(hive, gang, self.cost, adds_to_rating=True, hint=hint))
         fighter = fighter or crew.add(gang, Fighter(name=self.name))
-        fighter.role, fighter.cost, fighter.listed = self.role, self.cost, True
+        fighter.id, fighter.role, fighter.cost, fighter.listed = ctx.entry, self.role, self.cost, True
         title = f"{ctx.seat} {'list' if self.already else 'hire'} {fighter.name}"
         _tell(hive, title, [describe(fighter), *lines], before, ctx)
 
 
-class EditFighter(Action[Hive]):
+class EditFighter(Pinned):
     """Change a fighter, as after an advance. No credits move."""
 
     kind = "gang fighter"
@@ -77,6 +81,7 @@ class EditFighter(Action[Hive]):
     name: Annotated[str, Option("Which fighter", crew.suggest("fit", "recovery", "critical", "dead"))]
     role: Annotated[str | None, Option("Their role", most=crew.NAME_LENGTH)] = None
     cost: Annotated[int | None, Option("Their whole cost now"), AMOUNT] = None
+    advance: Annotated[int | None, Option("Or what an advance adds to their cost"), PRICE] = None
     xp: Annotated[int | None, Option("Their XP now"), Field(ge=0, le=9999)] = None
     injuries: Annotated[str | None, Option("All their injuries, with commas between, or none", most=400)] = None
     state: Annotated[
@@ -87,6 +92,7 @@ class EditFighter(Action[Hive]):
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = hive.gang(ctx.seat)
         before, fighter = gang.rating, crew.known(gang, self.name)
+        self.pin_fighters([fighter])
         was = describe(fighter)
         if fighter.state == "critical" or any(wound.fighter == fighter.name for wound in gang.downtime.wounds):
             raise Refused(f"First settle the injury to {fighter.name}: {command('gang downtime')}.")
@@ -94,15 +100,18 @@ class EditFighter(Action[Hive]):
             gang.fighters.remove(fighter)
             _tell(hive, f"{fighter.name} leaves {ctx.seat}", [was], before, ctx)
             return
-        if self.cost is not None and not fighter.listed:
+        if self.cost is not None and self.advance:
+            raise Refused("Give their whole cost or what the advance adds, but not both.")
+        if (self.cost is not None or self.advance) and not fighter.listed:
             raise Refused(f"{fighter.name} is kept elsewhere. List them with {command('gang hire')} and “already”.")
         if self.rename:
             _rename(gang, fighter, self.rename)
         if self.injuries:
             fighter.injuries = crew.read_injuries(self.injuries)
         fighter.role, fighter.state = self.role or fighter.role, self.state or fighter.state
-        fighter.cost = fighter.cost if self.cost is None else self.cost
+        fighter.cost = fighter.cost + (self.advance or 0) if self.cost is None else self.cost
         fighter.xp = fighter.xp if self.xp is None else self.xp
+        crew.check_size(len(gang.living))
         if describe(fighter) == was:
             raise Refused(f"That changes nothing. Add an option, such as xp or cost. Now: {was}")
         _tell(hive, f"{ctx.seat}: {fighter.name}", [f"Was: {was}", f"Now: {describe(fighter)}"], before, ctx)
@@ -154,6 +163,7 @@ class Spend(crew.NamesFighters):
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = hive.gang(ctx.seat)
         before, owner = gang.rating, _owner(gang, self.fighter) if self.fighter else None
+        self.pin_fighters([owner] if owner else [])
         # Rebuilding credits can't buy for the stash, and a gang that lists nobody has no name to give.
         equipped = bool(self.fighter) or (not gang.lists_all and books.usable_purse(hive, gang) > 0)
         paid = books.pay(hive, gang, self.amount, adds_to_rating=equipped)

@@ -12,6 +12,7 @@ from rules.core.notices import EVERYONE, Card, Section
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, command, listing
 from rules.necromunda import books, cycles, holdings, income, steps
+from rules.necromunda.pins import Pinned
 from rules.necromunda.state import MOST_CREDITS, Downtime, Gang, Hive, Plea
 
 STARTING_REPUTATION = 1  # house
@@ -56,7 +57,9 @@ def _recover(hive: Hive, seat: str, plea: Plea, ctx: Context, *, confirmed: bool
     _check_spent(hive, seat, "take a downtime with no battle" if plea.rating is None else "be founded again")
     gang = hive.gangs[seat]
     if plea.rating is None and not hive.mains_left(seat):
-        raise Refused(f"That takes a main battle's slot, and you have none left. More come {cycles.when(hive, 1)}.")
+        raise Refused(
+            f"That takes a main battle's slot, and you have none left. More come {cycles.when(hive, 1, ctx)}."
+        )
     if not confirmed:
         gang.plea = plea
         what = "a main downtime with no battle" if plea.rating is None else f"a new start at a rating of {plea.rating}"
@@ -112,7 +115,7 @@ class Regroup(Action[Hive]):
         _recover(hive, ctx.seat, Plea(id=ctx.entry), ctx, confirmed=hive.gang(ctx.seat).lists_all)
 
 
-class Vouch(Action[Hive]):
+class Vouch(Pinned):
     kind = "gang vouch"
     slash = False
     by = "seat or gm"
@@ -126,6 +129,7 @@ class Vouch(Action[Hive]):
         plea, gang.plea = gang.plea, None
         if plea is None:
             raise Refused("That has already been answered.")
+        self.pin("claim", plea.id)
         if not self.true:
             ctx.tell(EVERYONE, Card(title=f"{self.gang} fight on"))
         elif ctx.acting == self.gang:

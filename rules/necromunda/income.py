@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules.core.actions import Action, Option, Query
+from rules.core.actions import Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
@@ -57,7 +57,8 @@ def close(hive: Hive, seat: str, ctx: Context) -> None:
         if downtime.stage == "rolled":
             entries += _collect(hive, seat, ctx)
         while downtime.cave_ins:
-            entries += injuries.cave_in(hive, seat, None, ctx) + injuries.keep_wounds(hive, seat, ctx)
+            entries += injuries.cave_in(hive, seat, injuries.any_miner(hive, seat, ctx), ctx)
+            entries += injuries.keep_wounds(hive, seat, ctx)
         if gang.purse:
             entries.append(Entry(what=f"{gang.purse} rebuilding credits were not spent, and are gone"))
         downtime.receipt += entries
@@ -71,40 +72,41 @@ def close(hive: Hive, seat: str, ctx: Context) -> None:
             return
 
 
-def _unbanked(hive: Hive, seat: str) -> Gang:
-    gang = steps.in_downtime(hive, seat)
+def _unbanked(action: steps.DowntimeAction, hive: Hive, ctx: Context) -> Gang:
+    gang = action.gang(hive, ctx)
     if gang.downtime.stage == "banked":
         why = "This downtime is already banked, and income is paid once" if gang.downtimes else "There is no income yet"
         raise Refused(f"{why}. The next comes after a main battle: {command('gang battle')}.")
-    steps.check_no_criticals(hive, seat)
+    steps.check_no_criticals(hive, ctx.seat)
     return gang
 
 
-def _rolled(hive: Hive, seat: str) -> Gang:
-    gang = _unbanked(hive, seat)
+def _rolled(action: steps.DowntimeAction, hive: Hive, ctx: Context) -> Gang:
+    gang = _unbanked(action, hive, ctx)
     if gang.downtime.stage != "rolled":
         raise Refused(f"First roll your income, with {command('gang income')}.")
     return gang
 
 
-class Income(Action[Hive]):
+class Income(steps.DowntimeAction):
     """Roll this downtime's income: the hideout first, then each territory."""
 
     kind = "gang income"
+    heading = "Income"
     rolls = True
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        downtime = _unbanked(hive, ctx.seat).downtime
+        downtime = _unbanked(self, hive, ctx).downtime
         downtime.receipt += _take_defaults(hive, ctx.seat, ctx)
         if not downtime.main:
             steps.announce(hive, ctx.seat, *steps.receipt(hive, ctx.seat), ctx)
             return
         if downtime.stage == "fresh":
             _roll(hive, ctx.seat, ctx)
-        steps.show(hive, ctx.seat, ctx)
+        self.report(hive, [], ctx)
 
 
-class Bank(Action[Hive]):
+class Bank(steps.DowntimeAction):
     kind = "gang bank"
     slash = False
     rolls = True
@@ -112,49 +114,52 @@ class Bank(Action[Hive]):
     reroll: bool = False
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        downtime = _rolled(hive, ctx.seat).downtime
+        downtime = _rolled(self, hive, ctx).downtime
         if self.reroll:
             downtime.dice[HIDEOUT] += ctx.dice.roll("the hideout reroll", ctx.seat)
         downtime.receipt += _take_defaults(hive, ctx.seat, ctx) + _collect(hive, ctx.seat, ctx)
         steps.announce(hive, ctx.seat, *steps.receipt(hive, ctx.seat), ctx)
 
 
-class Bazaar(Action[Hive]):
+class Bazaar(steps.DowntimeAction):
     kind = "gang bazaar"
+    heading = "Techno Bazaar"
     slash = False
 
     rarity: bool
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        _rolled(hive, ctx.seat).downtime.rarity = self.rarity
-        steps.show(hive, ctx.seat, ctx)
+        _rolled(self, hive, ctx).downtime.rarity = self.rarity
+        self.report(hive, [], ctx)
 
 
-class Discard(Action[Hive]):
+class Discard(steps.DowntimeAction):
     kind = "gang discard"
+    heading = "Discard"
     slash = False
 
     territory: str
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        steps.in_downtime(hive, ctx.seat)
+        self.gang(hive, ctx)
         if not hive.discards(ctx.seat):
             raise Refused("You have no territory to discard.")
         if self.territory not in (spare := holdings.spare(hive, ctx.seat)):
             raise Refused(f"You can give up {listing(spare, 'or')}.")
-        steps.report(hive, ctx.seat, [holdings.discard(hive, ctx.seat, self.territory)], ctx)
+        self.report(hive, [holdings.discard(hive, ctx.seat, self.territory)], ctx)
 
 
-class Rewards(Action[Hive]):
+class Rewards(steps.DowntimeAction):
     """Enter what the scenario paid. Entering it again corrects it."""
 
     kind = "gang rewards"
+    heading = "Scenario rewards"
 
     credits: Annotated[int | None, Option("Credits from the scenario"), Field(ge=0, le=MOST_CREDITS)] = None
     reputation: Annotated[int | None, Option("Reputation from it; negative if lost"), Field(ge=-99, le=99)] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = steps.after_battle(hive, ctx.seat)
+        gang = self.after_battle(hive, ctx)
         earlier = gang.downtime.rewards or Entry(what="")
         credits = earlier.credits if self.credits is None else self.credits
         reputation = earlier.reputation if self.reputation is None else self.reputation
@@ -169,7 +174,7 @@ class Rewards(Action[Hive]):
         what = what if earlier.what else "Scenario rewards" if credits or reputation else "No scenario rewards"
         gang.downtime.rewards = Entry(what=what, credits=credits, reputation=reputation)
         entry = books.earn(gang, what, credits - earlier.credits, reputation - earlier.reputation)
-        steps.report(hive, ctx.seat, [entry], ctx)
+        self.report(hive, [entry], ctx)
 
 
 class Resume(Query[Hive]):
@@ -179,4 +184,4 @@ class Resume(Query[Hive]):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         steps.in_downtime(hive, ctx.seat)
-        steps.show(hive, ctx.seat, ctx)
+        steps.show(hive, ctx.seat, "Downtime", ctx)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rules.core.actions import Action, Option
+from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
@@ -63,7 +63,7 @@ def kill(fighter: Fighter) -> list[Entry]:
     fighter.state, fighter.fee = "dead", 0
     if fighter.listed:
         return [Entry(what=f"🪦 {fighter.name} takes {fighter.cost} off the rating")]
-    return [Entry(what=f"🪦 Take {fighter.name} off your rating with {command('gang rating')}")]
+    return [Entry(what=f"🪦 {fighter.name} is kept elsewhere, so lower your own rating: {command('gang rating')}")]
 
 
 def _sell(hive: Hive, seat: str, fighter: Fighter, ctx: Context) -> list[Entry]:
@@ -108,27 +108,29 @@ def keep_wounds(hive: Hive, seat: str, ctx: Context) -> list[Entry]:
     return [entry for wound in wounds for entry in _apply(hive, seat, wound, ctx)]
 
 
-def cave_in(hive: Hive, seat: str, typed: str | None, ctx: Context) -> list[Entry]:
-    """A Mine's injury. With nobody named, it falls on anyone who is fit."""
+def any_miner(hive: Hive, seat: str, ctx: Context) -> Fighter | None:
+    """With nobody named, a Mine's injury falls on anyone who is fit."""
     gang = hive.gangs[seat]
-    gang.downtime.cave_ins -= 1
-    if typed:
-        fighter = crew.fit(gang, typed)
-    elif not gang.lists_all:
-        fighter = crew.anyone(gang)
-    elif fit := gang.who_are("fit"):
-        fighter = crew.known(gang, fit[ctx.dice.draw("the miner", seat, len(fit))])
-    else:
+    if not gang.lists_all:
+        return crew.named(gang, crew.unnamed(gang))
+    fit = gang.who_are("fit")
+    return crew.known(gang, fit[ctx.dice.draw("the miner", seat, len(fit))]) if fit else None
+
+
+def cave_in(hive: Hive, seat: str, fighter: Fighter | None, ctx: Context) -> list[Entry]:
+    hive.gangs[seat].downtime.cave_ins -= 1
+    if fighter is None:
         return [Entry(what="Nobody was fit to be down the mine, so nobody is injured")]
     (die,) = ctx.dice.roll("the mine injury", seat)
     hurt = suffer(hive, seat, fighter, 50 + die, ctx, in_battle=False)
     return [Entry(what=f"{fighter.name} is caught down the mine"), *hurt]
 
 
-class Injury(crew.NamesFighters):
+class Injury(steps.DowntimeAction, crew.NamesFighters):
     """Roll lasting injuries for fighters who were taken out of action."""
 
     kind = "gang injury"
+    heading = "Injuries"
     rolls = True
 
     fighter: Annotated[
@@ -136,47 +138,56 @@ class Injury(crew.NamesFighters):
     ] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        gang, entries = steps.after_battle(hive, ctx.seat), []
+        gang, entries = self.after_battle(hive, ctx), []
         if self.fighter is None and gang.lists_all:
             raise Refused("Name the fighters who were taken out of action.")
-        for fighter in crew.several(gang, self.fighter) if self.fighter else [crew.anyone(gang)]:
+        self.fighter = self.fighter or crew.unnamed(gang)
+        fighters = crew.several(gang, self.fighter)
+        self.pin_fighters(fighters)
+        for fighter in fighters:
             if fighter.name in gang.downtime.hurt:
                 raise Refused(f"{fighter.name} has rolled for this battle. Each fighter rolls once a battle.")
             gang.downtime.hurt.append(fighter.name)
             roll = ctx.dice.d66("the injury", ctx.seat)
             entries += suffer(hive, ctx.seat, fighter, roll, ctx, in_battle=True)
-        steps.report(hive, ctx.seat, entries, ctx)
+        self.report(hive, entries, ctx)
 
 
-class Mould(Action[Hive]):
+class Mould(steps.DowntimeAction):
     kind = "gang mould"
+    heading = "Stinger Mould"
     slash = False
     rolls = True
 
     fighter: str | None = None  # nobody keeps the injuries as rolled
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        downtime, entries = steps.in_downtime(hive, ctx.seat).downtime, []
+        downtime, entries = self.gang(hive, ctx).downtime, []
         wound = next((each for each in downtime.wounds if self.fighter in (None, each.fighter)), None)
         if wound is None:
             raise Refused("No such injury is waiting for the Stinger Mould.")
         if self.fighter:
+            self.pin_fighters([crew.known(hive.gangs[ctx.seat], wound.fighter)])
             downtime.wounds.remove(wound)
             downtime.mould_used = True
             entries.append(Entry(what=f"Stinger Mould rerolls the {wound.roll} for {wound.fighter}"))
             wound.roll = ctx.dice.d66("the mould reroll", ctx.seat)
             entries += _apply(hive, ctx.seat, wound, ctx, rerolled=True)
-        steps.report(hive, ctx.seat, entries + keep_wounds(hive, ctx.seat, ctx), ctx)
+        self.report(hive, entries + keep_wounds(hive, ctx.seat, ctx), ctx)
 
 
-class CaveIn(crew.NamesFighters):
+class CaveIn(steps.DowntimeAction, crew.NamesFighters):
     kind = "gang cave-in"
+    heading = "Mine injury"
     slash = False
     rolls = True
 
     fighter: Annotated[str | None, Option("Who is injured; leave it empty for anyone", crew.suggest("fit"))] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        if not steps.in_downtime(hive, ctx.seat).downtime.cave_ins:
+        gang = self.gang(hive, ctx)
+        if not gang.downtime.cave_ins:
             raise Refused("Nobody is waiting to be injured down the mine.")
-        steps.report(hive, ctx.seat, cave_in(hive, ctx.seat, self.fighter, ctx), ctx)
+        fighter = crew.fit(gang, self.fighter) if self.fighter else any_miner(hive, ctx.seat, ctx)
+        self.pin_fighters([fighter] if fighter else [])
+        self.report(hive, cave_in(hive, ctx.seat, fighter, ctx), ctx)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from rules.core.actions import Action, Choice, Option
+from rules.core.actions import Choice, Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import match
@@ -41,7 +41,8 @@ def _search(hive: Hive, seat: str, gang: Gang, ctx: Context) -> list[Entry]:
     return [entry]
 
 
-def _salvage(hive: Hive, gang: Gang, typed: str | None, items: int | None) -> list[Entry]:
+def _salvage(action: "Reputation", hive: Hive, gang: Gang) -> list[Entry]:
+    typed, items = action.fighter, action.amount
     fallen = [name for name in gang.downtime.fallen if name in gang.who_are("dead")]
     if gang.rating > salvage_limit(hive):
         raise Refused(
@@ -52,6 +53,7 @@ def _salvage(hive: Hive, gang: Gang, typed: str | None, items: int | None) -> li
     if items is None or (typed is None and len(fallen) > 1):
         raise Refused(f"Give the fighter ({listing(fallen, 'or')}), and what their items cost as the amount.")
     fighter = crew.known(gang, match(typed or fallen[0], fallen, "fighter to salvage from"))
+    action.pin_fighters([fighter])
     if fighter.listed and items > fighter.cost:
         raise Refused(f"{fighter.name} cost {fighter.cost} in all, so their items can't have cost {items}.")
     gang.downtime.fallen.remove(fighter.name)
@@ -72,10 +74,11 @@ def _rebuild(hive: Hive, gang: Gang, amount: int) -> list[Entry]:
     return [entry, Entry(what=terms)]
 
 
-class Reputation(Action[Hive]):
+class Reputation(steps.DowntimeAction):
     """Spend reputation: on a territory search, the chirurgeon, salvage or rebuilding."""
 
     kind = "gang reputation"
+    heading = "Reputation spent"
     rolls = True
 
     spend: Annotated[
@@ -89,17 +92,28 @@ class Reputation(Action[Hive]):
     fighter: Annotated[str | None, Option("For the chirurgeon or salvage", crew.suggest("critical", "dead"))] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        seat, gang = ctx.seat, steps.in_downtime(hive, ctx.seat)
+        seat, gang = ctx.seat, self.gang(hive, ctx)
         if self.spend is None:
-            ctx.tell(only(seat), _choices(hive, gang), ask=[steps.reputation_id(gang, seat), steps.resume_id(gang)])
+            Choices().apply(hive, ctx)
         elif self.spend == "chirurgeon":
-            Doctor(doctor="chirurgeon", fighter=self.fighter, halve=True).apply(hive, ctx)
+            doctor = Doctor(doctor="chirurgeon", fighter=self.fighter, halve=True)
+            doctor.pins = self.pins
+            doctor.apply(hive, ctx)
         elif self.spend == "search":
-            steps.report(hive, seat, _search(hive, seat, gang, ctx), ctx)
+            self.report(hive, _search(hive, seat, gang, ctx), ctx)
         elif self.spend == "salvage":
-            steps.report(hive, seat, _salvage(hive, gang, self.fighter, self.amount), ctx)
+            self.report(hive, _salvage(self, hive, gang), ctx)
         else:
-            steps.report(hive, seat, _rebuild(hive, gang, self.amount or 1), ctx)
+            self.report(hive, _rebuild(hive, gang, self.amount or 1), ctx)
+
+
+class Choices(Query[Hive]):
+    kind = "gang choices"
+    slash = False
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        seat, gang = ctx.seat, steps.in_downtime(hive, ctx.seat)
+        ctx.tell(only(seat), _choices(hive, gang), ask=[steps.reputation_id(gang, seat), steps.resume_id(gang)])
 
 
 def _choices(hive: Hive, gang: Gang) -> Card:
@@ -120,22 +134,23 @@ def _suggest_spare(hive: Hive, seat: str | None, filled: Mapping[str, Any]) -> l
     return [Choice(name, f"{name}: {hive.territories[name].about}") for name in spare]
 
 
-class Exchange(Action[Hive]):
+class Exchange(steps.DowntimeAction):
     kind = "gang exchange"
+    heading = "Territory search"
     slash = False
 
     take: str | None = None
     give: Annotated[str | None, Option("The territory that goes in exchange", _suggest_spare, label="Give up")] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = steps.in_downtime(hive, ctx.seat)
+        gang = self.gang(hive, ctx)
         finds, gang.downtime.finds = gang.downtime.finds, []
         if not finds or self.take not in (None, *finds):
             raise Refused("Your search has no such find waiting.")
         entry = Entry(what="Took nothing from the search")
         if self.take:
             entry = self._swap(hive, ctx.seat, self.take)
-        steps.report(hive, ctx.seat, [entry], ctx)
+        self.report(hive, [entry], ctx)
 
     def _swap(self, hive: Hive, seat: str, take: str) -> Entry:
         own = {holding.name: holding for holding in hive.gangs[seat].holdings}

@@ -1,9 +1,11 @@
 """What a settled result does: Giant Killer, stakes and takeovers, and the start of both downtimes."""
 
+from rules.core.calendar import clear_timer
 from rules.core.context import Context
 from rules.core.notices import EVERYONE, Card
 from rules.core.text import bold
 from rules.necromunda import books, holdings, income, steps, underdogs
+from rules.necromunda.challenges import CALL_OFF_TIMER
 from rules.necromunda.state import Aftermath, Downtime, Entry, Fight, Hive
 
 
@@ -22,17 +24,23 @@ def decide(hive: Hive, id_: str, winner: str | None, ctx: Context) -> None:
         gang.record.battles += 1
         gang.record.main_wins += crew.main and seat == winner
     del hive.fights[id_]
+    clear_timer(hive, CALL_OFF_TIMER + id_)
     hive.aftermaths[id_] = Aftermath()
     for seat in fight.crews:
         card.lines += _takeover(hive, fight, seat, winner, downtimes, ctx)
     for seat, downtime in downtimes.items():
         card.lines += _giant_killer(hive, fight, seat, winner, downtime)
         hive.doubts.pop(seat, None)
+    for main, kind in (
+        (True, "A main battle for {}: income is due."),
+        (False, "A side battle for {}: no income or healing."),
+    ):
+        if seats := [bold(seat) for seat, downtime in downtimes.items() if downtime.main == main]:
+            card.lines.append(kind.format("both" if len(seats) > 1 else seats[0]))
     for seat, downtime in downtimes.items():
         steps.advance(hive, seat, ctx)
-        kind = "a main battle, so income is due" if downtime.main else "a side battle, so no income or healing"
-        waits = " First they finish their last downtime." * (hive.gangs[seat].downtime is not downtime)
-        card.lines.append(f"For {bold(seat)} it was {kind}.{waits}")
+        if hive.gangs[seat].downtime is not downtime:
+            card.lines.append(f"{bold(seat)} first finish their last downtime.")
         ask.append(steps.prompt_id(hive, seat))
     ask[:] = dict.fromkeys([*ask, f"resume-{id_}"])
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.core.calendar import DEADLINE
 from rules.core.context import Context
+from rules.core.facts import Fact
 from rules.core.files import Upload
 from rules.core.model import Refused
 from rules.core.notices import Card
@@ -13,12 +14,14 @@ from rules.core.state import Battle
 from rules.core.text import command
 from rules.necromunda import (
     battle_prompts,
+    calling_off,
     cards,
     challenges,
     cycles,
     doctors,
     downtime_prompts,
     equaliser,
+    facts,
     fighters,
     founding,
     holdings,
@@ -47,18 +50,20 @@ class Necromunda(Ruleset[Hive]):
     state = Hive
     groups = {"gang": "Eternal Necromunda"}
     topics = TOPICS
+    score = "rating"
     seat_noun = "gang"
     founds_seats = True
     period_setting = "cycle"
     actions = (
         *(founding.Found, founding.Regroup, founding.Vouch, uploads.ImportGang, uploads.UploadTable),
         *(fighters.Hire, fighters.EditFighter, fighters.SetRating, fighters.Spend, fighters.Sell),
-        *(challenges.Challenge, challenges.Accept, challenges.Decline, challenges.CallOff),
+        *(challenges.Challenge, challenges.Accept, challenges.Decline, calling_off.CallOff),
         *(takeovers.AttackTerritory, takeovers.TakeoverHere, takeovers.NeverMind),
         *(equaliser.Equalise, equaliser.PickBoon, workshop.Workshop, underdogs.Worthy),
         *(injuries.Injury, injuries.Mould, injuries.CaveIn, doctors.Doctor, doctors.AskFee),
         *(income.Resume, income.Rewards, income.Discard, income.Income, income.Bank, income.Bazaar),
-        *(work.Work, work.Pits, reputation.Reputation, reputation.Exchange, cards.ShowTable, cycles.CloseSeason),
+        *(work.Work, work.Pits, reputation.Reputation, reputation.Choices, reputation.Exchange),
+        *(cards.ShowTable, cycles.CloseSeason),
     )
 
     def create(self, name: str, gm: int, file: Upload | None, ctx: Context) -> Hive:
@@ -92,9 +97,7 @@ class Necromunda(Ruleset[Hive]):
     def setting_changed(self, hive: Hive, setting: str, ctx: Context) -> None:
         if setting == "territory_limit":
             holdings.check_limit(hive)
-            # A discard that is no longer owed may have been all that held a downtime back.
-            for seat in hive.gangs:
-                steps.advance(hive, seat, ctx)
+            steps.advance_all(hive, ctx)
 
     def battle_decided(self, hive: Hive, battle: Battle, winner: str | None, ctx: Context) -> None:
         results.decide(hive, battle.id, winner, ctx)
@@ -109,9 +112,20 @@ class Necromunda(Ruleset[Hive]):
         raise Refused(f"No battle is open. Open it with {command('gang battle')}, even if you have played it already.")
 
     def timer_due(self, hive: Hive, timer: str, ctx: Context) -> None:
-        if timer == DEADLINE and hive.phase == "live":
+        if timer != DEADLINE:
+            calling_off.by_silence(hive, timer, ctx)
+        else:
             hive.doubts = {}
             cycles.turn(hive, ctx, lapsed=challenges.drop(hive, list(hive.challenges.values())))
+
+    def facts(self, hive: Hive) -> Iterator[Fact]:
+        return facts.facts(hive)
+
+    def adjusted(self, hive: Hive, ctx: Context) -> None:
+        steps.advance_all(hive, ctx)
+
+    def honours(self, hive: Hive) -> list[str]:
+        return cycles.honours(hive) + cycles.past_champions(hive)
 
     def status(self, hive: Hive, seat: str | None) -> list[str]:
         return cards.status(hive, seat)

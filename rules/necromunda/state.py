@@ -26,6 +26,7 @@ class Settings(core.Settings):
 
 
 class Fighter(Model):
+    id: str = ""  # from the entry that listed them, since names can be changed and used again
     name: str
     role: str = ""
     cost: int = 0

@@ -1,13 +1,14 @@
 """Where a gang stands in its downtime, and how each step is told: in private until the receipt, then in public."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section, only
 from rules.core.text import bold, command, listing
 from rules.necromunda import books, earnings, holdings
+from rules.necromunda.pins import Pinned
 from rules.necromunda.state import Downtime, Entry, Gang, Hive
 
 Step = Literal["worthy", "discard", "mould", "doctor", "cave-in", "search", "roll", "finish", "keep", ""]
@@ -49,7 +50,8 @@ def reputation_id(gang: Gang, seat: str) -> str:
 
 
 def resume_id(gang: Gang) -> str:
-    return f"resume-{gang.downtime.id}"
+    # New gangs share one button, or the opening card would have one for each.
+    return f"resume-{gang.downtime.id}" if gang.downtimes else "resume"
 
 
 def in_downtime(hive: Hive, seat: str) -> Gang:
@@ -63,11 +65,29 @@ def in_downtime(hive: Hive, seat: str) -> Gang:
     return gang
 
 
-def after_battle(hive: Hive, seat: str) -> Gang:
-    gang = in_downtime(hive, seat)
-    if not gang.downtime.enemy:
-        raise Refused(f"That follows a battle, and this downtime had none. Open one with {command('gang battle')}.")
-    return gang
+class DowntimeAction(Pinned):
+    heading: ClassVar[str]  # titles its card, and so its line in the history
+
+    def gang(self, hive: Hive, ctx: Context) -> Gang:
+        gang = in_downtime(hive, ctx.seat)
+        self.pin("downtime", gang.downtime.id)
+        return gang
+
+    def after_battle(self, hive: Hive, ctx: Context) -> Gang:
+        gang = self.gang(hive, ctx)
+        if not gang.downtime.enemy:
+            raise Refused(f"That follows a battle, and this downtime had none. Open one with {command('gang battle')}.")
+        return gang
+
+    def report(self, hive: Hive, entries: Sequence[Entry], ctx: Context) -> None:
+        downtime = hive.gangs[ctx.seat].downtime
+        if downtime.stage == "banked":
+            announce(hive, ctx.seat, f"{self.heading}: {ctx.seat}", books.itemised(entries), ctx)
+            return
+        downtime.receipt += entries
+        if entries and len(downtime.receipt) > MOST_LINES:
+            raise Refused(f"A receipt holds {MOST_LINES} lines. First bank this one with {command('gang income')}.")
+        show(hive, ctx.seat, self.heading, ctx)
 
 
 def check_no_criticals(hive: Hive, seat: str) -> None:
@@ -103,19 +123,11 @@ def advance(hive: Hive, seat: str, ctx: Context) -> bool:
     return True
 
 
-def note(downtime: Downtime, entries: Sequence[Entry]) -> None:
-    downtime.receipt += entries
-    if len(downtime.receipt) > MOST_LINES:
-        raise Refused(f"A receipt holds {MOST_LINES} lines. Bank this downtime with {command('gang income')} first.")
-
-
-def report(hive: Hive, seat: str, entries: Sequence[Entry], ctx: Context) -> None:
-    gang = hive.gangs[seat]
-    if gang.downtime.stage == "banked":
-        announce(hive, seat, f"Downtime: {seat}", books.itemised(entries), ctx)
-    else:
-        note(gang.downtime, entries)
-        show(hive, seat, ctx)
+def advance_all(hive: Hive, ctx: Context) -> None:
+    """After a change by the GM, which may have taken away all that held a downtime back."""
+    for seat, gang in hive.gangs.items():
+        if advance(hive, seat, ctx):
+            ctx.told[-1][0].card.lines.append(f"{bold(seat)} go on to the downtime {gang.downtime.title}.")
 
 
 def announce(hive: Hive, seat: str, title: str, lines: list[str], ctx: Context) -> None:
@@ -140,11 +152,11 @@ def _total(entries: Sequence[Entry]) -> str:
     return bold(books.amounts(sum(each.credits for each in entries), sum(each.reputation for each in entries)))
 
 
-def show(hive: Hive, seat: str, ctx: Context) -> None:
+def show(hive: Hive, seat: str, heading: str, ctx: Context) -> None:
     gang = hive.gangs[seat]
     downtime = gang.downtime
     lines = [f"The downtime {downtime.title}.", *books.itemised(downtime.receipt), books.balance(hive, gang)]
-    card = Card(title=f"Downtime: {seat}", lines=lines, colour=books.colour(hive, seat))
+    card = Card(title=f"{heading}: {seat}", lines=lines, colour=books.colour(hive, seat))
     if downtime.stage == "rolled":
         income = list(earnings.income(hive, seat))
         card.sections.append(

@@ -10,16 +10,17 @@ from rules.core.names import find, fold, match
 from rules.core.notices import EVERYONE, Card, only
 from rules.core.text import bold
 from rules.necromunda import books, cards, challenges, cycles
+from rules.necromunda.pins import Pinned
 from rules.necromunda.state import Doubt, Fight, Hive, Takeover
 from rules.necromunda.territories import HIDEOUT
 
 STAKE_GAP = 250
 
 
-def _check_bars(hive: Hive, seat: str, opponent: str, cycle: int) -> None:
+def _check_bars(hive: Hive, seat: str, opponent: str, cycle: int, ctx: Context) -> None:
     tried, limit = hive.gangs[seat].tried, hive.settings.territory_limit
     if cycle in tried:
-        again = cycles.when(hive, cycle + 1 + (tried[cycle] == opponent) - hive.cycle)
+        again = cycles.when(hive, cycle + 1 + (tried[cycle] == opponent) - hive.cycle, ctx)
         raise Refused(
             f"A gang may try one takeover a cycle, and you tried {tried[cycle]} in cycle {cycle}. "
             f"You can try {opponent} {again}."
@@ -29,7 +30,7 @@ def _check_bars(hive: Hive, seat: str, opponent: str, cycle: int) -> None:
         if tried.get(other) == opponent:
             raise Refused(
                 f"You can't try the same gang in two cycles running, and you tried {opponent} in cycle {other}. "
-                f"They are open to you {cycles.when(hive, other + 2 - hive.cycle)}."
+                f"They are open to you {cycles.when(hive, other + 2 - hive.cycle, ctx)}."
             )
     if (held := len(hive.gangs[opponent].controlled)) < limit:
         raise Refused(
@@ -78,7 +79,7 @@ def _suggest_territories(hive: Hive, seat: str | None, filled: Mapping[str, Any]
 TERRITORY = Option("The territory that you take if you win", _suggest_territories)
 
 
-class AttackTerritory(Action[Hive]):
+class AttackTerritory(Pinned):
     """Try to take over a gang's territory, challenging them if no battle is open."""
 
     kind = "attack territory"
@@ -92,12 +93,16 @@ class AttackTerritory(Action[Hive]):
         gang, fight = hive.gangs[seat], challenges.between(hive.fights, seat, opponent)
         if fight:
             challenges.unplayed(hive, seat, fight.id)
+        met = fight or challenges.between(hive.challenges, seat, opponent)
+        self.pin("battle", met.id if met else ctx.entry)
         cycle = fight.cycle if fight else hive.cycle
-        _check_bars(hive, seat, opponent, cycle)
+        _check_bars(hive, seat, opponent, cycle, ctx)
         territory, stake = _territory(hive, opponent, self.territory), _stake(hive, seat, opponent, fight)
         doubt = hive.doubts.pop(seat, None)
         warned = doubt is not None and (doubt.opponent, doubt.territory) == (opponent, territory)
-        if not warned and any(holding.name == territory for holding in gang.holdings):
+        warning = not warned and any(holding.name == territory for holding in gang.holdings)
+        self.pin("set of territories", "warned" if warning else "declared")
+        if warning:
             hive.doubts[seat] = Doubt(id=ctx.entry, opponent=opponent, territory=territory, side=self.side)
             lines = [
                 f"No gang holds two of a territory. If you win, {opponent} lose their {bold(territory)}, but one copy "
@@ -128,7 +133,7 @@ class AttackTerritory(Action[Hive]):
             challenges.accept(hive, challenge, self.side, ctx)
 
 
-class TakeoverHere(Action[Hive]):
+class TakeoverHere(Pinned):
     kind = "gang takeover"
     slash = False
 
@@ -137,7 +142,9 @@ class TakeoverHere(Action[Hive]):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         opponent = challenges.unplayed(hive, ctx.seat, self.battle).enemy(ctx.seat)
-        AttackTerritory(opponent=opponent, territory=self.territory).apply(hive, ctx)
+        attack = AttackTerritory(opponent=opponent, territory=self.territory)
+        attack.pins = self.pins
+        attack.apply(hive, ctx)
 
 
 class NeverMind(Action[Hive]):

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from rules.core.actions import Action
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.text import bold
@@ -62,18 +61,19 @@ def reward(gang: Gang, gap: int, *, won: bool) -> list[Entry]:
     return [books.earn(gang, f"Giant Killer at a gap of {gap}, for {why}", credits, reputation)]
 
 
-class Worthy(Action[Hive]):
+class Worthy(steps.DowntimeAction):
     kind = "gang worthy"
+    heading = "Giant Killer"
     slash = False
 
     worthy: bool
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = steps.in_downtime(hive, ctx.seat)
+        gang = self.gang(hive, ctx)
         gap, gang.downtime.worthy_gap = gang.downtime.worthy_gap, 0
         if not gap:
             raise Refused("You have no defeat left to claim Giant Killer for.")
         entry = Entry(what="Not a worthy defeat")
         if self.worthy:
             entry = books.earn(gang, f"Giant Killer at a gap of {gap}, for a worthy defeat", *row(gap).worthy)
-        steps.report(hive, ctx.seat, [entry], ctx)
+        self.report(hive, [entry], ctx)

@@ -13,14 +13,15 @@ from rules.necromunda.fighters import describe
 from rules.necromunda.state import Fighter, Gang, Hive
 
 
-def _replace(gang: Gang, fighters: list[Fighter]) -> list[str]:
+def _replace(gang: Gang, fighters: list[Fighter], entry: str) -> list[str]:
     """Take the new list, keeping what it is silent on. Returns what the player should know."""
     kept, recovering, revived = set(), [], []
-    for fighter in fighters:
+    for number, fighter in enumerate(fighters):
+        fighter.id = f"{entry}.{number}"
         if (old := gang.fighter(fighter.name)) is None:
             continue
         kept.add(old.name)
-        fighter.name = old.name
+        fighter.id, fighter.name = old.id or fighter.id, old.name
         for field in {"role", "xp", "injuries"} - fighter.model_fields_set:
             setattr(fighter, field, getattr(old, field))
         if old.state == "recovery" and fighter.state == "fit":
@@ -72,7 +73,7 @@ class ImportGang(Action[Hive]):
         gang = hive.gangs[seat]
         if gang.who_are("critical") or gang.downtime.wounds:
             raise Refused(f"First settle your fighters' injuries: {command('gang downtime')}.")
-        notes = _replace(gang, listed.fighters)
+        notes = _replace(gang, listed.fighters, ctx.entry)
         if listed.credits is not None and not gang.downtimes:
             gang.credits = listed.credits
         if listed.credits not in (None, gang.credits):

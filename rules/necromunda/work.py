@@ -19,8 +19,7 @@ PIT_FIGHTERS, PIT_XP, PIT_BET = 3, 2, 5
 _AS_PRINTED = BeforeValidator(lambda typed: typed.removesuffix("+") if isinstance(typed, str) else typed)
 
 
-def _main_downtime(hive: Hive, seat: str) -> Gang:
-    gang = steps.in_downtime(hive, seat)
+def _main_downtime(gang: Gang) -> Gang:
     if not gang.downtime.main:
         raise Refused("That is for the downtime of a main battle, so it must wait until after your next one.")
     return gang
@@ -39,10 +38,11 @@ def _suggest_work(hive: Hive, seat: str | None, filled: Mapping[str, Any]) -> li
     return [each.name for each in hive.held(seat) if each.effect in CHECKS] if seat and seat in hive.gangs else []
 
 
-class Work(crew.NamesFighters):
+class Work(steps.DowntimeAction, crew.NamesFighters):
     """Send a fighter to work a territory, for double income."""
 
     kind = "gang work"
+    heading = "At work"
     rolls = True
 
     territory: Annotated[str, Option("Which territory", _suggest_work)]
@@ -50,7 +50,7 @@ class Work(crew.NamesFighters):
     target: Annotated[int, Option("The characteristic on their profile"), Field(ge=1, le=12), _AS_PRINTED]
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        seat, gang = ctx.seat, _main_downtime(hive, ctx.seat)
+        seat, gang = ctx.seat, _main_downtime(self.gang(hive, ctx))
         downtime = gang.downtime
         name = match(self.territory, _suggest_work(hive, seat, {}), "territory of yours that takes a worker")
         territory = hive.territories[name]
@@ -61,6 +61,7 @@ class Work(crew.NamesFighters):
         if territory not in earnings.workable(hive, seat):
             raise Refused(f"{name} takes one worker each time that it pays. The next is after your next main battle.")
         fighter = crew.fit(gang, self.fighter)
+        self.pin_fighters([fighter])
         dice, passed, mishap = _check(territory.effect, self.target, seat, ctx)
         downtime.worked.append(name)
         working = f"{territory.effect.title()} {self.target}, rolled {' + '.join(map(str, dice))}"
@@ -69,24 +70,27 @@ class Work(crew.NamesFighters):
         if mishap:
             fighter.state = "recovery"
             entries.append(Entry(what=f"A mishap: {fighter.name} goes into recovery"))
-        steps.report(hive, seat, entries, ctx)
+        self.report(hive, entries, ctx)
 
 
-class Pits(crew.NamesFighters):
+class Pits(steps.DowntimeAction, crew.NamesFighters):
     """Send up to three fighters into your Fighting pits."""
 
     kind = "gang pits"
+    heading = "Fighting pits"
     rolls = True
 
     fighter: Annotated[str, Option("Who fights; commas between several of one WS", crew.suggest("fit"), many=True)]
     target: Annotated[int, Option("Their Weapon Skill: 4 for 4+"), Field(ge=1, le=6), _AS_PRINTED]
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        gang, entries = _main_downtime(hive, ctx.seat), []
+        gang, entries = _main_downtime(self.gang(hive, ctx)), []
         sent = gang.downtime.pit_fighters
         if not hive.has(ctx.seat, "pits"):
             raise Refused("You hold no Fighting pits. One that you have just won opens after your next main battle.")
-        for fighter in crew.several(gang, self.fighter):
+        fighters = crew.several(gang, self.fighter)
+        self.pin_fighters(fighters)
+        for fighter in fighters:
             if fighter.name in sent or len(sent) == PIT_FIGHTERS:
                 raise Refused(
                     f"The pits take {count(PIT_FIGHTERS, 'fighter')}, once each. They open again after your next "
@@ -101,4 +105,4 @@ class Pits(crew.NamesFighters):
                 gang.flesh_wounds.append(fighter.name)
             what += ", and starts the next battle with a flesh wound" * mishap + ", and wins you a bet" * (die == 6)
             entries.append(books.earn(gang, what, PIT_BET * (die == 6)))
-        steps.report(hive, ctx.seat, entries, ctx)
+        self.report(hive, entries, ctx)

@@ -4,12 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules.core.actions import Action, Option
+from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.text import bold, listing
 from rules.necromunda import books, cards, challenges
+from rules.necromunda.pins import Pinned
 from rules.necromunda.state import MOST_CREDITS, Fight, Hive
 
 TRAITS = {1: "Concussion", 2: "Seismic", 3: "Rending", 4: "Shock", 5: "Rad-phage", 6: "Blaze"}
@@ -20,7 +21,7 @@ def ready(hive: Hive, fight: Fight, seat: str) -> bool:
     return not fight.crews[seat].workshop and any(t.effect == "workshop" for t in cards.in_play(hive, fight, seat))
 
 
-class Workshop(Action[Hive]):
+class Workshop(Pinned):
     """Roll your Weapon workshop's trait for one weapon, before a battle."""
 
     kind = "gang workshop"
@@ -33,6 +34,7 @@ class Workshop(Action[Hive]):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         fight = challenges.unplayed(hive, ctx.seat, self.battle)
+        self.pin("battle", fight.id)
         crew = fight.crews[ctx.seat]
         if crew.workshop:
             raise Refused(f"The workshop rolls once a battle. {crew.workshop}.")

@@ -80,3 +80,18 @@ class Game(Table):
 
     def offered(self, seat):
         return [answer.label for prompt in self.prompts if seat in prompt.seats for answer in prompt.answers]
+
+
+async def begin(club, *gangs):
+    await club.do("gm", "/campaign create ruleset:necromunda name:Sump")
+    for who, options in gangs:
+        await club.do(who, f"/campaign join name:{who.title()}")
+        await club.do(who, f"/gang found {options}")
+    await club.do("gm", "/campaign start")
+
+
+async def fight(club, winner="Goliath"):
+    await club.do("goliath", "/gang battle opponent:Escher")
+    await club.do("escher", "press Accept")
+    await club.do("goliath", f"/result winner:{winner}")
+    return await club.do("escher", "press Confirm")

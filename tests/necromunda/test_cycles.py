@@ -143,3 +143,46 @@ def test_a_season_closes_with_honours_and_play_carries_on():
     game.set("season_cycles", 2)
     game.fight(A).skip(weeks=4)
     assert "Season 2 is over" in game.said and f"Champions: {A}" in game.said and game.state.cycle == 3
+
+
+def test_a_bar_is_dated_by_club_night_and_not_by_an_extension():
+    game = Game()
+    game.do(GM, SetDeadline, when=START + timedelta(days=3), every="1 week")
+    game.do(GM, ExtendDeadline, extra="2 days")
+    game.do(A, AttackTerritory, opponent=B, territory="Water still")
+    game.press(B, "Accept")
+    opens = int((START + timedelta(days=10)).timestamp())
+    assert f"cycle 3, from {opens}" in game.settle(B).refusal(A, AttackTerritory, opponent=B, territory="Water still")
+
+
+def test_an_earlier_deadline_shortens_only_this_cycle():
+    game = Game().fight()
+    game.do(GM, SetDeadline, when=START + timedelta(days=2))
+    assert game.state.mains_left(A) == 1
+    game.skip(days=2)
+    assert (game.state.cycle, game.state.mains_left(A), due(game)) == (2, 2, START + timedelta(days=16))
+
+
+def test_a_battle_with_a_quiet_opponent_is_called_off_with_no_gm():
+    game = Game().open()
+    game.press(A, "Ask to call off")
+    game.skip(hours=47)
+    assert game.state.battles
+    game.skip(hours=1)
+    assert not game.state.battles and game.state.mains_left(A) == 2 and list(game.state.timers) == ["deadline"]
+
+
+def test_an_objection_or_a_result_stops_a_call_off():
+    game = Game().open()
+    game.press(A, "Ask to call off")
+    game.press(B, "Keep it open")
+    game.skip(days=3)
+    game.press(A, "Ask to call off")
+    game.skip(days=1)
+    game.do(B, Result, winner=B)
+    game.skip(days=2)
+    assert game[B].record.main_wins == 1
+
+
+def test_new_gangs_share_one_downtime_button():
+    assert [prompt.seats for prompt in Game().prompts if prompt.id.startswith("resume")] == [(A, B, C)]

@@ -5,7 +5,6 @@ import json
 from itertools import count
 
 import discord
-import pytest
 
 from bot.demo.player import Player
 from rules.campaigns.buttons import Press
@@ -13,29 +12,9 @@ from rules.campaigns.campaign import Caller
 from rules.core.model import Refused
 from rules.necromunda import RULESET
 from tests.harness.club import labels, picture, text
+from tests.necromunda.game import begin, fight
 
 GANGS = ["goliath", "escher", "orlock", "cawdor", "delaque", "vansaar"]
-
-
-async def begin(club, *gangs):
-    await club.do("gm", "/campaign create ruleset:necromunda name:Sump")
-    for who, options in gangs:
-        await club.do(who, f"/campaign join name:{who.title()}")
-        await club.do(who, f"/gang found {options}")
-    await club.do("gm", "/campaign start")
-
-
-@pytest.fixture
-async def hive(club):
-    await begin(club, ("goliath", "rating:1250 dice:13 41 55"), ("escher", "rating:1000 dice:11 31 43"))
-    return club
-
-
-async def fight(club, winner="Goliath"):
-    await club.do("goliath", "/gang battle opponent:Escher")
-    await club.do("escher", "press Accept")
-    await club.do("goliath", f"/result winner:{winner}")
-    return await club.do("escher", "press Confirm")
 
 
 async def test_six_gangs_play_six_cycles_with_no_gm(club):

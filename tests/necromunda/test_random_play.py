@@ -7,6 +7,8 @@ from contextlib import suppress
 
 from rules.core.actions import Query, options
 from rules.core.battles import Dispute, Result
+from rules.core.corrections import Adjust
+from rules.core.facts import changes
 from rules.core.model import Refused
 from rules.core.seats import Join, Leave
 from rules.necromunda import RULESET, steps
@@ -14,11 +16,14 @@ from rules.necromunda.challenges import Challenge
 from rules.necromunda.founding import Found, Regroup
 from rules.necromunda.takeovers import AttackTerritory
 from rules.necromunda.uploads import ImportGang
-from tests.harness.table import Table, plain
+from tests.harness.corrections import check_corrections
+from tests.harness.table import GM, Table, plain
 from tests.necromunda.game import LIST, Game
 
 COMMANDS = [each for each in RULESET.actions if each.slash and each is not ImportGang and not issubclass(each, Query)]
-MOVES = 350
+HEADINGS = {getattr(each, "heading", "Receipt") for each in RULESET.actions}
+ALWAYS_SHOWS = {f"gang {each}" for each in ("accept", "bank", "discard", "doctor", "hire", "spend", "sell", "workshop")}
+MOVES = 300
 
 
 class Audited(Game):
@@ -34,12 +39,17 @@ class Audited(Game):
         seat = f"Gang {len(self.state.seats)}"
         self.do(seat, Join, name=seat)
         self.do(seat, Found, rating=self.rng.randrange(800, 1500, 50), credits=self.rng.randrange(200))
-        self.give(seat, *self.rng.sample(list(self.state.territories), len(self[seat].holdings)))
+        # The rare ones would otherwise be too rare to be tried.
+        rare = self.rng.choice([name for name, each in self.state.territories.items() if each.rare])
+        for name, value in ((self[seat].holdings[0].name, "none"), (rare, "held")):
+            self.do(GM, Adjust, seat=seat, what=f"territory {name}", value=value, reason="A test")
         if self.rng.random() < 0.6:
             self.do(seat, ImportGang, lines=LIST)
 
     def _play(self, move):
-        outcome = super()._play(move)
+        before, outcome = self.state, super()._play(move)
+        if move.action.kind in ALWAYS_SHOWS:
+            assert changes(RULESET.facts(before), RULESET.facts(self.state)), move
         for notice in outcome.notices:
             if notice.audience.everyone:
                 self.read(notice.card.title, [plain(line) for line in notice.card.lines])
@@ -50,7 +60,10 @@ class Audited(Game):
         seat = (re.findall(r"Gang \d+", title) or [None])[0]
         if "enter the underhive" in title or "founded again" in title:
             self.credits[seat], self.reputation[seat] = int(re.search(r"(\d+) credits", lines[0])[1]), 1
-        itemised = title.startswith(("Receipt", "Downtime", "A windfall"))
+        itemised = title.startswith((*HEADINGS, "A windfall"))
+        if adjusted := re.fullmatch("Adjusted by .*: (credits|reputation)", title):
+            seat, by = re.fullmatch(r"(Gang \d+), .*\((.*)\)", lines[0]).groups()
+            getattr(self, adjusted[1])[seat] += int(by)
         for line in (line for line in lines if not line.startswith("In all")):
             if paid := re.match(r"Credits: \d+ ([+−]) (\d+)", line):
                 self.credits[seat] += int(paid[2]) * (1 if paid[1] == "+" else -1)
@@ -82,7 +95,7 @@ class Audited(Game):
         elif chance < 0.038:
             self.do(seat, Leave)
             self.join()
-        elif chance < 0.1:
+        elif chance < 0.1 and self[other].holdings:
             self.do(seat, AttackTerritory, opponent=other, territory=rng.choice(self[other].holdings).name)
         elif chance < 0.14:
             self.do(seat, Challenge, opponent=other)
@@ -124,13 +137,34 @@ class Audited(Game):
                 self.do(seat, answer.action, **answer.values)
 
 
+def play(seed, *, adjusting=False):
+    game = Audited(seed)
+    for _ in range(MOVES):
+        with suppress(Refused):
+            if adjusting and game.rng.random() < 0.25:
+                game.adjust_at_random(game.rng)
+            else:
+                game.wander()
+    return game
+
+
+def test_no_adjustment_strands_a_gang_or_unbalances_its_books(request):
+    for seed in range(request.config.getoption("campaigns") or 2):
+        play(seed, adjusting=True).come_home()
+
+
+async def test_undo_redo_and_export_keep_the_game(request, tmp_path_factory):
+    compared = 0
+    for seed in range(request.config.getoption("campaigns") or 2):
+        game, folder = play(seed, adjusting=seed % 2 == 1), tmp_path_factory.mktemp("game")
+        compared += await check_corrections(game, folder, random.Random(seed))
+    assert compared
+
+
 def test_random_play_never_strands_a_gang_or_unbalances_its_books(request):
     seen = set()
-    for seed in range(request.config.getoption("campaigns") or 5):
-        game = Audited(seed)
-        for _ in range(MOVES):
-            with suppress(Refused):
-                game.wander()
+    for seed in range(request.config.getoption("campaigns") or 4):
+        game = play(seed)
         game.come_home()
         seen |= {word for notice in game.notices for line in notice.card.lines for word in plain(line).split()}
     assert {"Killer", "Exchanged", "Gave", "stake"} <= seen
