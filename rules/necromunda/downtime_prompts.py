@@ -33,7 +33,7 @@ _SHARED: dict[str, Question] = {
 _WORTHY = Answer("Worthy defeat", underdogs.Worthy, {"worthy": True}, style="success")
 _REPUTATION = Answer("Spend reputation", reputation.Choices)
 _SEARCH = Answer("Search, for 1 reputation", Reputation, {"spend": "search"})
-_REBUILD = Answer("Rebuild", Reputation, {"spend": "rebuild"}, ask=("amount",), rolls=False)
+_REBUILD = Answer("Rebuild", Reputation, {"spend": "rebuild", "amount": 1}, ask=("amount",), rolls=False)
 _RESUME = [Answer("My downtime", Resume)]
 _SHOP = [
     Answer("Hire", Hire, ask=("name", "cost", "role")),
@@ -121,7 +121,8 @@ def _extras(hive: Hive, seat: str, gang: Gang, step: str) -> Iterator[Answer]:
         yield _WORTHY
     if downtime.enemy and step not in _SHARED:
         yield from _AFTER_BATTLE
-    if gang.unlisted and any(each.state == "dead" and not each.listed for each in gang.fighters):
+    # Once the downtime is banked, the shop has this button.
+    if downtime.stage != "banked" and any(each.state == "dead" and not each.listed for each in gang.fighters):
         yield Answer("Lower your rating", SetRating, {"value": gang.rating}, ask=("value",))
     if gang.spent and hive.mains_left(seat):
         yield Answer("Lie low for a main battle", Regroup)

@@ -43,7 +43,8 @@ def facts(hive: Hive) -> Iterator[Fact]:
         yield number(seat, "reputation", gang, "reputation", most=9999)
         yield Fact(seat, "rating", gang.rating, partial(_set_rating, gang), absent=0)
         yield Fact(seat, "rebuilding credits", gang.purse, partial(_set_purse, gang), absent=0)
-        yield from _territories(hive, seat)
+        yield from _territories(hive, seat, [each.name for each in gang.holdings])
+        yield Fact(seat, "territories", len(gang.controlled), absent=0)
         for fighter in gang.fighters:
             yield from _fighter(seat, gang, fighter)
         for fight in (*hive.fights.values(), *hive.challenges.values()):
@@ -52,6 +53,8 @@ def facts(hive: Hive) -> Iterator[Fact]:
         yield from _record(seat, gang)
         yield from _allowances(hive, seat)
         yield from _downtime(hive, seat)
+        # Last, or they would fill the GM's suggestions.
+        yield from _territories(hive, seat, sorted(hive.territories.keys() - {each.name for each in gang.holdings}))
 
 
 def _set_cycle(hive: Hive, typed: str) -> None:
@@ -84,12 +87,11 @@ def _set_purse(gang: Gang, typed: str) -> None:
     gang.purse = whole(typed, "rebuilding credits", gang.purse, 0, MOST_CREDITS)
 
 
-def _territories(hive: Hive, seat: str) -> Iterator[Fact]:
+def _territories(hive: Hive, seat: str, names: list[str]) -> Iterator[Fact]:
     gang, words = hive.gangs[seat], {value: word for word, value in _HOLDINGS.items()}
     held, choices = {each.name: words[each.status] for each in gang.holdings}, (*_HOLDINGS, NONE)
-    for name in {**held, **hive.territories}:
+    for name in names:
         yield one_of(seat, f"territory {name}", held.get(name, NONE), choices, partial(_set_holding, hive, seat, name))
-    yield Fact(seat, "territories", len(gang.controlled), absent=0)
 
 
 def _set_holding(hive: Hive, seat: str, name: str, word: str) -> None:
@@ -176,7 +178,7 @@ def _allowances(hive: Hive, seat: str) -> Iterator[Fact]:
     for which, cycle in (("this", hive.cycle), ("last", hive.cycle - 1)):
         if cycle > 0:
             tried, set_ = hive.gangs[seat].tried.get(cycle), partial(_set_attempt, hive, seat, cycle, rivals)
-            yield one_of(seat, f"attempt {which} cycle", f"on {tried}" if tried else NONE, (NONE, *rivals), set_)
+            yield one_of(seat, f"takeover {which} cycle", f"on {tried}" if tried else NONE, (NONE, *rivals), set_)
 
 
 def _set_mains(hive: Hive, seat: str, typed: str) -> None:
@@ -194,11 +196,11 @@ def _set_attempt(hive: Hive, seat: str, cycle: int, rivals: dict[str, str], word
 
 
 def _downtime(hive: Hive, seat: str) -> Iterator[Fact]:
-    downtime = hive.gangs[seat].downtime
+    downtime, owed = hive.gangs[seat].downtime, _STEPS[steps.step(hive, seat)]
     if downtime.stage == "rolled":
         yield Fact(seat, "hideout roll", downtime.dice[HIDEOUT][0], partial(_set_hideout, downtime.dice[HIDEOUT]))
-        yield Fact(seat, "income rolled", sum(entry.credits for entry in earnings.income(hive, seat)))
-    yield Fact(seat, "downtime", _STEPS[steps.step(hive, seat)], absent=_STEPS[""])
+        owed += f" ({sum(entry.credits for entry in earnings.income(hive, seat))} rolled)"
+    yield Fact(seat, "downtime", owed, absent=_STEPS[""])
 
 
 def _set_hideout(rolls: list[int], typed: str) -> None:

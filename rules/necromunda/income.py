@@ -59,12 +59,9 @@ def close(hive: Hive, seat: str, ctx: Context) -> None:
         while downtime.cave_ins:
             entries += injuries.cave_in(hive, seat, injuries.any_miner(hive, seat, ctx), ctx)
             entries += injuries.keep_wounds(hive, seat, ctx)
-        if gang.purse:
-            entries.append(Entry(what=f"{gang.purse} rebuilding credits were not spent, and are gone"))
-        downtime.receipt += entries
+        downtime.receipt += entries + steps.end_purse(gang)
         if downtime.receipt:
             title, lines = steps.receipt(hive, seat)
-            gang.purse = 0
             lines += [books.balance(hive, gang), "Closed with its defaults, as the gang has moved on."]
             ctx.tell(EVERYONE, Card(title=title, lines=lines, colour=books.colour(hive, seat)))
         downtime.stage, downtime.over, downtime.finds, gang.discards = "banked", True, [], 0

@@ -105,12 +105,18 @@ def add_downtime(hive: Hive, seat: str, id_: str, title: str, *, main: bool, ene
     return gang.later[-1]
 
 
+def end_purse(gang: Gang) -> list[Entry]:
+    left, gang.purse = gang.purse, 0
+    return [Entry(what=f"{left} rebuilding credits were not spent, and are gone")] if left else []
+
+
 def advance(hive: Hive, seat: str, ctx: Context) -> bool:
     """Begin the gang's next downtime, if one is waiting and the last has nothing left to ask."""
     gang = hive.gangs[seat]
     if not gang.later or step(hive, seat):
         return False
     gang.downtime = downtime = gang.later.pop(0)
+    downtime.receipt += end_purse(gang)
     if downtime.main:
         if healed := [fighter for fighter in gang.fighters if fighter.state == "recovery"]:
             downtime.receipt.append(Entry(what=f"Back from recovery: {listing(each.name for each in healed)}"))
@@ -157,6 +163,8 @@ def show(hive: Hive, seat: str, heading: str, ctx: Context) -> None:
     downtime = gang.downtime
     lines = [f"The downtime {downtime.title}.", *books.itemised(downtime.receipt), books.balance(hive, gang)]
     card = Card(title=f"{heading}: {seat}", lines=lines, colour=books.colour(hive, seat))
+    if gang.later:
+        card.lines.append("⚠️ Another downtime is waiting, so banking ends this one. Do anything optional first.")
     if downtime.stage == "rolled":
         income = list(earnings.income(hive, seat))
         card.sections.append(

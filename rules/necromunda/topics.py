@@ -12,9 +12,11 @@ TOPICS = {
         f"You can leave a downtime and finish it at home, with {command('gang downtime')}.",
     ],
     "cycles": [
-        "A gang's first two battles in a cycle are main battles, unless it saves the slot by choosing a side battle. "
+        "A gang's first battles in a cycle (two, by default) are main, unless it chooses a side battle instead. "
         "Slots don't carry over, and a battle belongs to the cycle that it was opened in.",
         "A side battle brings no income, pits or healing. Everything else applies.",
+        "Either gang can ask to call off an open battle. It is off when the other agrees, or stays silent for "
+        "confirm_hours (house rule).",
         "The standings go by main battles won, then reputation earned. A season ends with honours and fresh standings, "
         f"by {command('gang season')} or after season_cycles (house rule).",
     ],

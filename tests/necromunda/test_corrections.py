@@ -1,5 +1,7 @@
 """The GM's adjustments, and what a replay may land on."""
 
+from dataclasses import replace
+
 import pytest
 
 from rules.core import engine
@@ -31,7 +33,7 @@ def refusal(game, what, value, seat=A):
 def replayed_on(position, game):
     """Why the game's last move can't be made again on an earlier position."""
     with pytest.raises(Refused) as refused:
-        engine.play(position, game.moves[-1][0], game.secret)
+        engine.play(replace(position, numbers=game.moves[-2][1].position.numbers), game.moves[-1][0], game.secret)
     return str(refused.value)
 
 
@@ -68,7 +70,7 @@ def test_a_territory_is_given_and_taken_but_not_while_it_is_fought_over():
 def test_a_takeover_is_struck_out_with_its_stake_and_attempt():
     game = Game(a=1300)
     game.do(A, AttackTerritory, opponent=B, territory="Water still")
-    assert game[A].reputation == 0 and "still open" in refusal(game, "attempt this cycle", "none")
+    assert game[A].reputation == 0 and "still open" in refusal(game, "takeover this cycle", "none")
     adjust(game, f"takeover from {B}", "none").press(B, "Accept")
     assert (game[A].reputation, game[A].tried) == (1, {}) and "Water still" in game.settle().holds(B)
 

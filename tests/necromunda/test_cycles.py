@@ -8,6 +8,7 @@ from rules.core.seats import Join, Leave
 from rules.necromunda import RULESET
 from rules.necromunda.challenges import Challenge
 from rules.necromunda.cycles import CloseSeason
+from rules.necromunda.fighters import Hire
 from rules.necromunda.founding import Found
 from rules.necromunda.income import Bank, Income, Rewards
 from rules.necromunda.takeovers import AttackTerritory
@@ -186,3 +187,17 @@ def test_an_objection_or_a_result_stops_a_call_off():
 
 def test_new_gangs_share_one_downtime_button():
     assert [prompt.seats for prompt in Game().prompts if prompt.id.startswith("resume")] == [(A, B, C)]
+
+
+def test_rebuilding_credits_end_with_their_downtime_when_another_is_waiting():
+    game = Game(a=800).open().open(A, C).settle().settle(A, A, C)
+    game.press(A, "Rebuild")
+    assert game[A].purse == 100 and "banking ends this one" in game.said
+    game.collect()
+    assert game[A].purse == 0
+
+
+def test_shopping_after_a_battle_opens_leaves_its_giant_killer_alone():
+    game = Game(b=1150, credits=100).open()
+    game.do(A, Hire, name="Late", cost=100)
+    assert "stays at 1000" in game.said and game.settle()[A].credits == 20
