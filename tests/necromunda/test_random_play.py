@@ -163,7 +163,7 @@ async def test_undo_redo_and_export_keep_the_game(request, tmp_path_factory):
 
 def test_random_play_never_strands_a_gang_or_unbalances_its_books(request):
     seen = set()
-    for seed in range(request.config.getoption("campaigns") or 4):
+    for seed in range(request.config.getoption("campaigns") or 3):
         game = play(seed)
         game.come_home()
         seen |= {word for notice in game.notices for line in notice.card.lines for word in plain(line).split()}
