@@ -5,27 +5,22 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules.core.actions import Action, Option
+from rules.core.actions import Option
 from rules.core.calendar import DEADLINE, clear_timer
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, command, listing
+from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, Mission, Sortie, Squadron
-
-
-def current(squadron: Squadron) -> Mission:
-    if squadron.mission is None:
-        raise Refused(f"No mission is open. The GM posts one with {command('mission brief')}.")
-    return squadron.mission
 
 
 def _sign_up_prompts(mission: Mission) -> list[str]:
     return [f"{kind}-{mission.id}" for kind in ("sign-up", "signed-up", "sitting-out", "launch")]
 
 
-class Brief(Action[Squadron]):
+class Brief(Pinned):
     """Post the next mission, for pilots to sign up to."""
 
     kind = "mission brief"
@@ -39,7 +34,9 @@ class Brief(Action[Squadron]):
         earlier = squadron.mission
         if earlier and earlier.stage == "flying":
             raise Refused(f"{earlier.name} is being flown. First use {command('mission end')}.")
-        mission = earlier or Mission(id=ctx.entry, name=self.name, bounty=self.bounty)
+        # A correction stands as the briefing when the first one is undone, and keeps its id and so its sign-ups.
+        mission = earlier or Mission(id=self.pins.get("mission", ctx.entry), name=self.name, bounty=self.bounty)
+        self.pin(mission=mission.id)
         lines = [self.briefing] * bool(self.briefing)
         lines.append(f"Bounty: {bold(f'{self.bounty} GC')} for each pilot who lives, if it is completed.")
         if earlier:
@@ -56,16 +53,16 @@ class Brief(Action[Squadron]):
         ctx.tell(EVERYONE, card, ask=_sign_up_prompts(mission))
 
 
-class SignUp(Action[Squadron]):
+class SignUp(Pinned):
     """Sign up to fly the mission."""
 
     kind = "mission join"
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        mission = current(squadron)
+        mission = self.current(squadron)
         if ctx.seat in mission.sorties:
             raise Refused(f"{ctx.seat} is already down for {mission.name}.")
-        pilot = squadron.at_base(ctx.seat)
+        pilot = self.at_base(squadron, ctx)
         mission.sorties[ctx.seat] = Sortie()
         mission.declined = [seat for seat in mission.declined if seat != ctx.seat]
         lines = [
@@ -80,13 +77,13 @@ class SignUp(Action[Squadron]):
         ctx.tell(EVERYONE, card, ask=_sign_up_prompts(mission))
 
 
-class SitOut(Action[Squadron]):
+class SitOut(Pinned):
     """Say that you are not flying the mission."""
 
     kind = "mission leave"
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        mission = current(squadron)
+        mission = self.current(squadron)
         if ctx.seat in mission.declined or (mission.stage == "flying" and ctx.seat not in mission.sorties):
             raise Refused(f"{ctx.seat} is already sitting {mission.name} out.")
         if mission.stage == "flying" and not ctx.is_gm:
@@ -101,14 +98,14 @@ class SitOut(Action[Squadron]):
         )
 
 
-class Scrub(Action[Squadron]):
+class Scrub(Pinned):
     """Call the mission off, with no pay and no losses."""
 
     kind = "mission cancel"
     by = "gm"
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        mission = current(squadron)
+        mission = self.current(squadron)
         squadron.missions.remove(mission)
         squadron.since = ctx.entry
         if mission.stage == "briefed":

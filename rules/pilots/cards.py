@@ -7,6 +7,7 @@ from pydantic import Field
 from rules.core.actions import Option, Query, seat_names
 from rules.core.context import Context
 from rules.core.model import Refused
+from rules.core.names import match
 from rules.core.notices import EVERYONE, Card, Picture, Section
 from rules.core.ruleset import Standings
 from rules.core.seats import players
@@ -23,10 +24,6 @@ def _ranked(squadron: Squadron) -> list[tuple[str, Pilot]]:
     return sorted(squadron.serving.items(), key=lambda each: (-each[1].kills, -each[1].earned))
 
 
-def _ship(pilot: Pilot) -> str:
-    return pilot.hangar[0].type if pilot.hangar and not pilot.lost else ""
-
-
 def _record(squadron: Squadron) -> str:
     return f"{count(squadron.flown, 'mission')} flown, {squadron.completed} completed"
 
@@ -36,12 +33,31 @@ def standings(squadron: Squadron) -> Standings:
     for place, (seat, pilot) in enumerate(ranked, 1):
         rank = f" ⭐ {ranks.title(pilot.kills)}" * bool(ranks.title(pilot.kills))
         lines.append(f"{place}) {bold(seat)}: {bold(count(pilot.kills, 'kill'))}{rank}")
-        lines.append(f"↳ {_ship(pilot) or 'No ship'} · skill {pilot.skill} · {pilot.bank} GC ({pilot.earned} earned)")
+        lines.append(f"↳ {pilot.flies or 'No ship'} · skill {pilot.skill} · {pilot.bank} GC ({pilot.earned} earned)")
     if waiting := [seat for seat in squadron.playing if not squadron.pilots[seat].enlisted]:
         lines.append(f"Yet to enlist: {listing(waiting)}.")
-    rows: list[list[str | int]] = [[seat, p.skill, p.kills, p.bank, _ship(p)] for seat, p in ranked]
+    rows: list[list[str | int]] = [[seat, p.skill, p.kills, p.bank, p.flies] for seat, p in ranked]
     card = Card(title=f"Standings: {squadron.name}", lines=lines, colour=REBEL_COLOUR)
     return Standings(card, ("name", "skill", "kills", "credits", "ship"), rows)
+
+
+def honours(squadron: Squadron) -> list[str]:
+    """The dead and those who have left are honoured too."""
+    pilots = [(bold(seat), pilot) for seat, pilot in squadron.pilots.items() if pilot.enlisted]
+    dead = [(f"{bold(each.name)} 🪦", each) for each in squadron.fallen]
+    lines = [f"{_record(squadron)}."]
+    for title, unit, scores in (
+        ("Most kills", "", [(name, each.kills) for name, each in pilots] + [(name, each.kills) for name, each in dead]),
+        ("Most earned", " GC", [(name, pilot.earned) for name, pilot in pilots]),
+        ("Most missions", "", [(name, pilot.missions) for name, pilot in pilots]),
+    ):
+        if best := max((score for _, score in scores), default=0):
+            lines.append(f"{title}: {listing(name for name, score in scores if score == best)}, with {best}{unit}.")
+    if squadron.fallen:
+        lines.append(f"Killed in action: {listing(f'{each.name} ({each.mission})' for each in squadron.fallen)}.")
+    if squadron.dead_aces:
+        lines.append(f"Imperial aces killed: {listing(squadron.dead_aces)}.")
+    return lines
 
 
 def squadron_card(squadron: Squadron, title: str) -> Card:
@@ -49,7 +65,7 @@ def squadron_card(squadron: Squadron, title: str) -> Card:
     flyers = [
         Flyer(
             name=seat,
-            ship=_ship(pilot),
+            ship=pilot.flies,
             skill=pilot.skill,
             kills=pilot.kills,
             credits=pilot.bank,
@@ -121,7 +137,7 @@ def status(squadron: Squadron, seat: str | None) -> list[str]:
             )
     if pilot := squadron.serving.get(seat or ""):
         lines.append(
-            f"{_ship(pilot) or 'No ship'} · skill {pilot.skill} · {count(pilot.kills, 'kill')} · {pilot.bank} GC"
+            f"{pilot.flies or 'No ship'} · skill {pilot.skill} · {count(pilot.kills, 'kill')} · {pilot.bank} GC"
         )
     return lines
 
@@ -137,7 +153,7 @@ class ShowLedger(Query[Squadron]):
     page: Annotated[int, Option("1 is the newest"), Field(ge=1)] = 1
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        seat = squadron.seat_named(self.player) if self.player else ctx.acting
+        seat = match(self.player, squadron.seats, "player", squadron.playing) if self.player else ctx.acting
         if seat is None:
             raise Refused(f"You have no ledger of your own. Name a player: {listing(squadron.playing, 'or')}.")
         balance, rows = 0, []

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rules.core.actions import Action, Option
+from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find, match
@@ -15,6 +15,7 @@ from rules.core.text import command, listing, shorten
 from rules.pilots import fitting, survival
 from rules.pilots.catalogue import several
 from rules.pilots.homecoming import Homecoming
+from rules.pilots.pins import Pinned
 from rules.pilots.state import Mission, Squadron, Tally
 from rules.pilots.tally import HIGHEST_VICTIM
 
@@ -45,7 +46,7 @@ def _suggest_fired(view: Squadron, seat: str | None, filled: Mapping[str, Any]) 
     return [*(f"{name} #{copy}" if copy > 1 else name for name, copy in numbered), NONE]
 
 
-class Report(Action[Squadron]):
+class Report(Pinned):
     """File your debrief, and be paid. What you leave out comes from your tally."""
 
     kind = "pilot report"
@@ -54,7 +55,9 @@ class Report(Action[Squadron]):
     hits: Annotated[int | None, Option("Rounds in which you hit an enemy", label="Hits"), _ROUNDS] = None
     taken: Annotated[int | None, Option("Rounds in which the enemy hit you", label="Hits taken"), _ROUNDS] = None
     friendly: Annotated[int | None, Option("Rounds in which you hit a friend", label="Friendly fire"), _ROUNDS] = None
-    kills: Annotated[str | None, Option("Each victim's Pilot Skill: 5, 1 is two kills", most=200)] = None
+    kills: Annotated[
+        str | None, Option("Each victim's Pilot Skill: 5, 1 is two kills", label="Kills, by Pilot Skill", most=200)
+    ] = None
     shot_down: Annotated[bool, Option("Your ship was destroyed")] = False
     fired: Annotated[
         str | None,
@@ -70,11 +73,14 @@ class Report(Action[Squadron]):
             raise Refused(f"{mission.name} is still being flown. Debriefs open at the GM's {command('mission end')}.")
         if mission.sorties[ctx.seat].crash:
             raise Refused(squadron.hindrance(ctx.seat))
+        self.pin(mission=mission.id)
         counts = {"hits": self.hits, "taken": self.taken, "friendly": self.friendly}
         given = counts | {"kills": _victims(self.kills) if self.kills else None}
         tally = Tally() if self.form else mission.sorties[ctx.seat].tally
         tally = tally.model_copy(update={name: value for name, value in given.items() if value is not None})
         if self.shot_down:
+            ship = squadron.pilots[ctx.seat].hangar[0]
+            self.pin(ship=", ".join([ship.type, *sorted(ship.cards)]))
             survival.roll(squadron, mission, ctx.seat, tally, ctx)
         else:
             Homecoming(squadron, mission, ctx.seat, tally, ctx).land(self._fire(squadron, mission, ctx.seat))

@@ -13,6 +13,7 @@ from rules.core.text import command, listing
 from rules.pilots import imperials
 from rules.pilots.catalogue import IMPERIAL, Catalogue, several
 from rules.pilots.imperials import Dealer
+from rules.pilots.pins import Deal, Pinned
 from rules.pilots.speciality import Loadout
 from rules.pilots.state import Enemy, Mission, Squadron
 
@@ -91,7 +92,7 @@ class Show(Query[Squadron]):
         ctx.tell(GM, imperials.card(squadron, mission, export=True), ask=[_prompt_id(mission)])
 
 
-class Reroll(Action[Squadron]):
+class Reroll(Deal):
     """Deal the Imperial squadron again, or one ship of it."""
 
     kind = "emperor reroll"
@@ -102,12 +103,16 @@ class Reroll(Action[Squadron]):
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         mission = _flight(squadron)
+        self.pin(mission=mission.id)
         if self.number is None:
             mission.enemy = []
-            show_the_gm(squadron, mission, ctx, Dealer(squadron, mission, ctx).deal())
+            notes = Dealer(squadron, mission, ctx).deal()
+            self.keep(squadron, mission)
+            show_the_gm(squadron, mission, ctx, notes)
             return
         index = _index(mission, self.number)
         old, dealer = mission.enemy.pop(index), Dealer(squadron, mission, ctx)
+        self.pin(ship=f"{old.pilot}, {old.model}")
         others = len(mission.enemy)
         if old.speciality:
             dealer.speciality()
@@ -120,7 +125,7 @@ class Reroll(Action[Squadron]):
         show_the_gm(squadron, mission, ctx)
 
 
-class Edit(Action[Squadron]):
+class Edit(Pinned):
     """Add an Imperial ship, or change or remove one."""
 
     kind = "emperor edit"
@@ -137,6 +142,7 @@ class Edit(Action[Squadron]):
         mission = _flight(squadron)
         index = _index(mission, self.number) if self.number else len(mission.enemy)
         old = mission.enemy.pop(index) if self.number else None
+        self.pin(mission=mission.id, ship=f"{old.pilot}, {old.model}" if old else "")
         if not (self.ship or self.pilot or (old and (self.upgrades or self.remove))) or (self.remove and not old):
             raise Refused("Name a ship or pilot to add, or give a ship's number and what to change.")
         if len(mission.enemy) >= MOST_ENEMIES:
@@ -180,7 +186,7 @@ class Reveal(Action[Squadron]):
         mission = _flight(squadron)
         if mission.revealed:
             raise Refused(f"It is revealed already. Anyone can see it with {command('emperor squadron')}.")
-        mission.revealed = True
+        mission.revealed, squadron.reveals = True, squadron.reveals + 1
         ctx.tell(EVERYONE, imperials.card(squadron, mission, export=True))
 
 

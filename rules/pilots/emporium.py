@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, NamedTuple
 
-from rules.core.actions import Action, Choice, Option
+from rules.core.actions import Choice, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import match
@@ -14,6 +14,7 @@ from rules.pilots.catalogue import ELITE, Catalogue, ShipType
 from rules.pilots.fitting import Bay
 from rules.pilots.hangar import suggest_ships
 from rules.pilots.ledger import Receipt
+from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, Pilot, Ship, Squadron
 from rules.pilots.stock import Stock
 
@@ -51,6 +52,10 @@ def _elite_fault(shop: Catalogue, pilot: Pilot, name: str, ship: Ship) -> str:
     return "" if pilot.elite_slot else f"it needs the Elite slot, from {command('pilot elite-slot')}"
 
 
+def _name(item: Ship | str) -> str:
+    return item.name if isinstance(item, Ship) else item
+
+
 def _value(shop: Catalogue, item: Ship | str) -> int:
     return (shop.ships[item.type].cost if isinstance(item, Ship) else shop.price(item)) // 2
 
@@ -67,7 +72,7 @@ def _give_up(shop: Catalogue, pilot: Pilot, item: Ship | str) -> list[str]:
 
 
 def _trade_in(shop: Catalogue, pilot: Pilot, item: Ship | str, receipt: Receipt) -> list[str]:
-    receipt.add(_value(shop, item), f"Traded in {item.name if isinstance(item, Ship) else item}")
+    receipt.add(_value(shop, item), f"Traded in {_name(item)}")
     return _give_up(shop, pilot, item)
 
 
@@ -113,7 +118,7 @@ def _suggest_trade_ins(view: Squadron, seat: str | None, filled: Mapping[str, An
     return [Choice(name, f"{name}: fetches {_value(shop, item)} GC") for name, item in goods.items()]
 
 
-class Buy(Action[Squadron]):
+class Buy(Pinned):
     """Buy a ship, an upgrade, crew or an elite card."""
 
     kind = "pilot buy"
@@ -126,7 +131,7 @@ class Buy(Action[Squadron]):
     ship: Annotated[str | None, Option("Which of your ships to fit it to", suggest_ships)] = None
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        pilot, shop, receipt = squadron.at_base(ctx.seat), squadron.shop, Receipt(squadron, ctx.seat, ctx)
+        pilot, shop, receipt = self.at_base(squadron, ctx), squadron.shop, Receipt(squadron, ctx.seat, ctx)
         kind, names = shop.find_ship(self.item), shop.namesakes(self.item)
         if not (kind or names):
             match(self.item, [*shop.ships, *shop.upgrades], "ship or card", [f"the list in {command('pilot shop')}"])
@@ -139,6 +144,7 @@ class Buy(Action[Squadron]):
             _check_keeps_a_ship(pilot)
             name, ship, news = self._card(squadron, pilot, names)
             price = shop.price(name)
+        self.pin(item=name, trade_in=_name(old) if old else "")
         news += _settle(shop, pilot, loose, ship, receipt)
         receipt.pay(price, name)
         ctx.tell(EVERYONE, Card(title=f"{ctx.seat} buys: {name}", lines=news + receipt.itemised, colour=REBEL_COLOUR))
@@ -180,7 +186,7 @@ class Buy(Action[Squadron]):
         return name, bay.ship, news
 
 
-class Sell(Action[Squadron]):
+class Sell(Pinned):
     """Trade in a ship or an upgrade, for half its price."""
 
     kind = "pilot sell"
@@ -189,10 +195,11 @@ class Sell(Action[Squadron]):
     item: Annotated[str, Option("What to trade in", _suggest_trade_ins)]
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        pilot, shop, receipt = squadron.at_base(ctx.seat), squadron.shop, Receipt(squadron, ctx.seat, ctx)
+        pilot, shop, receipt = self.at_base(squadron, ctx), squadron.shop, Receipt(squadron, ctx.seat, ctx)
         item = fitting.owned(shop, pilot, self.item)
+        self.pin(item=_name(item))
         loose = _trade_in(shop, pilot, item, receipt)
         _check_keeps_a_ship(pilot)
         news = _settle(shop, pilot, loose, None, receipt)
-        title = f"{ctx.seat} trades in: {item.name if isinstance(item, Ship) else item}"
+        title = f"{ctx.seat} trades in: {_name(item)}"
         ctx.tell(EVERYONE, Card(title=title, lines=news + receipt.itemised, colour=REBEL_COLOUR))

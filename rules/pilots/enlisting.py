@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from rules.core.actions import Action, Choice, Option
+from rules.core.actions import Choice, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
@@ -12,6 +12,7 @@ from rules.core.text import command, listing
 from rules.pilots.catalogue import ShipType
 from rules.pilots.fitting import add_ship
 from rules.pilots.ledger import Receipt
+from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, Pilot, Squadron
 from rules.pilots.stock import Stock
 
@@ -41,7 +42,7 @@ def _replacements(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -
     return choices
 
 
-class Enlist(Action[Squadron]):
+class Enlist(Pinned):
     """Pick your first ship, and keep what is left of the grant."""
 
     kind = "pilot enlist"
@@ -53,6 +54,7 @@ class Enlist(Action[Squadron]):
         pilot, stock = squadron.pilots[ctx.seat], Stock(squadron)
         if pilot.enlisted:
             raise Refused(squadron.hindrance(ctx.seat) or f"You have enlisted already. Ships: {command('pilot buy')}.")
+        self.pin(pilot=pilot.career)
         basic = [kind.name for kind in stock.basic_ships()]
         kind = squadron.shop.ship(self.ship, basic)
         if not kind.basic:
@@ -68,7 +70,7 @@ class Enlist(Action[Squadron]):
         ctx.tell(EVERYONE, Card(title=f"{ctx.seat} enlists: {kind.name}", lines=lines, colour=REBEL_COLOUR))
 
 
-class Replace(Action[Squadron]):
+class Replace(Pinned):
     """Replace a ship that was shot down: a basic one free, or the same type on insurance."""
 
     kind = "pilot replace"
@@ -79,6 +81,7 @@ class Replace(Action[Squadron]):
         pilot, stock, receipt = squadron.pilots[ctx.seat], Stock(squadron), Receipt(squadron, ctx.seat, ctx)
         if not pilot.lost:
             raise Refused(squadron.hindrance(ctx.seat) or f"You have no ship to replace. See {command('pilot buy')}.")
+        self.pin(pilot=pilot.career, ship=pilot.lost)
         offered = [choice.value for choice in _replacements(squadron, ctx.seat, {})]
         kind = squadron.shop.ship(self.ship, offered)
         if kind.basic:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from rules.core.actions import Action, Option
+from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find, match
@@ -12,6 +12,7 @@ from rules.core.text import bold, command, listing
 from rules.pilots import fitting
 from rules.pilots.catalogue import Catalogue
 from rules.pilots.fitting import Bay
+from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, Pilot, Ship, Squadron
 
 RESERVE = "Reserve"
@@ -39,7 +40,7 @@ def slot_lines(shop: Catalogue, pilot: Pilot, ship: Ship) -> list[str]:
     return lines
 
 
-class Fly(Action[Squadron]):
+class Fly(Pinned):
     """Choose which ship in your hangar you fly."""
 
     kind = "pilot fly"
@@ -48,8 +49,9 @@ class Fly(Action[Squadron]):
     ship: Annotated[str, Option("One of your ships", suggest_ships)]
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        pilot = squadron.at_base(ctx.seat)
+        pilot = self.at_base(squadron, ctx)
         ship = pilot.ship_named(self.ship, squadron.shop)
+        self.pin(ship=ship.name)
         if ship is pilot.hangar[0]:
             raise Refused(f"You already fly the {ship.name}.")
         pilot.hangar.sort(key=lambda other: other is not ship)
@@ -57,7 +59,7 @@ class Fly(Action[Squadron]):
         ctx.tell(EVERYONE, Card(title=f"{ctx.seat} now flies the {ship.name}", lines=lines, colour=REBEL_COLOUR))
 
 
-class Fit(Action[Squadron]):
+class Fit(Pinned):
     """Move a card to another of your ships, or crew to or from the reserve."""
 
     kind = "pilot fit"
@@ -68,7 +70,7 @@ class Fit(Action[Squadron]):
     replace: Annotated[str | None, Option("A card on that ship that makes way for it", _suggest_cards)] = None
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        pilot, shop = squadron.at_base(ctx.seat), squadron.shop
+        pilot, shop = self.at_base(squadron, ctx), squadron.shop
         name = fitting.owned(shop, pilot, self.item)
         if isinstance(name, Ship):
             raise Refused(f"That is a ship. Choose the one that you fly with {command('pilot fly')}.")
@@ -82,6 +84,7 @@ class Fit(Action[Squadron]):
                 [match(self.replace, ship.cards, "card on that ship")] if self.replace else [],
             )
             source = self._to_ship(shop, pilot, name, ship, loose)
+        self.pin(item=name, place=place)
         news, left = fitting.rehome(shop, pilot, loose, source)
         if left:
             raise Refused(f"That would leave {listing(left)} with no slot. First use {command('pilot sell')}.")

@@ -18,7 +18,7 @@ class Homecoming:
     def __init__(self, squadron: Squadron, mission: Mission, seat: str, tally: Tally, ctx: Context) -> None:
         self._squadron, self._mission, self._seat, self._tally, self._ctx = squadron, mission, seat, tally, ctx
         self._pilot, self._receipt = squadron.pilots[seat], Receipt(squadron, seat, ctx)
-        self._bounty = mission.bounty * (mission.stage == "completed")
+        self._bounty = mission.payout
 
     def land(self, fired: list[str]) -> None:
         earnings = Earnings(self._tally, self._pilot.skill, survived=True)
@@ -68,12 +68,15 @@ class Homecoming:
         ]
         self._receipt.add(-pilot.bank, f"Killed in {self._mission.name}")
         squadron.pilots[self._seat] = Pilot(career=pilot.career + 1, ledger=pilot.ledger)
+        for mission in squadron.missions:
+            mission.paid.pop(self._seat, None)
         self._close(Card(title=f"🪦 {self._seat} is killed in action", lines=lines, colour=BAD), ENLIST)
 
     def _earn(self, amount: int, working: str) -> None:
         self._receipt.add(amount, f"{self._mission.name}: {working}")
         if self._bounty:
             self._receipt.add(self._bounty, f"{self._mission.name}: bounty")
+        self._mission.paid[self._seat] = self._bounty
         self._pilot.earned += amount + self._bounty
         self._pilot.missions, self._pilot.may_train = self._pilot.missions + 1, True
 

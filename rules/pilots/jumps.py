@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules.core.actions import Action, Option, Standalone
+from rules.core.actions import Option, Standalone
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
@@ -14,11 +14,12 @@ from rules.core.prompts import DICE, Answer, Prompt
 from rules.core.rolls import Dice
 from rules.pilots import fitting, tally
 from rules.pilots.hyperspace import Drive
+from rules.pilots.pins import Pinned
 from rules.pilots.state import Countdown, Mission, Squadron
 from rules.pilots.survival import can_reroll, check_leader
 
 
-def _drive(squadron: Squadron, seat: str, jump: Countdown | None) -> Drive:
+def drive_of(squadron: Squadron, seat: str, jump: Countdown | None) -> Drive:
     pilot = squadron.pilots[seat]
     if jump is None:
         return Drive(pilot.skill, bool(pilot.hangar) and fitting.has_astromech(squadron.shop, pilot.hangar[0]))
@@ -32,7 +33,7 @@ def _record(mission: Mission, seat: str, drive: Drive, card: Card, before_roll: 
     ctx.tell(EVERYONE, card, ask=[f"jump-{mission.id}", *tally.prompt_ids(mission)] if drive.away else ())
 
 
-class Jump(Standalone[Squadron]):
+class Jump(Pinned, Standalone[Squadron]):
     """Roll one turn's attempt to jump to hyperspace."""
 
     kind = "jump"
@@ -52,22 +53,23 @@ class Jump(Standalone[Squadron]):
         mission = squadron.flight
         if mission is None or ctx.seat not in mission.sorties:
             raise Refused(f"{ctx.seat} is not flying a mission.")
-        drive = _drive(squadron, ctx.seat, mission.sorties[ctx.seat].jump)
+        drive = drive_of(squadron, ctx.seat, mission.sorties[ctx.seat].jump)
         if drive.away:
             raise Refused(f"{ctx.seat} has made the jump already.")
         if self.skill not in (None, drive.skill):
             raise Refused(f"In a mission the skill is your pilot's, which is {drive.skill}. Leave that option out.")
-        if self.astromech and not _drive(squadron, ctx.seat, None).astromech:
+        if self.astromech and not drive_of(squadron, ctx.seat, None).astromech:
             raise Refused(f"Your {squadron.pilots[ctx.seat].hangar[0].name} has no astromech. Leave that option out.")
         if self.astromech is not None:
             # A droid can be discarded in play.
             drive = replace(drive, astromech=self.astromech)
+        self.pin(mission=mission.id, roll=f"turn {drive.turn + 1}, {drive.dice} dice")
         after, card = drive.attempt(ctx.seat, ctx.dice, ionised=self.ionised)
         open_to_reroll = not (self.ionised or after.away or ctx.dice.thrown)
         _record(mission, ctx.seat, after, card, drive.criticals if open_to_reroll else None, ctx)
 
     def alone(self, dice: Dice, view: Squadron | None, seat: str | None) -> tuple[Card, list[Answer]]:
-        own = _drive(view, seat, None) if view and seat and seat in view.serving else None
+        own = drive_of(view, seat, None) if view and seat and seat in view.serving else None
         skill = own.skill if own and self.skill is None else self.skill
         if skill is None:
             raise Refused("Outside a mission, give your Pilot Skill with the option “skill”, and any “astromech”.")
@@ -80,7 +82,7 @@ class Jump(Standalone[Squadron]):
         return card, [onward, *by_hand, Answer("Ionised", Jump, {**onward.values, "ionised": True})]
 
 
-class RerollJump(Action[Squadron]):
+class RerollJump(Pinned):
     kind = "jump reroll"
     slash = False
     by = "seat or gm"
@@ -92,8 +94,9 @@ class RerollJump(Action[Squadron]):
         jump = mission.sorties[self.pilot].jump
         if jump is None or jump.before_roll is None:
             raise Refused("That roll can no longer be re-rolled.")
+        self.pin(roll=jump.entry)
         mission.reroll = False
-        drive = replace(_drive(squadron, self.pilot, jump), turn=jump.turn - 1, criticals=jump.before_roll)
+        drive = replace(drive_of(squadron, self.pilot, jump), turn=jump.turn - 1, criticals=jump.before_roll)
         after, card = drive.attempt(self.pilot, ctx.dice, ionised=False, purpose="the jump's re-roll")
         card.lines.insert(0, f"{mission.leader} hands over the Initiative Token, and the dice are rolled again.")
         _record(mission, self.pilot, after, card, None, ctx)
@@ -114,7 +117,7 @@ def countdown_prompts(squadron: Squadron) -> Iterator[Prompt]:
     if (mission := squadron.flight) is None:
         return
     for seat, sortie in mission.sorties.items():
-        if (jump := sortie.jump) is None or (drive := _drive(squadron, seat, jump)).away:
+        if (jump := sortie.jump) is None or (drive := drive_of(squadron, seat, jump)).away:
             continue
         large = squadron.shop.ships[squadron.pilots[seat].hangar[0].type].size == "large"
         answers = [

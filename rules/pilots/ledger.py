@@ -22,14 +22,25 @@ def signed(amount: int) -> str:
     return f"{amount:+}".replace("-", "−") if amount else "0"
 
 
-def _filed(squadron: Squadron, seat: str) -> str:
-    table = f"ledger {seat}"
-    return squadron.table(table) if table in squadron.tables else ""
+def _newest_page(squadron: Squadron, seat: str) -> str:
+    return squadron.tables.get(f"ledger {seat}", "")
 
 
 def lines(squadron: Squadron, seat: str) -> list[Line]:
-    rows = (_filed(squadron, seat) + squadron.pilots[seat].ledger).splitlines()
+    pages, digest = [squadron.pilots[seat].ledger], _newest_page(squadron, seat)
+    while digest:
+        digest, _, page = squadron.texts()[digest].partition("\n")
+        pages.append(page)
+    rows = "".join(reversed(pages)).splitlines()
     return [Line(entry, int(amount), text) for entry, amount, text in (row.split("\t") for row in rows)]
+
+
+def reconcile(squadron: Squadron, text: str, ctx: Context) -> None:
+    """Give a line to any bank that the GM has set."""
+    for seat, pilot in squadron.pilots.items():
+        if gap := pilot.bank - sum(line.amount for line in lines(squadron, seat)):
+            pilot.bank -= gap
+            Receipt(squadron, seat, ctx).add(gap, text)
 
 
 class Receipt:
@@ -41,8 +52,9 @@ class Receipt:
     def add(self, amount: int, text: str) -> None:
         squadron, pilot = self._squadron, self._squadron.pilots[self._seat]
         if pilot.ledger.count("\n") >= _PAGE:
-            # Full pages go into a table, which keeps them out of every snapshot.
-            squadron.put_table(f"ledger {self._seat}", _filed(squadron, self._seat) + pilot.ledger)
+            # Full pages go into a table, which keeps them out of every snapshot. Each begins with the digest of the
+            # one before, so that no line is stored twice.
+            squadron.put_table(f"ledger {self._seat}", f"{_newest_page(squadron, self._seat)}\n{pilot.ledger}")
             pilot.ledger = ""
         pilot.bank += amount
         pilot.ledger += f"{self._entry}\t{amount}\t{text}\n"

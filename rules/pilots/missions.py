@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from rules.core.actions import Action, Option
+from rules.core.actions import Option
 from rules.core.calendar import DEADLINE, clear_timer, set_timer
 from rules.core.context import Context
 from rules.core.model import Refused
@@ -13,8 +13,9 @@ from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, command, listing
 from rules.pilots import emperor, ranks
 from rules.pilots.aces import kill, suggest_aces
-from rules.pilots.briefings import current, name_leader
+from rules.pilots.briefings import name_leader
 from rules.pilots.imperials import Dealer
+from rules.pilots.pins import Deal, Pinned
 from rules.pilots.state import BAD, GOOD, REBEL_COLOUR, Pilot, Squadron
 
 
@@ -25,7 +26,7 @@ def _line_up(seat: str, pilot: Pilot) -> str:
     return ", ".join(parts) + f"\n↳ {listing(cards)}" * bool(cards)
 
 
-class Launch(Action[Squadron]):
+class Launch(Deal):
     """Begin the mission: name the Squadron Leader, and deal the Imperial squadron."""
 
     kind = "mission launch"
@@ -33,7 +34,7 @@ class Launch(Action[Squadron]):
     rolls = True
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        mission = current(squadron)
+        mission = self.current(squadron)
         if mission.stage == "flying":
             raise Refused(f"{mission.name} is under way. When it is over, use {command('mission end')}.")
         if not mission.sorties:
@@ -42,8 +43,10 @@ class Launch(Action[Squadron]):
             raise Refused(f"First say which Imperial aces died in {owed.name}, with {command('emperor aces')}.")
         mission.stage, mission.reroll, mission.shortage = "flying", True, squadron.settings.weapons_shortage
         clear_timer(squadron, DEADLINE)
+        notes = Dealer(squadron, mission, ctx).deal()
+        self.keep(squadron, mission)
         # The GM's notice goes first, because the first one shows any table dice.
-        emperor.show_the_gm(squadron, mission, ctx, Dealer(squadron, mission, ctx).deal())
+        emperor.show_the_gm(squadron, mission, ctx, notes)
         lines = [f"{name_leader(squadron, mission, ctx)} They hold the Initiative Token, worth one re-roll."]
         lines.append("Tap the tally buttons as you play, if you like: they fill in your debrief.")
         if mission.shortage:
@@ -59,7 +62,7 @@ class Launch(Action[Squadron]):
         ctx.tell(EVERYONE, Card(title=f"Launch: {mission.name}", lines=lines, sections=sections, colour=REBEL_COLOUR))
 
 
-class EndMission(Action[Squadron]):
+class EndMission(Pinned):
     """End the mission, and ask each pilot for a debrief."""
 
     kind = "mission end"
@@ -69,7 +72,7 @@ class EndMission(Action[Squadron]):
     aces: Annotated[str | None, Option("Imperial aces killed, with commas, or none", suggest_aces, many=True)] = None
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        mission, won = current(squadron), self.outcome == "completed"
+        mission, won = self.current(squadron), self.outcome == "completed"
         if mission.stage != "flying":
             raise Refused(
                 f"{mission.name} has not begun. Use {command('mission launch')} or {command('mission cancel')}."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.core.context import Context
+from rules.core.facts import Fact
 from rules.core.files import Upload
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
@@ -18,6 +19,7 @@ from rules.pilots import (
     emperor,
     emporium,
     enlisting,
+    facts,
     hangar,
     jumps,
     missions,
@@ -56,6 +58,7 @@ class Pilots(Ruleset[Squadron]):
     state = Squadron
     groups = {"pilot": "Your pilot's career", "mission": "The squadron's missions", "emperor": "The Imperial side"}
     topics = TOPICS
+    score = "kills"
     seat_noun = "pilot"
     founds_seats = True
     period_setting = ""
@@ -133,6 +136,18 @@ class Pilots(Ruleset[Squadron]):
         blank = {"enemy": [], "aces": [], "deal": 0}
         missions = [each.model_copy(update=blank) if each in hidden else each for each in squadron.missions]
         return squadron.model_copy(update={"missions": missions})
+
+    def facts(self, squadron: Squadron) -> Iterator[Fact]:
+        return facts.facts(squadron)
+
+    def adjusted(self, squadron: Squadron, ctx: Context) -> None:
+        facts.adjusted(squadron, ctx)
+
+    def era(self, squadron: Squadron) -> int:
+        return squadron.reveals
+
+    def honours(self, squadron: Squadron) -> list[str]:
+        return cards.honours(squadron)
 
     def result_without_battle(self, squadron: Squadron, winner: str, ctx: Context) -> None:
         raise Refused(

@@ -59,7 +59,9 @@ def _take(squadron: Squadron, file: Upload) -> str:
 
 
 def _restock(squadron: Squadron, table: str, file: Upload, shop: Catalogue) -> Catalogue:
-    if unsettled := [each.name for each in squadron.missions if each.stage != "briefed"]:
+    if unsettled := [
+        each.name for each in squadron.missions if each.stage == "flying" or (each.over and (each.sorties or each.aces))
+    ]:
         raise Refused(f"The {table} can't change until {unsettled[0]} is over and its paperwork is in.")
     for seat, pilot in squadron.pilots.items():
         types = [*(ship.type for ship in pilot.hangar), *filter(None, [pilot.lost])]
@@ -92,7 +94,7 @@ def _item(shop: Catalogue, typed: str) -> str:
     return find(typed, pilots) or match(typed, _items(shop), "ship or card", ["the names on the cards"])
 
 
-def _put_collection(squadron: Squadron, owned: Mapping[str, int]) -> None:
+def put_collection(squadron: Squadron, owned: Mapping[str, int]) -> None:
     squadron.put_table("collection", json.dumps(owned, sort_keys=True))
 
 
@@ -108,7 +110,7 @@ def _take_collection(squadron: Squadron, file: Upload) -> str:
     models, upgrades = (sum(n for name, n in owned.items() if name in kind) for kind in (shop.pilots, shop.upgrades))
     if not models:
         raise Refused(f"{file.name} lists no ship models. Give each a row, such as TIE Fighter, 6.")
-    _put_collection(squadron, owned)
+    put_collection(squadron, owned)
     squadron.settings.collection = "on" if upgrades else "models"
     limited = f"{count(models, 'model')} and {count(upgrades, 'upgrade card')}" if upgrades else count(models, "model")
     return f"The shop and the enemy are now limited to {limited}." + " Cards are not limited." * (not upgrades)
@@ -150,7 +152,7 @@ class Count(Action[Squadron]):
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         name, owned = _item(squadron.shop, self.item), stock.collection(squadron)
-        _put_collection(squadron, {**owned, name: self.count})
+        put_collection(squadron, {**owned, name: self.count})
         lines = [f"It was {owned.get(name, 'not listed')}."]
         if squadron.settings.collection == "off":
             lines.append(f"It limits nothing until you use {command('campaign set setting:collection')}.")

@@ -56,6 +56,10 @@ class Pilot(Model):
         return [*(card for ship in self.hangar for card in ship.cards), *self.reserve, *filter(None, [self.elite])]
 
     @property
+    def flies(self) -> str:
+        return self.hangar[0].type if self.hangar and not self.lost else ""
+
+    @property
     def sortie_key(self) -> str:
         return f"{self.career}-{self.missions}"
 
@@ -129,10 +133,15 @@ class Mission(Model):
     deal: int = 0  # counts the changes to the enemy, so that an old button can't reveal a newer squadron
     revealed: bool = False
     aces: list[str] = []  # named aces whose fate the GM has yet to give
+    paid: dict[str, int] = {}  # the bounty that each living pilot has had, so that a wrong one can be put right
 
     @property
     def over(self) -> bool:
         return self.stage in ("completed", "failed")
+
+    @property
+    def payout(self) -> int:
+        return self.bounty * (self.stage == "completed")
 
     @property
     def timer(self) -> str:
@@ -158,7 +167,7 @@ class Fallen(Model):
 class Squadron(core.State):
     settings: Settings
     pilots: dict[str, Pilot] = {}
-    missions: list[Mission] = []  # the current one, and earlier ones while they have paperwork
+    missions: list[Mission] = []  # the current one, the last one, and earlier ones while they have paperwork
     flown: int = 0
     completed: int = 0
     since: str = ""  # the entry since which the GM has been free to brief
@@ -166,6 +175,7 @@ class Squadron(core.State):
     fallen: list[Fallen] = []  # the most recent
     deaths: int = 0
     dead_aces: list[str] = []
+    reveals: int = 0
 
     @property
     def shop(self) -> Catalogue:
@@ -182,6 +192,10 @@ class Squadron(core.State):
     @property
     def flight(self) -> Mission | None:
         return next((mission for mission in self.missions if mission.stage == "flying"), None)
+
+    @property
+    def last_mission(self) -> Mission | None:
+        return next((mission for mission in reversed(self.missions) if mission.over), None)
 
     def mission_of(self, seat: str | None) -> Mission | None:
         """The launched mission that the pilot is flying, or has yet to settle."""
@@ -211,11 +225,12 @@ class Squadron(core.State):
         return next((mission for mission in self.missions if mission.id == id_), None)
 
     def file_missions(self) -> None:
-        """Let go of missions whose paperwork is done."""
+        """Let go of missions whose paperwork is done, except the last, which the GM may yet correct."""
         for mission in self.missions:
             if mission.over and not mission.sorties:
                 self.timers.pop(mission.timer, None)
-        self.missions = [each for each in self.missions if not each.over or each.sorties or each.aces]
+        last = self.last_mission
+        self.missions = [each for each in self.missions if not each.over or each.sorties or each.aces or each is last]
 
     def drop_offers(self, seat: str) -> None:
         self.offers = {by: offer for by, offer in self.offers.items() if seat not in (by, offer.to)}

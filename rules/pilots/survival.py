@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from rules.core.actions import Action
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
@@ -12,6 +11,7 @@ from rules.core.rolls import ATTACK
 from rules.core.text import bold
 from rules.pilots import fitting
 from rules.pilots.homecoming import FATAL, Homecoming
+from rules.pilots.pins import Pinned
 from rules.pilots.state import BAD, Crash, Mission, Squadron, Tally
 
 
@@ -66,7 +66,7 @@ def check_leader(squadron: Squadron, mission: Mission | None, ctx: Context) -> M
     return mission
 
 
-class Decide(Action[Squadron]):
+class Decide(Pinned):
     kind = "survival"
     slash = False
     by = "seat or gm"
@@ -78,6 +78,7 @@ class Decide(Action[Squadron]):
         mission = check_leader(squadron, squadron.mission_of(self.pilot), ctx)
         if (crash := mission.sorties[self.pilot].crash) is None:
             raise Refused("That roll has been settled.")
+        self.pin(roll=crash.entry)
         mission.reroll = self.verdict == "stand"
         why = "The roll stands." if mission.reroll else "The re-roll was spent at the table, so the roll stands."
         if self.verdict == "reroll":
@@ -86,7 +87,7 @@ class Decide(Action[Squadron]):
         _settle(squadron, mission, self.pilot, crash, ctx, why)
 
 
-class SpendReroll(Action[Squadron]):
+class SpendReroll(Pinned):
     """Mark the Squadron Leader's re-roll as spent at the table."""
 
     kind = "mission reroll-spent"
@@ -96,6 +97,7 @@ class SpendReroll(Action[Squadron]):
         held = [each for each in reversed(squadron.missions) if each.sorties and can_reroll(squadron, each)]
         own = [each for each in held if each.leader == ctx.acting]
         mission = check_leader(squadron, next(iter(own or held), None), ctx)
+        self.pin(mission=mission.id)
         mission.reroll = False
         lines = [f"The Squadron Leader's re-roll for {mission.name} is spent."]
         ctx.tell(EVERYONE, Card(title=f"{mission.leader} hands over the Initiative Token", lines=lines))

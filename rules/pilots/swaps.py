@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rules.core.actions import Action, Option
+from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find
@@ -15,6 +15,7 @@ from rules.core.text import bold, command, listing
 from rules.pilots import fitting
 from rules.pilots.catalogue import ELITE, Catalogue
 from rules.pilots.ledger import Receipt
+from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, Offer, Pilot, Ship, Squadron
 
 
@@ -80,7 +81,7 @@ def _their_goods(view: Squadron, seat: str | None, filled: Mapping[str, Any]) ->
     return _goods(view, find(str(filled.get("player", "")), view.serving), filled)
 
 
-class Swap(Action[Squadron]):
+class Swap(Pinned):
     """Offer another pilot a swap of ships, cards or credits."""
 
     kind = "pilot swap"
@@ -101,12 +102,13 @@ class Swap(Action[Squadron]):
         offer = Offer(id=ctx.entry, to=to, give=self.give, take=self.take, credits=self.pay - self.charge, terms="")
         trial = {seat: squadron.at_base(seat).model_copy(deep=True) for seat in (ctx.seat, to)}
         offer.terms = _exchange(squadron.shop, trial, offer)[0]
+        self.pin(pilot=[pilot.career for pilot in trial.values()], swap=offer.terms)
         lines = [offer.terms, *["This replaces their earlier offer."] * (ctx.seat in squadron.offers)]
         squadron.offers[ctx.seat] = offer
         ctx.tell(EVERYONE, Card(title=f"{ctx.seat} offers {to} a swap", lines=lines, colour=REBEL_COLOUR))
 
 
-class AnswerSwap(Action[Squadron]):
+class AnswerSwap(Pinned):
     kind = "pilot swap answer"
     slash = False
     phases = ("lobby", "live")
@@ -118,6 +120,7 @@ class AnswerSwap(Action[Squadron]):
         offer = squadron.offers.pop(self.proposer, None)
         if offer is None or not (ctx.seat == offer.to or (ctx.seat == self.proposer and not self.agree)):
             raise Refused("There is no such offer for you to answer.")
+        self.pin(offer=offer.id)
         if not self.agree:
             verb = "declines" if ctx.seat == offer.to else "withdraws"
             ctx.tell(EVERYONE, Card(title=f"{ctx.seat} {verb} the swap", lines=["Nothing changes hands."]))

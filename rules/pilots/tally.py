@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from rules.core.actions import Action
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import Card, only
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, count, listing
 from rules.pilots.earnings import Earnings
+from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, Mission, Squadron
 
 _MOST_TAPS = 150
@@ -17,7 +17,7 @@ _COUNTS = {"hits": "Hit", "taken": "Was hit", "friendly": "Hit a friend"}
 HIGHEST_VICTIM = 12  # the best pilot card, raised by every card that adds skill
 
 
-class Tap(Action[Squadron]):
+class Tap(Pinned):
     kind = "tally"
     slash = False
     secret = True  # so that the taps stay out of the channel
@@ -28,11 +28,12 @@ class Tap(Action[Squadron]):
         mission = squadron.flight
         if mission is None or ctx.seat not in mission.sorties:
             raise Refused("The tally is kept only while you are flying a mission.")
+        self.pin(mission=mission.id)
         sortie = mission.sorties[ctx.seat]
         if self.what == _UNDO:
             if not sortie.taps:
                 raise Refused("Your tally is empty.")
-            sortie.taps.pop()
+            self.pin(tap=sortie.taps.pop())
         elif len(sortie.taps) >= _MOST_TAPS:
             raise Refused(f"A tally holds at most {_MOST_TAPS} taps. Give the rest in your debrief.")
         else:

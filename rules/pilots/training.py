@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from rules.core.actions import Action, Query
+from rules.core.actions import Query
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section, only
@@ -12,6 +12,7 @@ from rules.core.text import bold, command
 from rules.pilots.emporium import SHIP, wares
 from rules.pilots.fitting import ELITE_SKILL
 from rules.pilots.ledger import Receipt
+from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, TOP_SKILL, Pilot, Squadron
 
 ELITE_SLOT_PRICE = 5
@@ -22,13 +23,13 @@ def _fee(pilot: Pilot) -> int:
     return 2 * (pilot.skill + 1)
 
 
-class Train(Action[Squadron]):
+class Train(Pinned):
     """Raise your Pilot Skill by one, for twice the new level."""
 
     kind = "pilot train"
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        pilot, receipt = squadron.at_base(ctx.seat), Receipt(squadron, ctx.seat, ctx)
+        pilot, receipt = self.at_base(squadron, ctx), Receipt(squadron, ctx.seat, ctx)
         if pilot.skill >= TOP_SKILL:
             raise Refused(f"Pilot Skill stops at {TOP_SKILL} (house rule).")
         if not pilot.may_train:
@@ -43,13 +44,13 @@ class Train(Action[Squadron]):
         )
 
 
-class BuyEliteSlot(Action[Squadron]):
+class BuyEliteSlot(Pinned):
     """Buy the slot for an elite card: 5 GC, from Pilot Skill 3."""
 
     kind = "pilot elite-slot"
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        pilot, receipt = squadron.at_base(ctx.seat), Receipt(squadron, ctx.seat, ctx)
+        pilot, receipt = self.at_base(squadron, ctx), Receipt(squadron, ctx.seat, ctx)
         if pilot.elite_slot:
             raise Refused(f"You have the elite slot already. Fill it with {command('pilot buy')}.")
         if pilot.skill < ELITE_SKILL:

@@ -145,7 +145,7 @@ def test_no_reroll_is_offered_when_it_is_spent_or_nobody_died():
 def test_a_leader_who_leaves_holds_nobody_up():
     wing = crashed()
     wing.do("One", Leave)
-    assert not wing["Two"].enlisted and not wing.state.missions and not wing.state.timers
+    assert not wing["Two"].enlisted and not wing.state.last_mission.sorties and not wing.state.timers
 
 
 def test_the_leader_has_most_kills_among_those_flying_then_skill_then_luck():
@@ -203,7 +203,7 @@ def test_a_late_debrief_holds_up_only_its_pilot_and_is_paid_its_own_bounty():
     wing.do("Two", Report)
     assert wing["Two"].bank == 8
     wing.do(GM, Scrub)
-    assert (wing["One"].bank, wing["One"].missions, wing.state.missions) == (8, 1, [])
+    assert (wing["One"].bank, wing["One"].missions, wing.state.last_mission.sorties) == (8, 1, {})
 
 
 def test_a_latecomer_is_offered_the_ships_while_another_recruit_is_still_choosing():

@@ -4,7 +4,10 @@ import random
 from collections import Counter
 from contextlib import suppress
 
+import pytest
+
 from rules.core.actions import options
+from rules.core.corrections import Adjust
 from rules.core.model import Refused
 from rules.core.names import fold
 from rules.core.seats import Join, Leave
@@ -16,10 +19,12 @@ from rules.pilots.emporium import Buy
 from rules.pilots.fitting import Bay
 from rules.pilots.setup import UploadTable
 from rules.pilots.swaps import Swap
+from tests.harness.corrections import check_corrections
 from tests.harness.table import GM
 from tests.pilots.wing import Wing
 
 COMMANDS = [action for action in RULESET.actions if action.slash and action is not UploadTable]
+MISSION_FACTS = ("bounty", "Squadron Leader", "Leader's re-roll", "last mission's outcome", "last mission's bounty")
 SMALL_CLUB = "name,count\nX-Wing,2\nY-Wing,1\nHWK-290,1\nYT-1300,1\nK-Wing,1\nTIE Fighter,3\nTIE Bomber,1\n"
 
 
@@ -55,6 +60,8 @@ def check(wing):
             assert Counter(slot for card in bay.cards for slot in card.slots) <= bay.bar
     aces = [each.pilot for mission in state.missions for each in mission.enemy if each.pilot in shop.aces]
     assert len(aces) == len(set(aces))
+    launched = [seat for mission in state.missions if mission.stage != "briefed" for seat in mission.sorties]
+    assert len(launched) == len(set(launched)) and all(state.pilots[seat].flies for seat in launched)
     assert len({prompt.id for prompt in wing.prompts}) == len(wing.prompts)
 
 
@@ -72,28 +79,58 @@ def wind_down(wing, rng):
     wing.press(GM, "Launch")
 
 
-def test_random_campaigns(request):
+def adjust(wing, rng):
+    """The aces and the collection outnumber the other facts, so most turns go to the rest."""
+    facts = [each for each in RULESET.facts(wing.state) if each.set]
+    fact = rng.choice([each for each in facts if each.seat or each.what in MISSION_FACTS])
+    if rng.random() < 0.2:
+        wing.adjust_at_random(rng)
+        return
+    choices = fact.choices[: rng.choice([3, None])] or ["0", "1", "+1", "-1", "+7", "3"]
+    wing.do(GM, Adjust, seat=fact.seat, what=fact.what, value=rng.choice(choices), reason="A test")
+
+
+def play(seed, steps=350, adjusting=False):
+    rng = random.Random(seed)
+    wing = Wing(rng.randint(2, 5), ship=None, seed=seed)
+    if seed % 3 == 1:
+        wing.upload(SMALL_CLUB)
+        wing.do(GM, Set, setting="weapons_shortage", value="on")
+    for step in range(steps):
+        with suppress(Refused):
+            if adjusting and rng.random() < 0.3:
+                adjust(wing, rng)
+            elif (luck := rng.random()) < 0.5:
+                command(wing, rng)
+            elif luck < 0.98:
+                answer(wing, rng, rng.choice([p for p in wing.prompts if not p.optional or rng.random() < 0.3]))
+            elif luck < 0.99:
+                wing.skip(days=2)
+            else:
+                wing.do(f"Recruit {step}", Join, name=f"Recruit {step}")
+                wing.do(rng.choice(wing.state.playing), Leave)
+        check(wing)
+    return wing, rng
+
+
+@pytest.mark.parametrize("adjusting", [False, True])
+def test_random_campaigns(request, adjusting):
     flown = 0
     for seed in range(request.config.getoption("campaigns") or 3):
-        rng = random.Random(seed)
-        wing = Wing(rng.randint(2, 5), ship=None, seed=seed)
-        if seed % 3 == 1:
-            wing.upload(SMALL_CLUB)
-            wing.do(GM, Set, setting="weapons_shortage", value="on")
-        for step in range(350):
-            with suppress(Refused):
-                if (luck := rng.random()) < 0.5:
-                    command(wing, rng)
-                elif luck < 0.98:
-                    answer(wing, rng, rng.choice([p for p in wing.prompts if not p.optional or rng.random() < 0.3]))
-                elif luck < 0.99:
-                    wing.skip(days=2)
-                else:
-                    wing.do(f"Recruit {step}", Join, name=f"Recruit {step}")
-                    wing.do(rng.choice(wing.state.playing), Leave)
-            check(wing)
+        wing, rng = play(seed, adjusting=adjusting)
         wind_down(wing, rng)
         for seat in wing.state.seats:
             assert RULESET.roster(wing.view(seat), seat).lines
+        keys = [(fact.seat, fold(fact.what)) for fact in RULESET.facts(wing.state)]
+        assert len(keys) == len(set(keys))
         flown += wing.state.flown
     assert flown > seed
+
+
+async def test_undo_redo_and_export_keep_the_game(request, tmp_path):
+    compared = 0
+    for seed in range(request.config.getoption("campaigns") or 3):
+        wing, rng = play(seed, steps=250, adjusting=seed % 2)
+        (folder := tmp_path / str(seed)).mkdir()
+        compared += await check_corrections(wing, folder, rng)
+    assert compared > seed
