@@ -16,7 +16,7 @@ from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, Mission, Sortie, Squadron
 
 
-def _sign_up_prompts(mission: Mission) -> list[str]:
+def sign_up_prompts(mission: Mission) -> list[str]:
     return [f"{kind}-{mission.id}" for kind in ("sign-up", "signed-up", "sitting-out", "launch")]
 
 
@@ -50,7 +50,7 @@ class Brief(Pinned):
             clear_timer(squadron, DEADLINE)
             lines.append(f"The GM gives it a date, with reminders, by {command('deadline set')}.")
         card = Card(title=f"Mission {squadron.flown + 1}: {mission.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=_sign_up_prompts(mission))
+        ctx.tell(EVERYONE, card, ask=sign_up_prompts(mission))
 
 
 class SignUp(Pinned):
@@ -74,7 +74,7 @@ class SignUp(Pinned):
             stays = "The mission is under way, so the Squadron Leader and the enemy stay as they are."
             lines.append(stays if mission.leader else name_leader(squadron, mission, ctx))
         card = Card(title=f"{ctx.seat} is flying {mission.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=_sign_up_prompts(mission))
+        ctx.tell(EVERYONE, card, ask=sign_up_prompts(mission))
 
 
 class SitOut(Pinned):
@@ -93,9 +93,7 @@ class SitOut(Pinned):
         lines = [f"Flying: {listing(mission.sorties)}."]
         if mission.leader == ctx.seat:
             lines.append(name_leader(squadron, mission, ctx))
-        ctx.tell(
-            EVERYONE, Card(title=f"{ctx.seat} sits out {mission.name}", lines=lines), ask=_sign_up_prompts(mission)
-        )
+        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} sits out {mission.name}", lines=lines), ask=sign_up_prompts(mission))
 
 
 class Scrub(Pinned):
@@ -137,7 +135,7 @@ def prompts(squadron: Squadron) -> Iterator[Prompt]:
         brief = Answer("Brief a mission", Brief, ask=("name", "bounty", "briefing"), style="primary")
         yield Prompt(f"brief-{squadron.since}", "brief the next mission", [brief], gm=True, timer=DEADLINE)
     elif mission.stage == "briefed":
-        ask, flying, out, _ = _sign_up_prompts(mission)
+        ask, flying, out, _ = sign_up_prompts(mission)
         if undecided := tuple(s for s in squadron.playing if s not in mission.sorties and s not in mission.declined):
             answers = [Answer("I'm flying", SignUp, style="success"), Answer("Not this time", SitOut)]
             yield Prompt(ask, f"say whether you are flying {mission.name}", answers, undecided, timer=DEADLINE)

@@ -14,7 +14,7 @@ from rules.core.seats import players
 from rules.core.text import bold, command, count, listing
 from rules.pilots import ledger, ranks
 from rules.pilots.hangar import slot_lines
-from rules.pilots.state import REBEL_COLOUR, Pilot, Squadron
+from rules.pilots.state import REBEL_COLOUR, Fallen, Pilot, Squadron
 from rules.views.squadron import Flyer, Lineup
 
 _LEDGER_PAGE = 25
@@ -43,16 +43,15 @@ def standings(squadron: Squadron) -> Standings:
 
 def honours(squadron: Squadron) -> list[str]:
     """The dead and those who have left are honoured too."""
-    pilots = [(bold(seat), pilot) for seat, pilot in squadron.pilots.items() if pilot.enlisted]
-    dead = [(f"{bold(each.name)} 🪦", each) for each in squadron.fallen]
+    careers: list[tuple[str, Pilot | Fallen]] = [(bold(seat), pilot) for seat, pilot in squadron.pilots.items()]
+    careers += [(f"{bold(each.name)} 🪦", each) for each in squadron.fallen]
     lines = [f"{_record(squadron)}."]
-    for title, unit, scores in (
-        ("Most kills", "", [(name, each.kills) for name, each in pilots] + [(name, each.kills) for name, each in dead]),
-        ("Most earned", " GC", [(name, pilot.earned) for name, pilot in pilots]),
-        ("Most missions", "", [(name, pilot.missions) for name, pilot in pilots]),
-    ):
+    for field, unit in (("kills", ""), ("earned", " GC"), ("missions", "")):
+        scores = [(name, getattr(career, field)) for name, career in careers]
         if best := max((score for _, score in scores), default=0):
-            lines.append(f"{title}: {listing(name for name, score in scores if score == best)}, with {best}{unit}.")
+            lines.append(
+                f"Most {field}: {listing(name for name, score in scores if score == best)}, with {best}{unit}."
+            )
     if squadron.fallen:
         lines.append(f"Killed in action: {listing(f'{each.name} ({each.mission})' for each in squadron.fallen)}.")
     if squadron.dead_aces:

@@ -9,15 +9,16 @@ from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import command, listing
+from rules.pilots.briefings import sign_up_prompts
 from rules.pilots.catalogue import ShipType
 from rules.pilots.fitting import add_ship
 from rules.pilots.ledger import Receipt
 from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, Pilot, Squadron
 from rules.pilots.stock import Stock
+from rules.pilots.training import EMPORIUM
 
 ENLIST = "enlist"
-SPEND = f"To spend it: {command('pilot shop')}."
 
 
 def _cashback(squadron: Squadron, kind: ShipType) -> int:
@@ -40,6 +41,12 @@ def _replacements(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -
     if not lost.basic and _premium(view, lost) <= pilot.bank and stock.has_model(lost.model):
         choices.insert(0, Choice(lost.name, f"{lost.name} ({_premium(view, lost)} GC)"))
     return choices
+
+
+def _next_steps(squadron: Squadron, seat: str) -> list[str]:
+    mission = squadron.mission
+    undecided = sign_up_prompts(mission)[:1] if mission and seat not in mission.declined else []
+    return [EMPORIUM, *undecided, "start"]
 
 
 class Enlist(Pinned):
@@ -66,8 +73,9 @@ class Enlist(Pinned):
         receipt.pay(kind.cost, kind.name)
         pilot.enlisted = True
         add_ship(pilot, kind.name)
-        lines = ["Pilot Skill 1, and no upgrades.", *receipt.itemised, SPEND]
-        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} enlists: {kind.name}", lines=lines, colour=REBEL_COLOUR))
+        lines = ["Pilot Skill 1, and no upgrades.", *receipt.itemised]
+        card = Card(title=f"{ctx.seat} enlists: {kind.name}", lines=lines, colour=REBEL_COLOUR)
+        ctx.tell(EVERYONE, card, ask=_next_steps(squadron, ctx.seat))
 
 
 class Replace(Pinned):
@@ -100,8 +108,8 @@ class Replace(Pinned):
         add_ship(pilot, kind.name, first=True)
         if pilot.reserve:
             lines.append(f"In reserve: {listing(pilot.reserve)}. Take them aboard with {command('pilot fit')}.")
-        card = Card(title=f"{ctx.seat} has a new {kind.name}", lines=[*lines, SPEND], colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card)
+        card = Card(title=f"{ctx.seat} has a new {kind.name}", lines=lines, colour=REBEL_COLOUR)
+        ctx.tell(EVERYONE, card, ask=_next_steps(squadron, ctx.seat))
 
 
 def replace_prompt(seat: str, pilot: Pilot) -> str:

@@ -2,7 +2,7 @@
 
 from rules.core.context import Context
 from rules.core.notices import EVERYONE, Card
-from rules.core.text import bold, count, listing
+from rules.core.text import bold, command, count, listing
 from rules.pilots import cards, fitting, ranks
 from rules.pilots.earnings import Earnings
 from rules.pilots.enlisting import ENLIST, replace_prompt
@@ -29,6 +29,8 @@ class Homecoming:
         pay = earnings.total + self._bounty
         lines = [f"{bold(f'{pay} GC')} = {working}" + f" + {self._bounty} bounty" * bool(self._bounty)]
         lines += [self._receipt.balance, *self._log_kills()]
+        if self._tally.kills and not self._tally.hits:
+            lines.append(f"A round with a kill also counts as a hit. To file it again: {command('undo')}.")
         if fired:
             lines.append(f"Fired, and gone for good: {listing(fired)}.")
         self._close(Card(title=f"{self._seat} is home from {self._mission.name}", lines=lines, colour=GOOD), EMPORIUM)
@@ -57,12 +59,19 @@ class Homecoming:
 
     def _die(self, news: list[str]) -> None:
         squadron, pilot = self._squadron, self._pilot
-        kills = pilot.kills + len(self._tally.kills)
-        fallen = Fallen(name=self._seat, skill=pilot.skill, kills=kills, mission=self._mission.name)
+        kills, missions = pilot.kills + len(self._tally.kills), pilot.missions + 1
+        fallen = Fallen(
+            name=self._seat,
+            skill=pilot.skill,
+            kills=kills,
+            missions=missions,
+            earned=pilot.earned,
+            mission=self._mission.name,
+        )
         squadron.fallen, squadron.deaths = [*squadron.fallen, fallen][-_REMEMBERED:], squadron.deaths + 1
         lines = [
             *news,
-            f"Pilot Skill {pilot.skill}, with {count(kills, 'kill')} in {count(pilot.missions + 1, 'mission')}.",
+            f"Pilot Skill {pilot.skill}, with {count(kills, 'kill')} in {count(missions, 'mission')}.",
             f"Their hangar and their {pilot.bank} GC go back to the Alliance. "
             f"A new pilot takes the name, with a fresh grant of {squadron.settings.grant} GC (house rule).",
         ]

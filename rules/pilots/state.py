@@ -161,6 +161,8 @@ class Fallen(Model):
     name: str
     skill: int
     kills: int
+    missions: int
+    earned: int
     mission: str
 
 

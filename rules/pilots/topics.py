@@ -45,6 +45,13 @@ TOPICS = {
         "Ranks take effect after the mission, and each keeps those before it.",
         *(f"{rank.kills} kills, {rank.line}" for rank in RANKS),
     ],
+    "mistakes": [
+        f"A wrong debrief or purchase is taken back with {command('undo')}, until the GM next reveals a squadron.",
+        f"The GM can set a pilot's credits, kills, skill, ships or cards with {command('gm adjust')}. A list takes "
+        "+Card and -Card.",
+        "Adjusting the last mission's outcome or bounty pays the difference to all who flew. Adjusting “owes a "
+        "debrief” excuses a pilot who never came, or adds one who never signed up.",
+    ],
     "emperor": [
         "At the launch the GM alone is dealt one TIE Fighter for each pilot, every third with a better pilot, and "
         "one speciality ship for every two pilots. Its D10 adds the pilots' average skill less 2 (house rule).",

@@ -9,7 +9,7 @@ from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section, only
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, command
-from rules.pilots.emporium import SHIP, wares
+from rules.pilots.emporium import SHIP, Buy, wares
 from rules.pilots.fitting import ELITE_SKILL
 from rules.pilots.ledger import Receipt
 from rules.pilots.pins import Pinned
@@ -17,6 +17,7 @@ from rules.pilots.state import REBEL_COLOUR, TOP_SKILL, Pilot, Squadron
 
 ELITE_SLOT_PRICE = 5
 EMPORIUM = "emporium"
+_BUY = Answer("Buy", Buy, ask=("item", "trade_in"), style="primary")
 
 
 def _fee(pilot: Pilot) -> int:
@@ -72,9 +73,8 @@ class Browse(Query[Squadron]):
         goods = list(wares(squadron, pilot, pilot.hangar))
         shown = [ware for ware in goods if ware.price <= pilot.bank or ware.type == SHIP]
         shown.sort(key=lambda ware: (ware.type == SHIP, ware.type, ware.price, ware.name))
-        lines = [
-            f"{ctx.seat} has {bold(f'{pilot.bank} GC')}. Buy with {command('pilot buy')}; a trade_in fetches half."
-        ]
+        lines = [f"{ctx.seat} has {bold(f'{pilot.bank} GC')}. Press Buy, or use {command('pilot buy')}."]
+        lines.append("A trade-in fetches half its price.")
         if len(shown) < len(goods):
             lines.append(f"Cards that fit but cost more than that are left out: {len(goods) - len(shown)}.")
         if pilot.may_train and pilot.skill < TOP_SKILL:
@@ -97,11 +97,10 @@ def prompts(squadron: Squadron) -> Iterator[Prompt]:
     if at_base:
         yield Prompt(EMPORIUM, "", [Answer("Emporium", Browse)], optional=True)
     for seat, pilot in at_base.items():
-        answers = []
+        answers = [_BUY]
         if pilot.may_train and pilot.skill < TOP_SKILL and _fee(pilot) <= pilot.bank:
             answers.append(Answer(f"Train to skill {pilot.skill + 1} ({_fee(pilot)} GC)", Train))
         if pilot.skill >= ELITE_SKILL and not pilot.elite_slot and pilot.bank >= ELITE_SLOT_PRICE:
             answers.append(Answer(f"Elite slot ({ELITE_SLOT_PRICE} GC)", BuyEliteSlot))
-        if answers:
-            # Secret only so that it stays off the channel's cards.
-            yield Prompt(_prompt_id(seat, pilot), "", answers, (seat,), optional=True, secret=True)
+        # Secret only so that it stays off the channel's cards.
+        yield Prompt(_prompt_id(seat, pilot), "", answers, (seat,), optional=True, secret=True)

@@ -169,3 +169,12 @@ async def test_the_missions_date_is_the_deadline(club):
     assert "Due <t:" in (await club.do("gm", "/deadline set when:in 2 days")).text
     reminder = await club.skip("1 day")
     assert reminder.pinged == {club.id("One"), club.id("gm")} and "I'm flying" in reminder.labels
+
+
+async def test_a_purchase_and_its_trade_in_take_no_typing(club):
+    await enlist(club, ["One"])
+    await club.do("One", "press Emporium")
+    form = (await club.do("One", "press Buy")).form
+    assert all("options" in each["component"] for each in form["components"])
+    bought = await club.do("One", "fill item:HWK-290 trade_in:Z-95 Headhunter")
+    assert bought.public and "Bank: 10 + 6 − 16 = 0 GC" in bought.text
