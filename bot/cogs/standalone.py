@@ -1,6 +1,7 @@
 """Actions that stand alone, outside any campaign. Each button's id holds its owner and all of its values."""
 
 import contextlib
+import re
 import secrets
 from collections import deque
 from collections.abc import Mapping
@@ -21,6 +22,7 @@ from rules.core.state import State
 from rules.core.text import clean, command
 
 HANDLER = "alone"
+_PACKED = re.compile(r"([a-z_]+=[0-9]{1,4}(,|$))*")
 _ACTIONS = {each.kind: each for rules in RULESETS.values() for each in rules.actions if issubclass(each, Standalone)}
 
 
@@ -67,8 +69,10 @@ class Buttons:
         self._spent: deque[int] = deque(maxlen=500)
 
     async def press(self, interaction: Interaction, kind: str, owner: str, form: str, packed: str) -> None:
+        if kind not in _ACTIONS or not _PACKED.fullmatch(packed):
+            raise Refused("That button no longer does anything.")
         action, message = _ACTIONS[kind], interaction.message
-        if interaction.user.id != int(owner):
+        if str(interaction.user.id) != owner:
             raise Refused(f"That button is someone else's. Use {command(kind)} for your own.")
         if message and message.id in self._spent:
             raise Refused("That has been answered already. The newest card has your buttons.")

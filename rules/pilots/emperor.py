@@ -34,6 +34,10 @@ def show_the_gm(squadron: Squadron, mission: Mission, ctx: Context, notes: Seque
     ctx.tell(GM, card, ask=[_prompt_id(mission)])
 
 
+def _label(enemy: Enemy) -> str:
+    return f"{enemy.pilot}, {enemy.model}"
+
+
 def _index(mission: Mission, typed: str) -> int:
     numbers = [str(number) for number in range(1, len(mission.enemy) + 1)]
     if typed.removeprefix("#") not in numbers:
@@ -57,7 +61,7 @@ def loadout_cards(shop: Catalogue, typed: Sequence[str]) -> tuple[str, ...]:
 
 def _suggest_enemies(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
     enemy = view.flight.enemy if view.flight else []
-    return [Choice(str(number), f"{number}: {each.pilot}, {each.model}") for number, each in enumerate(enemy, 1)]
+    return [Choice(str(number), f"{number}: {_label(each)}") for number, each in enumerate(enemy, 1)]
 
 
 def suggest_models(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
@@ -112,7 +116,6 @@ class Reroll(Deal):
             return
         index = _index(mission, self.number)
         old, dealer = mission.enemy.pop(index), Dealer(squadron, mission, ctx)
-        self.pin(ship=f"{old.pilot}, {old.model}")
         others = len(mission.enemy)
         if old.speciality:
             dealer.speciality()
@@ -122,6 +125,7 @@ class Reroll(Deal):
         if len(mission.enemy) == others:
             raise Refused("The collection has no model or pilot card to deal in its place.")
         mission.enemy.insert(index, mission.enemy.pop())
+        self.pin(ship=_label(old), deal=_label(mission.enemy[index]))
         show_the_gm(squadron, mission, ctx)
 
 
@@ -142,13 +146,14 @@ class Edit(Pinned):
         mission = _flight(squadron)
         index = _index(mission, self.number) if self.number else len(mission.enemy)
         old = mission.enemy.pop(index) if self.number else None
-        self.pin(mission=mission.id, ship=f"{old.pilot}, {old.model}" if old else "")
+        self.pin(mission=mission.id, ship=_label(old) if old else "")
         if not (self.ship or self.pilot or (old and (self.upgrades or self.remove))) or (self.remove and not old):
             raise Refused("Name a ship or pilot to add, or give a ship's number and what to change.")
         if len(mission.enemy) >= MOST_ENEMIES:
             raise Refused(f"A squadron may have at most {MOST_ENEMIES} ships.")
         if not self.remove:
             mission.enemy.insert(index, self._edited(squadron, mission, old, ctx))
+            self.pin(deal=_label(mission.enemy[index]))
         show_the_gm(squadron, mission, ctx)
 
     def _edited(self, squadron: Squadron, mission: Mission, old: Enemy | None, ctx: Context) -> Enemy:

@@ -13,7 +13,7 @@ from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import DICE, Answer, Prompt
 from rules.core.rolls import Dice
 from rules.pilots import fitting, tally
-from rules.pilots.hyperspace import Drive
+from rules.pilots.hyperspace import LAST_TURN, NEEDED, Drive
 from rules.pilots.pins import Pinned
 from rules.pilots.state import Countdown, Mission, Squadron
 from rules.pilots.survival import can_reroll, check_leader
@@ -42,8 +42,8 @@ class Jump(Pinned, Standalone[Squadron]):
     ionised: Annotated[bool, Option("You began the turn with an ion token (two, on a large ship)")] = False
     skill: Annotated[int | None, Option("Outside a mission: your Pilot Skill"), Field(ge=0, le=12)] = None
     astromech: Annotated[bool | None, Option("Outside a mission: whether the ship has an astromech")] = None
-    turn: int = 0
-    criticals: int = 0
+    turn: Annotated[int, Field(ge=0, lt=LAST_TURN)] = 0
+    criticals: Annotated[int, Field(ge=0, lt=NEEDED)] = 0
 
     @classmethod
     def in_play(cls, view: Squadron, seat: str | None) -> bool:

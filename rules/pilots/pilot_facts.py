@@ -18,11 +18,12 @@ NONE = "none"
 
 
 @lru_cache(maxsize=16)
-def _on_offer(shop: Catalogue) -> tuple[list[str], list[str], list[str]]:
-    """What can be added to a hangar, a ship and the reserve."""
+def _on_offer(shop: Catalogue) -> list[list[str]]:
+    """What can be added to a hangar, a ship and the reserve, and what can fill the elite slot."""
     cards = [name for name, card in shop.upgrades.items() if card.serves(REBEL)]
     personal = [name for name in cards if fitting.personal(shop, name)]
-    return [f"+{name}" for name in shop.ships], [f"+{name}" for name in cards], [f"+{name}" for name in personal]
+    elites = [name for name in personal if shop.upgrades[name].type == ELITE]
+    return [*([f"+{name}" for name in names] for names in (shop.ships, cards, personal)), [NONE, *elites]]
 
 
 def _edits(typed: str, held: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -51,7 +52,7 @@ class Dossier:
         yield Fact(seat, "status", "left" if retired else "serving" if pilot.enlisted else "recruit")
 
     def _career(self) -> Iterator[Fact]:
-        seat, pilot, (ships, cards, personal) = self._seat, self._pilot, _on_offer(self._shop)
+        seat, pilot, (ships, cards, personal, elites) = self._seat, self._pilot, _on_offer(self._shop)
         yield replace(number(seat, "credits", pilot, "bank"), absent=0)
         yield replace(number(seat, "kills", pilot, "kills", most=9999), absent=0)
         yield Fact(seat, "skill", pilot.skill, partial(self._refit, self._set_skill), absent=1)
@@ -62,7 +63,6 @@ class Dossier:
         yield self._list("reserve", pilot.reserve, personal, self._set_reserve)
         slot = "yes" if pilot.elite_slot else "no"
         yield Fact(seat, "elite slot", slot, partial(self._refit, self._set_slot), ("yes", "no"), absent="no")
-        elites = [NONE, *(name[1:] for name in personal if self._shop.upgrades[name[1:]].type == ELITE)]
         yield Fact(seat, "elite card", pilot.elite or NONE, partial(self._refit, self._set_elite), elites)
         yield replace(number(seat, "earned", pilot, "earned"), absent=0)
         yield replace(number(seat, "missions", pilot, "missions", most=9999), absent=0)

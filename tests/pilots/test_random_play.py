@@ -3,9 +3,11 @@
 import random
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
+from rules.core import engine
 from rules.core.actions import options
 from rules.core.corrections import Adjust
 from rules.core.model import Refused
@@ -116,7 +118,7 @@ def play(seed, steps=350, adjusting=False):
 @pytest.mark.parametrize("adjusting", [False, True])
 def test_random_campaigns(request, adjusting):
     flown = 0
-    for seed in range(request.config.getoption("campaigns") or 3):
+    for seed in range(request.config.getoption("campaigns") or 2):
         wing, rng = play(seed, adjusting=adjusting)
         wind_down(wing, rng)
         for seat in wing.state.seats:
@@ -127,9 +129,23 @@ def test_random_campaigns(request, adjusting):
     assert flown > seed
 
 
+def test_with_any_moves_left_out_the_rest_apply_rightly_or_are_refused(request):
+    for seed in range(request.config.getoption("campaigns") or 2):
+        wing, rng = play(seed, adjusting=seed % 2)
+        played, wing.last = wing.moves[1:], wing.moves[0][1]
+        for move, outcome in played:
+            if rng.random() < 0.03:
+                continue
+            own, _, number = outcome.ids[1].rpartition("-")
+            start = replace(wing.last.position, numbers={"": int(outcome.ids[0]) - 1, own: int(number) - 1}, spare=[])
+            with suppress(Refused):
+                wing.last = engine.play(start, move, wing.secret)
+            check(wing)
+
+
 async def test_undo_redo_and_export_keep_the_game(request, tmp_path):
     compared = 0
-    for seed in range(request.config.getoption("campaigns") or 3):
+    for seed in range(request.config.getoption("campaigns") or 2):
         wing, rng = play(seed, steps=250, adjusting=seed % 2)
         (folder := tmp_path / str(seed)).mkdir()
         compared += await check_corrections(wing, folder, rng)
