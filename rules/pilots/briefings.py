@@ -5,27 +5,22 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules.core.actions import Action, Option
+from rules.core.actions import Option
 from rules.core.calendar import DEADLINE, clear_timer
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, command, listing
+from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, Mission, Sortie, Squadron
 
 
-def current(squadron: Squadron) -> Mission:
-    if squadron.mission is None:
-        raise Refused(f"No mission is open. The GM posts one with {command('mission brief')}.")
-    return squadron.mission
-
-
-def _sign_up_prompts(mission: Mission) -> list[str]:
+def sign_up_prompts(mission: Mission) -> list[str]:
     return [f"{kind}-{mission.id}" for kind in ("sign-up", "signed-up", "sitting-out", "launch")]
 
 
-class Brief(Action[Squadron]):
+class Brief(Pinned):
     """Post the next mission, for pilots to sign up to."""
 
     kind = "mission brief"
@@ -39,7 +34,9 @@ class Brief(Action[Squadron]):
         earlier = squadron.mission
         if earlier and earlier.stage == "flying":
             raise Refused(f"{earlier.name} is being flown. First use {command('mission end')}.")
-        mission = earlier or Mission(id=ctx.entry, name=self.name, bounty=self.bounty)
+        # A correction stands as the briefing when the first one is undone, and keeps its id and so its sign-ups.
+        mission = earlier or Mission(id=self.pins.get("mission", ctx.entry), name=self.name, bounty=self.bounty)
+        self.pin(mission=mission.id)
         lines = [self.briefing] * bool(self.briefing)
         lines.append(f"Bounty: {bold(f'{self.bounty} GC')} for each pilot who lives, if it is completed.")
         if earlier:
@@ -53,19 +50,19 @@ class Brief(Action[Squadron]):
             clear_timer(squadron, DEADLINE)
             lines.append(f"The GM gives it a date, with reminders, by {command('deadline set')}.")
         card = Card(title=f"Mission {squadron.flown + 1}: {mission.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=_sign_up_prompts(mission))
+        ctx.tell(EVERYONE, card, ask=sign_up_prompts(mission))
 
 
-class SignUp(Action[Squadron]):
+class SignUp(Pinned):
     """Sign up to fly the mission."""
 
     kind = "mission join"
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        mission = current(squadron)
+        mission = self.current(squadron)
         if ctx.seat in mission.sorties:
             raise Refused(f"{ctx.seat} is already down for {mission.name}.")
-        pilot = squadron.at_base(ctx.seat)
+        pilot = self.at_base(squadron, ctx)
         mission.sorties[ctx.seat] = Sortie()
         mission.declined = [seat for seat in mission.declined if seat != ctx.seat]
         lines = [
@@ -77,16 +74,16 @@ class SignUp(Action[Squadron]):
             stays = "The mission is under way, so the Squadron Leader and the enemy stay as they are."
             lines.append(stays if mission.leader else name_leader(squadron, mission, ctx))
         card = Card(title=f"{ctx.seat} is flying {mission.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=_sign_up_prompts(mission))
+        ctx.tell(EVERYONE, card, ask=sign_up_prompts(mission))
 
 
-class SitOut(Action[Squadron]):
+class SitOut(Pinned):
     """Say that you are not flying the mission."""
 
     kind = "mission leave"
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        mission = current(squadron)
+        mission = self.current(squadron)
         if ctx.seat in mission.declined or (mission.stage == "flying" and ctx.seat not in mission.sorties):
             raise Refused(f"{ctx.seat} is already sitting {mission.name} out.")
         if mission.stage == "flying" and not ctx.is_gm:
@@ -96,19 +93,17 @@ class SitOut(Action[Squadron]):
         lines = [f"Flying: {listing(mission.sorties)}."]
         if mission.leader == ctx.seat:
             lines.append(name_leader(squadron, mission, ctx))
-        ctx.tell(
-            EVERYONE, Card(title=f"{ctx.seat} sits out {mission.name}", lines=lines), ask=_sign_up_prompts(mission)
-        )
+        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} sits out {mission.name}", lines=lines), ask=sign_up_prompts(mission))
 
 
-class Scrub(Action[Squadron]):
+class Scrub(Pinned):
     """Call the mission off, with no pay and no losses."""
 
     kind = "mission cancel"
     by = "gm"
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        mission = current(squadron)
+        mission = self.current(squadron)
         squadron.missions.remove(mission)
         squadron.since = ctx.entry
         if mission.stage == "briefed":
@@ -140,7 +135,7 @@ def prompts(squadron: Squadron) -> Iterator[Prompt]:
         brief = Answer("Brief a mission", Brief, ask=("name", "bounty", "briefing"), style="primary")
         yield Prompt(f"brief-{squadron.since}", "brief the next mission", [brief], gm=True, timer=DEADLINE)
     elif mission.stage == "briefed":
-        ask, flying, out, _ = _sign_up_prompts(mission)
+        ask, flying, out, _ = sign_up_prompts(mission)
         if undecided := tuple(s for s in squadron.playing if s not in mission.sorties and s not in mission.declined):
             answers = [Answer("I'm flying", SignUp, style="success"), Answer("Not this time", SitOut)]
             yield Prompt(ask, f"say whether you are flying {mission.name}", answers, undecided, timer=DEADLINE)

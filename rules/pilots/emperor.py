@@ -13,6 +13,7 @@ from rules.core.text import command, listing
 from rules.pilots import imperials
 from rules.pilots.catalogue import IMPERIAL, Catalogue, several
 from rules.pilots.imperials import Dealer
+from rules.pilots.pins import Deal, Pinned
 from rules.pilots.speciality import Loadout
 from rules.pilots.state import Enemy, Mission, Squadron
 
@@ -31,6 +32,10 @@ def show_the_gm(squadron: Squadron, mission: Mission, ctx: Context, notes: Seque
     card = imperials.card(squadron, mission, export=False)
     card.lines += [*notes, f"To change one ship: {command('emperor reroll')}, {command('emperor edit')}."]
     ctx.tell(GM, card, ask=[_prompt_id(mission)])
+
+
+def _label(enemy: Enemy) -> str:
+    return f"{enemy.pilot}, {enemy.model}"
 
 
 def _index(mission: Mission, typed: str) -> int:
@@ -56,7 +61,7 @@ def loadout_cards(shop: Catalogue, typed: Sequence[str]) -> tuple[str, ...]:
 
 def _suggest_enemies(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
     enemy = view.flight.enemy if view.flight else []
-    return [Choice(str(number), f"{number}: {each.pilot}, {each.model}") for number, each in enumerate(enemy, 1)]
+    return [Choice(str(number), f"{number}: {_label(each)}") for number, each in enumerate(enemy, 1)]
 
 
 def suggest_models(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
@@ -91,7 +96,7 @@ class Show(Query[Squadron]):
         ctx.tell(GM, imperials.card(squadron, mission, export=True), ask=[_prompt_id(mission)])
 
 
-class Reroll(Action[Squadron]):
+class Reroll(Deal):
     """Deal the Imperial squadron again, or one ship of it."""
 
     kind = "emperor reroll"
@@ -102,9 +107,12 @@ class Reroll(Action[Squadron]):
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         mission = _flight(squadron)
+        self.pin(mission=mission.id)
         if self.number is None:
             mission.enemy = []
-            show_the_gm(squadron, mission, ctx, Dealer(squadron, mission, ctx).deal())
+            notes = Dealer(squadron, mission, ctx).deal()
+            self.keep(squadron, mission)
+            show_the_gm(squadron, mission, ctx, notes)
             return
         index = _index(mission, self.number)
         old, dealer = mission.enemy.pop(index), Dealer(squadron, mission, ctx)
@@ -117,10 +125,11 @@ class Reroll(Action[Squadron]):
         if len(mission.enemy) == others:
             raise Refused("The collection has no model or pilot card to deal in its place.")
         mission.enemy.insert(index, mission.enemy.pop())
+        self.pin(ship=_label(old), deal=_label(mission.enemy[index]))
         show_the_gm(squadron, mission, ctx)
 
 
-class Edit(Action[Squadron]):
+class Edit(Pinned):
     """Add an Imperial ship, or change or remove one."""
 
     kind = "emperor edit"
@@ -137,12 +146,14 @@ class Edit(Action[Squadron]):
         mission = _flight(squadron)
         index = _index(mission, self.number) if self.number else len(mission.enemy)
         old = mission.enemy.pop(index) if self.number else None
+        self.pin(mission=mission.id, ship=_label(old) if old else "")
         if not (self.ship or self.pilot or (old and (self.upgrades or self.remove))) or (self.remove and not old):
             raise Refused("Name a ship or pilot to add, or give a ship's number and what to change.")
         if len(mission.enemy) >= MOST_ENEMIES:
             raise Refused(f"A squadron may have at most {MOST_ENEMIES} ships.")
         if not self.remove:
             mission.enemy.insert(index, self._edited(squadron, mission, old, ctx))
+            self.pin(deal=_label(mission.enemy[index]))
         show_the_gm(squadron, mission, ctx)
 
     def _edited(self, squadron: Squadron, mission: Mission, old: Enemy | None, ctx: Context) -> Enemy:
@@ -180,7 +191,7 @@ class Reveal(Action[Squadron]):
         mission = _flight(squadron)
         if mission.revealed:
             raise Refused(f"It is revealed already. Anyone can see it with {command('emperor squadron')}.")
-        mission.revealed = True
+        mission.revealed, squadron.reveals = True, squadron.reveals + 1
         ctx.tell(EVERYONE, imperials.card(squadron, mission, export=True))
 
 

@@ -3,20 +3,22 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from rules.core.actions import Action, Choice, Option
+from rules.core.actions import Choice, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import command, listing
+from rules.pilots.briefings import sign_up_prompts
 from rules.pilots.catalogue import ShipType
 from rules.pilots.fitting import add_ship
 from rules.pilots.ledger import Receipt
+from rules.pilots.pins import Pinned
 from rules.pilots.state import REBEL_COLOUR, Pilot, Squadron
 from rules.pilots.stock import Stock
+from rules.pilots.training import EMPORIUM
 
 ENLIST = "enlist"
-SPEND = f"To spend it: {command('pilot shop')}."
 
 
 def _cashback(squadron: Squadron, kind: ShipType) -> int:
@@ -41,7 +43,13 @@ def _replacements(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -
     return choices
 
 
-class Enlist(Action[Squadron]):
+def _next_steps(squadron: Squadron, seat: str) -> list[str]:
+    mission = squadron.mission
+    undecided = sign_up_prompts(mission)[:1] if mission and seat not in mission.declined else []
+    return [EMPORIUM, *undecided, "start"]
+
+
+class Enlist(Pinned):
     """Pick your first ship, and keep what is left of the grant."""
 
     kind = "pilot enlist"
@@ -53,6 +61,7 @@ class Enlist(Action[Squadron]):
         pilot, stock = squadron.pilots[ctx.seat], Stock(squadron)
         if pilot.enlisted:
             raise Refused(squadron.hindrance(ctx.seat) or f"You have enlisted already. Ships: {command('pilot buy')}.")
+        self.pin(pilot=pilot.career)
         basic = [kind.name for kind in stock.basic_ships()]
         kind = squadron.shop.ship(self.ship, basic)
         if not kind.basic:
@@ -64,11 +73,12 @@ class Enlist(Action[Squadron]):
         receipt.pay(kind.cost, kind.name)
         pilot.enlisted = True
         add_ship(pilot, kind.name)
-        lines = ["Pilot Skill 1, and no upgrades.", *receipt.itemised, SPEND]
-        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} enlists: {kind.name}", lines=lines, colour=REBEL_COLOUR))
+        lines = ["Pilot Skill 1, and no upgrades.", *receipt.itemised]
+        card = Card(title=f"{ctx.seat} enlists: {kind.name}", lines=lines, colour=REBEL_COLOUR)
+        ctx.tell(EVERYONE, card, ask=_next_steps(squadron, ctx.seat))
 
 
-class Replace(Action[Squadron]):
+class Replace(Pinned):
     """Replace a ship that was shot down: a basic one free, or the same type on insurance."""
 
     kind = "pilot replace"
@@ -79,6 +89,7 @@ class Replace(Action[Squadron]):
         pilot, stock, receipt = squadron.pilots[ctx.seat], Stock(squadron), Receipt(squadron, ctx.seat, ctx)
         if not pilot.lost:
             raise Refused(squadron.hindrance(ctx.seat) or f"You have no ship to replace. See {command('pilot buy')}.")
+        self.pin(pilot=pilot.career, ship=pilot.lost)
         offered = [choice.value for choice in _replacements(squadron, ctx.seat, {})]
         kind = squadron.shop.ship(self.ship, offered)
         if kind.basic:
@@ -97,8 +108,8 @@ class Replace(Action[Squadron]):
         add_ship(pilot, kind.name, first=True)
         if pilot.reserve:
             lines.append(f"In reserve: {listing(pilot.reserve)}. Take them aboard with {command('pilot fit')}.")
-        card = Card(title=f"{ctx.seat} has a new {kind.name}", lines=[*lines, SPEND], colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card)
+        card = Card(title=f"{ctx.seat} has a new {kind.name}", lines=lines, colour=REBEL_COLOUR)
+        ctx.tell(EVERYONE, card, ask=_next_steps(squadron, ctx.seat))
 
 
 def replace_prompt(seat: str, pilot: Pilot) -> str:
