@@ -32,7 +32,8 @@ def draw(data: str) -> Image.Image:
     for index in range(1, len(ends)):
         ends[index] = max(ends[index], ends[index - 1] + _LABEL)
     ends = [min(end, BOTTOM - _LABEL * (len(ends) - 1 - index)) for index, end in enumerate(ends)]
-    colours = [_COLOURS[index % len(_COLOURS)] for index in range(len(ends))]
+    own = {name: (rgb >> 16, rgb >> 8 & 255, rgb & 255) for name, rgb in chart.colours.items()}
+    colours = [own.get(name, _COLOURS[index % len(_COLOURS)]) for index, name in enumerate(chart.lines)]
     for line, end, colour in reversed(list(zip(chart.lines.values(), ends, colours, strict=True))):
         across = (RIGHT - LEFT) / max(len(line) - 1, 1)
         points = [(2 * (LEFT + across * i), 2 * height(value)) for i, value in enumerate(line) if value is not None]

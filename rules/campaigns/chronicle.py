@@ -77,10 +77,13 @@ def _chart(viewer: Viewer, entries: list[Entry], views: list[State]) -> Picture 
         f"{day.day} {day:%b %Y}" for day in (entries[0].at.astimezone(zone), entries[-1].at.astimezone(zone))
     )
     title = tables[-1].columns[column].replace("_", " ").capitalize()
-    # In the order of the seats, so that a colour does not depend on who is winning.
-    seats = {name: place for place, name in enumerate(views[-1].seats)}
-    lines = {name: [each.get(name) for each in scores] for name in sorted(leaders, key=lambda n: seats.get(n, 0))}
-    chart = Progress(title=title, first_day=first, last_day=last, lines=lines)
+    lines = {name: [each.get(name) for each in scores] for name in leaders}
+    # Where each seat has a colour of its own, as on a map, the chart keeps it.
+    colours = {
+        name: colour for name in leaders if name in views[-1].seats and (colour := rules.roster(views[-1], name).colour)
+    }
+    distinct = len(set(colours.values())) == len(leaders)
+    chart = Progress(title=title, first_day=first, last_day=last, lines=lines, colours=colours if distinct else {})
     return Picture.of(
         chart, f"{title} over the campaign. At the end: " + ", ".join(f"{n} {scores[-1][n]}" for n in leaders)
     )

@@ -237,6 +237,10 @@ class Campaigns:
             campaign.latest = posts[0].notice.card.title
         seat = outcome.seat or campaign.state.seat_of(move.member)
         private = [n for n in outcome.notices if not n.audience.everyone and engine.reaches(n, seat, is_gm)]
+        # A GM may read every seat's notices, but is shown them here only if there is nothing else to show.
+        private = [n for n in private if seat in n.audience.seats or not n.audience.seats] or private[
+            : 0 if posts else None
+        ]
         return Played(campaign, private, posts, move.action.secret)
 
 

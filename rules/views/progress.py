@@ -8,3 +8,4 @@ class Progress(Model):
     first_day: str
     last_day: str
     lines: dict[str, list[int | None]]  # by player, the leader first; None while they were not playing
+    colours: dict[str, int] = {}

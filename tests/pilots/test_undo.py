@@ -150,4 +150,4 @@ async def test_nothing_shows_a_player_the_squadron_before_it_is_revealed(base):
     assert any(each.startswith("# Ours") for each in seen)
     assert not re.findall(r"TIE|Vader|Soontir|Academy|Cluster|D10|Imperial ship|GM-[13]", "\n".join(seen))
     assert "Darth Vader" in (await base.do("gm", "/emperor reveal")).text
-    assert "Secrets have been revealed" in await base.refused("gm", f"/undo entry:{launched}")
+    assert "secrets have been revealed" in await base.refused("gm", f"/undo entry:{launched}")
