@@ -41,7 +41,7 @@ class Viewer:
     def title(self, entry: Entry) -> str:
         if notices := self.notices(entry):
             return next((each for each in notices if each.audience.everyone), notices[0]).card.title
-        return f"{entry.kind} by {entry.seat or 'the GM'}" if self.knows_maker(entry) else "a move"
+        return f"A move by {entry.seat or 'the GM'}" if self.knows_maker(entry) else "a move"
 
     def changes(self, before: State, after: State) -> list[Change]:
         rules = self.journal.position.rules
@@ -95,7 +95,11 @@ def _concerning(player: str | None, changed: list[Change]) -> list[Change]:
 
 
 def _some(changed: list[Change]) -> list[str]:
-    shown = [shorten(str(each), 90) for each in changed[:_MOST_CHANGES]]
+    """Numbers first, since the ledger must add up even where the list is cut short."""
+    numbers = [each for each in changed if isinstance(each.after, int)]
+    most = max(_MOST_CHANGES, len(numbers)) if len({each.seat for each in changed}) <= 2 else _MOST_CHANGES
+    ordered = numbers + [each for each in changed if not isinstance(each.after, int)]
+    shown = [shorten(str(each), 90) for each in ordered[: min(most, 3 * _MOST_CHANGES)]]
     return shown + [f"and {len(changed) - len(shown)} more"] * (len(changed) > len(shown))
 
 
