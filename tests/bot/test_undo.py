@@ -170,10 +170,10 @@ async def test_the_gm_adjusts_numbers_and_owners_in_public_and_checked(war):
 
 
 async def test_deputies_act_as_gm_but_only_the_gm_hands_over(war):
-    await war.do("gm", "/gm deputy member:helper")
-    assert "helper for Rebels" in (await war.do("helper", "/attack system name:Hoth for:Rebels")).text
-    for line in ("/gm handover member:helper", "/gm deputy member:rebel", "/campaign delete"):
-        assert "a deputy can't" in await war.refused("helper", line)
-    await war.do("gm", "/gm handover member:helper")
-    assert "Only the GM, helper" in await war.refused("gm", "/gm cancel")
+    await war.do("gm", "/gm deputy member:deputy")
+    assert "deputy for Rebels" in (await war.do("deputy", "/attack system name:Hoth for:Rebels")).text
+    for line in ("/gm handover member:deputy", "/gm deputy member:rebel", "/campaign delete"):
+        assert "a deputy can't" in await war.refused("deputy", line)
+    await war.do("gm", "/gm handover member:deputy")
+    assert "Only the GM, deputy" in await war.refused("gm", "/gm cancel")
     assert "can't be undone" in await war.refused("gm", "/undo entry:7")

@@ -155,7 +155,8 @@ def test_no_adjustment_strands_a_gang_or_unbalances_its_books(request):
 
 async def test_undo_redo_and_export_keep_the_game(request, tmp_path_factory):
     compared = 0
-    for seed in range(request.config.getoption("campaigns") or 2):
+    # In game 20 an undo deals one entry's dice to another, and the redo must give them back.
+    for seed in sorted({20, *range(request.config.getoption("campaigns") or 2)}):
         game, folder = play(seed, adjusting=seed % 2 == 1), tmp_path_factory.mktemp("game")
         compared += await check_corrections(game, folder, random.Random(seed))
     assert compared
