@@ -83,7 +83,7 @@ class Lifecycle(commands.Cog):
     async def move(self, interaction: Interaction, name: str) -> None:
         caller = inputs.caller(interaction)
         theirs = _by_name(await self.bot.campaigns.run_by(caller))
-        campaign = theirs[match(name, theirs, "campaign of yours in another channel")]
+        campaign = theirs[match(name, theirs, "other campaign of yours")]
         await self.bot.campaigns.move(caller, campaign)
         card = Card(title=f"{campaign.state.name} is now played here", lines=[f"{command('status')} has your buttons."])
         try:

@@ -137,7 +137,7 @@ class Corrections(commands.Cog):
         if changed:
             card.lines.insert(0, "Play has moved on, and the outcome is now different. Nothing has been undone.")
         # Its place among the entries that this member can see gives nothing away, where its place in the journal would.
-        place = journal.visible(interaction.user.id).index(journal.index[plan.target.label])
+        place = journal.visible(interaction.user.id).index(journal.index[plan.named])
         id_ = controls.custom_id("undo", journal.campaign.id, place, plan.digest, plan.undo.winner or "")
         pages = messages.of_card(card, self.bot.markup(journal.campaign))
         label = "Undo it" if plan.waiting is None else "Ask to undo it"

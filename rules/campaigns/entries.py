@@ -51,6 +51,9 @@ class Journal:
         """The indexes of the entries that a member may know of."""
         seat, everything = self.campaign.seat_of(user), self.sees_all(user)
         lines = enumerate(self.lines)
+        if everything and seat and self.position.state.phase != "ended":
+            # A GM who plays may not read a rival's secrets.
+            return [i for i, line in lines if line.label.isdigit() or line.seat in (None, seat)]
         return [i for i, line in lines if everything or line.label.isdigit() or (seat and line.seat == seat)]
 
     def sees_all(self, user: int) -> bool:

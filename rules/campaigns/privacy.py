@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Collection
+from dataclasses import astuple
 from datetime import UTC, datetime, timedelta
 
 from rules.campaigns.campaign import NOBODY, Played
 from rules.campaigns.service import Campaigns
+from rules.campaigns.store import Unreadable
 from rules.core import engine
 from rules.core.engine import Move
 from rules.core.seats import Erase
 
 KEPT_AFTER_REMOVAL = timedelta(days=30)
+_BLANK = "UPDATE members SET user = ?, name = ?, reminders = ?, away_until = ? WHERE campaign = ? AND user = ?"
 
 
 async def erase(campaigns: Campaigns, user: int, now: datetime) -> list[Played]:
@@ -19,7 +22,12 @@ async def erase(campaigns: Campaigns, user: int, now: datetime) -> list[Played]:
         ids = [id_ for (id_,) in await campaigns.db.rows("SELECT campaign FROM members WHERE user = ?", user)]
     done = []
     for id_ in ids:
-        campaign = await campaigns.get(id_)
+        try:
+            campaign = await campaigns.get(id_)
+        except Unreadable:
+            async with campaigns.db.lock:
+                await campaigns.db.commit([(_BLANK, (*astuple(NOBODY), id_, user))])
+            continue
         async with campaigns.db.lock:
             if campaign and (key := campaign.key_of(user)):
                 move = Move(Erase(), now, key)

@@ -10,6 +10,7 @@ CREATE TABLE campaigns (
     id INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, so a deleted campaign's buttons stay dead
     guild INTEGER NOT NULL,
     channel INTEGER NOT NULL,
+    arrival INTEGER NOT NULL,  -- its turn in that channel, which shows the last to arrive
     ruleset TEXT NOT NULL,
     secret BLOB NOT NULL,
     revealed TEXT NOT NULL DEFAULT '',  -- the secrets used before, in hex, with a space before each

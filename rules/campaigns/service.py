@@ -3,6 +3,7 @@
 import secrets
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -127,23 +128,21 @@ class Campaigns:
             campaign.posts = [post for post in campaign.posts if post.message]
 
     async def run_by(self, caller: Caller) -> list[Campaign]:
-        """The server's live campaigns in other channels that the caller is GM of."""
+        """The server's campaigns, ended or not, that the caller is GM of, but for the one that this channel shows."""
         async with self.db.lock:
-            sql = "SELECT id FROM campaigns JOIN members ON campaign = id WHERE live AND guild = ? AND user = ?"
-            sql += " ORDER BY id"
-            found = [await self._with_id(id_) for (id_,) in await self.db.rows(sql, caller.guild, caller.user)]
-        return [each for each in found if each and each.is_gm(caller.user) and each.channel != caller.channel]
+            sql = "SELECT id FROM campaigns JOIN members ON campaign = id WHERE guild = ? AND user = ? ORDER BY id"
+            found = []
+            for (id_,) in await self.db.rows(sql, caller.guild, caller.user):
+                with suppress(store.Unreadable):
+                    found.append(await self._with_id(id_))
+            shown = await self._in_channel(caller.channel)
+        return [each for each in found if each and each.is_gm(caller.user) and each is not shown]
 
     async def move(self, caller: Caller, campaign: Campaign) -> None:
         """Bring a campaign, with its unsent posts, to the caller's channel."""
         async with self.db.lock:
             await self._check_free(caller.channel)
-            await self.db.commit(
-                [
-                    ("UPDATE campaigns SET channel = ? WHERE id = ?", (caller.channel, campaign.id)),
-                    ("DELETE FROM outbox WHERE campaign = ? AND message IS NOT NULL", (campaign.id,)),
-                ]
-            )
+            await self.db.commit(store.moving(campaign, caller.channel))
             self._recent.pop(campaign.channel, None)
             campaign.channel, campaign.posts = caller.channel, [post for post in campaign.posts if not post.message]
             self._recent[caller.channel] = campaign
@@ -187,7 +186,7 @@ class Campaigns:
 
     async def _in_channel(self, channel: int) -> Campaign | None:
         if channel not in self._recent:
-            sql = "SELECT id FROM campaigns WHERE channel = ? ORDER BY live DESC, id DESC LIMIT 1"
+            sql = "SELECT id FROM campaigns WHERE channel = ? ORDER BY live DESC, arrival DESC LIMIT 1"
             found = await self.db.rows(sql, channel)
             if not found or (campaign := await self._with_id(found[0][0])) is None:
                 return None

@@ -20,6 +20,7 @@ from rules.core.journal import Entry
 from rules.core.notices import Notice
 from rules.core.state import State
 
+_ARRIVAL = "(SELECT coalesce(max(arrival), 0) + 1 FROM campaigns WHERE channel = ?1)"
 JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
@@ -72,8 +73,16 @@ async def _load(db: Database, id_: int) -> Campaign | None:
 
 
 def founding(campaign: Campaign) -> Statement:
-    values = (campaign.id, campaign.guild, campaign.channel, campaign.rules.key, campaign.secret)
-    return "INSERT INTO campaigns (id, guild, channel, ruleset, secret) VALUES (?, ?, ?, ?, ?)", values
+    values = (campaign.channel, campaign.id, campaign.guild, campaign.rules.key, campaign.secret)
+    columns = "channel, id, guild, ruleset, secret, arrival"
+    return f"INSERT INTO campaigns ({columns}) VALUES (?1, ?2, ?3, ?4, ?5, {_ARRIVAL})", values
+
+
+def moving(campaign: Campaign, channel: int) -> list[Statement]:
+    return [
+        (f"UPDATE campaigns SET channel = ?1, arrival = {_ARRIVAL} WHERE id = ?2", (channel, campaign.id)),
+        ("DELETE FROM outbox WHERE campaign = ? AND message IS NOT NULL", (campaign.id,)),
+    ]
 
 
 def members(id_: int, changed: Mapping[int, Member]) -> list[Statement]:

@@ -31,7 +31,7 @@ async def accept(campaigns: Campaigns, proposal: Plan, now: datetime) -> Played:
         except _Overtaken:
             # To say that someone moved would give away a secret order, so work it out again.
             journal, undo = await Journal.open(campaigns.db, campaign), proposal.undo
-            proposal = await plan(journal, campaign.members[proposal.asker].user, undo.target, undo.winner)
+            proposal = await plan(journal, campaign.members[proposal.asker].user, proposal.named, undo.winner)
             if proposal.digest != digest:
                 raise
 
@@ -54,7 +54,7 @@ async def answer(campaigns: Campaigns, campaign: Campaign, caller: Caller, reply
 async def _ask(campaigns: Campaigns, proposal: Plan, waiting: list[str], now: datetime, again: bool = False) -> Played:
     undo = proposal.undo
     request = UndoRequest(
-        id="", member=proposal.asker, target=undo.target, winner=undo.winner, digest=proposal.digest, waiting=waiting
+        id="", member=proposal.asker, target=proposal.named, winner=undo.winner, digest=proposal.digest, waiting=waiting
     )
     lines = ["Play has moved on since this was asked, and the outcome is now different."] * again + undo.card.lines
     card = Card(
@@ -66,7 +66,9 @@ async def _ask(campaigns: Campaigns, proposal: Plan, waiting: list[str], now: da
 async def _do(campaigns: Campaigns, proposal: Plan, now: datetime, agreed: int | None = None) -> Played:
     undo, position = proposal.undo, proposal.journal.position
     state = proposal.rewound
-    state.undo_requests = [each for each in state.undo_requests if each.target not in (undo.target, *undo.dropped)]
+    state.undo_requests = [
+        each for each in state.undo_requests if each.target not in (proposal.named, undo.target, *undo.dropped)
+    ]
     # Under fog of war, who gave an order is as secret as the order.
     if not position.rules.fog_of_war:
         undo.card.lines.append(

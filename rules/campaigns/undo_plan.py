@@ -1,4 +1,4 @@
-"""What an undo would do, and who must agree to it."""
+"""Working out an undo that a member has asked for, or why it can't be done."""
 
 import asyncio
 import hashlib
@@ -10,22 +10,21 @@ from rules.campaigns import history
 from rules.campaigns.entries import Journal
 from rules.campaigns.history import Viewer
 from rules.campaigns.schema import FORMAT
+from rules.campaigns.undo_preview import outcome, second_person, who
 from rules.core import engine, replay
 from rules.core.battles import DRAW
-from rules.core.clock import Tick
 from rules.core.corrections import Adjust, SecretOrder, Undo
 from rules.core.gms import Deputy, HandOver, TakeOver
 from rules.core.journal import Entry, standing
 from rules.core.lifecycle import Create, Import
 from rules.core.model import Refused
 from rules.core.names import match
-from rules.core.notices import EVERYONE, GM, Audience, Card, Section, only
+from rules.core.notices import EVERYONE, GM, Audience, Card, only
 from rules.core.seats import Erase
 from rules.core.state import State
-from rules.core.text import command, listing
+from rules.core.text import command
 
 MOST_REPLAYED = 3000
-_MOST_SHOWN = 25
 _FOR_GOOD = (*replay.ASIDES, *(each.kind for each in (Create, Import, Erase, Deputy, HandOver, TakeOver)))
 _ADJUST = f"The GM can put it right with {command('gm adjust')}."
 
@@ -34,6 +33,7 @@ _ADJUST = f"The GM can put it right with {command('gm adjust')}."
 class Plan:
     journal: Journal
     asker: int
+    named: str  # the entry that was asked about: the target, or a report of its battle
     target: Entry
     undo: Undo
     rewound: State
@@ -83,9 +83,10 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     was = standing(journal.undos)
     (target,) = await journal.entries([index])
     _check_target(journal, user, target, was.struck)
+    named, battle = target.label, None
     if winner is not None:
         engine.check_gm(now, key)
-        index, target, winner = await _decision(journal, index, target, winner, was.struck)
+        index, target, battle, winner = await _decision(journal, index, target, winner, was.struck)
     start = _start(journal, index)
     (base,) = await journal.snapshots([start - 1])
     _check_trust(journal, start, base)
@@ -94,7 +95,14 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     if _in_fog(journal, user):
         _check_not_adjusted(entries, seat, was.struck)
     audience = _audience(journal, target)
-    undo = Undo(target=target.label, winner=winner, start=entries[0].label, audience=audience, card=Card(title=""))
+    undo = Undo(
+        target=target.label,
+        winner=winner,
+        battle=battle,
+        start=entries[0].label,
+        audience=audience,
+        card=Card(title=""),
+    )
     will = standing([*journal.undos, ("", undo)])
     rewound = await asyncio.to_thread(
         replay.rewind, journal.position, zlib.decompress(base), entries, was, will, journal.secret
@@ -102,25 +110,27 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     if why := next((why for entry, why in rewound.dropped if entry.label == target.label), None):
         raise Refused(f"That result can't be applied there: {why}")
     after = rewound.state
+    if (after.gm, after.deputies) != (now.gm, now.deputies) or any(e.kind in _FOR_GOOD for e, _ in rewound.dropped):
+        raise Refused(f"That would also take back a change of GM or deputy, which can't be undone. {_ADJUST}")
     if campaign.rules.era(after) != campaign.rules.era(now):
         raise Refused(f"Without that entry play would have moved on, and revealed secrets. {_ADJUST}")
     undo.dropped, undo.thrown = [entry.label for entry, _ in rewound.dropped], rewound.rolls
     viewer = Viewer.of(journal, user)
     gone = [entry for entry in entries if entry.label in (will.struck ^ was.struck) | {target.label, *undo.dropped}]
-    waiting = None if is_gm and seat is None else _second_person(viewer, key, gone, now, after)
+    waiting = None if is_gm and seat is None else second_person(viewer, key, gone, now, after)
     if waiting is not None and not audience.everyone:
         raise Refused("Undoing that needs a second person, and it is secret. Ask the GM to undo it.")
     title = f"#{target.label} {viewer.title(target)}"
-    sections = _outcome(viewer, rewound, now, after)
+    sections = outcome(viewer, rewound, now, after)
     lines = [f"The result becomes {'a draw' if winner == DRAW else f'a win for {winner}'}."] * (winner is not None)
-    agreeing = [] if waiting is None else [f"{_who(waiting, is_gm)} must agree."]
+    agreeing = [] if waiting is None else [f"{who(waiting, is_gm)} must agree."]
     preview = Card(title=f"{'Correct' if winner else 'Undo'} {title}?", lines=lines + agreeing, sections=sections)
     if audience.everyone or (audience.seats and campaign.rules.fog_of_war):
         # What is announced holds only what its audience may know, whoever asked for it.
         viewer = Viewer(journal, None if audience.everyone else audience.seats[0], False)
-        title, sections = f"#{target.label} {viewer.title(target)}", _outcome(viewer, rewound, now, after)
+        title, sections = f"#{target.label} {viewer.title(target)}", outcome(viewer, rewound, now, after)
     undo.card = Card(title=title, lines=lines, sections=sections)
-    return Plan(journal, key, target, undo, after, preview, waiting)
+    return Plan(journal, key, named, target, undo, after, preview, waiting)
 
 
 def _last(journal: Journal, user: int, key: int) -> int:
@@ -168,22 +178,25 @@ def _audience(journal: Journal, target: Entry) -> Audience:
 
 async def _decision(
     journal: Journal, index: int, target: Entry, typed: str, struck: set[str]
-) -> tuple[int, Entry, str]:
-    """The entry that settled the target's battle, and the winner meant."""
-    battle = replay.battle_of(target)
-    later = await journal.entries(range(index, min(len(journal.lines), index + MOST_REPLAYED)))
-    about = [each for each in later if battle and replay.battle_of(each) == battle and each.label not in struck]
-    if not about and journal.position.rules.fog_of_war:
+) -> tuple[int, Entry, str, str]:
+    """The entry that settled the target's battle, that battle, and the winner meant."""
+    ids = replay.battles_of(target)
+    if not ids and journal.position.rules.fog_of_war:
         raise Refused(f"Under fog of war a winner can't be swapped. Undo the result, and enter it again. {_ADJUST}")
-    if not about:
+    if not ids:
         raise Refused(f"#{target.label} is not a battle's result. Name the entry that reported or confirmed one.")
+    if len(ids) > 1:
+        raise Refused(f"#{target.label} settled several battles. Name the entry that reported the one you mean.")
+    (battle,) = ids
     if battle in journal.position.state.battles:
         raise Refused(f"That battle is still open. Settle it with {command('gm rule')}.")
-    index = journal.index[about[-1].label]
+    later = await journal.entries(range(index, min(len(journal.lines), index + MOST_REPLAYED)))
+    decided = [each for each in later if battle in replay.battles_of(each) and each.label not in struck][-1]
+    index = journal.index[decided.label]
     (before,) = await journal.snapshots([index - 1])
     if before is None or battle not in (battles := journal.state(before).battles):
         raise Refused(f"That result is from before an import, so it can't be replayed. {_ADJUST}")
-    return index, about[-1], match(typed, [*battles[battle].sides, DRAW], "side in that battle")
+    return index, decided, battle, match(typed, [*battles[battle].sides, DRAW], "side in that battle")
 
 
 def _start(journal: Journal, index: int) -> int:
@@ -205,47 +218,3 @@ def _check_trust(journal: Journal, start: int, base: bytes | None) -> None:
         raise Refused(f"Play has moved on and secrets have been revealed, so that can't be taken back. {_ADJUST}")
     if len(lines) > MOST_REPLAYED:
         raise Refused(f"That is too long ago: undo reaches back {MOST_REPLAYED} entries. {_ADJUST}")
-
-
-def _second_person(viewer: Viewer, key: int, gone: list[Entry], now: State, after: State) -> list[str] | None:
-    actions = replay.actions_of(viewer.journal.position.rules)
-    changed = viewer.changes(now, after)
-    touched = {entry.seat for entry in gone if entry.kind != Undo.kind}
-    touched |= {name for each in changed for name in (each.seat, each.before, each.after) if isinstance(name, str)}
-    # Taking back one's own unanswered attack or report costs the other side nothing; reopening a result does.
-    reopened = (battle for id_, battle in after.battles.items() if id_ not in now.battles and battle.report)
-    touched |= {seat for battle in reopened for seat in battle.seats}
-    others = [seat for seat in now.playing if seat in touched and seat != viewer.seat]
-    official = any(
-        actions[e.kind].by == "gm" or e.kind == Tick.kind or (e.seat is None and e.member != key) for e in gone
-    )
-    if official and not now.is_gm(key):
-        return []
-    return others if others or any(entry.rolls for entry in gone) else None
-
-
-def _who(waiting: list[str], is_gm: bool) -> str:
-    if waiting:
-        return listing(waiting) + ("" if is_gm else ", or the GM,")
-    return "Another player" if is_gm else "The GM"
-
-
-def _outcome(viewer: Viewer, rewound: replay.Rewound, now: State, after: State) -> list[Section]:
-    changed = list(map(str, viewer.changes(now, after)))
-    changed += [f"No longer open: {battle.title}" for id_, battle in now.battles.items() if id_ not in after.battles]
-    changed += [f"Open again: {battle.title}" for id_, battle in after.battles.items() if id_ not in now.battles]
-    changed += [f"The campaign is {after.phase} again." if after.phase != "ended" else after.outcome] * (
-        after.outcome != now.outcome
-    )
-    known = [
-        (e, why) for e, why in rewound.dropped if viewer.sees_all or e.public or (e.seat and e.seat == viewer.seat)
-    ]
-    dropped = [f"#{entry.label} {viewer.title(entry)}" for entry, _ in known]
-    return [
-        Section(title="What changes", lines=_at_most(changed) or ["No number, owner or status."]),
-        Section(title="Would no longer stand", lines=_at_most(dropped)),
-    ]
-
-
-def _at_most(lines: list[str]) -> list[str]:
-    return lines[:_MOST_SHOWN] + [f"and {len(lines) - _MOST_SHOWN} more"] * (len(lines) > _MOST_SHOWN)

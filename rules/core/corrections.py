@@ -85,6 +85,7 @@ class Undo(Action[State]):
 
     target: str
     winner: str | None = None  # the target stands, with this winner in place of its own
+    battle: str | None = None  # the one that `winner` won
     start: str  # the first entry that was replayed
     dropped: list[str] = []
     thrown: dict[str, list[Roll]] = {}  # the dice of replayed entries, where they are not what they were
@@ -152,8 +153,8 @@ def prompts(state: State) -> Iterator[Prompt]:
             Answer("Let it stand", AnswerUndo, {"request": request.id, "agree": False}),
         ]
         seats = request.waiting
-        if not seats and request.member == state.gm:
-            seats = [seat for seat in state.playing if seat != state.seat_of(request.member)]
+        if not seats and state.is_gm(request.member):
+            seats = [name for name, seat in state.seats.items() if seat.members and request.member not in seat.members]
         text = f"say whether {member(request.member)} may undo #{request.target}"
         yield Prompt(f"undo-{request.id}", text, answers, tuple(seats), gm=True)
 

@@ -34,7 +34,7 @@ class Standing:
     """What the undos that themselves stand have done to earlier entries, by label."""
 
     struck: set[str] = field(default_factory=set)
-    winners: dict[str, str] = field(default_factory=dict)
+    winners: dict[str, dict[str | None, str]] = field(default_factory=dict)  # and then by battle
     rolls: dict[str, list[Roll]] = field(default_factory=dict)
 
 
@@ -49,5 +49,5 @@ def standing(undos: Sequence[tuple[str, Undo]]) -> Standing:
         if undo.winner is None:
             found.struck.add(undo.target)
         else:
-            found.winners.setdefault(undo.target, undo.winner)
+            found.winners.setdefault(undo.target, {}).setdefault(undo.battle, undo.winner)
     return found

@@ -85,6 +85,8 @@ class Export(Action[State]):
             raise Refused("Only the players and the GM can export this campaign.")
         if ctx.rules.keeps_secrets and state.phase != "ended" and not ctx.is_gm:
             raise Refused("An export holds the game's secrets, so until the campaign ends only the GM can have one.")
+        if ctx.acting and state.phase != "ended" and ctx.rules.view(state, ctx.acting, True) != state:
+            raise Refused("An export would show you a rival's secret orders. Try again once they have been played.")
         lines = ["The file reveals the secret behind the dice so far, so a new one is now in use.", seal_line(ctx)]
         ctx.tell(EVERYONE, Card(title=f"{state.name} has been exported", lines=lines))
 

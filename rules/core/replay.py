@@ -36,12 +36,12 @@ def actions_of(rules: Ruleset[Any]) -> Mapping[str, type[Action[Any]]]:
     return {action.kind: action for action in (*engine.CORE_ACTIONS, *rules.actions)}
 
 
-def battle_of(entry: Entry) -> str | None:
-    """The battle that an entry reported or decided."""
+def battles_of(entry: Entry) -> list[str]:
+    """The battles that an entry reported or decided. Only the clock decides several at once."""
     if entry.kind in (Result.kind, Confirm.kind, Rule.kind):
-        return entry.action.get("battle")
+        return [battle] if (battle := entry.action.get("battle")) else []
     timers = (entry.action.get("ran_out") or ()) if entry.kind == Tick.kind else ()
-    return next((name.removeprefix(CONFIRM_TIMER) for name in timers if name.startswith(CONFIRM_TIMER)), None)
+    return [name.removeprefix(CONFIRM_TIMER) for name in timers if name.startswith(CONFIRM_TIMER)]
 
 
 def rewind(
@@ -66,7 +66,7 @@ def rewind(
         spare, tally = list(freed), dict(rolled)
         dice = Dice(secret, tally, freed=spare, recorded=thrown(entry))
         try:
-            _again(rules, state, entry, will.winners.get(entry.label), dice)
+            _again(rules, state, entry, will.winners.get(entry.label, {}), dice)
         except Refused as refusal:
             result.dropped.append((entry, str(refusal)))
             freed = _free(freed, thrown(entry), [])
@@ -94,14 +94,16 @@ def _free(freed: Sequence[Roll], more: Sequence[Roll], held: Sequence[Roll]) -> 
     return sorted(pool.values(), key=key)
 
 
-def _again(rules: Ruleset[Any], state: State, entry: Entry, winner: str | None, dice: Dice) -> None:
-    if winner is not None:
-        move = Move(Rule(winner=winner, battle=battle_of(entry)), entry.at, state.gm)
-    else:
-        action = actions_of(rules)[entry.kind].model_validate_json(to_json(entry.action))
-        move = Move(action, entry.at, entry.member, entry.seat if entry.for_seat else None, None, entry.manages_server)
-    if entry.kind == Tick.kind and winner is None and state.phase == "ended":
+def _again(rules: Ruleset[Any], state: State, entry: Entry, winners: Mapping[str | None, str], dice: Dice) -> None:
+    for battle, winner in winners.items():
+        ruling = Move(Rule(winner=winner, battle=battle), entry.at, state.gm)
+        engine.apply(rules, state, ruling, dice, lambda _: entry.ids)
+    # A ruling takes the place of a report. A tick goes on to its other timers, if the game does.
+    is_tick = entry.kind == Tick.kind
+    if (is_tick and state.phase == "ended") or (winners and not is_tick):
         return
+    action = actions_of(rules)[entry.kind].model_validate_json(to_json(entry.action))
+    move = Move(action, entry.at, entry.member, entry.seat if entry.for_seat else None, None, entry.manages_server)
     ctx = engine.apply(rules, state, move, dice, lambda _: entry.ids)
-    if winner is None and move.action.by in ("seat", "seat or gm") and ctx.acting != entry.seat:
+    if action.by in ("seat", "seat or gm") and ctx.acting != entry.seat:
         raise Refused("Whoever made it would not have held that seat.")

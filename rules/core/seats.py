@@ -216,6 +216,7 @@ class Erase(Action[State]):
         assert ctx.member is not None
         unseat(state, ctx.member)
         state.deputies = [key for key in state.deputies if key != ctx.member]
+        state.undo_requests = [each for each in state.undo_requests if each.member != ctx.member]
         if state.phase != "ended" and ctx.acting:
             lines = [f"The GM acts for the seat, or fills it with {command('gm seat')}."]
             ctx.tell(EVERYONE, Card(title=f"A player of {ctx.acting} has left", lines=lines))

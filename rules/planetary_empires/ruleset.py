@@ -113,14 +113,14 @@ class PlanetaryEmpires(Ruleset[Planet]):
         rounds.timer_due(planet, timer, ctx)
 
     def view(self, planet: Planet, seat: str | None, gm: bool) -> Planet:
-        """Only queued targets are secret."""
+        """Only queued targets are secret, and from a GM too if they play."""
         if planet.phase == "ended" and planet.fights:
             # The GM ended the campaign, and its open battles with it.
             planet = planet.model_copy(update={"fights": {}})
         hidden = {
             name: army.model_copy(update={"queue": None})
             for name, army in planet.armies.items()
-            if army.queue and name != seat and not gm
+            if army.queue and name != seat and not (gm and seat is None)
         }
         return planet.model_copy(update={"armies": planet.armies | hidden}) if hidden else planet
 

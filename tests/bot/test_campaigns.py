@@ -149,3 +149,10 @@ async def test_users_text_stays_text(club, name, shown):
     assert club.server.history("gm")[0].embeds[0].title == shown
     reminder = await club.skip("11 days")
     assert reminder.public[0].embeds[0].description == shown and reminder.pinged == {club.id(name[:20])}
+
+
+async def test_an_ended_campaign_can_be_brought_back_from_behind_a_newer_one(war):
+    ending = "/campaign end\npress End the campaign"
+    await war.script(f"{ending}\n/campaign create ruleset:civil-war name:Second\n{ending}\n/campaign move name:Our war")
+    await war.server.restart()
+    assert "Delete Our war?" in await war.refused("gm", "/campaign delete")

@@ -47,6 +47,8 @@ async def test_a_campaign_that_cannot_be_loaded_stops_no_other(war, errors):
     assert "Reminder: Turn 1" in (await war.skip("11 days")).text
     war.server.channel = broken
     assert "restore it from a backup" in await war.refused("rebel", "/status")
+    await war.script("as rebel\n/privacy\npress Erase")
+    assert not war.sql("SELECT * FROM members WHERE user = ?", war.id("rebel"))
     assert {record.getMessage() for record in errors} == {
         "Could not advance the clock of campaign 1",
         "A campaign could not be loaded",

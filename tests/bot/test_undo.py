@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from rules.campaigns.registry import RULESETS
 from tests.harness.club import text
 
 
@@ -177,3 +178,59 @@ async def test_deputies_act_as_gm_but_only_the_gm_hands_over(war):
     await war.do("gm", "/gm handover member:deputy")
     assert "Only the GM, deputy" in await war.refused("gm", "/gm cancel")
     assert "can't be undone" in await war.refused("gm", "/undo entry:7")
+
+
+async def test_no_undo_brings_back_a_deputy(war):
+    await war.script("/gm deputy member:deputy\n/campaign end\npress End the campaign\n/undo\npress Undo it")
+    await war.do("gm", "/gm deputy member:deputy remove:true")
+    assert "change of GM or deputy" in await war.refused("gm", "/undo entry:7")
+
+
+async def test_bringing_back_someone_who_left_needs_the_gm(war):
+    left = entry(await war.do("imperial", "/campaign leave"))
+    preview = await war.refused("rebel", f"/undo entry:{left}")
+    assert "The GM must agree" in preview and "Empire is played by imperial" in preview
+
+
+async def test_a_playing_gm_needs_another_player_to_undo_a_deputys_ruling(war):
+    await war.script("/gm deputy member:deputy\n/campaign join name:Rebels")
+    ruled = entry(await war.do("deputy", "/gm adjust seat:Rebels what:renown value:3 reason:x"))
+    assert "Another player must agree" in await war.refused("gm", f"/undo entry:{ruled}")
+
+
+async def test_a_gm_who_plays_alone_needs_nobody(club):
+    await club.script("/campaign create ruleset:civil-war name:Solo\n/campaign join name:Rebels\n/campaign start")
+    await club.script("/undo\npress Undo it")
+    assert (await club.state()).phase == "lobby"
+
+
+async def test_an_erased_members_request_goes_with_them(war):
+    await war.do("imperial", f"/undo entry:{await turn(war, 'Hoth', 'Rebels')}")
+    await war.script("as imperial\npress Ask to undo it\n/privacy\npress Erase")
+    assert not (await war.state()).undo_requests
+
+
+async def test_correcting_one_of_two_results_that_the_clock_confirmed_leaves_the_other(club):
+    await club.do("gm", "/campaign create ruleset:necromunda name:Hive")
+    for gang in "ABCD":
+        await club.script(f"as {gang}\n/campaign join name:{gang}\n/gang found rating:1000")
+    await club.do("gm", "/campaign start")
+    for one, other in ("AB", "CD"):
+        await club.script(f"as {one}\n/gang battle opponent:{other}\nas {other}\npress Accept")
+        reported = entry(await club.do(one, f"/result winner:{one}"))
+    await club.server.restart(down_for=50 * 3600)
+    assert "several battles" in await club.refused("gm", f"/undo entry:{int(reported) + 1} winner:D")
+    await club.script(f"/undo entry:{reported} winner:D\npress Undo it")
+    state = await club.state()
+    wins = {fact.seat: fact.value for fact in RULESETS["necromunda"].facts(state) if fact.what == "main wins"}
+    assert wins == {"A": 1, "B": 0, "C": 0, "D": 1} and not state.battles
+
+
+async def test_a_gm_who_plays_cannot_read_a_rivals_queued_targets(club):
+    await club.script(RULESETS["planetary-empires"].demo())
+    await club.do("gm", "/gm handover member:marine")
+    target = (await club.suggest("eldar", "/army queue first:"))[0]["value"]
+    await club.do("eldar", f"/army queue first:{target}")
+    assert "Queued" in await club.refused("eldar", "/history")
+    assert "Queued" not in await club.refused("marine", "/history")
+    assert "rival's secret" in await club.refused("marine", "/campaign export")
