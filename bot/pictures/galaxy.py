@@ -9,13 +9,12 @@ from PIL import Image, ImageDraw
 
 from bot.pictures import lattice, tokens
 from bot.pictures.lettering import Colour, write
-from bot.pictures.tokens import ALARM, INK, SIDES, WHITE, stamp
+from bot.pictures.tokens import ALARM, GREY, INK, SIDES, WHITE, stamp
 from rules.views.galaxy import Galaxy, Planet
 
 CELL, ROW, PEAK = 196, 146, 30  # a hexagon's width, the distance between rows, and the height of its point
 MARGIN, HEADER, LEGEND = 14, 176, 112
 _HELD: tuple[Colour, ...] = ((150, 66, 18), (24, 84, 156))
-GREY: Colour = (160, 168, 190)
 _REGIONS: tuple[Colour, ...] = (
     (64, 168, 150),
     (176, 150, 70),

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from bot.pictures.lettering import Colour
+from bot.pictures.lettering import Colour, unpacked
 from bot.pictures.tokens import INK, WHITE, ring, token
 from rules.views.hexmap import BANNERS
 
@@ -25,8 +25,7 @@ _SCAFFOLD: Colour = (160, 168, 190)
 
 
 def rgb(banner: int) -> Colour:
-    colour = BANNERS[banner].colour
-    return colour >> 16, colour >> 8 & 255, colour & 255
+    return unpacked(BANNERS[banner].colour)
 
 
 def _city(pen: Pen) -> None:

@@ -9,6 +9,11 @@ Colour = tuple[int, int, int]
 _FONTS = Path(__file__).parent / "fonts"
 
 
+def unpacked(colour: int) -> Colour:
+    """A card's 0xRRGGBB as Pillow takes it."""
+    return colour >> 16, colour >> 8 & 255, colour & 255
+
+
 @cache
 def font(size: int, bold: bool = True) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(_FONTS / f"DejaVuSans{'-Bold' * bold}.ttf", size)

@@ -3,14 +3,13 @@
 from PIL import Image, ImageDraw
 
 from bot.pictures.lettering import Colour, font, write
-from bot.pictures.tokens import ALARM, INK, SIDES, WHITE
+from bot.pictures.tokens import ALARM, GREY, INK, SIDES, WHITE
 from rules.views.odds import Chances, Charts
 
 WIDTH, HEIGHT = 800, 500
 LEFT, RIGHT, TOP, BASE = 100, 776, 140, 440
 TEXT = 24  # 12 px on a phone
 BAR: Colour = SIDES[1]
-GREY: Colour = (160, 168, 190)
 RULE: Colour = (44, 49, 72)
 _STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 25)  # per cent between the lines of the grid
 

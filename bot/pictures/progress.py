@@ -2,12 +2,11 @@
 
 from PIL import Image, ImageDraw
 
-from bot.pictures.lettering import Colour, write
-from bot.pictures.tokens import INK, SIDES, WHITE
+from bot.pictures.lettering import Colour, unpacked, write
+from bot.pictures.tokens import GREY, INK, SIDES, WHITE
 from rules.views.progress import Progress
 
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 1000, 680, 110, 690, 110, 600
-GREY: Colour = (160, 168, 190)
 _COLOURS: tuple[Colour, ...] = (*SIDES, (120, 210, 130), (240, 210, 90), (210, 140, 240), (250, 120, 140))
 _LABEL = 40
 
@@ -32,7 +31,7 @@ def draw(data: str) -> Image.Image:
     for index in range(1, len(ends)):
         ends[index] = max(ends[index], ends[index - 1] + _LABEL)
     ends = [min(end, BOTTOM - _LABEL * (len(ends) - 1 - index)) for index, end in enumerate(ends)]
-    own = {name: (rgb >> 16, rgb >> 8 & 255, rgb & 255) for name, rgb in chart.colours.items()}
+    own = {name: unpacked(rgb) for name, rgb in chart.colours.items()}
     colours = [own.get(name, _COLOURS[index % len(_COLOURS)]) for index, name in enumerate(chart.lines)]
     for line, end, colour in reversed(list(zip(chart.lines.values(), ends, colours, strict=True))):
         across = (RIGHT - LEFT) / max(len(line) - 1, 1)

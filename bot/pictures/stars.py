@@ -9,13 +9,12 @@ from PIL import Image, ImageDraw
 
 from bot.pictures import tokens
 from bot.pictures.lettering import Colour, font, write
-from bot.pictures.tokens import INK, WHITE, ring, stamp, token
+from bot.pictures.tokens import GREY, INK, WHITE, ring, stamp, token
 from rules.views.stars import Fleet, Region, Route, StarMap
 
 WIDTH, HEIGHT, HEADER, LEGEND = 1200, 1690, 170, 124
 SIDE, ABOVE, BELOW = 104, 104, 84  # room round the outermost regions for their counters and names
 TEAMS: tuple[Colour, ...] = ((255, 100, 89), (90, 180, 255), (255, 208, 74))
-GREY: Colour = (160, 168, 190)
 GREEN: Colour = (120, 230, 160)
 _LANE: Colour = (52, 62, 98)
 Point = tuple[float, float]

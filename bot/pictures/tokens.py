@@ -11,6 +11,7 @@ from bot.pictures.lettering import Colour
 SIDES: tuple[Colour, Colour] = ((255, 138, 61), (90, 180, 255))
 INK: Colour = (9, 11, 24)
 WHITE: Colour = (240, 243, 250)
+GREY: Colour = (160, 168, 190)
 ALARM: Colour = (255, 226, 74)
 _C = 200  # the centre and half-width of the large drawing
 

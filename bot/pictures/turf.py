@@ -6,7 +6,7 @@ from math import cos, pi, sin
 
 from PIL import Image, ImageDraw
 
-from bot.pictures.lettering import Colour, write
+from bot.pictures.lettering import Colour, unpacked, write
 from rules.views.turf import Kind, Plot, Street, Turf
 
 WIDTH, MARGIN, GAP, ACROSS = 1080, 24, 12, 3
@@ -92,7 +92,7 @@ def _places(top: int) -> Iterator[tuple[int, int]]:
 
 
 def _street(image: Image.Image, street: Street, top: int) -> None:
-    colour, middle = (street.colour >> 16, street.colour >> 8 & 255, street.colour & 255), top + BANNER // 2 - 2
+    colour, middle = unpacked(street.colour), top + BANNER // 2 - 2
     _stamp(image, street.emblem % len(_EMBLEMS), MARGIN + 24, middle, 46, colour)
     used = write(image, (WIDTH - MARGIN, middle), street.score, 29, GREY, align=1, bold=False)
     write(image, (MARGIN + 58, middle), street.name, 37, colour, width=WIDTH - used - 140, align=0)

@@ -12,10 +12,8 @@ from rules.core.names import find, match
 from rules.core.notices import EVERYONE, GM, Audience, Card, only
 from rules.core.prompts import Answer, Prompt
 from rules.core.rolls import Roll
-from rules.core.state import Phase, State, UndoRequest
+from rules.core.state import ANY_PHASE, State, UndoRequest
 from rules.core.text import command, listing, member
-
-ANY_PHASE: tuple[Phase, ...] = ("lobby", "live", "ended")
 
 
 class SecretOrder(Action[S]):

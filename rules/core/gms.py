@@ -7,7 +7,7 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.seats import unseat
-from rules.core.state import State
+from rules.core.state import ANY_PHASE, State
 from rules.core.text import member
 
 
@@ -58,7 +58,7 @@ class HandOver(Action[State]):
 
     kind = "gm handover"
     by = "gm"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     member: Annotated[int, Option("The new GM", member=True)]
 
@@ -77,7 +77,7 @@ class TakeOver(Action[State]):
 
     kind = "gm takeover"
     by = "anyone"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     def apply(self, state: State, ctx: Context) -> None:
         assert ctx.member is not None

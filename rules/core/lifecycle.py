@@ -13,7 +13,7 @@ from rules.core.periods import Zone
 from rules.core.prompts import Answer, Prompt
 from rules.core.ruleset import Ruleset
 from rules.core.seats import Join, line_up
-from rules.core.state import State
+from rules.core.state import ANY_PHASE, State
 from rules.core.text import bold, command, listing
 
 
@@ -78,7 +78,7 @@ class Export(Action[State]):
     kind = "campaign export"
     slash = False
     by = "anyone"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     def apply(self, state: State, ctx: Context) -> None:
         if ctx.acting is None and not ctx.is_gm:
@@ -97,7 +97,7 @@ class Import(Action[State]):
     kind = "campaign import"
     slash = False
     by = "anyone"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     def apply(self, state: State, ctx: Context) -> None:
         assert ctx.member is not None

@@ -10,7 +10,7 @@ from rules.core.model import Refused
 from rules.core.names import find, match
 from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import Answer, Prompt
-from rules.core.state import Applicant, Seat, State
+from rules.core.state import ANY_PHASE, Applicant, Seat, State
 from rules.core.text import bold, command, listing, member
 
 NAME_LENGTH = 40
@@ -210,7 +210,7 @@ class Erase(Action[State]):
     kind = "erase"
     slash = False
     by = "anyone"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     def apply(self, state: State, ctx: Context) -> None:
         assert ctx.member is not None

@@ -11,7 +11,7 @@ from rules.core.model import Refused, first_fault
 from rules.core.names import find, match
 from rules.core.notices import EVERYONE, Card
 from rules.core.periods import zones
-from rules.core.state import Settings, State
+from rules.core.state import ANY_PHASE, Settings, State
 from rules.core.text import bold, command
 
 
@@ -53,7 +53,7 @@ class ShowSettings(Query[State]):
 
     kind = "campaign settings"
     by = "anyone"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     def apply(self, state: State, ctx: Context) -> None:
         fields = type(state.settings).model_fields

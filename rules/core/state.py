@@ -13,6 +13,7 @@ from rules.core.periods import Zone, length, read_period
 from rules.core.rolls import Roll
 
 Phase = Literal["lobby", "live", "ended"]
+ANY_PHASE: tuple[Phase, ...] = ("lobby", "live", "ended")
 
 
 @lru_cache(maxsize=64)

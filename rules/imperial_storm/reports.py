@@ -4,6 +4,7 @@ from rules.core.actions import Query
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import GM, Card, only
+from rules.core.state import ANY_PHASE
 from rules.core.text import command
 from rules.imperial_storm import cards, intelligence, starmap
 from rules.imperial_storm.state import COLOURS, War
@@ -14,7 +15,7 @@ class Report(Query[War]):
 
     kind = "fleet report"
     by = "seat or gm"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     def apply(self, war: War, ctx: Context) -> None:
         seat = ctx.acting

@@ -8,7 +8,7 @@ from rules.core.files import Upload
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, File
 from rules.core.seats import line_up
-from rules.core.state import Seat
+from rules.core.state import ANY_PHASE, Seat
 from rules.core.text import command, count, listing
 from rules.imperial_storm import intelligence, scenario_file, shipyard, turns, units
 from rules.imperial_storm.scenario import TEAMS
@@ -91,7 +91,7 @@ class Download(Query[War]):
 
     kind = "fleet scenario"
     by = "anyone"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     def apply(self, war: War, ctx: Context) -> None:
         lines = [f"A GM can edit this, and use it in a lobby with {command('fleet upload')}."]

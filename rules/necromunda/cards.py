@@ -5,6 +5,7 @@ from rules.core.calendar import DEADLINE
 from rules.core.context import Context
 from rules.core.notices import EVERYONE, Card, Section
 from rules.core.seats import players
+from rules.core.state import ANY_PHASE
 from rules.core.text import bold, command, count, listing, moment
 from rules.necromunda import books, boons, turf, underdogs
 from rules.necromunda.fighters import describe
@@ -91,7 +92,7 @@ class ShowTable(Query[Hive]):
 
     kind = "gang territories"
     by = "anyone"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         lines = [

@@ -11,6 +11,7 @@ from rules.core.names import match
 from rules.core.notices import EVERYONE, Card, Picture, Section
 from rules.core.ruleset import Standings
 from rules.core.seats import players
+from rules.core.state import ANY_PHASE
 from rules.core.text import bold, command, count, listing
 from rules.pilots import ledger, ranks
 from rules.pilots.hangar import slot_lines
@@ -146,7 +147,7 @@ class ShowLedger(Query[Squadron]):
 
     kind = "pilot ledger"
     by = "anyone"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     player: Annotated[str | None, Option("Whose; your own if left out", seat_names)] = None
     page: Annotated[int, Option("1 is the newest"), Field(ge=1)] = 1

@@ -12,6 +12,7 @@ from rules.core.files import Upload, has_columns, read_csv, write_csv
 from rules.core.model import Refused
 from rules.core.names import find, match
 from rules.core.notices import EVERYONE, GM, Card, File
+from rules.core.state import ANY_PHASE
 from rules.core.text import bold, command, count, listing
 from rules.pilots import speciality, stock
 from rules.pilots.catalogue import SHIP_COLUMNS, Catalogue, built_in, catalogue, several
@@ -199,7 +200,7 @@ class Tables(Query[Squadron]):
 
     kind = "emperor tables"
     by = "gm"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         shop, owned, table = squadron.shop, stock.collection(squadron), _speciality_card(squadron)

@@ -11,6 +11,7 @@ from rules.core.files import Upload, write_csv
 from rules.core.model import Refused
 from rules.core.names import find
 from rules.core.notices import EVERYONE, Card, File
+from rules.core.state import ANY_PHASE
 from rules.core.text import command, listing
 from rules.planetary_empires import atlas, board, economy, hexes, terraform, territory
 from rules.planetary_empires.orders import announce, hex_named
@@ -204,7 +205,7 @@ class ExportMap(Query[Planet]):
 
     kind = "planet export"
     by = "anyone"
-    phases = ("lobby", "live", "ended")
+    phases = ANY_PHASE
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         rows = [(name, kind, "yes" * (name in planet.starts)) for name, kind in planet.land.items()]
