@@ -1,9 +1,16 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from scripts import list_commands
 
 ROOT = Path(__file__).parents[1]
+WALKTHROUGHS = [
+    (page.stem, script)
+    for page in sorted((ROOT / "docs").glob("*.md"))
+    for script in re.findall(r"```demo\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+]
 
 
 async def test_the_list_of_commands_is_up_to_date(club):
@@ -14,3 +21,20 @@ def test_every_link_in_the_manual_leads_somewhere():
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))]
     assert links and not [(page.name, link) for page, link in links if not (page.parent / link).exists()]
+
+
+@pytest.mark.parametrize(("page", "script"), WALKTHROUGHS, ids=[page for page, _ in WALKTHROUGHS])
+async def test_a_walkthrough_plays_as_its_page_says(club, page, script):
+    """Each `# → words` line quotes the answer to the line before it. A refusal must be quoted too."""
+    who, reply, quoted = "gm", None, True
+    for line in [*filter(None, script.splitlines()), "# the end"]:
+        if line.startswith("# →"):
+            assert line.removeprefix("# →").strip() in reply.text
+            quoted = True
+            continue
+        assert quoted, reply.text
+        if line.startswith("as "):
+            who = line.removeprefix("as ")
+        elif not line.startswith("#"):
+            reply = await club.do(who, line)
+            quoted = all(message.embeds for message in reply.private)

@@ -66,7 +66,7 @@ class Player:
         verb, rest = verb.lower(), rest.strip()
         try:
             if verb.startswith("/"):
-                command, options = self._command(line)
+                command, options = self.command(line)
                 return await self._actor.slash(self.server.channel, command, **options)
             if verb in ("press", "click", "choose"):
                 return await self._press(rest)
@@ -79,7 +79,7 @@ class Player:
             raise Refused(str(error)) from None
 
     async def suggest(self, line: str) -> list[dict[str, Any]]:
-        command, options = self._command(line)
+        command, options = self.command(line)
         if not options:
             raise Refused("End the line with the option to complete, such as name:Na")
         option, typed = options.popitem()
@@ -109,7 +109,8 @@ class Player:
             raise Refused(f"“{verb}” is not a demo command. Type help to see them.")
         return None
 
-    def _command(self, line: str) -> tuple[str, dict[str, Any]]:
+    def command(self, line: str) -> tuple[str, dict[str, Any]]:
+        """The slash command on a line, and its options."""
         every = {
             c.qualified_name: c for c in self.server.bot.tree.walk_commands() if isinstance(c, app_commands.Command)
         }
