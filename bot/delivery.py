@@ -215,7 +215,7 @@ class Delivery:
     async def set_buttons(self, campaign: Campaign, message_id: int, asks: list[Ask]) -> None:
         message = self._bot.get_partial_messageable(campaign.channel).get_partial_message(message_id)
         try:
-            await message.edit(view=controls.view(controls.public_rows(campaign.id, asks)))
+            await message.edit(view=controls.Layout(controls.public_rows(campaign.id, asks)))
         except UNREACHABLE as error:
             log.info("Left old buttons on a message: %s", error)
 

@@ -9,7 +9,6 @@ from discord import app_commands
 
 from bot.cogs import standalone
 from bot.ui import inputs, replies
-from bot.ui.forms import DICE_HELP
 from bot.ui.replies import Interaction
 from rules.campaigns.registry import RULESETS
 from rules.core.actions import Action, Standalone, Suggest, field_type, options, seat_names
@@ -94,7 +93,7 @@ def _command(name: str, action: type[Action[Any]]) -> app_commands.Command[Any, 
     helps = {field: option.help for field, option in marks.items()}
     completers = {field: autocomplete(option.suggest, action) for field, option in marks.items() if option.suggest}
     if action.rolls:
-        kinds[DICE], helps[DICE] = app_commands.Range[str, None, 400], DICE_HELP
+        kinds[DICE], helps[DICE] = app_commands.Range[str, None, 400], action.dice_help
     if action.by in ("seat", "seat or gm"):
         kinds["for_"], helps["for_"], completers["for_"] = str, FOR_HELP, autocomplete(seat_names)
         app_commands.rename(for_="for")(callback)

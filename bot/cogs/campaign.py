@@ -132,7 +132,7 @@ class Lifecycle(commands.Cog):
             Card(title=f"{verb.title()} {campaign.state.name}?", lines=[warning]), self.bot.markup()
         )
         yes = controls.button(f"{verb.title()} the campaign", controls.custom_id(verb, campaign.id), "danger")
-        message.rows = [[yes, controls.button("Keep it", "keep")]]
+        message.rows = [[yes, controls.button("Never mind", "keep")]]
         await replies.send(interaction, [message], private=True)
 
     async def _end(self, interaction: Interaction, id_: int) -> None:
@@ -150,5 +150,5 @@ class Lifecycle(commands.Cog):
                 await self.bot.delivery.set_buttons(campaign, post.message, [])
 
     async def _keep(self, interaction: Interaction) -> None:
-        card = Card(title="Cancelled")
+        card = Card(title="Nothing has changed")
         await replies.send(interaction, messages.of_card(card, self.bot.markup()), private=True, replace=True)

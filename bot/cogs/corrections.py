@@ -141,7 +141,7 @@ class Corrections(commands.Cog):
         id_ = controls.custom_id("undo", journal.campaign.id, place, plan.digest, plan.undo.winner or "")
         pages = messages.of_card(card, self.bot.markup(journal.campaign))
         label = "Undo it" if plan.waiting is None else "Ask to undo it"
-        pages[-1].rows = [[controls.button(label, id_, "danger"), controls.button("Keep it", "keep")]]
+        pages[-1].rows = [[controls.button(label, id_, "danger"), controls.button("Never mind", "keep")]]
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
     async def _accept(self, interaction: Interaction, id_: int, place: int, digest: str, *winner: str) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from discord import app_commands
 from discord.ext import commands
 
-from bot.ui import inputs, messages, replies
+from bot.ui import controls, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import status
 from rules.campaigns.campaign import Campaign
@@ -40,6 +40,12 @@ _SHARED = {
         f"{command('gm rule')} settles a result, {command('gm cancel')} voids a battle, {command('gm seat')} "
         f"moves members between seats, and {command('campaign set')} changes a house rule.",
     ],
+    "mistakes": [
+        f"{command('undo')} takes back your last action, after a preview. If others are affected, they must agree.",
+        f"{command('history')} lists every entry. Give {command('undo')} an entry's number to take back an older one.",
+        f"The GM can also swap a result's winner with {command('undo')}, and change any number, owner or status with "
+        f"{command('gm adjust')}.",
+    ],
 }
 
 
@@ -52,24 +58,33 @@ def _topics(campaign: Campaign | None) -> dict[str, Sequence[str]]:
 class Guide(commands.Cog):
     def __init__(self, bot: "Adjutant") -> None:
         self.bot = bot
+        bot.handlers["help"] = self._turn_to
 
     @app_commands.command(description="How to play, and what to do next")
     @app_commands.describe(topic="A part of the rules, or the list of commands")
     @answering
     async def help(self, interaction: Interaction, topic: str | None = None) -> None:
+        await self._show(interaction, topic)
+
+    async def _turn_to(self, interaction: Interaction) -> None:
+        await self._show(interaction, inputs.chosen(interaction))
+
+    async def _show(self, interaction: Interaction, topic: str | None) -> None:
         campaign = await self.bot.campaigns.find(inputs.home_channel(interaction))
-        asks = []
+        topics, asks = _topics(campaign), []
         if topic is None:
             card = _overview(campaign) if campaign else _welcome()
-            card.lines.append(f"More with {command('help')} and a topic: {listing(_topics(campaign), 'or')}.")
-            asks = status.status(campaign, interaction.user.id).asks if campaign else []
-        elif (name := match(topic, _topics(campaign), "topic")) == "commands":
+            asks = status.next_steps(campaign, interaction.user.id) if campaign else []
+        elif (name := match(topic, topics, "topic")) == "commands":
             card = self._commands(campaign.rules if campaign else None)
         else:
-            card = Card(title=f"Help: {name}", lines=["\n\n".join(_topics(campaign)[name])])
+            card = Card(title=f"Help: {name}", lines=["\n\n".join(topics[name])])
         notice = Notice(audience=GM, card=card, asks=asks)
         pages = messages.of_notice(notice, campaign.id if campaign else 0, self.bot.markup(campaign), public=False)
-        await replies.send(interaction, pages, private=True)
+        last = next((page for page in reversed(pages) if len(page.rows) < controls.ROWS), None)
+        if last is not None:
+            last.rows.append([controls.menu("More help…", "help", ((each, f"Help: {each}") for each in topics))])
+        await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
     @help.autocomplete("topic")
     async def _suggest(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -100,7 +115,10 @@ def _welcome() -> Card:
 
 def _overview(campaign: Campaign) -> Card:
     rules = campaign.rules
-    own = Section(title="Commands", lines=[" ".join(command(each.kind) for each in rules.actions if each.slash)])
-    own.lines.append(" ".join(map(command, ("result", "status", "roster", "standings", "map"))))
+    everyday = [each.kind for each in rules.actions if each.slash and each.kind.split()[0] not in rules.groups]
+    everyday += ("result", "status", "roster", "standings", "map", "undo")
+    own = Section(title="Commands", lines=[" ".join(map(command, everyday))])
+    if rules.groups:
+        own.lines.append(f"For the rest, type {listing(map(command, rules.groups), 'or')}.")
     lines = [*next(iter(rules.topics.values()))]
     return Card(title=rules.title, lines=lines, sections=[own, Section(title="Credit", lines=[rules.credit])])

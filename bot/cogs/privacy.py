@@ -33,7 +33,7 @@ class Privacy(commands.Cog):
     async def privacy(self, interaction: Interaction) -> None:
         (message,) = messages.of_card(Card(title="Privacy", lines=["\n\n".join(_KEPT)]), self.bot.markup())
         message.rows = [
-            [controls.button("Erase my name and id", "erase", "danger"), controls.button("Keep it", "keep")]
+            [controls.button("Erase my name and id", "erase", "danger"), controls.button("Never mind", "keep")]
         ]
         await replies.send(interaction, [message], private=True)
 

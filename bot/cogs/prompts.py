@@ -1,7 +1,7 @@
 """Answering prompts: their buttons and forms, and the commands that show them."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from discord import app_commands
 from discord.ext import commands
@@ -62,9 +62,7 @@ class Prompts(commands.Cog):
         await replies.send(interaction, pages, private=True)
 
     async def _press(self, interaction: Interaction, id_: int, prompt: str, key: str, seat_index: int | None) -> None:
-        press, data = buttons.Press(id_, prompt, key, seat_index), dict[str, Any](interaction.data or {})
-        if chosen := data.get("values"):
-            press = replace(press, answer=chosen[0])
+        press = buttons.Press(id_, prompt, inputs.chosen(interaction) or key, seat_index)
         caller = inputs.caller(interaction)
         campaign = here(await self.bot.campaigns.get(press.campaign), caller)
         try:

@@ -6,7 +6,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.actions import autocomplete
-from bot.ui import controls, inputs, messages, replies
+from bot.ui import cards, controls, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
 from rules.campaigns.campaign import Campaign
 from rules.campaigns.service import here
@@ -15,7 +15,6 @@ from rules.core.files import write_csv
 from rules.core.model import Refused
 from rules.core.names import match
 from rules.core.notices import Card, File
-from rules.core.text import listing
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 class Reports(commands.Cog):
     def __init__(self, bot: "Adjutant") -> None:
         self.bot = bot
-        bot.handlers["roster"] = self._turn_page
+        bot.handlers |= {"roster": self._turn_page, "rosters": self._pick}
 
     @app_commands.command(description="A player's forces")
     @app_commands.guild_only
@@ -35,10 +34,15 @@ class Reports(commands.Cog):
         campaign = await self.bot.campaign_here(interaction)
         state = campaign.state
         seat = match(player, state.seats, "player", state.playing) if player else campaign.seat_of(interaction.user.id)
-        if seat is None:
-            choices = f"Name a player: {listing(state.playing, 'or')}." if state.playing else "Nobody has joined yet."
-            raise Refused(f"You have no roster of your own. {choices}")
-        await self._roster(interaction, campaign, seat, 0)
+        if seat is not None:
+            await self._roster(interaction, campaign, seat, 0)
+            return
+        if not state.playing:
+            raise Refused("Nobody has joined yet, so there is no roster.")
+        card = Card(title="Whose roster?", lines=["You have none of your own."])
+        (message,) = messages.of_card(card, self.bot.markup())
+        message.rows = _others(campaign, None)
+        await replies.send(interaction, [message], private=True)
 
     @app_commands.command(description="Who is winning")
     @app_commands.guild_only
@@ -67,10 +71,16 @@ class Reports(commands.Cog):
         campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
         await self._roster(interaction, campaign, inputs.seat_at(campaign, seat), page)
 
+    async def _pick(self, interaction: Interaction, id_: int) -> None:
+        campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
+        await self._roster(
+            interaction, campaign, match(inputs.chosen(interaction) or "", campaign.state.seats, "player"), 0
+        )
+
     async def _roster(self, interaction: Interaction, campaign: Campaign, seat: str, page: int) -> None:
         card = campaign.rules.roster(campaign.view(interaction.user.id), seat)
         index = list(campaign.state.seats).index(seat)
-        pages = messages.of_card(card, self.bot.markup(campaign))
+        pages = messages.of_card(card, self.bot.markup(campaign), most=cards.SCREEN)
         page = max(0, min(page, len(pages) - 1))
         if len(pages) > 1:
             turns = [("◀ Back", page - 1), ("More ▶", page + 1)]
@@ -78,6 +88,13 @@ class Reports(commands.Cog):
             pages[page].rows = [
                 [controls.button(label, id_, disabled=not 0 <= to < len(pages)) for label, id_, to in ids]
             ]
-        private = campaign.rules.fog_of_war
-        turning = interaction.message is not None and private == replies.on_private_message(interaction)
-        await replies.send(interaction, [pages[page]], private=private, replace=turning)
+        pages[page].rows += _others(campaign, seat)
+        # Browsing is private, so that it moves no card that others are reading.
+        private = campaign.rules.fog_of_war or interaction.message is not None
+        await replies.send(interaction, [pages[page]], private=private, replace=replies.on_private_message(interaction))
+
+
+def _others(campaign: Campaign, shown: str | None) -> controls.Rows:
+    seats = [(seat, f"Roster: {seat}") for seat in campaign.state.playing if seat != shown][: controls.MENU]
+    menu = controls.menu("Another roster…" if shown else "Choose…", controls.custom_id("rosters", campaign.id), seats)
+    return [[menu]] if seats else []

@@ -35,7 +35,8 @@ def _image(kind: str, data: str) -> Image:
 def _png(kind: str, data: str) -> bytes:
     out = io.BytesIO()
     # A palette makes the file a third of the size, and is quicker than compressing full colour.
-    _image(kind, data).quantize(method=_FAST_OCTREE).save(out, "PNG", compress_level=4)
+    image = _image(kind, data)
+    (image if image.mode == "P" else image.quantize(method=_FAST_OCTREE)).save(out, "PNG", compress_level=2)
     return out.getvalue()
 
 
@@ -44,7 +45,9 @@ def _gif(film: Film) -> bytes:
 
     last = _image(film.frames[-1].kind, film.frames[-1].data)
     size = (FILM_WIDTH, FILM_WIDTH * last.height // last.width)
-    images = (ImageOps.pad(_image(frame.kind, frame.data), size, centering=(0.5, 0)) for frame in film.frames)
+    # Pillow would resize a palette image by nearest neighbour.
+    frames = (_image(frame.kind, frame.data).convert("RGB") for frame in film.frames)
+    images = (ImageOps.pad(frame, size, centering=(0.5, 0)) for frame in frames)
     first, *rest = (image.quantize(method=_FAST_OCTREE) for image in images)
     out = io.BytesIO()
     first.save(

@@ -10,7 +10,7 @@ from rules.core.notices import Card, Notice
 from rules.core.text import shorten
 
 COLOUR = 0x8E7CC3
-PAGE = 3000
+PAGE, SCREEN = 3000, 1200  # characters: in one message, and on a page that has buttons to turn it
 _FIELD, _FIELDS = 1000, 20
 
 
@@ -30,15 +30,17 @@ def _title(text: str, markup: Markup) -> str:
     return shorten(escape(markup.plain(text)), 240)
 
 
-def embeds(card: Card, markup: Markup, next_up: Sequence[str] = (), footer: str = "") -> list[discord.Embed]:
+def embeds(
+    card: Card, markup: Markup, next_up: Sequence[str] = (), footer: str = "", most: int = PAGE
+) -> list[discord.Embed]:
     """One embed for each page."""
     title, colour = _title(card.title, markup), card.colour or COLOUR
-    texts = list(_blocks(card.lines, markup, PAGE)) or [""]
+    texts = list(_blocks(card.lines, markup, most)) or [""]
     pages = [discord.Embed(title=title, description=text or None, colour=colour) for text in texts]
     size, fields = len(texts[-1]), 0
     for heading, lines in [*((section.title, section.lines) for section in card.sections), ("Next", next_up)]:
         for index, block in enumerate(_blocks(lines, markup, _FIELD)):
-            if size + len(block) > PAGE or fields == _FIELDS:
+            if size + len(block) > most or fields == _FIELDS:
                 pages.append(discord.Embed(title=title, colour=colour))
                 size = fields = 0
             name = "\u200b" if index and fields else _title(heading, markup)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, get_args
 
 import discord
 
@@ -10,9 +10,11 @@ from rules.campaigns.buttons import Press
 from rules.core.notices import Ask, Style
 from rules.core.text import shorten
 
-Control = discord.ui.Button[Any] | discord.ui.Select[Any]
+Control = dict[str, Any]  # as Discord takes it
 Rows = list[list[Control]]
 ROWS, ROW, MENU = 5, 5, 25
+_ROW, _BUTTON, _MENU = 1, 2, 3
+_STYLES = {name: discord.ButtonStyle[name].value for name in get_args(Style)}
 
 
 def custom_id(handler: str, *parts: object) -> str:
@@ -24,9 +26,14 @@ def press_id(handler: str, press: Press) -> str:
 
 
 def button(label: str, id_: str, style: Style = "secondary", *, disabled: bool = False) -> Control:
-    return discord.ui.Button(
-        label=shorten(label, 80), custom_id=id_, style=discord.ButtonStyle[style], disabled=disabled
-    )
+    label = shorten(label, 80)
+    return {"type": _BUTTON, "label": label, "custom_id": id_, "style": _STYLES[style], "disabled": disabled}
+
+
+def menu(placeholder: str, id_: str, entries: Iterable[tuple[object, str]]) -> Control:
+    """Each entry is a value and its label."""
+    options = [{"value": str(value), "label": shorten(label, 100)} for value, label in entries]
+    return {"type": _MENU, "custom_id": id_, "placeholder": shorten(placeholder, 150), "options": options}
 
 
 def in_rows(buttons: Sequence[Control]) -> Rows:
@@ -36,32 +43,31 @@ def in_rows(buttons: Sequence[Control]) -> Rows:
 def ask_rows(campaign: int, asks: Sequence[Ask]) -> Rows:
     """Each prompt's controls, with neighbours sharing a row where all their buttons fit."""
     labels = Counter(each.label for ask in asks for each in ask.buttons)
+    labels.update(ask.menu for ask in asks)
+
+    def distinct(label: str, ask: Ask) -> str:
+        return f"{label} ({ask.owner})" if labels[label] > 1 and ask.owner else label
+
     rows: Rows = []
     for ask in asks:
         if ask.menu:
-            rows += [[_menu(campaign, ask, start)] for start in range(0, len(ask.buttons), MENU)]
+            starts = range(0, len(ask.buttons), MENU)
+            rows += [[_menu(campaign, ask, distinct(ask.menu, ask), start)] for start in starts]
             continue
         buttons = [
-            button(
-                f"{each.label} ({ask.owner})" if labels[each.label] > 1 and ask.owner else each.label,
-                press_id("answer", Press(campaign, ask.prompt, each.key)),
-                each.style,
-            )
+            button(distinct(each.label, ask), press_id("answer", Press(campaign, ask.prompt, each.key)), each.style)
             for each in ask.buttons
         ]
-        if rows and isinstance(rows[-1][0], discord.ui.Button) and len(rows[-1]) + len(buttons) <= ROW:
+        if rows and rows[-1][0]["type"] == _BUTTON and len(rows[-1]) + len(buttons) <= ROW:
             rows[-1] += buttons
         else:
             rows += in_rows(buttons)
     return rows
 
 
-def _menu(campaign: int, ask: Ask, start: int) -> Control:
-    options = [
-        discord.SelectOption(label=shorten(b.label, 100), value=b.key) for b in ask.buttons[start : start + MENU]
-    ]
-    id_ = press_id("answer", Press(campaign, ask.prompt, f"menu{start}"))
-    return discord.ui.Select(custom_id=id_, options=options, placeholder=shorten(ask.menu, 150))
+def _menu(campaign: int, ask: Ask, placeholder: str, start: int) -> Control:
+    entries = ((each.key, each.label) for each in ask.buttons[start : start + MENU])
+    return menu(placeholder, press_id("answer", Press(campaign, ask.prompt, f"menu{start}")), entries)
 
 
 def public_rows(campaign: int, asks: Sequence[Ask]) -> Rows:
@@ -70,12 +76,13 @@ def public_rows(campaign: int, asks: Sequence[Ask]) -> Rows:
     return rows if len(rows) <= ROWS else [*rows[: ROWS - 1], [button("What do I owe?", "status", "primary")]]
 
 
-def view(rows: Iterable[Sequence[Control]]) -> discord.ui.View:
-    layout = discord.ui.View(timeout=None)
-    for number, row in enumerate(rows):
-        for control in row:
-            control.row = number
-            layout.add_item(control)
-    # A stopped view is only a layout: discord.py keeps no copy, and the id alone routes each press.
-    layout.stop()
-    return layout
+class Layout(discord.ui.View):
+    """Rows to send. Their ids alone route each press, so discord.py needs no item for each, and keeps no copy."""
+
+    def __init__(self, rows: Rows) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return [{"type": _ROW, "components": row} for row in self._rows]

@@ -15,7 +15,6 @@ from rules.core.prompts import DICE, Answer
 from rules.core.state import State
 from rules.core.text import shorten
 
-DICE_HELP = "The faces thrown on the table, in order, such as 3 5"
 _CONTROLS = 5
 Field = discord.ui.Label[Any]
 
@@ -31,7 +30,7 @@ def form(answer: Answer, id_: str, view: State | None, seat: str | None) -> disc
             modal.add_item(field)
     if DICE in answer.ask and len(names) < _CONTROLS:
         box: discord.ui.TextInput[Any] = discord.ui.TextInput(custom_id=DICE, required=not names, max_length=400)
-        modal.add_item(_label("Table dice" + " (optional)" * bool(names), DICE_HELP, box))
+        modal.add_item(_label("Table dice" + " (optional)" * bool(names), answer.action.dice_help, box))
     # As with buttons, the id alone routes the reply, so a form left open survives a restart.
     modal.stop()
     return modal

@@ -38,6 +38,12 @@ def caller(interaction: Interaction) -> Caller:
     )
 
 
+def chosen(interaction: Interaction) -> str | None:
+    """The value that was picked, if a menu was used."""
+    data: Any = interaction.data or {}
+    return next(iter(data.get("values", ())), None)
+
+
 def seat_at(campaign: Campaign, index: int) -> str:
     """The seat that a button names. An undo may have taken it away since."""
     seats = dict(enumerate(campaign.state.seats))

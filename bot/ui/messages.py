@@ -4,6 +4,7 @@ import asyncio
 import io
 import logging
 from base64 import b64decode
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,7 +42,7 @@ class Message:
         if files:
             parts["files"] = files
         if self.rows:
-            parts["view"] = controls.view(self.rows)
+            parts["view"] = controls.Layout(self.rows)
         if pings := self.pings[:80]:
             parts["content"] = " ".join(f"<@{user}>" for user in pings)
             parts["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(user) for user in pings])
@@ -58,8 +59,10 @@ async def _draw(picture: Picture) -> discord.File | None:
     return discord.File(io.BytesIO(png), pictures.filename(picture), description=shorten(picture.alt, 1024))
 
 
-def of_card(card: Card, markup: Markup, next_up: list[str] | None = None, footer: str = "") -> list[Message]:
-    messages = [Message(embed) for embed in cards.embeds(card, markup, next_up or (), footer)]
+def of_card(
+    card: Card, markup: Markup, next_up: Sequence[str] = (), footer: str = "", most: int = cards.PAGE
+) -> list[Message]:
+    messages = [Message(embed) for embed in cards.embeds(card, markup, next_up, footer, most)]
     messages[-1].picture, messages[-1].file = card.picture, card.file
     return messages
 

@@ -1,13 +1,14 @@
 """What a press of a button means now, for the member who pressed it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 from rules.campaigns.campaign import Campaign
 from rules.core.battles import late_prompts
 from rules.core.engine import check_gm
 from rules.core.model import Refused
-from rules.core.prompts import Answer, Prompt
+from rules.core.prompts import MOST_NAMED, Answer, Prompt
+from rules.core.seats import joining
 from rules.core.text import command, listing
 
 
@@ -30,8 +31,7 @@ class ForWhom(Refused):
 def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | None]:
     """The answer chosen, and the other seat that it is given for, if any."""
     state = campaign.state
-    prompts = chain(campaign.prompts(user), late_prompts(state))
-    prompt = next((each for each in prompts if each.token == press.prompt), None)
+    prompt = next((each for each in _answerable(campaign, user) if each.token == press.prompt), None)
     answer = next((each for each in prompt.offered(state) if each.key == press.answer), None) if prompt else None
     if prompt is None or answer is None:
         raise Refused(_stale(campaign))
@@ -46,12 +46,18 @@ def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | 
             check_gm(state, campaign.key_of(user))
     elif campaign.seat_of(user) not in prompt.seats:
         if not campaign.is_gm(user):
-            raise Refused(
-                f"That is for {listing(prompt.seats, 'or')} to answer. {command('status')} shows what you owe."
-            )
+            whose = listing(prompt.seats, "or", MOST_NAMED)
+            raise Refused(f"That is for {whose} to answer. {command('status')} shows what you owe.")
         if not prompt.gm:
             raise ForWhom(prompt, answer)
     return answer, None
+
+
+def _answerable(campaign: Campaign, user: int) -> Iterator[Prompt]:
+    yield from campaign.prompts(user)
+    yield from late_prompts(campaign.state)
+    if campaign.state.phase == "live":
+        yield joining(campaign.state, campaign.rules.founds_seats)
 
 
 def _stale(campaign: Campaign) -> str:

@@ -3,37 +3,55 @@
 from rules.campaigns.campaign import Campaign
 from rules.core.engine import seat_for
 from rules.core.model import Refused
-from rules.core.notices import Card, Notice, Section, only
-from rules.core.prompts import Prompt
-from rules.core.seats import line_up
+from rules.core.notices import Ask, Card, Notice, Section, only
+from rules.core.prompts import Prompt, asks
+from rules.core.seats import application, joining, line_up
 from rules.core.text import bold, command, member
 
 
-def _answerable(prompt: Prompt, seat: str | None, gm: bool) -> bool:
-    return seat in prompt.seats or (gm and prompt.gm) or not (prompt.seats or prompt.gm)
+def _mine(campaign: Campaign, user: int) -> list[Prompt]:
+    """The prompts that the member can answer. A GM answers for the seats that nobody holds."""
+    state, seat, gm = campaign.state, campaign.seat_of(user), campaign.is_gm(user)
+    own = [
+        prompt
+        for prompt in campaign.prompts(user)
+        if seat in prompt.seats
+        or not (prompt.seats or prompt.gm)
+        or (gm and (prompt.gm or any(not state.seats[each].members for each in prompt.seats)))
+    ]
+    if state.phase == "live" and not (seat or gm or application(state, campaign.key_of(user))):
+        own.append(joining(state, campaign.rules.founds_seats))
+    return own
+
+
+def next_steps(campaign: Campaign, user: int) -> list[Ask]:
+    return asks(_mine(campaign, user), campaign.state, campaign.seat_of(user))
 
 
 def status(campaign: Campaign, user: int) -> Notice:
     state, seat, gm = campaign.state, campaign.seat_of(user), campaign.is_gm(user)
     role = " and ".join(filter(None, [seat and f"play {bold(seat)}", "are the GM" * gm]))
     lines = [f"You {role}." if role else f"You are watching. The GM is {member(state.gm)}."]
+    if asked := application(state, campaign.key_of(user)):
+        lines = [f"You have asked to join {bold(asked.seat)}. {command('campaign leave')} takes that back."]
     if state.phase == "live":
         lines += campaign.rules.status(campaign.view(user), seat)
     else:
         lines += [state.outcome] if state.outcome else line_up(state)
     if state.paused_at:
         lines.append("The campaign's clock is paused.")
-    own, others = [], []
-    for prompt in campaign.prompts(user):
-        unheld = gm and any(not state.seats[each].members for each in prompt.seats)
-        if unheld or _answerable(prompt, seat, gm):
-            own.append(prompt.shown(state))
-        elif not prompt.optional:
-            others.append(prompt.line(state))
-    if seat and not own and state.phase != "ended":
+    own = _mine(campaign, user)
+    shown, ids = asks(own, state, seat), {prompt.id for prompt in own}
+    others = (prompt for prompt in campaign.prompts(user) if prompt.id not in ids and not prompt.optional)
+    owed = Section(title="Next", lines=[ask.line for ask in shown if ask.line])
+    if seat and not owed.lines and state.phase != "ended":
         lines.append("You owe nothing just now.")
-    card = Card(title=state.name, lines=lines, sections=[Section(title="Waiting for", lines=others)])
-    return Notice(audience=only(*filter(None, [seat])), card=card, asks=own)
+    # The member's own business comes first, so its lines are taken off the buttons.
+    for ask in shown:
+        ask.line = ""
+    waiting = Section(title="Waiting for", lines=[ask.line for ask in asks(others, state) if ask.line])
+    card = Card(title=state.name, lines=lines, sections=[owed, waiting])
+    return Notice(audience=only(*filter(None, [seat])), card=card, asks=shown)
 
 
 def results_owed(campaign: Campaign, user: int, for_: str | None) -> Notice:
@@ -45,5 +63,5 @@ def results_owed(campaign: Campaign, user: int, for_: str | None) -> Notice:
     if not own:
         waiting = [prompt.line(state) for prompt in results[:3]] or [f"{command('status')} shows what is next."]
         raise Refused("\n".join(["You have no result to report.", *waiting]))
-    asks = [prompt.shown(state) for prompt in own]
-    return Notice(audience=only(*filter(None, [seat])), card=Card(title="How did it go?"), asks=asks)
+    shown = asks(own, state, campaign.seat_of(user))
+    return Notice(audience=only(*filter(None, [seat])), card=Card(title="How did it go?"), asks=shown)

@@ -71,6 +71,7 @@ class Action(Model, Generic[S]):
     by: ClassVar[Literal["seat", "seat or gm", "gm", "anyone"]] = "seat"
     phases: ClassVar[tuple[Phase, ...]] = ("live",)
     rolls: ClassVar[bool] = False  # takes table dice
+    dice_help: ClassVar[str] = "The faces thrown on the table, in order, such as 3 5"
     secret: ClassVar[bool] = False  # never answered in public, and never credited there
 
     def apply(self, state: S, ctx: Context, /) -> None:

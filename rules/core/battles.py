@@ -102,7 +102,7 @@ def _dispute(state: State, battle: Battle, counterclaim: str, ctx: Context) -> N
     clear_timer(state, CONFIRM_TIMER + battle.id)
     lines = [
         f"{bold(battle.report.seat)} reported {_claim(battle.report.winner)}; {bold(ctx.seat)} {counterclaim}.",
-        f"Nothing is applied until the GM rules, or one side gives way with {command('result')}.",
+        "Nothing is applied until the GM rules, or one side gives way.",
     ]
     ctx.tell(EVERYONE, Card(title=f"Disputed: {battle.title}", lines=lines))
 
@@ -257,6 +257,15 @@ def _outcomes(battle: Battle, action: type[Action[State]]) -> list[Answer]:
     return [Answer(label, action, {"winner": key, "battle": battle.id}) for key, label in labels.items()]
 
 
+def _ways_out(battle: Battle, seat: str) -> list[Answer]:
+    assert battle.report is not None
+    winners = [each for each in (*battle.sides, None) if _gives_way(battle, battle.report, seat, each)]
+    return [
+        Answer(f"{seat}: accept {_claim(each)}", Result, {"winner": each or DRAW, "battle": battle.id})
+        for each in winners
+    ]
+
+
 def late_prompts(state: State) -> Iterator[Prompt]:
     """The result buttons of a reported battle are taken away, but a press that crossed with the report still counts."""
     for battle in state.battles.values():
@@ -268,7 +277,10 @@ def prompts(state: State) -> Iterator[Prompt]:
     for battle in state.battles.values():
         this, timer = {"battle": battle.id}, DEADLINE if battle.due else ""
         if battle.report is None:
-            text, answers = f"play {battle.title}, then report it", _outcomes(battle, Result)
+            # The line starts with the players' names, so a title of nothing more would say them twice.
+            named = battle.title == " v ".join(battle.seats)
+            text = "play, then report who won" if named else f"play {battle.title}, then report it"
+            answers = _outcomes(battle, Result)
             yield Prompt(f"battle-{battle.id}", text, answers, battle.seats, gm=True, timer=timer, result=True)
             if battle.withdrawable_by:
                 withdraw = [Answer("Withdraw", Withdraw, this)]
@@ -278,6 +290,8 @@ def prompts(state: State) -> Iterator[Prompt]:
         if battle.disputed or not opponents:
             text, answers = f"rule on {battle.title}", _outcomes(battle, Rule)
             yield Prompt(f"rule-{id_}", text, answers, gm=True, timer=timer, result=True)
+            for seat in battle.seats if battle.disputed else ():
+                yield Prompt(f"give-way-{id_}-{seat}", "", _ways_out(battle, seat), (seat,), optional=True)
         else:
             answers = [Answer("Confirm", Confirm, this, style="success"), Answer("Dispute", Dispute, this)]
             text = f"confirm or dispute {_claim(battle.report.winner)} in {battle.title}"

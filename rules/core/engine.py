@@ -12,7 +12,7 @@ from rules.core.context import Context
 from rules.core.journal import Entry
 from rules.core.model import Refused
 from rules.core.notices import Notice
-from rules.core.prompts import Prompt
+from rules.core.prompts import Prompt, asks
 from rules.core.rolls import Dice, Roll
 from rules.core.ruleset import Ruleset
 from rules.core.state import State
@@ -190,10 +190,12 @@ def _acting_seat(state: State, move: Move) -> str | None:
         check_gm(state, move.member)
         return None
     seat = seat_for(state, move.member, move.for_)
+    if seat is None and isinstance(move.action, seats.Leave) and seats.application(state, move.member):
+        return None
     if seat is None and by == "seat" and is_gm:
         raise Refused(f"You hold no seat. Name a player with the option “for”, or use {command('campaign join')}.")
     if seat is None and by != "anyone" and not is_gm:
-        if any(applicant.member == move.member for applicant in state.applicants):
+        if seats.application(state, move.member):
             raise Refused("You have asked to join, and are not playing until someone says yes.")
         raise Refused(f"You are not playing in this campaign. Join it with {command('campaign join')}.")
     return seat
@@ -233,7 +235,7 @@ def _address(ctx: Context, action: Action[Any], before: Sequence[Prompt], after:
     for index, ((notice, _), prompts) in enumerate(zip(ctx.told, carried, strict=True)):
         everyone = notice.audience.everyone and not isinstance(action, Query)
         prompts = [p for p in prompts if (not p.secret if everyone else p.known_to(ctx.acting, ctx.is_gm))]
-        notice.asks = [prompt.shown(state) for prompt in prompts]
+        notice.asks = asks(prompts, state, None if everyone else state.seat_of(ctx.member))
         if everyone and not notice.reminder:
             moving = [key for p in prompts if p.id not in old and not p.optional for key in p.members(state)]
             # Whoever acted is already looking at the first notice.

@@ -12,7 +12,7 @@ from rules.core.notices import EVERYONE, Card
 from rules.core.periods import Zone
 from rules.core.prompts import Answer, Prompt
 from rules.core.ruleset import Ruleset
-from rules.core.seats import Join, line_up
+from rules.core.seats import joining, line_up
 from rules.core.state import ANY_PHASE, State
 from rules.core.text import bold, command, listing
 
@@ -109,7 +109,7 @@ class Import(Action[State]):
         give_grace(state, ctx)
         lines = [bold(ctx.rules.title), state.outcome] if state.outcome else [bold(ctx.rules.title)]
         if state.playing and state.phase != "ended":
-            lines.append(f"Claim your seat with {command('campaign join')}: {listing(state.playing, 'or')}.")
+            lines.append(f"Claim your seat with the buttons of {command('status')}: {listing(state.playing, 'or')}.")
         ctx.tell(EVERYONE, Card(title=f"{state.name} has been imported", lines=[*lines, seal_line(ctx)]))
 
 
@@ -127,11 +127,7 @@ def finish(state: State, outcome: str, ctx: Context) -> None:
 def prompts(rules: Ruleset[Any], state: State) -> Iterator[Prompt]:
     if state.phase != "lobby":
         return
-    if rules.founds_seats:
-        joins = [Answer("Join", Join, ask=("name",), style="primary")]
-    else:
-        joins = [Answer(f"Join {seat}", Join, {"name": seat}, style="primary") for seat in state.playing]
-    yield Prompt("join", "", joins, optional=True)
+    yield joining(state, rules.founds_seats)
     start = Answer("Start", Start, style="success", rolls=rules.start_rolls(state))
     yield Prompt("start", "start when everyone has joined", [start], gm=True)
 

@@ -19,7 +19,8 @@ class Picture(Model):
 
     @classmethod
     def of(cls, view: Model, alt: str) -> "Picture":
-        return cls(kind=type(view).__module__.rpartition(".")[2], data=view.model_dump_json(), alt=alt)
+        data = view.model_dump_json(exclude_defaults=True)
+        return cls(kind=type(view).__module__.rpartition(".")[2], data=data, alt=alt)
 
 
 class File(Model):

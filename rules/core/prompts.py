@@ -1,9 +1,10 @@
 """What is owed, by whom, and the answers on offer. Buttons, "waiting for" and reminders all come from here."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any
 
 from rules.core.actions import Action
@@ -12,6 +13,7 @@ from rules.core.state import State
 from rules.core.text import bold, listing, member, moment
 
 DICE = "dice"
+MOST_NAMED = 10
 
 
 @lru_cache(maxsize=4096)
@@ -52,6 +54,7 @@ class Prompt:
     secret: bool = False  # only its seats and the GM may learn that it exists
     result: bool = False  # what a bare /result shows
     menu: str = ""  # shows the answers as a menu with this placeholder
+    about: str = ""  # tells its buttons from another prompt's that read alike; by default, its seats do
 
     @cached_property
     def token(self) -> str:
@@ -78,22 +81,31 @@ class Prompt:
             return [state.gm] if self.gm else []
         return [key for seat in self.seats for key in state.seats[seat].members or [state.gm]]
 
-    def line(self, state: State) -> str:
+    def line(self, state: State, reader: str | None = None, *, dated: bool = True) -> str:
+        """`reader` is the seat of the only member who will see it."""
         if not self.text:
             return ""
-        who = listing(map(bold, self.seats)) if self.seats else f"{bold('GM')} ({member(state.gm)})" * self.gm
+        names = ["You", *(seat for seat in self.seats if seat != reader)] if reader in self.seats else self.seats
+        who = listing(map(bold, names), most=MOST_NAMED) if names else f"{bold('GM')} ({member(state.gm)})" * self.gm
         line = f"{who}: {self.text}" if who else self.text
-        if (timer := state.timers.get(self.timer)) is None:
+        if not dated or (timer := state.timers.get(self.timer)) is None:
             return f"{line}."
         if state.paused_at:
             return f"{line}. The clock is paused."
         return f"{line}. {'Was due' if timer.lapsed else 'Due'} {moment(timer.due)}."
 
-    def shown(self, state: State) -> Ask:
+    def shown(self, state: State, reader: str | None = None, *, dated: bool = True) -> Ask:
         buttons = [Button(key=answer.key, label=answer.label, style=answer.style) for answer in self.offered(state)]
-        return Ask(
-            prompt=self.token, line=self.line(state), buttons=buttons, menu=self.menu, owner=" v ".join(self.seats)
-        )
+        line, owner = self.line(state, reader, dated=dated), self.about or " v ".join(self.seats)
+        return Ask(prompt=self.token, line=line, buttons=buttons, menu=self.menu, owner=owner)
 
     def known_to(self, seat: str | None, gm: bool) -> bool:
         return gm or not self.secret or seat in self.seats
+
+
+def asks(prompts: Iterable[Prompt], state: State, reader: str | None = None) -> list[Ask]:
+    """Prompts as one message shows them. Of neighbours that are due together, the last says when."""
+    prompts = list(prompts)
+    worded = [prompt for prompt in prompts if prompt.text]
+    undated = {first.id for first, second in pairwise(worded) if first.timer == second.timer}
+    return [prompt.shown(state, reader, dated=prompt.id not in undated) for prompt in prompts]

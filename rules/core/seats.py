@@ -26,6 +26,10 @@ def players(state: State, seat: str) -> str:
     return listing(map(member, members)) if members else "nobody yet"
 
 
+def application(state: State, key: int | None) -> Applicant | None:
+    return next((each for each in state.applicants if each.member == key), None)
+
+
 def _found(state: State, name: str, ctx: Context) -> None:
     noun = ctx.rules.seat_noun
     if taken := find(name, [*state.seats, *_RESERVED]):
@@ -71,7 +75,9 @@ class Join(Action[State]):
     by = "anyone"
     phases = ("lobby", "live")
 
-    name: Annotated[str, Option("The side to join, or a name for your own", seat_names, free=True, most=NAME_LENGTH)]
+    name: Annotated[
+        str, Option("Your side, or a name for your pilot, gang or army", seat_names, free=True, most=NAME_LENGTH)
+    ]
 
     def apply(self, state: State, ctx: Context) -> None:
         assert ctx.member is not None
@@ -95,7 +101,7 @@ class Join(Action[State]):
         if ctx.is_gm or (open_to_all and state.briefed.get(ctx.member, seat) == seat):
             _seat(state, ctx.member, seat, ctx)
             return
-        if any(each.member == ctx.member and each.seat == seat for each in state.applicants):
+        if (asked := application(state, ctx.member)) and asked.seat == seat:
             raise Refused(f"You have already asked to join {seat}, and are waiting for a yes.")
         unseat(state, ctx.member)
         state.applicants.append(Applicant(id=ctx.entry, member=ctx.member, seat=seat))
@@ -125,12 +131,16 @@ class Admit(Action[State]):
 
 
 class Leave(Action[State]):
-    """Give up your seat."""
+    """Give up your seat, or your request for one."""
 
     kind = "campaign leave"
     phases = ("lobby", "live")
 
     def apply(self, state: State, ctx: Context) -> None:
+        if ctx.acting is None and (asked := application(state, ctx.member)):
+            unseat(state, asked.member)
+            ctx.tell(EVERYONE, Card(title=f"{member(asked.member)} no longer asks to join {asked.seat}"))
+            return
         seat = state.seats[ctx.seat]
         leaving = [ctx.member] if ctx.member in seat.members else seat.members
         if not leaving and not ctx.rules.founds_seats:
@@ -144,6 +154,7 @@ class Leave(Action[State]):
         if not ctx.rules.founds_seats:
             card.lines.append(f"Until someone joins with {command('campaign join')}, the GM acts for {ctx.seat}.")
             return
+        card.lines.append(f"The {ctx.rules.seat_noun} is retired. If that was a slip, use {command('undo')}.")
         _retire(state, ctx.seat, ctx)
 
 
@@ -223,6 +234,18 @@ class Erase(Action[State]):
         if state.phase != "ended" and ctx.member == state.gm:
             lines = [f"A member with Manage Server can take over, with {command('gm takeover')}."]
             ctx.tell(EVERYONE, Card(title="The GM has left", lines=lines))
+
+
+def joining(state: State, founds_seats: bool) -> Prompt:
+    """The lobby's Join buttons. After the start, /status offers them to whoever is watching."""
+    open_ = [
+        seat for seat in state.playing if not founds_seats or (state.phase == "live" and not state.seats[seat].members)
+    ]
+    joins = [Answer("Join", Join, ask=("name",), style="primary")] * founds_seats
+    joins += [
+        Answer(f"Join {seat}", Join, {"name": seat}, style="secondary" if founds_seats else "primary") for seat in open_
+    ]
+    return Prompt("join", "", joins, optional=True)
 
 
 def prompts(state: State, fog_of_war: bool) -> Iterator[Prompt]:

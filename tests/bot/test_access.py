@@ -58,7 +58,9 @@ async def harmless(club, who, doing):
 async def forge(club, who, id_, channel=None):
     """Press a button with any id at all."""
     channel = channel or club.server.channel
-    message = await club.server.bot.get_partial_messageable(channel.id).send(view=ui.view([[ui.button("Forged", id_)]]))
+    message = await club.server.bot.get_partial_messageable(channel.id).send(
+        view=ui.Layout([[ui.button("Forged", id_)]])
+    )
     reply = await harmless(club, who, club.server.member(who).click(message, custom_id=id_))
     assert not reply.form and reply.result.ephemeral, id_
     return reply

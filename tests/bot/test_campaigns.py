@@ -45,6 +45,21 @@ async def test_joining_after_the_start_needs_a_yes_from_that_side(war):
     assert "opposing seats" in await war.refused("newcomer", "/campaign join name:Rebels")
 
 
+async def test_a_watcher_asks_to_join_with_one_tap_and_can_take_that_back(war):
+    assert (await war.do("newcomer", "/status")).labels == ["Join Rebels", "Join Empire"]
+    assert "newcomer asks to join Empire" in (await war.do("newcomer", "press Join Empire")).text
+    assert "You have asked to join Empire" in (await war.do("newcomer", "/status")).text
+    assert "newcomer no longer asks" in (await war.do("newcomer", "/campaign leave")).text
+    assert not (await war.state()).applicants and (await war.state()).seats["Empire"].members == [3]
+    assert "not playing" in await war.refused("newcomer", "/campaign leave")
+
+
+async def test_rosters_are_browsed_from_a_menu_in_private(war):
+    assert "Whose roster?" in await war.refused("visitor", "/roster")
+    assert "Played by imperial" in await war.refused("visitor", "press Roster: Empire")
+    assert "Played by rebel" in await war.refused("visitor", "press Roster: Rebels")
+
+
 async def test_the_gm_stands_in_for_an_empty_side_and_can_reseat_it(war):
     assert "the GM acts for Empire" in (await war.do("imperial", "/campaign leave")).text
     assert (await war.do("rebel", "/attack system name:Hoth")).pinged == {war.id("gm")}
@@ -94,13 +109,13 @@ async def test_table_dice_are_counted_marked_and_can_be_forbidden(club):
 
 async def test_status_is_private_and_has_only_my_buttons(war):
     mine, theirs = await war.do("rebel", "/status"), await war.do("imperial", "/status")
-    assert not mine.public and mine.labels == ["Attack a system"]
+    assert not mine.public and mine.labels == ["Attack a system"] and "You: choose your attack" in mine.text
     assert not theirs.labels and "Waiting for\nRebels: choose your attack. Due <t:" in theirs.text
 
 
 async def test_ending_asks_first_and_leaves_the_standings(war):
     await war.refused("gm", "/campaign end")
-    await war.refused("gm", "press Keep it")
+    await war.refused("gm", "press Never mind")
     await war.do("gm", "/campaign end")
     assert "Final standings" in (await war.do("gm", "press End the campaign")).text
     assert "Ended by the GM" in (await war.do("rebel", "/standings")).text
@@ -119,7 +134,8 @@ async def test_deleting_erases_everything_from_the_disk(war):
 
 
 async def test_every_help_topic_answers_and_help_has_the_next_step(war):
-    assert (await war.do("rebel", "/help")).labels == ["Attack a system"]
+    assert (await war.do("rebel", "/help")).labels[:2] == ["Attack a system", "Help: overview"]
+    assert "/undo takes back" in await war.refused("rebel", "press Help: mistakes")
     for topic in await war.suggest("rebel", "/help topic:"):
         assert len(await war.refused("rebel", f"/help topic:{topic['value']}")) > 100
     assert "/war major-victory" in await war.refused("rebel", "/help topic:commands")

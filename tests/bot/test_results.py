@@ -62,6 +62,16 @@ async def test_a_dispute_applies_nothing_until_the_gm_rules(battle, objection):
     assert await renown(battle) == [1, 2]
 
 
+@pytest.mark.parametrize(("who", "side", "winner"), [("rebel", "Rebels", "Empire"), ("imperial", "Empire", "Rebels")])
+async def test_either_side_can_give_way_with_one_tap(battle, who, side, winner):
+    await battle.do("rebel", "/result winner:Rebels")
+    await battle.do("imperial", "press Dispute")
+    await battle.refused(who, f"press {winner}: accept a win for {side}")
+    await battle.do(who, f"press {side}: accept a win for {winner}")
+    state = await battle.state()
+    assert not state.battles and state.sides[winner].renown == state.sides[side].renown + 1
+
+
 async def test_a_dispute_ends_only_when_one_side_gives_way(battle):
     await battle.do("rebel", "/result winner:Rebels")
     await battle.do("imperial", "/result winner:Empire")
