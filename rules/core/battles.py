@@ -253,7 +253,8 @@ class Cancel(Action[State]):
 
 
 def _outcomes(battle: Battle, action: type[Action[State]]) -> list[Answer]:
-    labels = {side: f"{side} won" for side in battle.sides} | {DRAW: "Draw"}
+    names = {side: side if seat == side else side[:1].upper() + side[1:] for side, seat in battle.sides.items()}
+    labels = {side: f"{name} won" for side, name in names.items()} | {DRAW: "Draw"}
     return [Answer(label, action, {"winner": key, "battle": battle.id}) for key, label in labels.items()]
 
 
