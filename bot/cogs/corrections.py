@@ -1,5 +1,7 @@
 """Looking back and putting things right: /history, /undo and /gm adjust."""
 
+from bisect import bisect_left
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from discord import app_commands
@@ -78,8 +80,8 @@ class Corrections(commands.Cog):
         journal, user, markup = await self._journal(campaign), interaction.user.id, self.bot.markup(campaign)
         indexes, viewer = undo_plan.undoable(journal, user), Viewer.of(journal, user)
         if (digits := typed.removeprefix("#")).isdigit():
-            indexes = [index for index in indexes if journal.lines[index].label.startswith(digits)]
-        entries = await journal.entries(indexes[: 100 if typed else 30])
+            indexes = (index for index in indexes if journal.lines[index].label.startswith(digits))
+        entries = await journal.entries(list(islice(indexes, 100 if typed else 30)))
         told = (each for each in entries if any(not notice.reminder for notice in viewer.notices(each)))
         return inputs.narrow((Choice(e.label, markup.plain(f"#{e.label} {viewer.title(e)}")) for e in told), typed)
 
@@ -137,7 +139,7 @@ class Corrections(commands.Cog):
         if changed:
             card.lines.insert(0, "Play has moved on, and the outcome is now different. Nothing has been undone.")
         # Its place among the entries that this member can see gives nothing away, where its place in the journal would.
-        place = journal.visible(interaction.user.id).index(journal.index[plan.named])
+        place = bisect_left(journal.visible(interaction.user.id), journal.index[plan.named])
         id_ = controls.custom_id("undo", journal.campaign.id, place, plan.digest, plan.undo.winner or "")
         pages = messages.of_card(card, self.bot.markup(journal.campaign))
         label = "Undo it" if plan.waiting is None else "Ask to undo it"

@@ -14,8 +14,9 @@ from pydantic_core import to_json
 from rules.campaigns.registry import RULESETS
 from rules.campaigns.schema import FORMAT
 from rules.core.engine import Position
-from rules.core.journal import Entry
+from rules.core.journal import Deed, Entry, as_told
 from rules.core.model import Model, Refused, first_fault
+from rules.core.notices import Notice
 from rules.core.replay import actions_of
 from rules.core.state import digest_of
 from rules.core.text import clean, shorten
@@ -32,6 +33,10 @@ class Header(Model):
     numbers: dict[str, int]
     members: int = Field(ge=1, le=10_000)
     texts: dict[str, str]
+
+
+class Line(Deed):
+    notices: list[Notice]
 
 
 class Footer(Model):
@@ -57,7 +62,8 @@ def write(archive: Archive) -> bytes:
         members=archive.members,
         texts={digest: position.state.table(name) for name, digest in position.state.tables.items()},
     )
-    body = b"".join(to_json(each) + b"\n" for each in (header, *archive.entries))
+    lines = (b'%s,"notices":%s}\n' % (to_json(entry)[:-1], entry.told) for entry in archive.entries)
+    body = b"".join((to_json(header), b"\n", *lines))
     state = json.loads(position.snapshot)
     text = body + to_json(Footer(state=state, sha256=hashlib.sha256(body + to_json(state)).hexdigest())) + b"\n"
     data = gzip.compress(text, 6, mtime=0)
@@ -108,7 +114,8 @@ def read(data: bytes) -> Archive:
         entries = []
         for number, line in enumerate(lines[1:-1], 2):
             where = f"line {number}"
-            entries.append(Entry.model_validate_json(line))
+            fields = dict(Line.model_validate_json(line))
+            entries.append(Entry(told=as_told(fields.pop("notices")), **fields))
             actions_of(RULESETS[header.ruleset])[entries[-1].kind].model_validate_json(to_json(entries[-1].action))
         where = "the final state"
         position = Position.load(RULESETS[header.ruleset], snapshot, header.texts, header.numbers)

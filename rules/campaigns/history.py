@@ -1,14 +1,15 @@
 """A campaign's history, as one member may know it."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from rules.campaigns.entries import Journal
 from rules.core import engine
 from rules.core.corrections import Adjust
-from rules.core.facts import Change, changes
+from rules.core.facts import Change, Fact, changes
 from rules.core.journal import Entry, standing
 from rules.core.model import Refused
 from rules.core.notices import Card, Notice, Section
@@ -41,17 +42,24 @@ class Viewer:
     def title(self, entry: Entry) -> str:
         if notices := self.notices(entry):
             return next((each for each in notices if each.audience.everyone), notices[0]).card.title
-        return f"A move by {entry.seat or 'the GM'}" if self.knows_maker(entry) else "a move"
+        if not self.knows_maker(entry):
+            return "A secret move"
+        if entry.member is None:
+            return "Time passed"
+        return f"{entry.seat or 'GM'}: {entry.kind.replace('-', ' ')}"
+
+    def facts(self, state: State) -> list[Fact]:
+        rules = self.journal.position.rules
+        return list(rules.facts(rules.view(state, self.seat, self.sees_all)))
 
     def changes(self, before: State, after: State) -> list[Change]:
-        rules = self.journal.position.rules
-        return changes(*(rules.facts(rules.view(state, self.seat, self.sees_all)) for state in (before, after)))
+        return changes(self.facts(before), self.facts(after))
 
 
 def find(journal: Journal, user: int, typed: str) -> int:
     """An entry that the member may not know of is refused just as one that does not exist."""
     wanted = typed.removeprefix("#").casefold()
-    for index in journal.visible(user):
+    for index in reversed(journal.visible(user)):
         if journal.lines[index].label.casefold() == wanted:
             return index
     raise Refused(
@@ -66,13 +74,16 @@ async def _between(viewer: Viewer, spans: list[tuple[int, int]]) -> list[list[Ch
     packed = dict(zip(needed, await journal.snapshots(needed), strict=True))
 
     def compare() -> list[list[Change]]:
-        states = {index: journal.state(snapshot) for index, snapshot in packed.items() if snapshot}
-        return [viewer.changes(states[a], states[b]) if a in states and b in states else [] for a, b in spans]
+        # Neighbouring spans share a state, and holding them all would stall the collector.
+        facts = lru_cache(maxsize=2)(lambda snapshot: viewer.facts(journal.state(snapshot)))
+        pairs = {span: (packed.get(span[0]), packed.get(span[1])) for span in sorted(spans)}
+        found = {span: changes(facts(a), facts(b)) for span, (a, b) in pairs.items() if a and b and a != b}
+        return [found.get(span, []) for span in spans]
 
     return await asyncio.to_thread(compare)
 
 
-async def _with_changes(viewer: Viewer, indexes: list[int]) -> list[tuple[Entry, list[Change]]]:
+async def _with_changes(viewer: Viewer, indexes: Sequence[int]) -> list[tuple[Entry, list[Change]]]:
     changed = await _between(viewer, [(index - 1, index) for index in indexes])
     return list(zip(await viewer.journal.entries(indexes), changed, strict=True))
 
@@ -114,12 +125,13 @@ async def page(journal: Journal, user: int, player: str | None, below: int | Non
     viewer, struck = Viewer.of(journal, user), standing(journal.undos).struck
     every, zone = journal.visible(user), ZoneInfo(journal.position.state.settings.timezone)
     fogged = journal.position.rules.fog_of_war and viewer.seat is not None
-    hidden = {a: b - 1 for a, b in pairwise([*every, len(journal.lines)]) if b - a > 1} if fogged else {}
     visible = every[:below]
     left, lines = len(visible), list[str]()
     while left and len(lines) < PAGE and len(visible) - left < _MOST_READ:
-        batch = visible[max(left - _BATCH, 0) : left][::-1]
-        gaps = await _meanwhile(viewer, [(i, hidden[i]) for i in batch if i in hidden], player) if hidden else {}
+        first = max(left - (_BATCH if player else PAGE - len(lines)), 0)
+        batch, ends = visible[first:left][::-1], [*every[first + 1 : left + 1], len(journal.lines)]
+        hidden = [(a, b - 1) for a, b in zip(visible[first:left], ends, strict=False) if fogged and b - a > 1]
+        gaps = await _meanwhile(viewer, hidden, player) if hidden else {}
         for entry, changed in await _with_changes(viewer, batch):
             if len(lines) >= PAGE:
                 break

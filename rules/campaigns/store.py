@@ -5,9 +5,7 @@ import sys
 import zlib
 from collections.abc import Mapping
 from dataclasses import astuple
-from functools import cache
 
-from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from rules.campaigns.campaign import Campaign, Member, Post
@@ -22,11 +20,6 @@ from rules.core.state import State
 
 _ARRIVAL = "(SELECT coalesce(max(arrival), 0) + 1 FROM campaigns WHERE channel = ?1)"
 JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-
-
-@cache
-def _notices() -> TypeAdapter[list[Notice]]:
-    return TypeAdapter(list[Notice])
 
 
 def _pack(data: bytes) -> bytes:
@@ -94,8 +87,7 @@ def journal_values(entry: Entry) -> tuple[object, ...]:
     """An entry's columns, between its campaign and its state."""
     move = entry.model_dump_json(include={"ids", "for_seat", "manages_server"})
     heading = (entry.label, entry.at.timestamp(), entry.member, entry.seat, entry.kind)
-    notices = _pack(_notices().dump_json(entry.notices))
-    return *heading, to_json(entry.action).decode(), to_json(entry.rolls).decode(), move, FORMAT, notices
+    return *heading, to_json(entry.action).decode(), to_json(entry.rolls).decode(), move, FORMAT, _pack(entry.told)
 
 
 def entry(id_: int, move: Move, outcome: Outcome, posts: list[Post], before: State | None) -> list[Statement]:

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,12 +47,12 @@ class Plan:
         return hashlib.blake2s(self.preview.model_dump_json().encode(), digest_size=8).hexdigest()
 
 
-def undoable(journal: Journal, user: int) -> list[int]:
+def undoable(journal: Journal, user: int) -> Iterator[int]:
     """The entries that stand and that the member may ask to undo, newest first."""
     struck = standing(journal.undos).struck
     lines = ((index, journal.lines[index]) for index in reversed(journal.visible(user)))
-    found = [index for index, line in lines if line.label not in struck and line.kind not in _FOR_GOOD]
-    return [index for index in found if _order(journal, index)] if _in_fog(journal, user) else found
+    found = (index for index, line in lines if line.label not in struck and line.kind not in _FOR_GOOD)
+    return (index for index in found if _order(journal, index)) if _in_fog(journal, user) else found
 
 
 def _in_fog(journal: Journal, user: int) -> bool:
@@ -116,7 +117,8 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
         raise Refused(f"Without that entry play would have moved on, and revealed secrets. {_ADJUST}")
     undo.dropped, undo.thrown = [entry.label for entry, _ in rewound.dropped], rewound.rolls
     viewer = Viewer.of(journal, user)
-    gone = [entry for entry in entries if entry.label in (will.struck ^ was.struck) | {target.label, *undo.dropped}]
+    going = (will.struck ^ was.struck) | {target.label, *undo.dropped}
+    gone = [entry for entry in entries if entry.label in going]
     waiting = None if is_gm and seat is None else second_person(viewer, key, gone, now, after)
     if waiting is not None and not audience.everyone:
         raise Refused("Undoing that needs a second person, and it is secret. Ask the GM to undo it.")

@@ -9,7 +9,7 @@ from rules.core import battles, corrections, deadlines, gms, lifecycle, seats, s
 from rules.core.actions import Action, Query
 from rules.core.clock import Tick
 from rules.core.context import Context
-from rules.core.journal import Entry
+from rules.core.journal import Entry, as_told
 from rules.core.model import Refused
 from rules.core.notices import Notice
 from rules.core.prompts import Prompt, asks
@@ -143,7 +143,7 @@ def record(move: Move, outcome: Outcome) -> Entry:
         ids=outcome.ids,
         for_seat=bool(move.for_),
         manages_server=move.manages_server,
-        notices=outcome.notices,
+        told=as_told(outcome.notices),
     )
 
 

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache, lru_cache
 from typing import Any
+
+from pydantic import Field, TypeAdapter
 
 from rules.core.corrections import Undo
 from rules.core.model import Model
@@ -11,7 +14,9 @@ from rules.core.notices import Notice
 from rules.core.rolls import Roll
 
 
-class Entry(Model):
+class Deed(Model):
+    """Who did what, with all that a replay needs."""
+
     label: str  # "12", or "Red-7" for a secret
     at: datetime
     member: int | None
@@ -22,11 +27,32 @@ class Entry(Model):
     ids: tuple[str, str]
     for_seat: bool = False
     manages_server: bool = False
-    notices: list[Notice]
+
+
+class Entry(Deed):
+    told: bytes = Field(exclude=True)  # its notices as JSON: parsed, a long history's would stall the collector
+
+    @property
+    def notices(self) -> Sequence[Notice]:
+        return _notices(self.told)
 
     @property
     def public(self) -> bool:
         return self.label.isdigit()
+
+
+@cache
+def _adapter() -> TypeAdapter[list[Notice]]:
+    return TypeAdapter(list[Notice])
+
+
+@lru_cache(maxsize=128)
+def _notices(told: bytes) -> list[Notice]:
+    return _adapter().validate_json(told)
+
+
+def as_told(notices: list[Notice]) -> bytes:
+    return _adapter().dump_json(notices)
 
 
 @dataclass
