@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import discord
+
 from benchmarks.stopwatch import Lap, Stopwatch
 from bot.demo.player import Player
 from bot.demo.server import Server, controls
 from rules.campaigns.campaign import Campaign
 from rules.core import engine
-from rules.core.actions import Query
 
 SAVES, READS, COMPLETES = "Saves", "Reads", "Autocomplete"
 Laps = dict[tuple[str, str], list[Lap]]  # by sort and name
@@ -22,6 +23,8 @@ class Club:
         self.server, self.laps, self.kinds = server, defaultdict(list), set()
         self._watch, self._folder, self._timing, self._players = watch, folder, True, {}
         self.campaign: Campaign | None = None
+        staff = server.guild.create_role("Staff", permissions=discord.Permissions(manage_guild=True))
+        server.members["staff"] = server.guild.add_member(server.env.create_user("staff"), roles=[staff])
 
     @property
     def state(self) -> Any:
@@ -59,17 +62,18 @@ class Club:
         player = self._players.setdefault(who, Player(self.server, who))
         if self._timing and line.startswith("/"):
             await self._complete(player, line)
+        before = self.campaign and self.campaign.position
         with _moves() as moves:
             result, lap = await self._watch.time(player.do(line))
         self.campaign = await self.server.bot.campaigns.find(self.server.channel.id)
         if lap is None:
             return result
         answer = result.followups[0] if result.followups and not result.response else result.response
-        if not result.modal and answer and not answer.embeds and not line.startswith("/roll"):
+        if not result.modal and answer and not answer.embeds:
             raise RuntimeError(f"{who}: {line}\n{answer.content}")
         if self._timing:
             self.kinds.update(move.action.kind for move in moves)
-            saves = any(not isinstance(move.action, Query) for move in moves)
+            saves = (self.campaign and self.campaign.position) is not before
             self.laps[SAVES if saves else READS, self._name(player, line, result, moves)].append(lap)
         self._forget_old_messages()
         return result

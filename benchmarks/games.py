@@ -16,14 +16,19 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
+from discord.app_commands import Command
+
 from benchmarks.club import COMPLETES, READS, SAVES, Club, Laps
 from benchmarks.stopwatch import Stopwatch, floor
+from benchmarks.tours import shared
+from bot import cogs
+from bot.client import create_bot
 from bot.demo.server import simulate
 from rules.campaigns.registry import RULESETS
 
 
 async def run(game: str, scale: int, runs: int, watch: Stopwatch, folder: Path) -> tuple[Laps, float, set[str]]:
-    """Every lap, the floor, and the actions that were not timed."""
+    """Every lap, the floor, and the commands and actions that were timed."""
     tour = importlib.import_module(f"benchmarks.tours.{game.replace('-', '_')}").tour
     laps, floors, kinds = defaultdict(list), [], set()
     for number in range(runs):
@@ -33,11 +38,11 @@ async def run(game: str, scale: int, runs: int, watch: Stopwatch, folder: Path) 
             club = Club(server, watch, folder)
             # The same dice each time, so that a tour can rely on them.
             with patch("secrets.token_bytes", _seeded()):
-                await tour(club, scale)
+                await shared.tour(club, await tour(club, scale))
         kinds |= club.kinds
         for name, more in club.laps.items():
             laps[name] += more
-    return laps, median(floors), {action.kind for action in RULESETS[game].actions} - kinds
+    return laps, median(floors), kinds
 
 
 def _seeded():
@@ -58,15 +63,20 @@ def report(game: str, scale: int, laps: Laps, floor: float, every: bool) -> None
 
 
 async def main(options: argparse.Namespace, folder: Path) -> int:
-    watch, status = Stopwatch(), 0
+    watch, missed, timed = Stopwatch(), set(), set()
     for game in options.games or RULESETS:
         for scale in [options.scale] if options.scale else (1, 10):
-            laps, floor, missed = await run(game, scale, options.runs, watch, folder)
+            laps, floor, kinds = await run(game, scale, options.runs, watch, folder)
             report(game, scale, laps, floor, options.all)
-            if missed:
-                print(f"Not timed: {', '.join(sorted(missed))}")
-                status = 1
-    return status
+            missed |= {action.kind for action in RULESETS[game].actions} - kinds
+            timed |= kinds
+    if not options.games:
+        commands = create_bot(folder / "unused.db")
+        await cogs.add_all(commands)
+        missed |= {each.qualified_name for each in commands.tree.walk_commands() if isinstance(each, Command)} - timed
+    if missed:
+        print(f"\nNot timed: {', '.join(sorted(missed))}")
+    return 1 if missed else 0
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The bot itself. Tests, the demo and `adjutant run` all build it with `create_bot`."""
 
 import asyncio
+import gc
 import hashlib
 import inspect
 import json
@@ -8,7 +9,7 @@ import logging
 import re
 import sqlite3
 from collections.abc import Callable, Coroutine
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,8 @@ from rules.core.text import count
 log = logging.getLogger(__name__)
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
 STRANGE = "That button no longer does anything."
+# What start-up loads lives for ever, and a full collection that walks it stalls the loop. Once for each process.
+_freeze = cache(gc.freeze)
 Handler = Callable[..., Coroutine[Any, Any, None]]
 
 
@@ -58,6 +61,7 @@ class Adjutant(commands.AutoShardedBot):
         await self.campaigns.db.open()
         await cogs.add_all(self)
         await self._sync_commands()
+        _freeze()
 
     async def on_ready(self) -> None:
         await self.delivery.resume()

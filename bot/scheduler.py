@@ -11,7 +11,6 @@ import discord
 
 from rules.campaigns import privacy
 from rules.campaigns.campaign import Campaign
-from rules.core.calendar import next_tick
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
@@ -29,7 +28,7 @@ class Scheduler:
         self._wake: datetime | None = None
 
     def watch(self, campaign: Campaign) -> None:
-        self._wake_by(next_tick(campaign.state))
+        self._wake_by(campaign.position.wake)
 
     def stop(self) -> None:
         if self._timer:

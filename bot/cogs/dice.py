@@ -94,10 +94,7 @@ class Dice(commands.Cog):
         if not drawing.done():
             await interaction.response.defer(ephemeral=private, thinking=True)
         for parts in await drawing:
-            if interaction.response.is_done():
-                await interaction.followup.send(ephemeral=private, **parts)
-            else:
-                await interaction.response.send_message(ephemeral=private, **parts)
+            await replies.reply(interaction, ephemeral=private, **parts)
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:

@@ -1,6 +1,7 @@
 """What an interaction brings: who is calling, their files, and what they have typed so far."""
 
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any
 
 import discord
@@ -71,20 +72,22 @@ async def plain_values(interaction: Interaction, values: Mapping[str, Any], most
     return plain
 
 
+def _labels(suggested: Iterable[Choice | str]) -> dict[str, str]:
+    """Each value that Discord accepts, once."""
+    pairs = ((each, each) if isinstance(each, str) else each for each in suggested)
+    return {value: label or value for value, label in pairs if len(value) <= 100}
+
+
 def choices(suggested: Iterable[Choice | str]) -> list[Choice]:
-    """Each suggestion once, with a label that Discord accepts."""
-    pairs = (Choice(each) if isinstance(each, str) else each for each in suggested)
-    return list(
-        {value: Choice(value, shorten(label or value, 100)) for value, label in pairs if len(value) <= 100}.values()
-    )
+    return [Choice(value, shorten(label, 100)) for value, label in _labels(suggested).items()]
 
 
 def narrow(suggested: Iterable[Choice | str], typed: str) -> list[app_commands.Choice[str]]:
     """The suggestions that fit what has been typed, best first."""
-    offered = choices(suggested)
+    labels = _labels(suggested)
+    values: Iterable[str] = labels
     if wanted := fold(typed):
-        found = [each for each in offered if wanted in fold(each.label) or wanted in fold(each.value)]
-        found.sort(key=lambda each: (fold(each.value) != wanted, not fold(each.label).startswith(wanted)))
-        close = [] if found else near(typed, (each.value for each in offered))
-        offered = found or [each for each in offered if each.value in close]
-    return [app_commands.Choice(name=label, value=value) for value, label in offered[:SUGGESTIONS]]
+        found = [value for value, label in labels.items() if wanted in fold(label) or wanted in fold(value)]
+        found.sort(key=lambda value: (fold(value) != wanted, not fold(labels[value]).startswith(wanted)))
+        values = found or near(typed, labels)
+    return [app_commands.Choice(name=shorten(labels[value], 100), value=value) for value in islice(values, SUGGESTIONS)]

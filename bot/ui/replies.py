@@ -33,18 +33,24 @@ def _has_files(interaction: Interaction) -> bool:
 
 
 async def send(interaction: Interaction, messages: Sequence[Message], *, private: bool, replace: bool = False) -> None:
-    """Reply, deferring only to draw. With `replace`, the first message takes the place of the one that was pressed."""
+    """With `replace`, the first message takes the place of the one that was pressed."""
     response = interaction.response
     for message in messages:
+        # Drawing and uploading a map could outlast Discord's three seconds on a slow host.
         if message.picture and not response.is_done():
             await response.defer(ephemeral=private, thinking=True)
         parts = await message.parts()
-        if response.is_done():
-            await interaction.followup.send(ephemeral=private, **parts)
-        elif replace and not message.file and not _has_files(interaction):
+        if replace and not (response.is_done() or message.file or _has_files(interaction)):
             await response.edit_message(content=None, view=parts.get("view"), embed=message.embed)
         else:
-            await response.send_message(ephemeral=private, **parts)
+            await reply(interaction, ephemeral=private, **parts)
+
+
+async def reply(interaction: Interaction, **parts: Any) -> None:
+    if interaction.response.is_done():
+        await interaction.followup.send(**parts)
+    else:
+        await interaction.response.send_message(**parts)
 
 
 async def patiently(interaction: Interaction, work: Coroutine[Any, Any, T]) -> T:
@@ -58,11 +64,7 @@ async def patiently(interaction: Interaction, work: Coroutine[Any, Any, T]) -> T
 
 async def say(interaction: Interaction, markdown: str) -> None:
     """A few words that only the caller sees."""
-    text = shorten(markdown, 2000)
-    if interaction.response.is_done():
-        await interaction.followup.send(text, ephemeral=True)
-    else:
-        await interaction.response.send_message(text, ephemeral=True)
+    await reply(interaction, content=shorten(markdown, 2000), ephemeral=True)
 
 
 def answering(handler: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, Coroutine[Any, Any, None]]:

@@ -128,6 +128,14 @@ class Database:
         if self._later:
             await self._transact((), sync=False)
 
+    async def settle(self) -> None:
+        """Take the lock and flush, unless a commit has carried the bookkeeping meanwhile."""
+        if self._later:
+            last = self._later[-1]
+            async with self.lock:
+                if any(each is last for each in self._later):
+                    await self.flush()
+
     async def _transact(self, statements: Sequence[Statement], *, sync: bool) -> None:
         later, db = self._later[:], self._db
         # One hop to the connection's thread, where aiosqlite's public calls would take one for each statement.

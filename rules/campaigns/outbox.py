@@ -9,10 +9,9 @@ _ROW = "WHERE campaign = ? AND nonce = ?"
 
 def live_asks(campaign: Campaign, post: Post) -> list[Ask]:
     """The post's prompts, with only the buttons that still work."""
-    prompts = {prompt.token: prompt for prompt in campaign.position.prompts}
     asks = []
     for ask in post.notice.asks:
-        if prompt := prompts.get(ask.prompt):
+        if prompt := campaign.position.by_token.get(ask.prompt):
             keys = {answer.key for answer in prompt.offered(campaign.state)}
             buttons = [button for button in ask.buttons if button.key in keys]
             asks.append(ask if len(buttons) == len(ask.buttons) else ask.model_copy(update={"buttons": buttons}))
@@ -42,5 +41,4 @@ class Outbox:
         self._db.later(f"DELETE FROM outbox {_ROW}", campaign.id, post.nonce)
 
     async def save(self) -> None:
-        async with self._db.lock:
-            await self._db.flush()
+        await self._db.settle()

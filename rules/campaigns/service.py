@@ -1,4 +1,4 @@
-"""The campaigns service. Each move is one transaction, made under one lock with no network call inside it."""
+"""The campaigns service. A move is played and saved under one lock, with no network call inside it."""
 
 import secrets
 from collections import OrderedDict
@@ -11,10 +11,11 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from rules.campaigns import buttons, reminders, store
-from rules.campaigns.campaign import Caller, Campaign, Member, Person, Played, Post
+from rules.campaigns.campaign import Caller, Campaign, Member, Person, Played
 from rules.campaigns.database import Database, Statement
 from rules.campaigns.outbox import Outbox
 from rules.campaigns.registry import RULESETS
+from rules.campaigns.saving import Draft, Queue
 from rules.core import engine
 from rules.core.actions import Action, Query
 from rules.core.clock import Tick
@@ -22,7 +23,6 @@ from rules.core.engine import Move, Outcome
 from rules.core.gms import check_owner
 from rules.core.lifecycle import Create
 from rules.core.model import Refused
-from rules.core.notices import EVERYONE, Card, Notice
 from rules.core.prompts import DICE
 from rules.core.text import clean, command, listing
 
@@ -34,6 +34,7 @@ class Campaigns:
     def __init__(self, path: Path) -> None:
         self.db = Database(path)
         self.outbox = Outbox(self.db)
+        self._queue = Queue(self.db)
         self.per_server: int | None = None
         # A campaign has one object for as long as anything holds it, and the recently used are held here.
         self._loaded: WeakValueDictionary[int, Campaign] = WeakValueDictionary()
@@ -84,22 +85,32 @@ class Campaigns:
 
     async def act(self, caller: Caller, action: type[Action[Any]], values: Mapping[str, Any]) -> Played:
         """A command. `values` may hold `for` and `dice` besides the action's own fields."""
-        async with self.db.lock:
-            campaign = await self._in_channel(caller.channel)
-            if campaign is None:
+
+        async def find() -> Campaign:
+            if (campaign := await self._in_channel(caller.channel)) is None:
                 raise Refused(NO_CAMPAIGN)
-            action = campaign.rules.instead.get(action, action)
-            if action not in engine.CORE_ACTIONS and action not in campaign.rules.actions:
-                raise Refused(_wrong_ruleset(campaign, action))
-            return await self._play(campaign, caller, action, values)
+            return campaign
+
+        def play(campaign: Campaign) -> Draft | Played:
+            own = campaign.rules.instead.get(action, action)
+            if own not in engine.CORE_ACTIONS and own not in campaign.rules.actions:
+                raise Refused(_wrong_ruleset(campaign, own))
+            return _play(campaign, caller, own, values)
+
+        return await self._queue.play(find, play)
 
     async def press(self, caller: Caller, press: buttons.Press, form: Mapping[str, Any]) -> Played:
         """A button, with its form filled in if it has one. Checked under the lock, so two presses have one effect."""
-        async with self.db.lock:
-            campaign = here(await self._with_id(press.campaign), caller)
+
+        async def find() -> Campaign:
+            return here(await self._with_id(press.campaign), caller)
+
+        def play(campaign: Campaign) -> Draft | Played:
             answer, for_ = buttons.resolve(campaign, caller.user, press)
             values = {**answer.values, **{name: form.get(name) for name in answer.ask}, "for": for_}
-            return await self._play(campaign, caller, answer.action, values)
+            return _play(campaign, caller, answer.action, values)
+
+        return await self._queue.play(find, play)
 
     async def prefer(self, campaign: Campaign, caller: Caller, mode: str, away: str) -> Member:
         """Save any change to the caller's reminders, and return them."""
@@ -202,45 +213,27 @@ class Campaigns:
             self._loaded[id_] = campaign
         return campaign
 
-    async def _play(
-        self, campaign: Campaign, caller: Caller, kind: type[Action[Any]], values: Mapping[str, Any]
-    ) -> Played:
-        changed: dict[int, Member] = {}
-        key = _enrol(campaign, caller, changed)
-        fields = {name: _enrol(campaign, v, changed) if isinstance(v, Person) else v for name, v in values.items()}
-        for_, dice = (clean(str(fields.pop(name, None) or "")) for name in ("for", DICE))
-        move = Move(kind.parse(fields), caller.now, key, for_ or None, dice or None, caller.manages_server)
-        outcome = engine.play(campaign.position, move, campaign.secret)
-        if issubclass(kind, Query):
-            return Played(campaign, outcome.notices, [], secret=True)
-        return await self.save(campaign, move, outcome, changed)
-
     async def save(
         self, campaign: Campaign, move: Move, outcome: Outcome, members: Mapping[int, Member], *first: Statement
     ) -> Played:
         """Commit a move, after any statements that come `first`. The caller holds the lock."""
-        before, after = campaign.state if campaign.members else None, outcome.position.state
-        public = [notice for notice in outcome.notices if notice.audience.everyone]
-        if before and before.phase == "live" and after.phase == "ended":
-            public.append(Notice(audience=EVERYONE, card=Card(title="The chronicle"), chronicle=True))
-        elif before and before.phase == "ended" and after.phase != "ended":
+        if campaign.state.phase == "ended" != outcome.position.state.phase:
             await self._check_free(campaign.channel)
-        posts = [Post(secrets.token_hex(10), notice) for notice in public]
-        rows = store.entry(campaign.id, move, outcome, posts, before)
-        await self.db.commit([*first, *store.members(campaign.id, members), *rows])
-        is_gm = campaign.state.is_gm(move.member)
-        campaign.position = outcome.position
-        campaign.members.update(members)
-        campaign.posts += posts
-        if posts:
-            campaign.latest = posts[0].notice.card.title
-        seat = outcome.seat or campaign.state.seat_of(move.member)
-        private = [n for n in outcome.notices if not n.audience.everyone and engine.reaches(n, seat, is_gm)]
-        # A GM may read every seat's notices, but is shown them here only if there is nothing else to show.
-        private = [n for n in private if seat in n.audience.seats or not n.audience.seats] or private[
-            : 0 if posts else None
-        ]
-        return Played(campaign, private, posts, move.action.secret)
+        draft = Draft(campaign, move, outcome, members)
+        await self.db.commit([*first, *draft.rows])
+        return draft.committed()
+
+
+def _play(campaign: Campaign, caller: Caller, kind: type[Action[Any]], values: Mapping[str, Any]) -> Draft | Played:
+    changed: dict[int, Member] = {}
+    key = _enrol(campaign, caller, changed)
+    fields = {name: _enrol(campaign, v, changed) if isinstance(v, Person) else v for name, v in values.items()}
+    for_, dice = (clean(str(fields.pop(name, None) or "")) for name in ("for", DICE))
+    move = Move(kind.parse(fields), caller.now, key, for_ or None, dice or None, caller.manages_server)
+    outcome = engine.play(campaign.position, move, campaign.secret)
+    if issubclass(kind, Query):
+        return Played(campaign, outcome.notices, [], secret=True)
+    return Draft(campaign, move, outcome, changed)
 
 
 def here(campaign: Campaign | None, caller: Caller) -> Campaign:

@@ -12,7 +12,6 @@ from rules.campaigns.campaign import Campaign, Member, Post
 from rules.campaigns.database import Database, Statement
 from rules.campaigns.registry import RULESETS
 from rules.campaigns.schema import FORMAT
-from rules.core.calendar import next_tick
 from rules.core.engine import Move, Outcome, Position, record
 from rules.core.journal import Entry
 from rules.core.notices import Notice
@@ -23,7 +22,9 @@ JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 
 
 def _pack(data: bytes) -> bytes:
-    return zlib.compress(data, 1)
+    # For a few kilobytes, most of zlib's time goes on clearing its default 128 KB of tables.
+    packer = zlib.compressobj(1, memLevel=4)
+    return packer.compress(data) + packer.flush()
 
 
 class Unreadable(Exception):
@@ -93,7 +94,7 @@ def journal_values(entry: Entry) -> tuple[object, ...]:
 def entry(id_: int, move: Move, outcome: Outcome, posts: list[Post], before: State | None) -> list[Statement]:
     """One move's rows. `before` is None for a campaign's first."""
     position, stored = outcome.position, before.texts() if before else {}
-    wake, latest = next_tick(position.state), posts[0].notice.card.title if posts else None
+    wake, latest = position.wake, posts[0].notice.card.title if posts else None
     statements: list[Statement] = [
         (JOURNAL, (id_, *journal_values(record(move, outcome)), _pack(position.snapshot))),
         (

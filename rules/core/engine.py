@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from rules.core import battles, corrections, deadlines, gms, lifecycle, seats, settings
 from rules.core.actions import Action, Query
+from rules.core.calendar import next_tick
 from rules.core.clock import Tick
 from rules.core.context import Context
 from rules.core.journal import Entry, as_told
@@ -59,6 +61,14 @@ class Position:
     ) -> "Position":
         state = parse(rules, snapshot, texts)
         return cls(rules, snapshot, state, _prompts(rules, state), numbers)
+
+    @cached_property
+    def wake(self) -> datetime | None:
+        return next_tick(self.state)
+
+    @cached_property
+    def by_token(self) -> Mapping[str, Prompt]:
+        return {prompt.token: prompt for prompt in self.prompts}
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ def read_period(typed: str) -> str:
     return period
 
 
+@lru_cache(maxsize=256)
 def length(period: str) -> timedelta:
     number, unit = period.split()
     return int(number) * _UNITS[unit.removesuffix("s")]

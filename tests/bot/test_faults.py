@@ -5,7 +5,8 @@ import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 
-from rules.campaigns.campaign import Caller
+from rules.campaigns import store
+from rules.campaigns.campaign import Caller, Played
 from rules.campaigns.service import Campaigns
 from rules.civil_war.attacks import AttackSystem
 from rules.civil_war.casualties import Casualty
@@ -65,6 +66,32 @@ async def test_fifty_reports_of_one_battle_at_once_have_one_effect(war):
     outcomes = await asyncio.gather(*reports, return_exceptions=True)
     assert sum(isinstance(each, Refused) for each in outcomes) == 48
     assert [side.renown for side in (await war.state()).sides.values()] == [2, 1]
+
+
+async def test_a_refusal_or_a_failed_commit_among_moves_that_arrive_together_loses_nothing(tmp_path):
+    campaigns = Campaigns(tmp_path / "adjutant.db")
+    await campaigns.db.open()
+    gms = [Caller(1, "GM", 1, channel, NOW) for channel in range(1, 7)]
+
+    async def together(name):
+        moves = (campaigns.act(gm, Casualty, {"name": name, "for": "Rebels"}) for gm in gms)
+        return [type(each) for each in await asyncio.gather(*moves, return_exceptions=True)]
+
+    try:
+        for gm in gms:
+            await campaigns.create(gm, "civil-war", {"name": "War"})
+            if gm.channel != 3:
+                await campaigns.act(gm, Start, {})
+        await campaigns.db.rows("PRAGMA query_only=ON")
+        assert await together("Lost") == [sqlite3.OperationalError] * 2 + [Refused] + [sqlite3.OperationalError] * 3
+        await campaigns.db.rows("PRAGMA query_only=OFF")
+        assert await together("Kept") == [Played] * 2 + [Refused] + [Played] * 3
+        for gm in gms:
+            campaign = await campaigns.find(gm.channel)
+            assert campaign.state.sides["Rebels"].fallen == ["Kept"] * (gm.channel != 3)
+            assert (await store.load(campaigns.db, campaign.id)).position.snapshot == campaign.position.snapshot
+    finally:
+        await campaigns.db.close()
 
 
 async def test_two_hundred_campaigns_at_once_never_mix(tmp_path, monkeypatch):

@@ -1,0 +1,99 @@
+"""Saving moves. Those of different campaigns that arrive together share one commit, since its sync is the main cost."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+
+from rules.campaigns import store
+from rules.campaigns.campaign import Campaign, Member, Played, Post
+from rules.campaigns.database import Database
+from rules.core import engine
+from rules.core.engine import Move, Outcome
+from rules.core.notices import EVERYONE, Card, Notice
+
+_MOST_TOGETHER = 32
+
+
+class Draft:
+    """A move that the rules allow, with its rows. The campaign knows nothing of it until they are committed."""
+
+    def __init__(self, campaign: Campaign, move: Move, outcome: Outcome, members: Mapping[int, Member]) -> None:
+        self._campaign, self._move, self._outcome, self._members = campaign, move, outcome, members
+        before = campaign.state if campaign.members else None
+        public = [notice for notice in outcome.notices if notice.audience.everyone]
+        if before and before.phase == "live" and outcome.position.state.phase == "ended":
+            public.append(Notice(audience=EVERYONE, card=Card(title="The chronicle"), chronicle=True))
+        self._posts = [Post(secrets.token_hex(10), notice) for notice in public]
+        self.rows = store.members(campaign.id, members) + store.entry(campaign.id, move, outcome, self._posts, before)
+
+    def committed(self) -> Played:
+        campaign, move, outcome, posts = self._campaign, self._move, self._outcome, self._posts
+        is_gm = campaign.state.is_gm(move.member)
+        campaign.position = outcome.position
+        campaign.members.update(self._members)
+        campaign.posts += posts
+        if posts:
+            campaign.latest = posts[0].notice.card.title
+        seat = outcome.seat or campaign.state.seat_of(move.member)
+        private = [n for n in outcome.notices if not n.audience.everyone and engine.reaches(n, seat, is_gm)]
+        own = [n for n in private if seat in n.audience.seats or not n.audience.seats]
+        # A GM may read every seat's notices, but is shown them here only if there is nothing else to show.
+        return Played(campaign, own if own or posts else private, posts, move.action.secret)
+
+
+@dataclass(eq=False)
+class _Turn:
+    find: Callable[[], Awaitable[Campaign]]
+    play: Callable[[Campaign], Draft | Played]
+    result: Played | Exception | None = None
+
+
+class Queue:
+    """Moves that wait for the lock. Whichever gets it first plays and saves the others too."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._waiting: list[_Turn] = []
+
+    async def play(self, find: Callable[[], Awaitable[Campaign]], play: Callable[[Campaign], Draft | Played]) -> Played:
+        """Both run under the lock. `play` gives a move to save, or the answer to a question."""
+        self._waiting.append(turn := _Turn(find, play))
+        try:
+            async with self._db.lock:
+                while turn in self._waiting:
+                    await self._round()
+        finally:
+            if turn in self._waiting:
+                self._waiting.remove(turn)
+        if isinstance(turn.result, Played):
+            return turn.result
+        raise turn.result or asyncio.CancelledError
+
+    async def _round(self) -> None:
+        drafts: dict[int, tuple[_Turn, Draft]] = {}
+        for turn in self._waiting[:_MOST_TOGETHER]:
+            if drafts:
+                await asyncio.sleep(0)
+            try:
+                campaign = await turn.find()
+                # A campaign's second move is played on what its first has saved, and so in the next round.
+                if campaign.id in drafts:
+                    continue
+                if isinstance(made := turn.play(campaign), Draft):
+                    drafts[campaign.id] = (turn, made)
+                else:
+                    turn.result = made
+            except Exception as error:
+                turn.result = error
+            self._waiting = [other for other in self._waiting if other is not turn]
+        if not drafts:
+            return
+        try:
+            await self._db.commit([row for _, draft in drafts.values() for row in draft.rows])
+        except Exception as error:
+            for turn, _ in drafts.values():
+                turn.result = error
+        else:
+            for turn, draft in drafts.values():
+                turn.result = draft.committed()
