@@ -261,10 +261,8 @@ def _outcomes(battle: Battle, action: type[Action[State]]) -> list[Answer]:
 def _ways_out(battle: Battle, seat: str) -> list[Answer]:
     assert battle.report is not None
     winners = [each for each in (*battle.sides, None) if _gives_way(battle, battle.report, seat, each)]
-    return [
-        Answer(f"{seat}: accept {_claim(each)}", Result, {"winner": each or DRAW, "battle": battle.id})
-        for each in winners
-    ]
+    labels = {each: "Give way" if len(winners) == 1 else f"Give way: {_claim(each)}" for each in winners}
+    return [Answer(label, Result, {"winner": each or DRAW, "battle": battle.id}) for each, label in labels.items()]
 
 
 def late_prompts(state: State) -> Iterator[Prompt]:

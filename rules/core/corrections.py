@@ -44,13 +44,14 @@ class Adjust(Action[State]):
     reason: Annotated[str, Option("Why, for the record", most=200)]
 
     def apply(self, state: State, ctx: Context) -> None:
-        rules = ctx.rules
-        fact = self._fact(state, [each for each in rules.facts(state) if each.set])
+        rules, every = ctx.rules, list(ctx.rules.facts(state))
+        fact = self._fact(state, [each for each in every if each.set])
         assert fact.set is not None
         # The widest audience that can see any change is told, of what it can see.
         owner = [(only(fact.seat), fact.seat, False)] if fact.seat else []
         readers = [(EVERYONE, None, False), *owner, (GM, None, True)]
-        seen = [list(rules.facts(rules.view(state, seat, gm))) for _, seat, gm in readers]
+        views = (rules.view(state, seat, gm) for _, seat, gm in readers)
+        seen = [every if view is state else list(rules.facts(view)) for view in views]
         fact.set(self.value)
         told = (
             (audience, changes(before, rules.facts(rules.view(state, seat, gm))))
@@ -66,8 +67,8 @@ class Adjust(Action[State]):
     def _fact(self, state: State, facts: list[Fact]) -> Fact:
         seat = match(self.seat, state.seats, "player", state.playing) if self.seat else None
         within = {fact.what: fact for fact in facts if fact.seat in (None, seat)}
-        owners = [fact.seat for fact in facts if fact.seat and find(self.what, [fact.what])]
-        if seat is None and owners and not find(self.what, within):
+        owners = [] if seat else [fact.seat for fact in facts if fact.seat and find(self.what, [fact.what])]
+        if owners and not find(self.what, within):
             raise Refused(f"Say whose {self.what}, with the option “seat”: {listing(owners, 'or')}.")
         return within[match(self.what, within, "fact to adjust")]
 

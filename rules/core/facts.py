@@ -11,7 +11,7 @@ from rules.core.names import match
 _WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would triple the cost of listing hundreds
 class Fact:
     seat: str | None  # None for the map's, whose value may be the name of the seat that owns it
     what: str  # unique within its seat

@@ -66,8 +66,8 @@ async def test_a_dispute_applies_nothing_until_the_gm_rules(battle, objection):
 async def test_either_side_can_give_way_with_one_tap(battle, who, side, winner):
     await battle.do("rebel", "/result winner:Rebels")
     await battle.do("imperial", "press Dispute")
-    await battle.refused(who, f"press {winner}: accept a win for {side}")
-    await battle.do(who, f"press {side}: accept a win for {winner}")
+    await battle.refused(who, f"press Give way ({winner})")
+    await battle.do(who, f"press Give way ({side})")
     state = await battle.state()
     assert not state.battles and state.sides[winner].renown == state.sides[side].renown + 1
 
