@@ -14,7 +14,6 @@ from bot.ui import controls, messages, replies
 from bot.ui.markup import escape
 from rules.campaigns import chronicle, reminders
 from rules.campaigns.campaign import Campaign, Played, Post
-from rules.campaigns.entries import Journal
 from rules.campaigns.outbox import live_asks
 from rules.core.notices import Ask, Card, Notice
 from rules.core.text import command
@@ -72,7 +71,7 @@ class Delivery:
             self._bot.spawn(self._drain(campaign))
 
     async def chronicle(self, campaign: Campaign) -> list[messages.Message]:
-        cards = await chronicle.cards(await Journal.open(self._bot.campaigns.db, campaign))
+        cards = await chronicle.cards(await self._bot.campaigns.journal(campaign))
         return [message for card in cards for message in messages.of_card(card, self._bot.markup(campaign))]
 
     async def warn_gm(self, interaction: replies.Interaction) -> None:
@@ -120,8 +119,8 @@ class Delivery:
             title = played.posts[0].notice.card.title if played.posts else "Done"
             reply = messages.of_card(Card(title=title), markup)
             if played.posts and reply[0].embed:
-                parked = campaign.id in self._parked
-                reply[0].embed.description = _trouble(campaign) if parked else f"Done. See <#{campaign.channel}>."
+                done = "Done." if interaction.channel_id == campaign.channel else f"Done. See <#{campaign.channel}>."
+                reply[0].embed.description = _trouble(campaign) if campaign.id in self._parked else done
         await replies.send(interaction, reply, private=True, replace=replies.on_private_message(interaction))
 
     def _messages(self, campaign: Campaign, post: Post, asks: list[Ask]) -> list[messages.Message]:

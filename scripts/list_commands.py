@@ -1,15 +1,12 @@
 """Write docs/commands.md from the command tree: `python -m scripts.list_commands`."""
 
 import asyncio
-from itertools import groupby
 from pathlib import Path
-
-from discord import app_commands
 
 from bot import cogs
 from bot.client import Adjutant, create_bot
+from bot.cogs.catalogue import listed
 from rules.campaigns.registry import RULESETS
-from rules.core.engine import CORE_ACTIONS
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 INTRODUCTION = """# Commands
@@ -20,23 +17,18 @@ This page is written by `python -m scripts.list_commands`.
 
 
 def page(bot: Adjutant) -> str:
-    games = {action.kind: rules for rules in RULESETS.values() for action in rules.actions if action.slash}
-    actions = (*CORE_ACTIONS, *(action for rules in RULESETS.values() for action in rules.actions))
-    gm_only = {action.kind for action in actions if action.by == "gm"} - {"campaign create"} | {"campaign delete"}
-    order = [None, *RULESETS.values()]
-    commands = [each for each in bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
-    commands.sort(key=lambda each: (order.index(games.get(each.qualified_name)), each.qualified_name))
+    every = listed(bot.tree)
     lines = [INTRODUCTION]
-    for rules, group in groupby(commands, key=lambda each: games.get(each.qualified_name)):
+    for rules in (None, *RULESETS.values()):
         lines += [
             f"## [{rules.title}]({rules.key}.md)" if rules else "## In every game",
             "",
             "| Command | Does |",
             "|---|---|",
         ]
-        for command in group:
+        for command, _, gm_only in (each for each in every if each.game is rules):
             options = (each.display_name if each.required else f"[{each.display_name}]" for each in command.parameters)
-            does = command.description + " (GM)" * (command.qualified_name in gm_only)
+            does = command.description + " (GM)" * gm_only
             lines.append(f"| `{' '.join((f'/{command.qualified_name}', *options))}` | {does} |")
         lines.append("")
     return "\n".join(lines)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bot.cogs import actions, campaign, corrections, deadlines, dice, guide, privacy, prompts, reports
+from bot.cogs import actions, adjust, campaign, deadlines, dice, guide, history, privacy, prompts, reports, undo
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
@@ -16,7 +16,9 @@ async def add_all(bot: Adjutant) -> None:
         prompts.Prompts,
         reports.Reports,
         deadlines.Deadlines,
-        corrections.Corrections,
+        history.History,
+        undo.Undo,
+        adjust.Adjustments,
         dice.Dice,
         privacy.Privacy,
         guide.Guide,

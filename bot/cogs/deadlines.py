@@ -11,6 +11,7 @@ from discord.ext import commands
 
 from bot.cogs.actions import perform
 from bot.ui import controls, inputs, messages, replies
+from bot.ui.inputs import Typed
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import reminders
 from rules.core.actions import Choice, options
@@ -23,7 +24,6 @@ from rules.core.when import Ambiguous, read_time, spelled
 if TYPE_CHECKING:
     from bot.client import Adjutant
 
-Typed = app_commands.Range[str, 1, 100]
 _PERIODS = ("1 day", "3 days", "1 week", "2 weeks", "4 weeks")
 _TIMES = ("tomorrow 7pm", "saturday 7pm", "in 1 week", "in 2 weeks")
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.catalogue import listed
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import status
@@ -14,7 +15,7 @@ from rules.campaigns.registry import RULESETS
 from rules.core.names import match
 from rules.core.notices import GM, Card, Notice, Section
 from rules.core.ruleset import Ruleset
-from rules.core.text import bold, command, listing
+from rules.core.text import command, listing
 from rules.dice import topic as dice
 
 if TYPE_CHECKING:
@@ -37,8 +38,6 @@ _SHARED = {
     "gm": [
         "Whoever creates a campaign is its GM. A member with Manage Server can take it over.",
         "To act for an absent player, add the option “for” to their command, or press their button.",
-        f"{command('gm rule')} settles a result, {command('gm cancel')} voids a battle, {command('gm seat')} "
-        f"moves members between seats, and {command('campaign set')} changes a house rule.",
     ],
     "mistakes": [
         f"{command('undo')} takes back your last action, after a preview. If others are affected, they must agree.",
@@ -52,7 +51,7 @@ _SHARED = {
 def _topics(campaign: Campaign | None) -> dict[str, Sequence[str]]:
     """A ruleset's own topics come first, and replace shared ones of the same name."""
     own = campaign.rules.topics if campaign else {}
-    return {**own, "commands": [], **_SHARED, **own}
+    return {**own, "commands": ["The GM's own are under the topic gm."], **_SHARED, **own}
 
 
 class Guide(commands.Cog):
@@ -71,15 +70,18 @@ class Guide(commands.Cog):
 
     async def _show(self, interaction: Interaction, topic: str | None) -> None:
         campaign = await self.bot.campaigns.find(inputs.home_channel(interaction))
-        topics, asks = _topics(campaign), []
-        if topic is None:
-            card = _overview(campaign) if campaign else _welcome()
-            asks = status.next_steps(campaign, interaction.user.id) if campaign else []
-        elif (name := match(topic, topics, "topic")) == "commands":
-            card = self._commands(campaign.rules if campaign else None)
-        else:
-            card = Card(title=f"Help: {name}", lines=["\n\n".join(topics[name])])
-        notice = Notice(audience=GM, card=card, asks=asks)
+        topics, rules = _topics(campaign), campaign.rules if campaign else None
+        notice = Notice(audience=GM, card=_overview(campaign) if campaign else _welcome())
+        if topic:
+            name = match(topic, topics, "topic")
+            notice.card = Card(title=f"Help: {name}", lines=["\n\n".join(topics[name])])
+            if name in ("commands", "gm"):
+                notice.card.sections = self._commands(rules, gm=name == "gm")
+        elif campaign:
+            now = status.status(campaign, interaction.user.id)
+            owed, waiting = now.card.sections
+            notice.card.sections.append(owed if owed.lines else waiting)
+            notice.asks = now.asks
         pages = messages.of_notice(notice, campaign.id if campaign else 0, self.bot.markup(campaign), public=False)
         last = next((page for page in reversed(pages) if len(page.rows) < controls.ROWS), None)
         if last is not None:
@@ -90,27 +92,23 @@ class Guide(commands.Cog):
     async def _suggest(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         return inputs.narrow(_topics(await self.bot.campaigns.find(inputs.home_channel(interaction))), typed)
 
-    def _commands(self, rules: Ruleset[Any] | None) -> Card:
-        owners = {action.kind: each for each in RULESETS.values() for action in each.actions}
+    def _commands(self, rules: Ruleset[Any] | None, *, gm: bool) -> list[Section]:
         sections = {rules: Section(title=rules.title, lines=[])} if rules else {}
         shared = Section(title="In every game", lines=[])
-        for each in sorted(self.bot.tree.walk_commands(), key=lambda each: each.qualified_name):
-            owner = owners.get(each.qualified_name)
-            if isinstance(each, app_commands.Command) and owner in (None, rules):
-                (sections[owner] if owner else shared).lines.append(
-                    f"{command(each.qualified_name)} {each.description}"
-                )
-        return Card(title="Commands", sections=[*sections.values(), shared])
+        for each, game, gm_only in listed(self.bot.tree):
+            if game in (None, rules) and gm_only == gm:
+                (sections[game] if game else shared).lines.append(f"{command(each.qualified_name)} {each.description}")
+        return [*sections.values(), shared]
 
 
 def _welcome() -> Card:
     lines = [
         "You fight the battles on a table, and I keep the campaign's books in this channel.",
-        f"Open one with {command('campaign create')}:",
-        *(f"{bold(rules.title)}: {next(iter(rules.topics.values()))[0]}" for rules in RULESETS.values()),
+        f"Open one with {command('campaign create')}.",
         f"{command('roll')} and {command('odds')} work anywhere, with no campaign.",
     ]
-    return Card(title="Adjutant", lines=lines)
+    games = [Section(title=rules.title, lines=[next(iter(rules.topics.values()))[0]]) for rules in RULESETS.values()]
+    return Card(title="Adjutant", lines=lines, sections=games)
 
 
 def _overview(campaign: Campaign) -> Card:
@@ -120,5 +118,5 @@ def _overview(campaign: Campaign) -> Card:
     own = Section(title="Commands", lines=[" ".join(map(command, everyday))])
     if rules.groups:
         own.lines.append(f"For the rest, type {listing(map(command, rules.groups), 'or')}.")
-    lines = [*next(iter(rules.topics.values()))]
+    lines = ["\n\n".join(next(iter(rules.topics.values())))]
     return Card(title=rules.title, lines=lines, sections=[own, Section(title="Credit", lines=[rules.credit])])

@@ -16,6 +16,8 @@ from rules.core.names import fold, near
 from rules.core.text import clean, shorten
 
 SUGGESTIONS = 25
+Typed = app_commands.Range[str, 1, 100]
+Suggestions = list[app_commands.Choice[str]]
 
 
 def home_channel(interaction: Interaction) -> int:
@@ -82,7 +84,7 @@ def choices(suggested: Iterable[Choice | str]) -> list[Choice]:
     return [Choice(value, shorten(label, 100)) for value, label in _labels(suggested).items()]
 
 
-def narrow(suggested: Iterable[Choice | str], typed: str) -> list[app_commands.Choice[str]]:
+def narrow(suggested: Iterable[Choice | str], typed: str) -> Suggestions:
     """The suggestions that fit what has been typed, best first."""
     labels = _labels(suggested)
     values: Iterable[str] = labels

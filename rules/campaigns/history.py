@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from rules.campaigns.entries import Journal
@@ -54,6 +55,12 @@ class Viewer:
 
     def changes(self, before: State, after: State) -> list[Change]:
         return changes(self.facts(before), self.facts(after))
+
+
+class Page(NamedTuple):
+    card: Card
+    older: int  # the `below` of the next page
+    titles: dict[int, str]  # by each entry's place among those that the member can see
 
 
 def find(journal: Journal, user: int, typed: str) -> int:
@@ -110,7 +117,8 @@ def _some(changed: list[Change]) -> list[str]:
     numbers = [each for each in changed if isinstance(each.after, int)]
     most = max(_MOST_CHANGES, len(numbers)) if len({each.seat for each in changed}) <= 2 else _MOST_CHANGES
     ordered = numbers + [each for each in changed if not isinstance(each.after, int)]
-    shown = [shorten(str(each), 90) for each in ordered[: min(most, 3 * _MOST_CHANGES)]]
+    most = min(most, 3 * _MOST_CHANGES)
+    shown = [shorten(str(each), 90) for each in ordered[: most + (len(ordered) == most + 1)]]
     return shown + [f"and {len(changed) - len(shown)} more"] * (len(changed) > len(shown))
 
 
@@ -120,13 +128,13 @@ def _maker(viewer: Viewer, entry: Entry) -> str:
     return member(entry.member) + (f" for {entry.seat}" if entry.for_seat else "")
 
 
-async def page(journal: Journal, user: int, player: str | None, below: int | None) -> tuple[Card, int]:
-    """The newest entries among the first `below` that the member can see, and the `below` of the next page."""
+async def page(journal: Journal, user: int, player: str | None, below: int | None) -> Page:
+    """The newest entries among the first `below` that the member can see."""
     viewer, struck = Viewer.of(journal, user), standing(journal.undos).struck
     every, zone = journal.visible(user), ZoneInfo(journal.position.state.settings.timezone)
     fogged = journal.position.rules.fog_of_war and viewer.seat is not None
     visible = every[:below]
-    left, lines = len(visible), list[str]()
+    left, lines, titles = len(visible), list[str](), dict[int, str]()
     while left and len(lines) < PAGE and len(visible) - left < _MOST_READ:
         first = max(left - (_BATCH if player else PAGE - len(lines)), 0)
         batch, ends = visible[first:left][::-1], [*every[first + 1 : left + 1], len(journal.lines)]
@@ -141,19 +149,19 @@ async def page(journal: Journal, user: int, player: str | None, below: int | Non
             theirs = player is None or (entry.seat == player and viewer.knows_maker(entry))
             if not changed and not (theirs and any(not notice.reminder for notice in viewer.notices(entry))):
                 continue
+            titles[left] = f"#{entry.label} {viewer.title(entry)}"
             day = entry.at.astimezone(zone)
             byline = " · ".join(filter(None, [f"{day.day} {day:%b}", _maker(viewer, entry)]))
             head = f"#{entry.label} {bold(shorten(viewer.title(entry), 90))} · {byline}"
             lines.append("\n↳ ".join([head + " (undone)" * (entry.label in struck), *_some(changed)]))
-    hint = f"{command('history')} with an entry shows it whole, and {command('undo')} takes one back."
     title = f"History of {player or journal.position.state.name}"
-    return Card(title=title, lines=[*(lines or ["Nothing here."]), "", hint]), left
+    return Page(Card(title=title, lines=lines or ["Nothing here."]), left, titles)
 
 
-async def whole(journal: Journal, user: int, typed: str) -> Card:
+async def whole(journal: Journal, user: int, index: int) -> Card:
     """One entry: what it announced, what it changed, and its dice."""
     viewer = Viewer.of(journal, user)
-    ((entry, changed),) = await _with_changes(viewer, [find(journal, user, typed)])
+    ((entry, changed),) = await _with_changes(viewer, [index])
     lines = [" · ".join(filter(None, [moment(entry.at), _maker(viewer, entry)]))]
     if entry.label in standing(journal.undos).struck:
         lines.append("This entry has been undone.")

@@ -9,6 +9,7 @@ from rules.campaigns import store
 from rules.campaigns.campaign import Campaign, Member, Played, Post
 from rules.campaigns.database import Database
 from rules.core import engine
+from rules.core.corrections import Adjust
 from rules.core.engine import Move, Outcome
 from rules.core.notices import EVERYONE, Card, Notice
 
@@ -38,8 +39,10 @@ class Draft:
         seat = outcome.seat or campaign.state.seat_of(move.member)
         private = [n for n in outcome.notices if not n.audience.everyone and engine.reaches(n, seat, is_gm)]
         own = [n for n in private if seat in n.audience.seats or not n.audience.seats]
+        # An adjustment names its maker anyway, so only a game with secrets need hide the command's options.
+        secret = move.action.secret and (campaign.rules.keeps_secrets or not isinstance(move.action, Adjust))
         # A GM may read every seat's notices, but is shown them here only if there is nothing else to show.
-        return Played(campaign, own if own or posts else private, posts, move.action.secret)
+        return Played(campaign, own if own or posts else private, posts, secret)
 
 
 @dataclass(eq=False)

@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 from rules.campaigns import buttons, reminders, store
 from rules.campaigns.campaign import Caller, Campaign, Member, Person, Played
 from rules.campaigns.database import Database, Statement
+from rules.campaigns.entries import Journal
 from rules.campaigns.outbox import Outbox
 from rules.campaigns.registry import RULESETS
 from rules.campaigns.saving import Draft, Queue
@@ -52,6 +53,9 @@ class Campaigns:
             return campaign
         async with self.db.lock:
             return await self._with_id(id_)
+
+    async def journal(self, campaign: Campaign) -> Journal:
+        return await Journal.open(self.db, campaign)
 
     async def create(self, caller: Caller, ruleset: str, values: Mapping[str, Any]) -> Played:
         action, secret = Create.parse(values), secrets.token_bytes(32)

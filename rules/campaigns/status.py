@@ -3,7 +3,7 @@
 from rules.campaigns.campaign import Campaign
 from rules.core.engine import seat_for
 from rules.core.model import Refused
-from rules.core.notices import Ask, Card, Notice, Section, only
+from rules.core.notices import Card, Notice, Section, only
 from rules.core.prompts import Prompt, asks
 from rules.core.seats import application, joining, line_up
 from rules.core.text import bold, command, member
@@ -22,10 +22,6 @@ def _mine(campaign: Campaign, user: int) -> list[Prompt]:
     if state.phase == "live" and not (seat or gm or application(state, campaign.key_of(user))):
         own.append(joining(state, campaign.rules.founds_seats))
     return own
-
-
-def next_steps(campaign: Campaign, user: int) -> list[Ask]:
-    return asks(_mine(campaign, user), campaign.state, campaign.seat_of(user))
 
 
 def status(campaign: Campaign, user: int) -> Notice:

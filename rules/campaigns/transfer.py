@@ -7,7 +7,6 @@ from rules.campaigns import archive, store
 from rules.campaigns.archive import Archive
 from rules.campaigns.campaign import NOBODY, Caller, Campaign, Member, Played
 from rules.campaigns.database import Statement
-from rules.campaigns.entries import Journal
 from rules.campaigns.service import Campaigns
 from rules.campaigns.verify import verify
 from rules.core import engine
@@ -26,7 +25,7 @@ def _hex(revealed: list[bytes]) -> str:
 async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tuple[bytes, Played]:
     move, secret = Move(Export(), caller.now, campaign.key_of(caller.user)), secrets.token_bytes(32)
     engine.play(campaign.position, move, secret)
-    journal = await Journal.open(campaigns.db, campaign)
+    journal = await campaigns.journal(campaign)
     async with campaigns.db.lock:
         ((earlier,),) = await campaigns.db.rows("SELECT revealed FROM campaigns WHERE id = ?", campaign.id)
     revealed = [*map(bytes.fromhex, earlier.split()), journal.secret]

@@ -3,7 +3,6 @@
 from datetime import datetime
 
 from rules.campaigns.campaign import Caller, Campaign, Played
-from rules.campaigns.entries import Journal
 from rules.campaigns.service import Campaigns
 from rules.campaigns.undo_plan import Plan, plan
 from rules.core import engine
@@ -30,7 +29,7 @@ async def accept(campaigns: Campaigns, proposal: Plan, now: datetime) -> Played:
             return await _do(campaigns, proposal, now)
         except _Overtaken:
             # To say that someone moved would give away a secret order, so work it out again.
-            journal, undo = await Journal.open(campaigns.db, campaign), proposal.undo
+            journal, undo = await campaigns.journal(campaign), proposal.undo
             proposal = await plan(journal, campaign.members[proposal.asker].user, proposal.named, undo.winner)
             if proposal.digest != digest:
                 raise
@@ -42,7 +41,7 @@ async def answer(campaigns: Campaigns, campaign: Campaign, caller: Caller, reply
     request, enough = reply.pending(campaign.state, key)
     if not (reply.agree and enough):
         return await campaigns.act(caller, AnswerUndo, reply.model_dump())
-    journal = await Journal.open(campaigns.db, campaign)
+    journal = await campaigns.journal(campaign)
     proposal = await plan(journal, campaign.members[request.member].user, request.target, request.winner)
     if proposal.digest == request.digest:
         return await _do(campaigns, proposal, caller.now, agreed=key)

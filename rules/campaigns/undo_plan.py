@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,10 +47,10 @@ class Plan:
         return hashlib.blake2s(self.preview.model_dump_json().encode(), digest_size=8).hexdigest()
 
 
-def undoable(journal: Journal, user: int) -> Iterator[int]:
+def undoable(journal: Journal, user: int, among: Sequence[int] = ()) -> Iterator[int]:
     """The entries that stand and that the member may ask to undo, newest first."""
     struck = standing(journal.undos).struck
-    lines = ((index, journal.lines[index]) for index in reversed(journal.visible(user)))
+    lines = ((index, journal.lines[index]) for index in reversed(among or journal.visible(user)))
     found = (index for index, line in lines if line.label not in struck and line.kind not in _FOR_GOOD)
     return (index for index in found if _order(journal, index)) if _in_fog(journal, user) else found
 

@@ -13,6 +13,7 @@ from rules.core.periods import Zone
 from rules.core.prompts import Answer, Prompt
 from rules.core.ruleset import Ruleset
 from rules.core.seats import joining, line_up
+from rules.core.settings import Set
 from rules.core.state import ANY_PHASE, State
 from rules.core.text import bold, command, listing
 
@@ -41,7 +42,7 @@ class Create(Action[State]):
             state.settings.timezone = self.timezone
             lines.append(f"Deadlines are in {self.timezone} time.")
         else:
-            lines.append(f"Deadlines are in UTC. To change that: {command('campaign set setting:timezone')}.")
+            lines.append(f"Deadlines are in UTC, until the GM sets a time zone here or with {command('campaign set')}.")
         lines.append(seal_line(ctx))
         ctx.tell(EVERYONE, Card(title=state.name, lines=lines))
 
@@ -129,7 +130,8 @@ def prompts(rules: Ruleset[Any], state: State) -> Iterator[Prompt]:
         return
     yield joining(state, rules.founds_seats)
     start = Answer("Start", Start, style="success", rolls=rules.start_rolls(state))
-    yield Prompt("start", "start when everyone has joined", [start], gm=True)
+    zone = [Answer("Set time zone", Set, {"setting": "timezone"}, ask=("value",))] * (state.settings.timezone == "UTC")
+    yield Prompt("start", "start when everyone has joined", [start, *zone], gm=True)
 
 
 ACTIONS = (Create, Start, End, Export, Import)

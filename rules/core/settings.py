@@ -70,7 +70,7 @@ class Set(Action[State]):
     phases = ("lobby", "live")
 
     setting: Annotated[str, Option("Which setting", _suggest_settings)]
-    value: Annotated[str, Option("Its new value", _suggest_values, free=True)]
+    value: Annotated[str, Option("Its new value; for a time zone, a city such as Paris", _suggest_values, free=True)]
 
     def apply(self, state: State, ctx: Context) -> None:
         name = match(self.setting, type(state.settings).model_fields, "setting")

@@ -107,6 +107,14 @@ async def test_table_dice_are_counted_marked_and_can_be_forbidden(club):
     assert "table dice: tails" in started and "Turn 1: Empire" in started
 
 
+async def test_the_lobby_offers_the_gm_a_time_zone_until_one_is_set(club):
+    await club.do("gm", "/campaign create ruleset:civil-war name:Ours")
+    assert "Only the GM" in await club.refused("rebel", "press Set time zone")
+    await club.do("gm", "press Set time zone")
+    assert "Set time zone" not in (await club.do("gm", "fill value:paris")).labels
+    assert (await club.state()).settings.timezone == "Europe/Paris"
+
+
 async def test_status_is_private_and_has_only_my_buttons(war):
     mine, theirs = await war.do("rebel", "/status"), await war.do("imperial", "/status")
     assert not mine.public and mine.labels == ["Attack a system"] and "You: choose your attack" in mine.text
@@ -138,7 +146,9 @@ async def test_every_help_topic_answers_and_help_has_the_next_step(war):
     assert "/undo takes back" in await war.refused("rebel", "press Help: mistakes")
     for topic in await war.suggest("rebel", "/help topic:"):
         assert len(await war.refused("rebel", f"/help topic:{topic['value']}")) > 100
-    assert "/war major-victory" in await war.refused("rebel", "/help topic:commands")
+    players, gms = [await war.refused("rebel", f"/help topic:{topic}") for topic in ("commands", "gm")]
+    assert "/war major-victory" in players and "/gm rule" not in players and "/gm rule" in gms
+    assert "Waiting for\nRebels: choose your attack" in await war.refused("imperial", "/help")
 
 
 async def test_commands_are_registered_only_when_they_have_changed(club):

@@ -36,6 +36,19 @@ async def test_my_own_last_action_is_previewed_and_then_needs_nobody(war):
     assert [battle.title for battle in (await war.state()).battles.values()] == ["the battle of Hoth"]
 
 
+async def test_an_entry_is_opened_and_undone_from_the_history_without_typing(war):
+    await war.do("rebel", "/attack system name:Hoth")
+    await war.do("visitor", "/history")
+    assert (await war.do("visitor", "press #5")).labels == ["◀ History"]
+    await war.do("rebel", "/history")
+    assert (await war.do("rebel", "press #1")).labels == ["◀ History"]
+    await war.do("rebel", "/history")
+    assert "points a side" in (await war.do("rebel", "press #5")).text
+    assert "No longer open: the battle of Hoth" in await war.refused("rebel", "press Undo…")
+    await war.do("rebel", "press Undo it")
+    assert not (await war.state()).battles
+
+
 async def test_undoing_a_result_needs_the_other_side_and_is_not_at_once_confirmed_again(war):
     confirmed = await turn(war, "Hoth", "Rebels")
     await war.skip("5 days")
