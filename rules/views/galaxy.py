@@ -1,5 +1,7 @@
 """A galaxy of systems fought over by two sides."""
 
+from pydantic import ConfigDict
+
 from rules.core.model import Model
 
 
@@ -11,6 +13,8 @@ class Power(Model):
 class Planet(Model):
     """Sides are given as indexes into `Galaxy.powers`."""
 
+    model_config = ConfigDict(frozen=True)  # so that its drawing can be cached
+
     name: str
     region: str
     x: int  # per cent of the width
@@ -19,7 +23,7 @@ class Planet(Model):
     smaller: bool = False  # the attacker may choose a smaller battle
     owner: int | None = None
     base: int | None = None
-    recruits: list[int] = []
+    recruits: tuple[int, ...] = ()
     ruined: bool = False
     attacked: bool = False
 
