@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from rules.civil_war import cards
+from rules.civil_war import cards, renown
 from rules.civil_war.board import SIDES
 from rules.civil_war.state import Assault, War, enemy
 from rules.core.actions import Action, Choice, Option
@@ -21,7 +21,7 @@ def _suggest_targets(war: War, seat: str | None, filled: Mapping[str, Any]) -> I
     waiting = [war.waiting(side) for side in SIDES]
     for name in war.targets(seat or war.attacker):
         sizes = " or ".join(map(str, dict.fromkeys(war.sizes(name))))
-        recruits = "".join(f" ⭐ {each[name].name}" for each in waiting if name in each)
+        recruits = "".join(f" · {each[name].name} waits" for each in waiting if name in each)
         yield Choice(name, f"{name}: {sizes} points{recruits}")
 
 
@@ -54,10 +54,10 @@ def _why_not(war: War, side: str, name: str) -> str:
     return f"{recruit} waits on {name}, so you need a chance at a recruit: Renown 3, 6, 9, 12 or 15 (house rule)."
 
 
-def _declare(war: War, assault: Assault, title: str, headline: str, ctx: Context) -> None:
+def _declare(war: War, assault: Assault, title: str, ctx: Context) -> None:
     war.assault = assault
-    battle = open_battle(war, title, {side: side for side in SIDES}, ctx, withdrawable_by=ctx.seat)
-    ctx.tell(EVERYONE, cards.battle(war, headline), ask=[f"battle-{battle.id}", f"withdraw-{battle.id}"])
+    open_battle(war, title, {side: side for side in SIDES}, ctx, withdrawable_by=ctx.seat)
+    ctx.tell(EVERYONE, cards.battle(war))
 
 
 class AttackSystem(Action[War]):
@@ -65,8 +65,8 @@ class AttackSystem(Action[War]):
 
     kind = "attack system"
 
-    name: Annotated[str, Option("The system to attack", _suggest_targets, label="System")]
-    count_hex: Annotated[bool, Option("Count the hexagon, for the larger battle", label="The larger battle?")] = True
+    name: Annotated[str, Option("A neutral system", _suggest_targets, label="System")]
+    count_hex: Annotated[bool, Option("Yes plays the larger of its two sizes", label="Count the hexagon?")] = True
 
     def apply(self, war: War, ctx: Context) -> None:
         _check_turn(war, ctx.seat)
@@ -75,7 +75,7 @@ class AttackSystem(Action[War]):
         if name not in targets:
             raise Refused(f"{_why_not(war, ctx.seat, name)} Neutral systems open to you: {listing(targets)}.")
         assault = Assault(kind="system", system=name, points=war.sizes(name)[0 if self.count_hex else 1])
-        _declare(war, assault, f"the battle of {name}", f"Turn {war.turn}: the battle of {name}", ctx)
+        _declare(war, assault, f"the battle of {name}", ctx)
 
 
 class AttackBase(Action[War]):
@@ -88,16 +88,16 @@ class AttackBase(Action[War]):
         side, base = war.sides[ctx.seat], war.base_name(enemy(ctx.seat))
         if not side.found_base:
             raise Refused(
-                f"You have not found the {base}. Your spies find it at Renown {cards.next_find(side.renown)}, "
+                f"You have not found the {base}. Your spies find it at Renown {renown.next_find(side.renown)}, "
                 f"and you have {side.renown}. Use {command('attack system')}."
             )
         assault = Assault(kind="base", system=war.sides[enemy(ctx.seat)].base, points=war.points(3))
-        _declare(war, assault, f"the assault on the {base}", f"Turn {war.turn}: the assault on the {base}", ctx)
+        _declare(war, assault, f"the assault on the {base}", ctx)
 
 
 def prompts(war: War) -> Iterator[Prompt]:
     if war.phase == "live" and war.assault is None and not war.decisions_owed:
         answers = [Answer("Attack a system", AttackSystem, ask=("name", "count_hex"), style="primary")]
         if war.sides[war.attacker].found_base:
-            answers.append(Answer(f"Attack the {war.base_name(enemy(war.attacker))}", AttackBase, style="danger"))
+            answers.append(Answer(f"Attack the {war.base_name(enemy(war.attacker))}", AttackBase))
         yield Prompt(f"attack-{war.turn_entry}", "choose your attack", answers, (war.attacker,), timer=DEADLINE)

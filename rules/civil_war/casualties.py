@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Annotated, Any
 
+from rules.civil_war.renown import pilots_of
 from rules.civil_war.state import COLOURS, War, enemy
 from rules.core.actions import Action, Option
 from rules.core.context import Context
@@ -19,21 +20,32 @@ _MORTAL = (PILOT, "Crew", "Title", "Astromech", "Salvaged Astromech", "Gunner")
 MOST_FALLEN = 300
 
 
-@lru_cache(maxsize=16)
-def _uniques(cards: Cards, faction: str) -> list[str]:
-    pilots = [card for card in cards.pilots if card.serves(faction)]
+@lru_cache(maxsize=128)
+def _uniques(cards: Cards, faction: str, renown: int = 99, joined: frozenset[str] = frozenset()) -> list[str]:
+    """Those that a faction could field at that Renown, with those recruits."""
+    pilots = [card for name, card in pilots_of(cards, faction) if card.skill <= renown or name in joined]
     ships, slots = {card.ships[0] for card in pilots}, {slot for card in pilots for slot in card.slots}
     # Titles and astromechs name no faction: they belong to whoever has the ship or the slot.
-    fitting = (c for c in cards.upgrades if not c.ships or ships & set(c.ships))
-    usable = (c for c in fitting if c.serves(faction) and (not slots or c.type in slots or c.type == "Title"))
+    fitting = [c for c in cards.upgrades if c.serves(faction) and (not c.ships or ships & set(c.ships))]
+    granted = {slot for card in fitting if card.type == "Title" for slot in card.grants}
+    usable = (c for c in fitting if not slots or c.type in slots | granted or c.type == "Title")
     return sorted({card.name for card in (*pilots, *usable) if card.unique and card.type in _MORTAL}, key=fold)
 
 
-def _suggest_living(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+def _suggest_living(war: War, seat: str | None, filled: Mapping[str, Any]) -> Iterator[str]:
+    """Only those who could have flown, so that a form's menus hold them all. Other names can be typed."""
     gone = war.dead() | set(war.barred())
     earlier, comma, _ = str(filled.get("name") or "").rpartition(",")
-    names = (name for side in ([seat] if seat else war.sides) for name in _uniques(war.cards, war.faction(side)))
-    return [f"{earlier}{comma} {name}".lstrip() for name in names if fold(name) not in gone]
+    for side in [seat] if seat else war.sides:
+        names = _uniques(war.cards, war.faction(side), war.sides[side].renown, frozenset(war.joined(side)))
+        yield from (f"{earlier}{comma} {name}".lstrip() for name in names if fold(name) not in gone)
+
+
+def _names(cards: Cards, typed: str, separators: tuple[str, ...] = ("[,;]", "&| and ")) -> list[str]:
+    """The names in a list. A card's own name is never split."""
+    if not separators or cards.named(typed):
+        return [typed.strip()] * bool(typed.strip())
+    return [name for part in re.split(separators[0], typed) for name in _names(cards, part, separators[1:])]
 
 
 def _suggest_fallen(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
@@ -70,17 +82,13 @@ class Casualty(Action[War]):
 
     kind = "war casualty"
 
-    name: Annotated[
-        str,
-        Option("Who died; commas between several. A unique who fled is alive", _suggest_living, free=True, most=400),
-    ]
+    name: Annotated[str, Option("One or several. A unique who fled is alive", _suggest_living, "Who died", many=True)]
 
     def apply(self, war: War, ctx: Context) -> None:
         if fold(self.name) in ("none", "nobody", "noone", "no", "nobodydied"):
             NobodyDied().apply(war, ctx)
             return
-        names = [self.name] if war.cards.named(self.name) else map(str.strip, re.split("[,;&]| and ", self.name))
-        lines = [_bury(war, ctx.seat, name) for name in names if name]
+        lines = [_bury(war, ctx.seat, name) for name in _names(war.cards, self.name)]
         if not lines:
             raise Refused("Name whoever died.")
         war.sides[ctx.seat].casualties_owed = ""
@@ -119,5 +127,5 @@ def prompts(war: War) -> Iterator[Prompt]:
             Answer("Nobody died", NobodyDied, style="success"),
             Answer("Record a death", Casualty, ask=("name",)),
         ]
-        text = "say whether any of your uniques died"
+        text = "say if any uniques died"
         yield Prompt(f"casualties-{max(owed.values())}", text, answers, tuple(owed))

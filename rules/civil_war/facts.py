@@ -5,7 +5,7 @@ from functools import partial
 
 from rules.civil_war import major_victories, turns
 from rules.civil_war.board import SIDES
-from rules.civil_war.state import Recruit, War
+from rules.civil_war.state import WINS, Recruit, War
 from rules.core.context import Context
 from rules.core.facts import Fact, flag, number, one_of
 from rules.core.model import Refused
@@ -17,11 +17,11 @@ NEUTRAL, RUINED = "neutral", "out of play"
 def facts(war: War) -> Iterator[Fact]:
     for name, side in war.sides.items():
         yield number(name, "renown", side, "renown", 1, 99)
-        yield Fact(name, "systems", len(war.held_by(name)))
+        yield Fact(name, "systems", war.holds(name))
         yield one_of(name, "base", side.base, list(war.systems), partial(_move_base, war, name))
         yield flag(name, "enemy base found", side, "found_base")
-        yield number(name, "wins running", side, "wins_running", most=2)
-        yield number(name, "wins in own turns", side, "own_turn_wins", most=2)
+        yield number(name, "wins running", side, "wins_running", most=WINS - 1)
+        yield number(name, "wins in own turns", side, "own_turn_wins", most=WINS - 1)
         yield number(name, "Major Victories banked", side, "banked", most=20)
         yield number(name, "recruit chances", side, "chances", most=5)
         for recruit in side.recruits:

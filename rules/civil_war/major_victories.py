@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
 from rules.civil_war import turns
-from rules.civil_war.state import COLOURS, War, enemy
+from rules.civil_war.state import COLOURS, WINS, War, enemy
 from rules.core.actions import Action, Option
 from rules.core.calendar import DEADLINE
 from rules.core.context import Context
@@ -14,7 +14,6 @@ from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, listing
 
-WINS = 3
 _FATES = {"rebel": "{} rises up", "imperial": "The Death Star destroys {}", "scum": "Mercenaries overrun {}"}
 
 
@@ -45,7 +44,7 @@ def count_result(war: War, winner: str | None, ctx: Context) -> list[str]:
         return [f"{earned}, but one that {enemy(winner)} forfeited cancels it."]
     if not targets(war, winner):
         side.banked += 1
-        return [f"{earned}. With no system to target it is forfeited, and will cancel one of the enemy's."]
+        return [f"{earned}. With no target it is forfeited, and will cancel the enemy's next."]
     side.major_victory_owed = ctx.entry
     return [f"{earned}."]
 
@@ -76,7 +75,7 @@ class MajorVictory(Action[War]):
             raise Refused(f"{rule}: {listing(choices, 'or')}.")
         del war.owners[name]
         war.ruined.append(name)
-        lines = [f"{name} is out of play for good. A majority is now {war.majority} systems."]
+        lines = [f"{name} is out of play for good.", f"Now {war.majority} systems win."]
         title = _FATES[war.faction(ctx.seat)].format(name)
         ctx.tell(EVERYONE, Card(title=title, lines=lines, colour=COLOURS[ctx.seat]))
         if not turns.win_on_majority(war, ctx.seat, ctx):
@@ -100,5 +99,5 @@ def prompts(war: War) -> Iterator[Prompt]:
                 Answer("Choose a system", MajorVictory, ask=("system",), style="danger"),
                 Answer("Decline", Decline),
             ]
-            text = "choose an enemy system for your Major Victory"
+            text = "put an enemy system out of play"
             yield Prompt(f"major-{side.major_victory_owed}", text, answers, (name,), timer=DEADLINE)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
 from rules.civil_war.board import SIDES
+from rules.civil_war.renown import pilots_of
 from rules.civil_war.state import COLOURS, Recruit, War, enemy
 from rules.core.actions import Action, Option
 from rules.core.context import Context
@@ -42,12 +43,12 @@ _FLAVOURFUL = {
 
 def _free_pilots(war: War, side: str) -> list[str]:
     taken = {fold(recruit.name) for recruit in war.sides[enemy(side)].recruits}
-    pilots = (card for card in war.cards.pilots if card.unique and card.serves(war.faction(side)))
-    return list(dict.fromkeys(c.name for c in sorted(pilots, key=lambda c: -c.skill) if fold(c.name) not in taken))
+    pilots = pilots_of(war.cards, war.faction(side))
+    return list(dict.fromkeys(card.name for name, card in pilots if card.unique and name not in taken))
 
 
 def _section(war: War, side: str) -> Section:
-    lines = [f"⭐ {recruit.name} on {recruit.system}" for recruit in war.sides[side].recruits]
+    lines = [f"{recruit.name} on {recruit.system}" for recruit in war.sides[side].recruits]
     return Section(title=f"{side}: {len(lines)} of {PER_SIDE}", lines=lines or ["None yet"])
 
 
@@ -150,5 +151,5 @@ class DealRecruits(Action[War]):
 
 def prompts(war: War) -> Iterator[Prompt]:
     if war.phase == "lobby" and war.settings.recruits and any(len(war.recruits(side)) < PER_SIDE for side in SIDES):
-        text = f"Special Recruits are optional: deal a set, or pick your own with {command('war recruit')}"
+        text = f"Optional: deal Special Recruits, or pick your own with {command('war recruit')}"
         yield Prompt("recruits", text, [Answer("Deal recruits", DealRecruits)], optional=True)

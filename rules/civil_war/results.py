@@ -1,8 +1,7 @@
 """The End Phase: what a battle's result does to the map, Renown and the run of wins."""
 
-from rules.civil_war import bases, major_victories, turns
+from rules.civil_war import bases, major_victories, renown, turns
 from rules.civil_war.board import SIDES
-from rules.civil_war.cards import FIRST_FIND, RECRUIT_RENOWN
 from rules.civil_war.state import COLOURS, Assault, War, enemy
 from rules.core.context import Context
 from rules.core.notices import EVERYONE, Card
@@ -19,22 +18,24 @@ def end_phase(war: War, winner: str | None, ctx: Context) -> None:
     for side in war.sides.values():
         side.casualties_owed = ctx.entry
     if winner is None:
-        card.lines.append("Nobody gains Renown or ground, and runs of wins are broken (house rule).")
-    else:
-        card.lines += _gain_renown(war, winner)
-    if assault.kind == "final":
-        if winner is None:
+        runs = ", and runs of wins end" * (war.settings.major_victories and assault.kind != "final")
+        card.lines.append(f"Nobody gains Renown or ground{runs} (house rule).")
+        if assault.kind == "final":
             turns.final_battle(war, ctx)
-        else:
+            return
+    else:
+        card.lines.append(renown.gain(war, winner))
+        if assault.kind == "final":
             turns.win(war, winner, "They won the final battle.", ctx)
-        return
-    if assault.kind == "base" and winner == attacker:
-        turns.win(war, attacker, f"They destroyed the {war.base_name(enemy(attacker))} at {assault.system}.", ctx)
-        return
-    if winner is not None:
+            return
+        if assault.kind == "base" and winner == attacker:
+            turns.win(war, winner, f"They destroyed the {war.base_name(enemy(winner))} at {assault.system}.", ctx)
+            return
         card.lines += _capture(war, assault.system, winner)
         if turns.win_on_majority(war, winner, ctx):
             return
+        # After the capture, since a chance at a recruit is earned only while one is still waiting.
+        card.lines += renown.unlock(war, winner)
     if assault.kind == "base":
         card.lines += bases.must_move(war, enemy(attacker), ctx)
     card.lines += major_victories.count_result(war, winner, ctx)
@@ -60,24 +61,11 @@ def _spend_chances(war: War, assault: Assault) -> None:
         side.found_base, side.chances = False, 0
 
 
-def _gain_renown(war: War, winner: str) -> list[str]:
-    side = war.sides[winner]
-    side.renown += 1
-    lines = [f"{bold(winner)}: Renown {side.renown - 1} + 1 = {bold(side.renown)}."]
-    if side.renown in RECRUIT_RENOWN and war.waiting(winner):
-        side.chances += 1
-        lines.append("⭐ That earns a chance at a Special Recruit on their next turn.")
-    if side.renown >= FIRST_FIND and side.renown % 2 == 0:
-        side.found_base = True
-        lines.append(f"🎯 Their spies have found the {war.base_name(enemy(winner))}.")
-    return lines
-
-
 def _capture(war: War, system: str, winner: str) -> list[str]:
     if system in war.owners:
         return []
     war.owners[system] = winner
-    lines = [f"With {system} they hold {len(war.held_by(winner))} of the {war.majority} systems needed."]
+    lines = [f"Now {bold(f'{war.holds(winner)} systems')}, of {war.majority} to win."]
     for side in SIDES:
         # Settled even while recruits are off, so that turning them on again strands nobody.
         for recruit in war.sides[side].recruits:

@@ -12,10 +12,11 @@ from rules.civil_war import (
     major_victories,
     recruits,
     results,
+    roster,
     setup,
+    squads,
     turns,
 )
-from rules.civil_war.squads import CheckSquad
 from rules.civil_war.state import War
 from rules.civil_war.topics import TOPICS
 from rules.core.context import Context
@@ -47,7 +48,7 @@ class CivilWar(Ruleset[War]):
         major_victories.MajorVictory,
         major_victories.Decline,
         bases.Relocate,
-        CheckSquad,
+        squads.CheckSquad,
         setup.UploadTable,
     )
 
@@ -64,7 +65,7 @@ class CivilWar(Ruleset[War]):
         setup.setting_changed(war, setting, ctx)
 
     def prompts(self, war: War) -> Iterator[Prompt]:
-        for subject in (bases, major_victories, attacks, casualties, recruits):
+        for subject in (bases, major_victories, attacks, casualties, squads, recruits):
             yield from subject.prompts(war)
 
     def battle_decided(self, war: War, battle: Battle, winner: str | None, ctx: Context) -> None:
@@ -83,10 +84,10 @@ class CivilWar(Ruleset[War]):
         facts.adjusted(war, ctx)
 
     def status(self, war: War, seat: str | None) -> list[str]:
-        return cards.status(war)
+        return cards.status(war, seat)
 
     def roster(self, war: War, seat: str) -> Card:
-        return cards.roster(war, seat)
+        return roster.card(war, seat)
 
     def standings(self, war: War) -> Standings:
         return cards.standings(war)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from rules.civil_war import board, recruits, turns
 from rules.civil_war.board import EMPIRE, REBELS, SIDES
+from rules.civil_war.renown import pilots_of
 from rules.civil_war.state import Settings, Side, War
 from rules.core.actions import Action, Option
 from rules.core.context import Context
@@ -33,6 +34,12 @@ def _lay_out(war: War, table: str) -> None:
         war.sides.setdefault(side, Side(base="")).base = war.home(side)
 
 
+def _check_factions(war: War, table: cards.Cards, name: str) -> None:
+    for faction in map(war.faction, SIDES):
+        if not pilots_of(table, faction):
+            raise Refused(f"{name} has no pilots whose faction is {faction.title()}, and one side needs them.")
+
+
 def _take(war: War, file: Upload) -> str:
     """Use a file as the card table if it has a points column, and otherwise as the map."""
     if has_columns(file, cards.COLUMNS, ["points"]):
@@ -41,9 +48,7 @@ def _take(war: War, file: Upload) -> str:
                 f"{file.name} has a points column, as a card table does, but no type column. A map has neither."
             )
         table = cards.read_cards(file.text(), file.name)
-        for faction in map(war.faction, SIDES):
-            if not any(pilot.serves(faction) for pilot in table.pilots):
-                raise Refused(f"{file.name} has no pilots whose faction is {faction.title()}, and one side needs them.")
+        _check_factions(war, table, file.name)
         war.put_table("cards", file.text())
         return f"A card table of {len(table.pilots)} pilots and {len(table.upgrades)} upgrades."
     if war.phase != "lobby":
@@ -59,17 +64,22 @@ def setting_changed(war: War, setting: str, ctx: Context) -> None:
         if war.settings.map == "own" and "own board" not in war.tables:
             raise Refused(f"First upload your own map, with {command('war upload')}.")
         _lay_out(war, war.table("own board") if war.settings.map == "own" else board.built_in(war.settings.map))
+    if setting == "scum":
+        _check_factions(war, war.cards, "The card table")
     if setting in ("map", "scum"):
         recruits.drop_misfits(war, ctx)
+    if setting == "battle_sizes" and str(war.points(3)) != war.settings.battle_sizes.rpartition(" ")[2]:
+        ctx.told[-1][0].card.lines.append(f"Battles stop at {war.points(3)} points until you raise max_points.")
 
 
 def start(war: War, ctx: Context) -> None:
+    lines = line_up(war)
     if war.settings.first == "coin":
         (face,) = ctx.dice.faces("the first turn (heads is Rebels)", "", COIN)
-        first, why = REBELS if face == "heads" else EMPIRE, f"The coin shows {face}: the"
+        first = REBELS if face == "heads" else EMPIRE
+        lines.append(f"The coin shows {face}: {bold(first)} first.")
     else:
-        first, why = war.settings.first.title(), "The"
-    lines = [*line_up(war), f"{why} first turn goes to {bold(first)}."]
+        first = war.settings.first.title()
     ctx.tell(EVERYONE, Card(title=f"{war.name} begins", lines=lines))
     turns.begin_turn(war, first, ctx)
 

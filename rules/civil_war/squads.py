@@ -1,4 +1,4 @@
-"""Picking forces: which pilots a side may field, and checking a squad file against that."""
+"""Checking a squad against what its side may field."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,17 +8,13 @@ from rules.civil_war.state import War
 from rules.core.actions import Option, Query
 from rules.core.context import Context
 from rules.core.files import Upload
+from rules.core.model import Refused
 from rules.core.names import fold
 from rules.core.notices import Card, Section, only
+from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, count, listing
 from rules.xwing.cards import XCard, first_edition
 from rules.xwing.xws import Squad, read_squad
-
-
-def legal_pilots(war: War, side: str, renown: int) -> list[XCard]:
-    gone, joined, faction = war.dead() | set(war.barred()), war.joined(side), war.faction(side)
-    living = (card for card in war.cards.pilots if card.serves(faction) and fold(card.name) not in gone)
-    return [card for card in living if card.skill <= renown or fold(card.name) in joined]
 
 
 def breaches(war: War, side: str, squad: Squad, limit: int) -> Iterator[str]:
@@ -56,19 +52,23 @@ def _maul_with_ezra(card: XCard, fielded: list[XCard]) -> bool:
 
 
 class CheckSquad(Query[War]):
-    """Check an XWS squad file against the points, your Renown, the dead and the recruits."""
+    """Check an XWS squad against the points, your Renown, the dead and the recruits."""
 
     kind = "war squad"
     phases = ("lobby", "live")
 
-    file: Annotated[Upload, Option("The squad, exported from your squad builder as XWS")]
+    file: Annotated[Upload | None, Option("The squad, exported from your builder as XWS")] = None
+    text: Annotated[str | None, Option("The XWS as text, in place of a file", label="Or paste it", long=True)] = None
 
     def apply(self, war: War, ctx: Context) -> None:
-        squad = read_squad(self.file, war.cards, first_edition_cards=war.table("cards") == first_edition())
+        if bool(self.file) == bool(self.text):
+            raise Refused("Export the squad from your builder as XWS, then either attach the file or paste its text.")
+        file = self.file or Upload(name="That text", data=(self.text or "").encode())
+        squad = read_squad(file, war.cards, first_edition_cards=war.table("cards") == first_edition())
         limit = war.assault.points if war.assault else war.points(3)
         faults = list(dict.fromkeys(breaches(war, ctx.seat, squad, limit)))
-        against = "for the open battle" if war.assault else "in the largest battle, as none is open"
-        ships = [f"{ship.pilot.name} ({ship.pilot.ships[0]}): {ship.points}" for ship in squad.ships]
+        against = "for this battle" if war.assault else "in the largest battle"
+        ships = [f"{ship.pilot.name} · {count(ship.points, 'point')}" for ship in squad.ships]
         card = Card(
             title=f"Not legal: {count(len(faults), 'breach', 'breaches')}" if faults else "This squad is legal",
             lines=[f"{bold(f'{squad.points} points')}, of {limit} {against}.", *(f"❌ {fault}" for fault in faults)],
@@ -76,3 +76,12 @@ class CheckSquad(Query[War]):
             colour=0xE5484D if faults else 0x46A758,
         )
         ctx.tell(only(ctx.seat), card)
+
+
+_CHECK = (Answer("Check a squad", CheckSquad, ask=("file", "text")),)
+
+
+def prompts(war: War) -> Iterator[Prompt]:
+    for battle in war.battles.values():
+        if battle.report is None:
+            yield Prompt(f"squad-{battle.id}", "", _CHECK, battle.seats, optional=True)

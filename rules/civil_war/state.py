@@ -15,6 +15,7 @@ from rules.xwing.cards import Cards, read_cards
 
 BASES = {REBELS: "Rebel base", EMPIRE: "Death Star"}
 COLOURS = {REBELS: 0xFF8A3D, EMPIRE: 0x5AB4FF}
+WINS = 3  # for a Major Victory
 
 
 @lru_cache(maxsize=256)
@@ -100,7 +101,7 @@ class War(core.State):
 
     @property
     def neutral(self) -> list[str]:
-        return sorted(name for name in self.systems if name not in self.owners and name not in self.ruined)
+        return sorted(self.systems.keys() - self.owners.keys() - set(self.ruined))
 
     @property
     def open_systems(self) -> list[str]:
@@ -115,6 +116,9 @@ class War(core.State):
     def held_by(self, side: str) -> list[str]:
         return sorted(name for name, owner in self.owners.items() if owner == side)
 
+    def holds(self, side: str) -> int:
+        return list(self.owners.values()).count(side)
+
     def home(self, side: str) -> str:
         return next(name for name, system in self.systems.items() if system.home == side)
 
@@ -122,6 +126,9 @@ class War(core.State):
         if self.settings.scum == side.lower():
             return "scum"
         return "rebel" if side == REBELS else "imperial"
+
+    def label(self, side: str) -> str:
+        return f"{side} (Scum)" if self.faction(side) == "scum" else side
 
     def base_name(self, side: str) -> str:
         return "Scum base" if self.faction(side) == "scum" else BASES[side]

@@ -6,14 +6,15 @@ TOPICS = {
     "overview": [
         "Rebels and Empire take turns to attack a system and fight for it in X-Wing. Hold most of the galaxy, "
         "or destroy the enemy's base.",
-        f"A turn: {command('attack system')}, play the battle, {command('result')}, and the other side confirms.",
-        "The winner takes the system and gains 1 Renown. You may field pilots whose Pilot Skill is no higher than "
-        "your Renown.",
+        "Join a side, and the GM starts. A coin picks who attacks first.",
+        f"A turn: {command('attack system')}, play the battle, and report it. The winner takes the system and 1 "
+        "Renown, which is the highest Pilot Skill that a side may field.",
     ],
     "battles": [
         "Any neutral system may be attacked. Its symbols set the size: 0 or 1 is 100 points; 2 is 200 and 3 is 300 "
         "(house rule). The attacker chooses whether a hexagon counts as a symbol.",
-        "Play any scenario that you agree on.",
+        f"Play any scenario that you agree on. {command('roster')} lists your legal pilots, and "
+        f"{command('war squad')} checks a squad. Crew and upgrades may change from battle to battle.",
         "After a draw the system stays neutral, nobody gains Renown, and the turn passes (house rule).",
         "With nothing neutral and the sides level, one final battle decides the war.",
     ],
@@ -27,7 +28,8 @@ TOPICS = {
     "uniques": [
         "A unique pilot, crew card or ship title that is destroyed is gone for the whole campaign, on every card of "
         f"that name. Record it with {command('war casualty')}.",
-        "A unique may flee off any board edge. It counts as destroyed in that battle, but lives.",
+        "A unique may flee off any board edge. It counts as destroyed in that battle, but lives. Agree beforehand "
+        "whether to play on until they have all fled, or to count those left as escaped.",
     ],
     "recruits": [
         "In the lobby each side may put five unique pilots on neutral systems. They can't be fielded, as pilot or "

@@ -3,12 +3,13 @@
 from rules.civil_war import cards, galaxy
 from rules.civil_war.board import SIDES
 from rules.civil_war.state import COLOURS, Assault, War, enemy
+from rules.core import reports
 from rules.core.battles import open_battle
 from rules.core.calendar import set_deadline
 from rules.core.context import Context
 from rules.core.lifecycle import finish
 from rules.core.notices import EVERYONE, Card
-from rules.core.text import bold, count, listing
+from rules.core.text import bold, listing
 
 
 def begin_turn(war: War, attacker: str, ctx: Context) -> None:
@@ -19,20 +20,21 @@ def begin_turn(war: War, attacker: str, ctx: Context) -> None:
     if not war.neutral:
         final_battle(war, ctx)
         return
-    side = war.sides[attacker]
+    lines += [*_chances(war, attacker), *reports.ranked(cards.places(war, outlook=False))]
+    title = f"Turn {war.turn}: {attacker} to attack"
+    ctx.tell(EVERYONE, Card(title=title, lines=lines, colour=COLOURS[attacker], picture=galaxy.picture(war)))
+
+
+def _chances(war: War, attacker: str) -> list[str]:
+    side, lines = war.sides[attacker], []
     lasting = "" if war.settings.chances_keep else ", this turn only"
     if side.found_base:
-        base = war.sides[enemy(attacker)].base
-        lines.append(
-            f"🎯 {bold(f'The {war.base_name(enemy(attacker))} is found')} at {base}. It can be attacked{lasting}."
-        )
-    if side.chances and (waiting := {s: each for s, each in war.waiting(attacker).items() if s in war.open_systems}):
-        recruits = listing((f"{recruit.name} on {system}" for system, recruit in waiting.items()), "or")
-        lines.append(f"⭐ {bold('A chance at a Special Recruit')}{lasting}: {recruits}.")
-    card = cards.standings(war).card
-    card.title, card.colour = f"Turn {war.turn}: {attacker} to attack", COLOURS[attacker]
-    card.lines, card.picture = lines + card.lines, galaxy.picture(war)
-    ctx.tell(EVERYONE, card)
+        found = f"The {war.base_name(enemy(attacker))} is found"
+        lines.append(f"🎯 {bold(found)} at {war.sides[enemy(attacker)].base}. It can be attacked{lasting}.")
+    waiting = war.waiting(attacker) if side.chances else {}
+    if recruits := [f"{each.name} on {system}" for system, each in waiting.items() if system in war.open_systems]:
+        lines.append(f"⭐ {bold('A chance at a Special Recruit')}{lasting}: {listing(recruits, 'or')}.")
+    return lines
 
 
 def pass_turn_when_settled(war: War, ctx: Context) -> None:
@@ -57,10 +59,7 @@ def final_battle(war: War, ctx: Context) -> None:
     set_deadline(war, "The final battle", ctx)
     war.assault = Assault(kind="final", system="", points=war.points(3))
     open_battle(war, "the final battle", {side: side for side in SIDES}, ctx)
-    level = count(len(war.held_by(war.attacker)), "system")
-    card = cards.battle(war, "The final battle")
-    card.lines.insert(0, f"Nothing is neutral, and each side holds {level}. The winner takes all; replay a draw.")
-    card.lines.append("If you both agree, play it at any size.")
+    card = cards.battle(war)
     card.picture = galaxy.picture(war)
     ctx.tell(EVERYONE, card)
 
@@ -74,7 +73,7 @@ def win(war: War, side: str, how: str, ctx: Context) -> None:
 
 
 def win_on_majority(war: War, side: str, ctx: Context) -> bool:
-    held = len(war.held_by(side))
+    held = war.holds(side)
     if held >= war.majority:
         win(war, side, f"They hold {held} of the {len(war.systems) - len(war.ruined)} systems in play.", ctx)
     return held >= war.majority

@@ -11,6 +11,7 @@ from rules.civil_war.setup import UploadTable
 from rules.civil_war.squads import CheckSquad
 from rules.core.files import Upload, write_csv
 from rules.core.model import Refused
+from rules.core.settings import Set
 from tests.civil_war.game import E, Game, R
 from tests.harness.table import GM, Table
 
@@ -125,6 +126,19 @@ def test_a_second_edition_group_uploads_its_own_cards(game):
     assert "This squad is legal\n49 points" in check(game, R, escort, faction="rebelalliance")
     with pytest.raises(Refused, match="map is fixed"):
         game.do(GM, UploadTable, file=Upload(name="map.csv", data=MAP.encode()))
+
+
+def test_a_side_cant_be_scum_with_a_card_table_that_has_none():
+    game = Game(file=Upload(name="cards.csv", data=CARDS.encode()), start=False)
+    with pytest.raises(Refused, match="no pilots whose faction is Scum"):
+        game.do(GM, Set, setting="scum", value="empire")
+
+
+def test_a_cards_own_name_is_not_split_in_a_list_of_the_dead():
+    cards = f"{CARDS}crew,Tristan and Ursa,Rebel Alliance,,,4,yes\n"
+    game = Game(file=Upload(name="cards.csv", data=cards.encode()))
+    game.do(R, Casualty, name="Luke Skywalker, Tristan and Ursa")
+    assert game.state.sides[R].fallen == ["Luke Skywalker", "Tristan and Ursa"]
 
 
 def test_a_name_that_looks_like_a_formula_stays_text_in_a_spreadsheet():

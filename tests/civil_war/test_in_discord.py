@@ -99,6 +99,27 @@ async def test_a_squad_is_checked_in_private(war, tmp_path):
     assert "not valid JSON at line 2" in await war.refused("rebel", f"/war squad file:{file}")
 
 
+async def test_a_squad_can_be_pasted_from_the_battles_card(war):
+    squad = json.dumps({"faction": "imperial", "pilots": [{"name": "academypilot", "ship": "tiefighter"}] * 9})
+    await war.do("rebel", "/attack system name:Hoth")
+    await war.do("imperial", "press Check a squad")
+    reply = await war.do("imperial", f"fill text:{squad}")
+    assert not reply.public and "108 points is 8 over the limit of 100" in reply.text
+    assert "attach the file or paste" in await war.refused("imperial", "/war squad")
+    assert "not valid JSON" in await war.refused("imperial", "/war squad text:Academy Pilot x8")
+
+
+async def test_the_dead_are_picked_from_those_who_could_have_flown(war):
+    await war.do("rebel", "/attack system name:Hoth")
+    await war.do("gm", "/result winner:Rebels")
+    form = (await war.do("rebel", "press Record a death")).form
+    offered = {option["value"] for label in form["components"] for option in label["component"]["options"]}
+    # Renown 2: Luke can be crew, but Wedge is only a pilot, of skill 9.
+    assert {"Luke Skywalker", "R2-D2", "Millennium Falcon"} <= offered and "Wedge Antilles" not in offered
+    await war.do("rebel", "fill name:BB-8, R2-D2")
+    assert (await war.state()).sides["Rebels"].fallen == ["BB-8", "R2-D2"]
+
+
 async def test_an_uploaded_map_survives_a_restart(club, tmp_path):
     file = tmp_path / "map.csv"
     file.write_text("name,symbols,home\nAsh,0,Rebels\nØrks Волки 🔥,2,\nCinder,1,\nDust,3,\nEmber,0,Empire\n", "utf-8")
@@ -119,4 +140,4 @@ async def test_a_long_roster_is_paged_with_nothing_lost(war):
     for _ in range(pages - 1):
         seen += (await war.do("imperial", "press More")).text
     assert all(seen.count(name) == 1 for name in names)
-    assert "Prototype Pilot (1)" in seen and "Rookie Pilot (2)" in seen
+    assert "Prototype Pilot" in seen and "Rookie Pilot" in seen

@@ -8,14 +8,14 @@ from rules.civil_war.bases import Relocate
 from rules.civil_war.casualties import Casualty, Revive
 from rules.civil_war.major_victories import MajorVictory, targets
 from rules.civil_war.recruits import AssignRecruit, DismissRecruit
-from rules.civil_war.squads import legal_pilots
+from rules.civil_war.renown import legal_pilots
 from rules.core.battles import Cancel
 from rules.core.files import Upload
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from rules.core.settings import Set
 from tests.civil_war.game import E, Game, R
-from tests.harness.table import GM, Table
+from tests.harness.table import GM, Table, plain
 
 LANDO = (R, "Lando Calrissian", "Bespin")
 
@@ -205,7 +205,7 @@ def test_a_last_hideout_opens_and_its_base_goes_home():
 def test_ending_by_a_final_battle_which_is_replayed_until_someone_wins():
     game = Game(map="short", major_victories="off")
     game.play("RE" * 7)
-    assert game.held == (8, 8) and "The final battle" in game.said and "300 points" in game.said
+    assert game.held == (8, 8) and "The final battle: Rebels v Empire" in game.said and "300 points" in game.said
     game.report("D")
     game.do(GM, Cancel)
     assert "Withdraw" not in [answer.label for prompt in game.prompts for answer in prompt.answers]
@@ -283,7 +283,7 @@ def test_death_is_by_name_and_holds_nothing_up(game):
     assert game.state.sides[R].fallen == ["Poe Dameron", '"Hobbie" Klivian']
     assert "Poe Dameron" not in {card.name for card in legal_pilots(game.state, R, 9)}
     game.do(R, Revive, name="Poe Dameron")
-    assert [card.skill for card in legal_pilots(game.state, R, 9) if card.name == "Poe Dameron"] == [8, 9]
+    assert [card.skill for card in legal_pilots(game.state, R, 9) if card.name == "Poe Dameron"] == [9, 8]
 
 
 def test_casualties_are_checked_against_the_cards_but_other_names_are_accepted(game):
@@ -295,6 +295,43 @@ def test_casualties_are_checked_against_the_cards_but_other_names_are_accepted(g
             game.do(E, Casualty, name=name)
     game.do(R, Casualty, name="Wedge Antiles")
     assert "Did you mean Wedge Antilles?" in game.said and game.state.sides[R].fallen == ["Wedge Antiles"]
+
+
+def test_a_droid_in_a_slot_that_a_title_grants_can_die(game):
+    # The Rebels' Captain Nym flies the Scurrg, whose Havoc title adds a Salvaged Astromech.
+    game.do(R, Casualty, name="Genius")
+    assert game.state.sides[R].fallen == ['"Genius"']
+
+
+def test_winning_the_last_recruit_earns_no_chance_at_another():
+    game = Game(recruits=[LANDO])
+    game.play("R")
+    game.fight("R", "Bespin")
+    assert game.renown == (3, 1) and "A chance" not in game.said
+
+
+def test_larger_sizes_say_when_the_cap_holds_them_down(game):
+    game.do(GM, Set, setting="battle_sizes", value="200 400 600")
+    assert "stop at 300 points" in game.said
+    game.do(GM, Set, setting="battle_sizes", value="60 120 180")
+    assert "stop at" not in game.said
+
+
+def test_whoever_destroys_the_base_heads_the_standings_with_fewer_systems():
+    game = Game(major_victories="off")
+    game.play("E" * 11 + "R" * 9)
+    game.storm("R")
+    assert RULESET.standings(game.state).rows == [[R, 11, 10], [E, 12, 12]]
+
+
+def test_the_roster_has_the_sides_own_forces_then_what_comes_next_then_the_legal_pilots():
+    game = Game(recruits=[LANDO])
+    game.play("R")
+    game.do(R, Casualty, name="R2-D2")
+    sections = {section.title: plain("\n".join(section.lines)) for section in RULESET.roster(game.state, R).sections}
+    assert list(sections) == ["Special Recruits", "The fallen", "At Renown 3", "Legal pilots"]
+    assert "A chance" in sections["At Renown 3"] and "Tarn Mison" in sections["At Renown 3"]
+    assert "Rookie Pilot" in sections["Legal pilots"] and "Tarn Mison" not in sections["Legal pilots"]
 
 
 def test_a_turn_lapses_into_a_nudge_and_never_a_forfeit(game):
