@@ -21,8 +21,8 @@ def _runs(war: War, name: str) -> list[str]:
     side = war.sides[name]
     if war.phase != "live" or not war.settings.major_victories:
         return []
-    runs = {"wins running": side.wins_running, "wins in own turns": side.own_turn_wins}
-    lines = [f"{wins} of {WINS} {run}" for run, wins in runs.items() if wins]
+    runs = {"running": side.wins_running, "own turns": side.own_turn_wins}
+    lines = [f"Major Victory: {wins} of {WINS} {run}" for run, wins in runs.items() if wins]
     if side.banked:
         lines.append(f"Cancels {count(side.banked, 'enemy Major Victory', 'enemy Major Victories')}")
     return lines
@@ -79,8 +79,8 @@ def battle(war: War) -> Card:
         title, lines = f"{sides} at {assault.system}", [f"{size}{' (house rule)' * (assault.points > war.points(1))}."]
     for side in SIDES:
         stars = [each.name for each in war.recruits(side) if each.status == "joined" and fold(each.name) not in dead]
-        also = f", plus {listing(stars)}" if stars else ""
-        lines.append(f"{bold(war.label(side))}: Pilot Skill up to {war.sides[side].renown}{also}.")
+        lines.append(f"{bold(war.label(side))}: Pilot Skill up to {war.sides[side].renown}")
+        lines += [f"↳ plus {listing(stars)}"] * bool(stars)
     for side in SIDES:
         if recruit := war.waiting(side).get(assault.system):
             lines.append(f"⭐ {bold(recruit.name)} joins {side} if they win, and is lost if they lose.")

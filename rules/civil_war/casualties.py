@@ -127,5 +127,5 @@ def prompts(war: War) -> Iterator[Prompt]:
             Answer("Nobody died", NobodyDied, style="success"),
             Answer("Record a death", Casualty, ask=("name",)),
         ]
-        text = "say if any uniques died"
+        text = "record any dead unique pilots, crew or ships"
         yield Prompt(f"casualties-{max(owed.values())}", text, answers, tuple(owed))

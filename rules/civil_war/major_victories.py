@@ -35,9 +35,8 @@ def count_result(war: War, winner: str | None, ctx: Context) -> list[str]:
     side, foe = war.sides[winner], war.sides[enemy(winner)]
     if WINS not in (side.wins_running, side.own_turn_wins):
         return []
-    earned = (
-        f"💥 {bold('Major Victory')}, for three wins {'running' if side.wins_running == WINS else 'in their own turns'}"
-    )
+    run = "running" if side.wins_running == WINS else "in their own turns"
+    earned = f"💥 {bold('Major Victory')}: {WINS} wins {run}"
     side.wins_running = side.own_turn_wins = 0
     if foe.banked:
         foe.banked -= 1
@@ -99,5 +98,5 @@ def prompts(war: War) -> Iterator[Prompt]:
                 Answer("Choose a system", MajorVictory, ask=("system",), style="danger"),
                 Answer("Decline", Decline),
             ]
-            text = "put an enemy system out of play"
+            text = "use your Major Victory"
             yield Prompt(f"major-{side.major_victory_owed}", text, answers, (name,), timer=DEADLINE)

@@ -71,6 +71,6 @@ def _capture(war: War, system: str, winner: str) -> list[str]:
         for recruit in war.sides[side].recruits:
             if recruit.system == system:
                 recruit.status = "joined" if side == winner else "locked"
-                fate = f"joins {side}, at any Renown" if side == winner else f"is lost to {side} for good"
+                fate = f"joins {side}" if side == winner else f"is lost to {side} for good"
                 lines += [f"⭐ {bold(recruit.name)} {fate}."] * war.settings.recruits
     return lines

@@ -16,7 +16,9 @@ def _by_ship(pilots: list[XCard]) -> list[str]:
     ships: dict[str, dict[str, None]] = {}
     for card in pilots:
         ships.setdefault(card.ships[0], {})[card.name] = None
-    return [f"{bold(ship)}: {', '.join(ships[ship])}" for ship in sorted(ships, key=str.casefold)]
+    # A huge ship is its own pilot.
+    named = ((ship, ", ".join(ships[ship])) for ship in sorted(ships, key=str.casefold))
+    return [bold(ship) if names == ship else f"{bold(ship)}: {names}" for ship, names in named]
 
 
 def _coming(war: War, name: str, level: int, legal: list[XCard]) -> list[str]:

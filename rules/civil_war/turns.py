@@ -27,10 +27,10 @@ def begin_turn(war: War, attacker: str, ctx: Context) -> None:
 
 def _chances(war: War, attacker: str) -> list[str]:
     side, lines = war.sides[attacker], []
-    lasting = "" if war.settings.chances_keep else ", this turn only"
+    lasting = "" if war.settings.chances_keep else " this turn only"
     if side.found_base:
         found = f"The {war.base_name(enemy(attacker))} is found"
-        lines.append(f"🎯 {bold(found)} at {war.sides[enemy(attacker)].base}. It can be attacked{lasting}.")
+        lines.append(f"🎯 {bold(found)} at {war.sides[enemy(attacker)].base}. It is open to attack{lasting}.")
     waiting = war.waiting(attacker) if side.chances else {}
     if recruits := [f"{each.name} on {system}" for system, each in waiting.items() if system in war.open_systems]:
         lines.append(f"⭐ {bold('A chance at a Special Recruit')}{lasting}: {listing(recruits, 'or')}.")
