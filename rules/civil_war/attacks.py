@@ -95,9 +95,12 @@ class AttackBase(Action[War]):
         _declare(war, assault, f"the assault on the {base}", ctx)
 
 
+_ATTACK = Answer("Attack a system", AttackSystem, ask=("name", "count_hex"), style="primary")
+
+
 def prompts(war: War) -> Iterator[Prompt]:
     if war.phase == "live" and war.assault is None and not war.decisions_owed:
-        answers = [Answer("Attack a system", AttackSystem, ask=("name", "count_hex"), style="primary")]
+        answers = [_ATTACK]
         if war.sides[war.attacker].found_base:
             answers.append(Answer(f"Attack the {war.base_name(enemy(war.attacker))}", AttackBase))
         yield Prompt(f"attack-{war.turn_entry}", "choose your attack", answers, (war.attacker,), timer=DEADLINE)

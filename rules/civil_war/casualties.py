@@ -120,12 +120,11 @@ class Revive(Action[War]):
         ctx.tell(EVERYONE, Card(title=f"Correction: {name} is alive", colour=COLOURS[ctx.seat]))
 
 
+_ANSWERS = (Answer("Nobody died", NobodyDied, style="success"), Answer("Record a death", Casualty, ask=("name",)))
+
+
 def prompts(war: War) -> Iterator[Prompt]:
     # Left unanswered, this holds nothing up, and lapses to "nobody died" with the next result.
     if owed := {name: side.casualties_owed for name, side in war.sides.items() if side.casualties_owed}:
-        answers = [
-            Answer("Nobody died", NobodyDied, style="success"),
-            Answer("Record a death", Casualty, ask=("name",)),
-        ]
         text = "record any dead unique pilots, crew or ships"
-        yield Prompt(f"casualties-{max(owed.values())}", text, answers, tuple(owed))
+        yield Prompt(f"casualties-{max(owed.values())}", text, _ANSWERS, tuple(owed))

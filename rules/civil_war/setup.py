@@ -34,10 +34,10 @@ def _lay_out(war: War, table: str) -> None:
         war.sides.setdefault(side, Side(base="")).base = war.home(side)
 
 
-def _check_factions(war: War, table: cards.Cards, name: str) -> None:
+def _check_factions(war: War) -> None:
     for faction in map(war.faction, SIDES):
-        if not pilots_of(table, faction):
-            raise Refused(f"{name} has no pilots whose faction is {faction.title()}, and one side needs them.")
+        if not pilots_of(war.cards, faction):
+            raise Refused(f"The card table has no pilots whose faction is {faction.title()}, and one side needs them.")
 
 
 def _take(war: War, file: Upload) -> str:
@@ -47,9 +47,9 @@ def _take(war: War, file: Upload) -> str:
             raise Refused(
                 f"{file.name} has a points column, as a card table does, but no type column. A map has neither."
             )
-        table = cards.read_cards(file.text(), file.name)
-        _check_factions(war, table, file.name)
         war.put_table("cards", file.text())
+        table = war.cards
+        _check_factions(war)
         return f"A card table of {len(table.pilots)} pilots and {len(table.upgrades)} upgrades."
     if war.phase != "lobby":
         raise Refused("The map is fixed once the campaign has started. A card table has a points column.")
@@ -65,7 +65,7 @@ def setting_changed(war: War, setting: str, ctx: Context) -> None:
             raise Refused(f"First upload your own map, with {command('war upload')}.")
         _lay_out(war, war.table("own board") if war.settings.map == "own" else board.built_in(war.settings.map))
     if setting == "scum":
-        _check_factions(war, war.cards, "The card table")
+        _check_factions(war)
     if setting in ("map", "scum"):
         recruits.drop_misfits(war, ctx)
     if setting == "battle_sizes" and str(war.points(3)) != war.settings.battle_sizes.rpartition(" ")[2]:
