@@ -8,7 +8,7 @@ Each game has a tour in benchmarks/tours/, which must use all of its actions. Th
 import argparse
 import asyncio
 import importlib
-import random
+import secrets
 import sys
 import tempfile
 from collections import defaultdict
@@ -18,6 +18,7 @@ from unittest.mock import patch
 
 from discord.app_commands import Command
 
+from benchmarks import sizes
 from benchmarks.club import COMPLETES, READS, SAVES, Club, Laps
 from benchmarks.stopwatch import Stopwatch, floor
 from benchmarks.tours import shared
@@ -29,30 +30,31 @@ from rules.campaigns.registry import RULESETS
 
 async def run(game: str, scale: int, runs: int, watch: Stopwatch, folder: Path) -> tuple[Laps, float, set[str]]:
     """Every lap, the floor, and the commands and actions that were timed."""
-    tour = importlib.import_module(f"benchmarks.tours.{game.replace('-', '_')}").tour
-    laps, floors, kinds = defaultdict(list), [], set()
+    laps, floors, kinds, size = defaultdict(list), [], set(), ""
     for number in range(runs):
         floors.append(await floor(folder, watch))
         async with simulate(folder / f"{game}-{scale}-{number}.db") as server:
             watch.watch(server.env)
             club = Club(server, watch, folder)
-            # The same dice each time, so that a tour can rely on them.
-            with patch("secrets.token_bytes", _seeded()):
-                await shared.tour(club, await tour(club, scale))
+            player = await play_tour(club, game, scale)
+            size = size or await sizes.describe(server.bot.campaigns, club.campaign)
+            await shared.tour(club, player)
         kinds |= club.kinds
         for name, more in club.laps.items():
             laps[name] += more
+    print(f"\n{game}, size {scale}. The floor is {median(floors):.2f} ms. {size}")
     return laps, median(floors), kinds
 
 
-def _seeded():
-    """A campaign's secret is its first 32 bytes, however many nonces are drawn."""
-    nonces = random.Random(1)
-    return lambda size: bytes(range(32)) if size == 32 else nonces.randbytes(size)
+async def play_tour(club: Club, game: str, scale: int) -> str:
+    """Returns a member who plays."""
+    tour, token_bytes = importlib.import_module(f"benchmarks.tours.{game.replace('-', '_')}").tour, secrets.token_bytes
+    # The same dice secret each time, so that a tour can rely on its rolls.
+    with patch("secrets.token_bytes", lambda size: bytes(range(32)) if size == 32 else token_bytes(size)):
+        return await tour(club, scale)
 
 
-def report(game: str, scale: int, laps: Laps, floor: float, every: bool) -> None:
-    print(f"\n{game}, size {scale}; the floor is {floor:.2f} ms")
+def report(laps: Laps, floor: float, every: bool) -> None:
     for sort in (SAVES, READS, COMPLETES):
         times = {name: median(lap.ms for lap in each) for (of, name), each in laps.items() if of == sort}
         middle, slowest = median(times.values()), sorted(times, key=times.get, reverse=True)
@@ -67,7 +69,7 @@ async def main(options: argparse.Namespace, folder: Path) -> int:
     for game in options.games or RULESETS:
         for scale in [options.scale] if options.scale else (1, 10):
             laps, floor, kinds = await run(game, scale, options.runs, watch, folder)
-            report(game, scale, laps, floor, options.all)
+            report(laps, floor, options.all)
             missed |= {action.kind for action in RULESETS[game].actions} - kinds
             timed |= kinds
     if not options.games:

@@ -1,30 +1,25 @@
-"""Time the heavy commands on a long campaign, and the longest that each holds up the event loop.
+"""Time the heavy commands, and the longest that each holds up the event loop.
 
-python benchmarks/stalls.py
+    python -m benchmarks.stalls
+
+They run on a long Civil War, and then on each game at ten times a club's size.
 """
 
 import asyncio
+import gc
 import tempfile
 from pathlib import Path
 from time import perf_counter
 
+from benchmarks.club import Club
+from benchmarks.games import play_tour
+from benchmarks.growth import drawn_out
+from benchmarks.stopwatch import Stopwatch
 from bot.demo.player import Player
 from bot.demo.server import Server, simulate
-from rules.campaigns.campaign import Caller
-from rules.civil_war.attacks import AttackSystem
-from rules.core.battles import Result
+from rules.campaigns.registry import RULESETS
 
-TURNS = 1400
-
-
-async def drawn_out(server: Server) -> None:
-    service = server.bot.campaigns
-    gm = Caller(server.member("gm").id, "gm", server.guild.id, server.channel.id, server.env.now())
-    for turn in range(TURNS):
-        await service.act(gm, AttackSystem, {"name": "Ilum", "for": ("Rebels", "Empire")[turn % 2]})
-        campaign = (await service.act(gm, Result, {"winner": "draw"})).campaign
-        for post in campaign.posts:
-            service.outbox.forget(campaign, post)
+ENTRIES = 2800
 
 
 async def timed(player: Player, line: str):
@@ -45,28 +40,31 @@ async def timed(player: Player, line: str):
     return result
 
 
+async def heavy(server: Server, folder: Path, title: str, *more: str) -> None:
+    # The simulator's record of the set-up is not the bot's to collect.
+    gc.collect()
+    gc.freeze()
+    print(f"\n{title}\n| Command | Takes, ms | Longest stall, ms |")
+    player = Player(server)
+    await player.do("/campaign set setting:confirm_hours value:99")
+    for line in ("/map", "/history", "/undo", *more, "/campaign chronicle"):
+        await timed(player, line)
+    exported = await timed(player, "/campaign export")
+    (folder / "export.gz").write_bytes(await exported.response.attachments[0].read())
+    server.channel = server.guild.create_text_channel("elsewhere")
+    await timed(player, f"/campaign import file:{folder / 'export.gz'}")
+
+
 async def main(folder: Path) -> None:
-    async with simulate(folder / "adjutant.db") as server:
-        player = Player(server)
-        await player.do("/campaign create ruleset:civil-war name:Timed")
-        await player.do("/campaign start dice:heads")
-        await drawn_out(server)
-        print(f"At entry {2 * TURNS + 2}:\n| Command | Takes, ms | Longest stall, ms |\n|---|---|---|")
-        for line in (
-            "/map",
-            "/odds 1000d6",
-            "/history",
-            "/history player:Empire",
-            "/undo",
-            "/undo entry:4 winner:Rebels",
-        ):
-            await timed(player, line)
-        await timed(player, "/campaign chronicle")
-        exported = await timed(player, "/campaign export")
-        (folder / "export.gz").write_bytes(await exported.response.attachments[0].read())
-        server.channel = server.guild.create_text_channel("elsewhere")
-        await timed(player, f"/campaign import file:{folder / 'export.gz'}")
-        print(f"The export is {(folder / 'export.gz').stat().st_size // 1000} KB")
+    async with simulate(folder / "long.db") as server:
+        await drawn_out(server, ENTRIES)
+        await heavy(server, folder, f"civil-war, {ENTRIES} entries", "/undo entry:6 winner:Rebels", "/odds 1000d6")
+    watch = Stopwatch()
+    for game in RULESETS:
+        async with simulate(folder / f"{game}.db") as server:
+            watch.watch(server.env)
+            await play_tour(Club(server, watch, folder), game, 10)
+            await heavy(server, folder, f"{game}, size 10")
 
 
 if __name__ == "__main__":

@@ -45,10 +45,13 @@ class Draft:
         return Played(campaign, own if own or posts else private, posts, secret)
 
 
+Play = Callable[[Campaign], Awaitable[Draft | Played]]
+
+
 @dataclass(eq=False)
 class _Turn:
     find: Callable[[], Awaitable[Campaign]]
-    play: Callable[[Campaign], Draft | Played]
+    play: Play
     result: Played | Exception | None = None
 
 
@@ -59,7 +62,7 @@ class Queue:
         self._db = db
         self._waiting: list[_Turn] = []
 
-    async def play(self, find: Callable[[], Awaitable[Campaign]], play: Callable[[Campaign], Draft | Played]) -> Played:
+    async def play(self, find: Callable[[], Awaitable[Campaign]], play: Play) -> Played:
         """Both run under the lock. `play` gives a move to save, or the answer to a question."""
         self._waiting.append(turn := _Turn(find, play))
         try:
@@ -83,7 +86,7 @@ class Queue:
                 # A campaign's second move is played on what its first has saved, and so in the next round.
                 if campaign.id in drafts:
                     continue
-                if isinstance(made := turn.play(campaign), Draft):
+                if isinstance(made := await turn.play(campaign), Draft):
                     drafts[campaign.id] = (turn, made)
                 else:
                     turn.result = made

@@ -1,11 +1,13 @@
 """The campaigns service. A move is played and saved under one lock, with no network call inside it."""
 
+import asyncio
 import secrets
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -18,9 +20,10 @@ from rules.campaigns.outbox import Outbox
 from rules.campaigns.registry import RULESETS
 from rules.campaigns.saving import Draft, Queue
 from rules.core import engine
-from rules.core.actions import Action, Query
+from rules.core.actions import Action, Query, field_type, options
 from rules.core.clock import Tick
 from rules.core.engine import Move, Outcome
+from rules.core.files import Upload
 from rules.core.gms import check_owner
 from rules.core.lifecycle import Create
 from rules.core.model import Refused
@@ -59,7 +62,8 @@ class Campaigns:
 
     async def create(self, caller: Caller, ruleset: str, values: Mapping[str, Any]) -> Played:
         action, secret = Create.parse(values), secrets.token_bytes(32)
-        outcome = engine.create(RULESETS[ruleset], action, 1, caller.now, secret)
+        # A game's first campaign also builds its models, which takes a while.
+        outcome = await asyncio.to_thread(engine.create, RULESETS[ruleset], action, 1, caller.now, secret)
         return await self.found(
             caller, secret, Move(action, caller.now, 1), outcome, {1: Member(caller.user, clean(caller.name))}
         )
@@ -95,11 +99,11 @@ class Campaigns:
                 raise Refused(NO_CAMPAIGN)
             return campaign
 
-        def play(campaign: Campaign) -> Draft | Played:
+        async def play(campaign: Campaign) -> Draft | Played:
             own = campaign.rules.instead.get(action, action)
             if own not in engine.CORE_ACTIONS and own not in campaign.rules.actions:
                 raise Refused(_wrong_ruleset(campaign, own))
-            return _play(campaign, caller, own, values)
+            return await _play(campaign, caller, own, values)
 
         return await self._queue.play(find, play)
 
@@ -109,10 +113,10 @@ class Campaigns:
         async def find() -> Campaign:
             return here(await self._with_id(press.campaign), caller)
 
-        def play(campaign: Campaign) -> Draft | Played:
+        async def play(campaign: Campaign) -> Draft | Played:
             answer, for_ = buttons.resolve(campaign, caller.user, press)
             values = {**answer.values, **{name: form.get(name) for name in answer.ask}, "for": for_}
-            return _play(campaign, caller, answer.action, values)
+            return await _play(campaign, caller, answer.action, values)
 
         return await self._queue.play(find, play)
 
@@ -228,16 +232,25 @@ class Campaigns:
         return draft.committed()
 
 
-def _play(campaign: Campaign, caller: Caller, kind: type[Action[Any]], values: Mapping[str, Any]) -> Draft | Played:
+async def _play(
+    campaign: Campaign, caller: Caller, kind: type[Action[Any]], values: Mapping[str, Any]
+) -> Draft | Played:
     changed: dict[int, Member] = {}
     key = _enrol(campaign, caller, changed)
     fields = {name: _enrol(campaign, v, changed) if isinstance(v, Person) else v for name, v in values.items()}
     for_, dice = (clean(str(fields.pop(name, None) or "")) for name in ("for", DICE))
     move = Move(kind.parse(fields), caller.now, key, for_ or None, dice or None, caller.manages_server)
-    outcome = engine.play(campaign.position, move, campaign.secret)
+    playing = partial(engine.play, campaign.position, move, campaign.secret)
+    outcome = await asyncio.to_thread(playing) if _reads_files(kind) else playing()
     if issubclass(kind, Query):
         return Played(campaign, outcome.notices, [], secret=True)
     return Draft(campaign, move, outcome, changed)
+
+
+@cache
+def _reads_files(kind: type[Action[Any]]) -> bool:
+    """Such an action may take long enough to hold up the event loop."""
+    return any(field_type(kind, name) is Upload for name in options(kind))
 
 
 def here(campaign: Campaign | None, caller: Caller) -> Campaign:

@@ -72,6 +72,7 @@ def changes(before: Iterable[Fact], after: Iterable[Fact]) -> list[Change]:
     found = []
     for fact in after:
         was = old.pop((fact.seat, fact.what), None)
-        found.append(Change(fact.seat, fact.what, was.value if was else fact.absent, fact.value))
-    found += [Change(fact.seat, fact.what, fact.value, fact.absent) for fact in old.values()]
-    return [change for change in found if change.before != change.after]
+        if (value := was.value if was else fact.absent) != fact.value:
+            found.append(Change(fact.seat, fact.what, value, fact.value))
+    gone = (fact for fact in old.values() if fact.value != fact.absent)
+    return found + [Change(fact.seat, fact.what, fact.value, fact.absent) for fact in gone]

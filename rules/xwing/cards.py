@@ -98,7 +98,7 @@ def _card(row: Row) -> XCard:
         return tuple(filter(None, map(str.strip, row.text(column, most=400).split("|"))))
 
     kind, name = row.text("type", required=True).title(), row.text("name", required=True)
-    kind = PILOT if kind == "Pilots" else kind
+    kind = PILOT if fold(kind) in ("pilot", "pilots") else kind
     if kind == PILOT and not (several("faction") and several("ship")):
         raise row.fault("a pilot needs a faction and a ship")
     return XCard(

@@ -21,7 +21,7 @@ def titles(club, channel=None):
 async def test_an_announcement_whose_reply_fails_is_posted_by_the_outbox(war):
     war.env.inject_error("POST", "/interactions/*", status=404, code=10062)
     await war.server.member("rebel").slash(war.server.channel, "attack system", name="Hoth")
-    assert titles(war).count("Turn 1: the battle of Hoth") == 1
+    assert titles(war).count("Rebels v Empire at Hoth") == 1
 
 
 async def test_posts_wait_out_an_outage_and_a_restart_and_keep_their_order(war):
@@ -32,7 +32,7 @@ async def test_posts_wait_out_an_outage_and_a_restart_and_keep_their_order(war):
     assert len((await war.skip("1 hour")).requests) < 15
     war.env.backend.faults.clear()
     await war.server.restart()
-    assert titles(war)[-3:] == ["Hoth falls to Rebels", "Turn 2: Empire to attack", "Turn 2: the battle of Endor"]
+    assert titles(war)[-3:] == ["Hoth falls to Rebels", "Turn 2: Empire to attack", "Empire v Rebels at Endor"]
     await war.server.restart()
     assert len(titles(war)) == len(set(titles(war)))
 
@@ -67,7 +67,7 @@ async def test_a_post_that_automod_blocks_still_pings_and_has_its_buttons(war):
 async def test_a_reply_that_had_already_landed_is_not_posted_again(war):
     war.env.inject_error("POST", "/interactions/*", status=400, code=40060)
     await war.server.member("rebel").slash(war.server.channel, "attack system", name="Hoth")
-    assert "Turn 1: the battle of Hoth" not in titles(war) and (await war.state()).battles
+    assert "Rebels v Empire at Hoth" not in titles(war) and (await war.state()).battles
 
 
 async def test_a_forbidden_channel_is_parked_and_the_gm_is_told_once(war):
@@ -103,7 +103,7 @@ async def test_an_unexpected_error_is_logged_answered_and_rolled_back(war, monke
         broken.setattr(results, "_capture", lambda *_: 1 / 0)
         assert "nothing has changed" in await war.refused("imperial", "press Confirm")
     assert errors.pop().exc_info[0] is ZeroDivisionError
-    assert "Renown 1 + 1 = 2" in (await war.do("imperial", "press Confirm")).text
+    assert "Renown 2 = 1 + 1" in (await war.do("imperial", "press Confirm")).text
 
 
 async def test_a_commit_that_fails_part_way_saves_nothing(war, errors):

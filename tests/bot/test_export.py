@@ -57,7 +57,7 @@ async def test_an_export_moves_the_game_and_its_history_but_nobodys_name(played,
     assert "/gm adjust" in await played.refused("host", "/undo entry:10")
     await played.do("rebel", "/campaign join name:Rebels")
     await played.do("host", "press Welcome")
-    assert "Turn 7" in (await played.do("rebel", "/attack system name:Naboo")).text
+    assert "Rebels v Empire at Naboo" in (await played.do("rebel", "/attack system name:Naboo")).text
 
 
 async def test_an_export_reveals_the_old_secret_and_seals_a_new_one_in_public(club, tmp_path):
@@ -159,7 +159,7 @@ async def test_a_member_can_be_erased_from_the_disk(war):
     user = war.id("Wing Commander").to_bytes(8)
     for file in war.server.database.parent.glob("adjutant.db*"):
         assert b"Wing Commander" not in file.read_bytes() and user not in file.read_bytes()
-    assert "the battle of Hoth · 1 Jan · a former player" in await war.refused("gm", "/history")
+    assert "Rebels v Empire at Hoth · 1 Jan · a former player" in await war.refused("gm", "/history")
 
 
 async def test_a_servers_data_goes_thirty_days_after_removal(war):

@@ -136,7 +136,7 @@ async def test_the_gm_can_void_a_reported_battle(battle):
     assert "Wrong points" in (await battle.do("gm", "/gm cancel reason:Wrong points")).text
     await battle.skip("3 days")
     assert await renown(battle) == [1, 1]
-    assert "Turn 1" in (await battle.do("rebel", "/attack system name:Naboo")).text
+    assert "Rebels v Empire at Naboo" in (await battle.do("rebel", "/attack system name:Naboo")).text
 
 
 async def test_many_presses_at_once_have_one_effect(battle):

@@ -38,7 +38,7 @@ async def playing(wire, launch):
     await wire.slash("campaign start", dice="heads")
     await until(lambda: "Turn 1: Rebels to attack" in titles(wire))
     await wire.slash("attack system", name="Hoth", by=REBEL)
-    await until(lambda: "Turn 1: the battle of Hoth" in titles(wire))
+    await until(lambda: "Rebels v Empire at Hoth" in titles(wire))
     return process
 
 

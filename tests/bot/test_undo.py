@@ -29,7 +29,7 @@ async def test_my_own_last_action_is_previewed_and_then_needs_nobody(war):
     assert "No longer open: the battle of Hoth" in await war.refused("rebel", "/undo")
     await war.server.restart()
     undone = await war.do("rebel", "press Undo it")
-    assert "Undone: #5 Turn 1: the battle of Hoth" in text(undone.public[0]) and "Attack a system" in undone.labels
+    assert "Undone: #5 Rebels v Empire at Hoth" in text(undone.public[0]) and "Attack a system" in undone.labels
     assert not (await war.state()).battles
     await war.do("rebel", f"/undo entry:#{entry(undone)}")
     await war.do("rebel", "press Undo it")
@@ -162,7 +162,7 @@ async def test_history_is_paged_and_has_each_players_ledger(war):
     assert re.findall(r"^#(\d+) ", seen, re.MULTILINE) == [str(number) for number in range(int(last), 0, -1)]
     ledger = await war.refused("rebel", "/history player:empire")
     assert "Empire, renown: 1 → 2 (+1)" in ledger and "Rebels, renown" not in ledger
-    assert "Renown 3 + 1 = 4" in await war.refused("rebel", f"/history entry:{last}")
+    assert "Renown 4 = 3 + 1" in await war.refused("rebel", f"/history entry:{last}")
     assert (await war.suggest("gm", "/undo entry:yavin"))[0]["name"] == f"#{last} Yavin falls to Rebels"
 
 

@@ -14,6 +14,12 @@ def squad(data):
     return read_squad(Upload(name="squad.json", data=json.dumps(data).encode()), CARDS, first_edition_cards=True)
 
 
+@pytest.mark.parametrize("typed", ["pilot", "PILOTS", "Pilot.", "Ｐｉｌｏｔ"])
+def test_a_pilot_is_a_pilot_however_the_type_is_typed(typed):
+    cards = read_cards(f"type,name,faction,ship,skill,points\n{typed},Rookie Pilot,rebel,X-wing,2,21")
+    assert [card.name for card in cards.pilots] == ["Rookie Pilot"] and not cards.upgrades
+
+
 def test_the_table_has_every_card_with_the_printed_corrections():
     assert (len(CARDS.pilots), len(CARDS.upgrades)) == (297, 362)
     assert CARDS.named("ARC Caster")[0].factions == ("rebel", "scum")
