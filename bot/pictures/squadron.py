@@ -1,4 +1,4 @@
-"""The squadron board: a plate for each pilot, with their ship, skill, kills and bank."""
+"""The squadron board: a row for each pilot, with their ship, skill, kills and bank."""
 
 from PIL import Image, ImageDraw
 
@@ -7,42 +7,47 @@ from bot.pictures.silhouettes import silhouette
 from bot.pictures.tokens import ALARM, INK, SIDES, WHITE, stamp
 from rules.views.squadron import Flyer, Lineup
 
-WIDTH, MARGIN, HEADER, FOOTER, GAP, PLATE = 1200, 24, 150, 70, 16, 232
-PLATE_WIDTH = (WIDTH - 2 * MARGIN - GAP) // 2
+COLUMN, MARGIN, HEADER, FOOTER, GAP, PLATE = 720, 16, 116, 52, 8, 100
+ONE_COLUMN = 10  # Discord shrinks a picture with more rows than this
 ORANGE = SIDES[0]
 GREY: Colour = (170, 178, 200)
 PANEL: Colour = (27, 32, 54)
 
 
 def _plate(image: Image.Image, flyer: Flyer, left: int, top: int) -> None:
-    pen, right = ImageDraw.Draw(image), left + PLATE_WIDTH
+    right, upper, lower = left + COLUMN - 2 * MARGIN, top + 30, top + 72
     edge = ALARM if flyer.leader else None
-    pen.rounded_rectangle((left, top, right, top + PLATE), 18, fill=PANEL, outline=edge, width=4)
+    ImageDraw.Draw(image).rounded_rectangle((left, top, right, top + PLATE), 14, fill=PANEL, outline=edge, width=3)
     if flyer.ship:
-        stamp(image, silhouette(flyer.ship, 140, WHITE), left + 88, top + 88)
+        stamp(image, silhouette(flyer.ship, 84, WHITE), left + 52, top + PLATE // 2)
     else:
-        write(image, (left + 88, top + 88), "✕", 90, GREY)
-    write(image, (left + 88, top + 196), f"Skill {flyer.skill}", 36, ORANGE)
-    x, room = left + 178, PLATE_WIDTH - 194
-    write(image, (x, top + 40), flyer.name, 44, WHITE, width=room, align=0)
-    write(image, (x, top + 92), flyer.ship or "Shot down", 34, GREY, width=room, align=0, bold=False)
-    honours = [f"{'★' * flyer.stars if flyer.stars < 4 else f'{flyer.stars}★'} {flyer.rank}"] * bool(flyer.rank)
-    write(image, (x, top + 143), " · ".join(["Leader"] * flyer.leader + honours), 34, ALARM, width=room, align=0)
-    used = write(image, (right - 18, top + 196), f"{flyer.credits} GC", 36, GREY, width=room // 2, align=1, bold=False)
+        write(image, (left + 52, top + PLATE // 2), "✕", 56, GREY)
+    start, end = left + 106, right - 14
     kills = f"{flyer.kills} kill{'s' * (flyer.kills != 1)}"
-    write(image, (x, top + 196), kills, 40, WHITE, width=room - used - 12, align=0)
+    room = end - start - 14 - write(image, (end, upper), kills, 34, WHITE, align=1)
+    if flyer.stars:
+        stars = "★" * flyer.stars if flyer.stars < 4 else f"{flyer.stars}★"
+        room -= write(image, (start + room, upper), stars, 30, ALARM, align=1) + 8
+    write(image, (start, upper), flyer.name, 34, WHITE, width=room, align=0)
+    room = end - start - 14 - write(image, (end, lower), f"{flyer.credits} GC", 28, GREY, align=1, bold=False)
+    used = write(image, (start, lower), f"Skill {flyer.skill}", 28, ORANGE, align=0) + 14
+    ship = " · ".join(["Leader"] * flyer.leader + [flyer.ship or "Shot down"])
+    write(image, (start + used, lower), ship, 28, GREY, width=room - used, align=0, bold=False)
 
 
 def draw(data: str) -> Image.Image:
     lineup = Lineup.model_validate_json(data)
-    rows = max(1, -(-len(lineup.flyers) // 2))
-    image = Image.new("RGB", (WIDTH, HEADER + rows * (PLATE + GAP) + FOOTER), INK)
-    ImageDraw.Draw(image).rectangle((MARGIN, 28, MARGIN + 10, HEADER - 26), fill=ORANGE)
-    write(image, (MARGIN + 30, 52), lineup.title, 54, WHITE, width=WIDTH - 2 * MARGIN - 30, align=0)
-    write(image, (MARGIN + 30, 106), lineup.subtitle, 34, GREY, align=0, bold=False)
+    columns = 1 + (len(lineup.flyers) > ONE_COLUMN)
+    rows = max(1, -(-len(lineup.flyers) // columns))
+    size = (columns * COLUMN, HEADER + rows * (PLATE + GAP) + (FOOTER if lineup.footer else GAP))
+    image = Image.new("RGB", size, INK)
+    ImageDraw.Draw(image).rectangle((MARGIN, 20, MARGIN + 8, HEADER - 20), fill=ORANGE)
+    room = image.width - 2 * MARGIN - 24
+    write(image, (MARGIN + 24, 38), lineup.title, 40, WHITE, width=room, align=0)
+    write(image, (MARGIN + 24, 82), lineup.subtitle, 28, GREY, width=room, align=0, bold=False)
     for index, flyer in enumerate(lineup.flyers):
-        _plate(image, flyer, MARGIN + index % 2 * (PLATE_WIDTH + GAP), HEADER + index // 2 * (PLATE + GAP))
+        _plate(image, flyer, MARGIN + index // rows * COLUMN, HEADER + index % rows * (PLATE + GAP))
     if not lineup.flyers:
-        write(image, (WIDTH / 2, HEADER + PLATE / 2), "Nobody has enlisted yet", 44, GREY, bold=False)
-    write(image, (WIDTH / 2, image.height - FOOTER / 2 - 6), lineup.footer, 34, GREY, bold=False)
+        write(image, (image.width / 2, HEADER + PLATE / 2), "Nobody has enlisted yet", 34, GREY, bold=False)
+    write(image, (image.width / 2, image.height - FOOTER / 2 - 4), lineup.footer, 28, GREY, width=room, bold=False)
     return image

@@ -39,7 +39,7 @@ def kill(squadron: Squadron, typed: str) -> str:
     if again := [name for name in names if name in squadron.dead_aces]:
         raise Refused(f"Dead already: {listing(again)}.")
     squadron.dead_aces += names
-    return f"🪦 Gone for good, in any ship: {listing(map(bold, names))}." if names else "No Imperial ace was killed."
+    return f"🪦 Gone for good: {listing(map(bold, names))}." if names else "No Imperial ace was killed."
 
 
 class AcesKilled(Action[Squadron]):
@@ -69,8 +69,7 @@ def prompts(squadron: Squadron) -> Iterator[Prompt]:
     for mission in squadron.missions:
         if mission.aces:
             answers = [
-                Answer("No ace died", AcesKilled, {"aces": "none"}),
-                Answer("Aces killed", AcesKilled, {"mission": mission.id}, ask=("aces",)),
+                Answer("No ace died", AcesKilled, {"aces": "none"}, style="primary"),
+                Answer("Name the dead", AcesKilled, {"mission": mission.id}, ask=("aces",)),
             ]
-            text = f"say which Imperial aces died in {mission.name}"
-            yield Prompt(f"aces-{mission.id}", text, answers, gm=True, timer=mission.timer)
+            yield Prompt(mission.prompt("aces"), "say which aces died", answers, gm=True, timer=mission.timer)

@@ -11,16 +11,18 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import Answer, Prompt
-from rules.core.text import bold, command, listing
-from rules.pilots.pins import Pinned
-from rules.pilots.state import REBEL_COLOUR, Mission, Sortie, Squadron
+from rules.core.text import bold, command
+from rules.pilots.news import next_step
+from rules.pilots.pins import SquadronAction
+from rules.pilots.sorties import Mission
+from rules.pilots.state import REBEL_COLOUR, Squadron
 
 
-def sign_up_prompts(mission: Mission) -> list[str]:
-    return [f"{kind}-{mission.id}" for kind in ("sign-up", "signed-up", "sitting-out", "launch")]
+def _sign_up_prompts(mission: Mission) -> list[str]:
+    return [mission.prompt(kind) for kind in ("sign-up", "signed-up", "sitting-out", "launch")]
 
 
-class Brief(Pinned):
+class Brief(SquadronAction):
     """Post the next mission, for pilots to sign up to."""
 
     kind = "mission brief"
@@ -38,9 +40,9 @@ class Brief(Pinned):
         mission = earlier or Mission(id=self.pins.get("mission", ctx.entry), name=self.name, bounty=self.bounty)
         self.pin(mission=mission.id)
         lines = [self.briefing] * bool(self.briefing)
-        lines.append(f"Bounty: {bold(f'{self.bounty} GC')} for each pilot who lives, if it is completed.")
+        lines.append(f"Bounty: {bold(f'{self.bounty} GC')} each, if completed.")
         if earlier:
-            lines.append(f"This replaces the briefing for {earlier.name}. Still flying: {listing(earlier.sorties)}.")
+            lines.append("This replaces the earlier briefing.")
             mission.name, mission.bounty = self.name, self.bounty
         else:
             squadron.missions.append(mission)
@@ -48,12 +50,12 @@ class Brief(Pinned):
             date.label = mission.name
         else:
             clear_timer(squadron, DEADLINE)
-            lines.append(f"The GM gives it a date, with reminders, by {command('deadline set')}.")
+            lines.append(f"To set a date: {command('deadline set')}.")
         card = Card(title=f"Mission {squadron.flown + 1}: {mission.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=sign_up_prompts(mission))
+        ctx.tell(EVERYONE, card, ask=_sign_up_prompts(mission))
 
 
-class SignUp(Pinned):
+class SignUp(SquadronAction):
     """Sign up to fly the mission."""
 
     kind = "mission join"
@@ -63,22 +65,19 @@ class SignUp(Pinned):
         if ctx.seat in mission.sorties:
             raise Refused(f"{ctx.seat} is already down for {mission.name}.")
         pilot = self.at_base(squadron, ctx)
-        mission.sorties[ctx.seat] = Sortie()
-        mission.declined = [seat for seat in mission.declined if seat != ctx.seat]
-        lines = [
-            f"In the {pilot.hangar[0].name}, at Pilot Skill {pilot.skill}.",
-            f"Flying: {listing(mission.sorties)}.",
-        ]
+        mission.sign_up(ctx.seat)
+        lines = [pilot.mount]
         if mission.stage == "flying":
             squadron.drop_offers(ctx.seat)
-            stays = "The mission is under way, so the Squadron Leader and the enemy stay as they are."
+            stays = "The Squadron Leader and the enemy stay as they are."
             lines.append(stays if mission.leader else name_leader(squadron, mission, ctx))
-        card = Card(title=f"{ctx.seat} is flying {mission.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=sign_up_prompts(mission))
+        verb = "joins the mission" if mission.stage == "flying" else "signs up"
+        card = Card(title=f"{ctx.seat} {verb}", lines=lines, colour=REBEL_COLOUR)
+        ctx.tell(EVERYONE, card, ask=_sign_up_prompts(mission))
 
 
-class SitOut(Pinned):
-    """Say that you are not flying the mission."""
+class SitOut(SquadronAction):
+    """Sit the mission out."""
 
     kind = "mission leave"
 
@@ -90,13 +89,11 @@ class SitOut(Pinned):
             raise Refused("The mission is under way, so only the GM can take a pilot off it.")
         mission.sorties.pop(ctx.seat, None)
         mission.declined.append(ctx.seat)
-        lines = [f"Flying: {listing(mission.sorties)}."]
-        if mission.leader == ctx.seat:
-            lines.append(name_leader(squadron, mission, ctx))
-        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} sits out {mission.name}", lines=lines), ask=sign_up_prompts(mission))
+        lines = [name_leader(squadron, mission, ctx)] if mission.leader == ctx.seat else []
+        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} sits this one out", lines=lines), ask=_sign_up_prompts(mission))
 
 
-class Scrub(Pinned):
+class Scrub(SquadronAction):
     """Call the mission off, with no pay and no losses."""
 
     kind = "mission cancel"
@@ -108,7 +105,7 @@ class Scrub(Pinned):
         squadron.since = ctx.entry
         if mission.stage == "briefed":
             clear_timer(squadron, DEADLINE)
-        ctx.tell(EVERYONE, Card(title=f"Called off: {mission.name}", lines=["Nothing is earned, and nothing is lost."]))
+        ctx.tell(EVERYONE, Card(title=f"Called off: {mission.name}", lines=["Nothing is earned or lost."]))
 
 
 def name_leader(squadron: Squadron, mission: Mission, ctx: Context) -> str:
@@ -121,26 +118,29 @@ def name_leader(squadron: Squadron, mission: Mission, ctx: Context) -> str:
     level = [seat for seat in merit if merit[seat] == best]
     mission.leader = level[ctx.dice.draw("the Squadron Leader", "", len(level))] if len(level) > 1 else level[0]
     if len(level) > 1:
-        why = "level on kills and skill, and won the roll"
+        why = "Tied, and won the roll"
     elif sum(kills == best[0] for kills, _ in merit.values()) > 1:
-        why = "level on kills, with the higher skill"
+        why = "Tied on kills, with more skill"
     else:
-        why = f"most kills: {best[0]}"
-    return f"Squadron Leader: {bold(mission.leader)} ({why})."
+        why = f"Most kills: {best[0]}"
+    return f"Squadron Leader: {bold(mission.leader)}\n↳ {why}"
+
+
+_BRIEF = [Answer("Brief a mission", Brief, ask=("name", "bounty", "briefing"), style="primary")]
+_IN_OR_OUT = [Answer("I'm flying", SignUp, style="success"), Answer("Not this time", SitOut)]
+_STAND_DOWN, _AFTER_ALL = [Answer("Stand down", SitOut)], [Answer("Fly after all", SignUp)]
 
 
 def prompts(squadron: Squadron) -> Iterator[Prompt]:
     mission = squadron.mission
     if mission is None:
-        brief = Answer("Brief a mission", Brief, ask=("name", "bounty", "briefing"), style="primary")
-        yield Prompt(f"brief-{squadron.since}", "brief the next mission", [brief], gm=True, timer=DEADLINE)
+        yield Prompt(next_step(squadron, None), "brief the next mission", _BRIEF, gm=True, timer=DEADLINE)
     elif mission.stage == "briefed":
-        ask, flying, out, _ = sign_up_prompts(mission)
+        ask, flying, out, _ = _sign_up_prompts(mission)
         if undecided := tuple(s for s in squadron.playing if s not in mission.sorties and s not in mission.declined):
-            answers = [Answer("I'm flying", SignUp, style="success"), Answer("Not this time", SitOut)]
-            yield Prompt(ask, f"say whether you are flying {mission.name}", answers, undecided, timer=DEADLINE)
+            yield Prompt(ask, "say if you are flying", _IN_OR_OUT, undecided, timer=DEADLINE)
         if mission.sorties:
-            answers = [Answer("Stand down", SitOut)]
-            yield Prompt(flying, f"fly {mission.name}", answers, tuple(mission.sorties), timer=DEADLINE)
+            # Not optional, so that they are reminded of the date.
+            yield Prompt(flying, "wait for the launch", _STAND_DOWN, tuple(mission.sorties), timer=DEADLINE)
         if mission.declined:
-            yield Prompt(out, "", [Answer("Fly after all", SignUp)], tuple(mission.declined), optional=True)
+            yield Prompt(out, "", _AFTER_ALL, tuple(mission.declined), optional=True)

@@ -12,6 +12,7 @@ from rules.core.names import fold, match
 from rules.xwing.cards import Cards, XCard, read_cards
 
 REBEL, IMPERIAL = "rebel", "imperial"
+NONE = "none"
 ELITE, CREW, TITLE, MODIFICATION = "Elite", "Crew", "Title", "Modification"
 SHIP_COLUMNS = {"name": ("ship", "ship type"), "cost": ("price", "gc"), "basic": (), "model": (), "also": ()}
 
@@ -96,6 +97,9 @@ class Catalogue:
 
     def upgrade(self, typed: str) -> str:
         return (self.namesakes(typed) or [match(typed, self.upgrades, "upgrade card")])[0]
+
+    def name_of(self, card: XCard) -> str:
+        return next(name for name in self.namesakes(card.name) if self.upgrades[name] == card)
 
     def price(self, card: str) -> int:
         return max(0, self.upgrades[card].points)

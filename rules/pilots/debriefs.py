@@ -13,15 +13,15 @@ from rules.core.names import find, match
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import command, listing, shorten
 from rules.pilots import fitting, survival
-from rules.pilots.catalogue import several
+from rules.pilots.catalogue import NONE, several
 from rules.pilots.homecoming import Homecoming
-from rules.pilots.pins import Pinned
-from rules.pilots.state import Mission, Squadron, Tally
+from rules.pilots.pins import SquadronAction
+from rules.pilots.sorties import Mission, Tally
+from rules.pilots.state import Squadron
 from rules.pilots.tally import HIGHEST_VICTIM
 
 _MOST_KILLS = 40
 _ROUNDS = Field(ge=0, le=150)
-NONE = "none"
 
 
 def _victims(typed: str) -> list[int]:
@@ -46,11 +46,12 @@ def _suggest_fired(view: Squadron, seat: str | None, filled: Mapping[str, Any]) 
     return [*(f"{name} #{copy}" if copy > 1 else name for name, copy in numbered), NONE]
 
 
-class Report(Pinned):
-    """File your debrief, and be paid. What you leave out comes from your tally."""
+class Report(SquadronAction):
+    """File your debrief and be paid; what you leave out comes from your tally."""
 
     kind = "pilot report"
     rolls = True
+    dice_help = "If shot down: an attack die for you, then one for each crew card, such as hit crit"
 
     hits: Annotated[int | None, Option("Rounds in which you hit an enemy", label="Hits"), _ROUNDS] = None
     taken: Annotated[int | None, Option("Rounds in which the enemy hit you", label="Hits taken"), _ROUNDS] = None
@@ -78,6 +79,9 @@ class Report(Pinned):
         given = counts | {"kills": _victims(self.kills) if self.kills else None}
         tally = Tally() if self.form else mission.sorties[ctx.seat].tally
         tally = tally.model_copy(update={name: value for name, value in given.items() if value is not None})
+        if self.hits is None and tally.kills:
+            # A kill pays on top of its hit, so there was at least one.
+            tally.hits = max(tally.hits, 1)
         if self.shot_down:
             ship = squadron.pilots[ctx.seat].hangar[0]
             self.pin(ship=", ".join([ship.type, *sorted(ship.cards)]))
@@ -113,10 +117,18 @@ def prompts(squadron: Squadron) -> Iterator[Prompt]:
         if not owing:
             continue
         starts = {seat: _start(sortie.tally) for seat, sortie in owing.items() if sortie.taps}
-        ask = ("hits", "taken", "friendly", "kills", *["fired"] * mission.shortage)
+        ask = ("hits", "kills", "taken", *["fired"] * mission.shortage, "friendly")
         answers = [
             Answer("Debrief", Report, {"form": True}, ask, "primary", rolls=False, starts=starts),
             Answer("Shot down", Report, {"form": True, "shot_down": True}, ("kills",), starts=starts),
         ]
-        text = f"file your debrief for {mission.name}"
+        text = "file your debrief" + f" for {mission.name}" * (mission is not squadron.missions[-1])
         yield Prompt(mission.timer, text, answers, tuple(owing), timer=mission.timer, result=True)
+
+
+def overdue_prompts(squadron: Squadron) -> Iterator[Prompt]:
+    """Nobody's debrief is filed or forfeited for them: once it is late, it goes to the GM."""
+    for mission in squadron.missions:
+        if mission.sorties and (timer := squadron.timers.get(mission.timer)) and timer.lapsed:
+            text = f"answer for anyone who has gone quiet, with {command('result')}"
+            yield Prompt(mission.prompt("overdue"), text, gm=True, timer=mission.timer)

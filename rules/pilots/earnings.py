@@ -1,7 +1,7 @@
 """What a mission pays, with the working."""
 
 from rules.core.text import count
-from rules.pilots.state import Tally
+from rules.pilots.sorties import Tally
 
 
 class Earnings:

@@ -6,19 +6,15 @@ from typing import Annotated, Any
 from rules.core.actions import Choice, Option
 from rules.core.context import Context
 from rules.core.model import Refused
-from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import command, listing
-from rules.pilots.briefings import sign_up_prompts
 from rules.pilots.catalogue import ShipType
 from rules.pilots.fitting import add_ship
 from rules.pilots.ledger import Receipt
-from rules.pilots.pins import Pinned
-from rules.pilots.state import REBEL_COLOUR, Pilot, Squadron
+from rules.pilots.news import ENLIST, announce
+from rules.pilots.pins import SquadronAction
+from rules.pilots.state import Pilot, Squadron
 from rules.pilots.stock import Stock
-from rules.pilots.training import EMPORIUM
-
-ENLIST = "enlist"
 
 
 def _cashback(squadron: Squadron, kind: ShipType) -> int:
@@ -43,13 +39,7 @@ def _replacements(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -
     return choices
 
 
-def _next_steps(squadron: Squadron, seat: str) -> list[str]:
-    mission = squadron.mission
-    undecided = sign_up_prompts(mission)[:1] if mission and seat not in mission.declined else []
-    return [EMPORIUM, *undecided, "start"]
-
-
-class Enlist(Pinned):
+class Enlist(SquadronAction):
     """Pick your first ship, and keep what is left of the grant."""
 
     kind = "pilot enlist"
@@ -73,12 +63,13 @@ class Enlist(Pinned):
         receipt.pay(kind.cost, kind.name)
         pilot.enlisted = True
         add_ship(pilot, kind.name)
-        lines = ["Pilot Skill 1, and no upgrades.", *receipt.itemised]
-        card = Card(title=f"{ctx.seat} enlists: {kind.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=_next_steps(squadron, ctx.seat))
+        lines = receipt.itemised
+        if flight := squadron.flight:
+            lines.append(f"{flight.name} is under way. To fly in it: {command('mission join')}.")
+        announce(squadron, ctx, f"{ctx.seat} enlists", lines)
 
 
-class Replace(Pinned):
+class Replace(SquadronAction):
     """Replace a ship that was shot down: a basic one free, or the same type on insurance."""
 
     kind = "pilot replace"
@@ -94,22 +85,19 @@ class Replace(Pinned):
         kind = squadron.shop.ship(self.ship, offered)
         if kind.basic:
             stock.check_basic(kind)
-            lines = ["Free from the Alliance, with no cashback (house rule).", receipt.balance]
+            lines = ["Free, with no cashback (house rule)."]
         elif kind.name != pilot.lost:
             raise Refused(f"Insurance replaces only the type that was lost. Choose: {listing(offered, 'or')}.")
         elif fault := stock.ship_fault(kind):
             raise Refused(fault)
         else:
-            receipt.pay(
-                _premium(squadron, kind), f"Insurance on the {kind.name} ({kind.cost} − {squadron.settings.grant})"
-            )
-            lines = receipt.itemised
+            receipt.pay(_premium(squadron, kind), f"Insurance on the {kind.name}")
+            lines = [f"Insurance: {kind.cost} GC − {squadron.settings.grant} grant.", *receipt.itemised]
         pilot.lost = ""
         add_ship(pilot, kind.name, first=True)
         if pilot.reserve:
             lines.append(f"In reserve: {listing(pilot.reserve)}. Take them aboard with {command('pilot fit')}.")
-        card = Card(title=f"{ctx.seat} has a new {kind.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=_next_steps(squadron, ctx.seat))
+        announce(squadron, ctx, f"{ctx.seat} has a new {kind.name}", lines)
 
 
 def replace_prompt(seat: str, pilot: Pilot) -> str:
@@ -117,10 +105,11 @@ def replace_prompt(seat: str, pilot: Pilot) -> str:
 
 
 def prompts(squadron: Squadron) -> Iterator[Prompt]:
-    if recruits := tuple(seat for seat in squadron.playing if not squadron.pilots[seat].enlisted):
+    if recruits := squadron.recruits:
         answers = [Answer(label, Enlist, {"ship": ship}) for ship, label in _starters(squadron, None, {})]
         yield Prompt(ENLIST, "pick a ship, and keep the cashback", answers, recruits)
     for seat, pilot in squadron.serving.items():
         if pilot.lost:
             answers = [Answer(label, Replace, {"ship": ship}) for ship, label in _replacements(squadron, seat, {})]
-            yield Prompt(replace_prompt(seat, pilot), f"replace the lost {pilot.lost}", answers, (seat,))
+            text = "pick a free ship" if squadron.shop.ships[pilot.lost].basic else "pick a replacement"
+            yield Prompt(replace_prompt(seat, pilot), text, answers, (seat,))

@@ -7,22 +7,26 @@ from functools import partial
 from rules.core.context import Context
 from rules.core.facts import Fact, number, one_of, status, whole
 from rules.core.model import Refused
+from rules.core.names import match
 from rules.core.notices import EVERYONE, Card
 from rules.core.text import bold, count
-from rules.pilots import briefings, jumps, ledger, setup, stock, survival
+from rules.pilots import briefings, collection, jumps, ledger, stock, survival
+from rules.pilots.catalogue import NONE
 from rules.pilots.earnings import Earnings
 from rules.pilots.hyperspace import LAST_TURN, NEEDED
 from rules.pilots.ledger import Receipt
-from rules.pilots.pilot_facts import NONE, Dossier
-from rules.pilots.state import REBEL_COLOUR, Countdown, Mission, Sortie, Squadron
+from rules.pilots.pilot_facts import Dossier, yes_or_no
+from rules.pilots.sorties import Countdown, Mission, Sortie
+from rules.pilots.state import REBEL_COLOUR, Squadron
 
-_YES_NO, _FATES = ("yes", "no"), ("alive", "dead")
+_FATES = ("alive", "dead")
 _NOT_BEGUN, _AWAY = "not begun", "away"
 _COUNTDOWNS = {
     f"after turn {turn}, {count(criticals, 'critical')}": (turn, criticals)
     for turn in range(1, LAST_TURN)
     for criticals in range(NEEDED)
 } | {_AWAY: (LAST_TURN, 0)}
+_STAGES = {stage: name for name, stage in _COUNTDOWNS.items()}
 
 
 def facts(squadron: Squadron) -> Iterator[Fact]:
@@ -32,7 +36,7 @@ def facts(squadron: Squadron) -> Iterator[Fact]:
     yield from _missions(squadron)
     for ace in dict.fromkeys([*shop.aces, *squadron.dead_aces]):
         fate = _FATES[ace in squadron.dead_aces]
-        yield replace(one_of(None, ace, fate, _FATES, partial(_set_fate, squadron, ace)), absent="alive")
+        yield Fact(None, ace, fate, partial(_set_fate, squadron, ace), _FATES, absent="alive")
     for by, offer in squadron.offers.items():
         yield Fact(by, "offer", offer.terms)
     for name, owned in stock.collection(squadron).items():
@@ -51,11 +55,10 @@ def _missions(squadron: Squadron) -> Iterator[Fact]:
         yield _quiet(number(None, "bounty", mission, "bounty", most=999))
     if flight:
         yield from _flight(squadron, flight)
+    owing = {seat for each in squadron.missions if each.over for seat in each.sorties}
     for seat in squadron.serving:
-        flying = _YES_NO[not (mission and seat in mission.sorties)]
-        owing = _YES_NO[not ((own := squadron.mission_of(seat)) and own.over)]
-        for what, value, set_ in (("flying", flying, _set_flying), ("owes a debrief", owing, _set_owing)):
-            yield replace(one_of(seat, what, value, _YES_NO, partial(set_, squadron, seat)), absent="no")
+        yield yes_or_no(seat, "flying", bool(mission and seat in mission.sorties), partial(_set_flying, squadron, seat))
+        yield yes_or_no(seat, "owes a debrief", seat in owing, partial(_set_owing, squadron, seat))
     if last:
         outcomes = ("completed", "failed")
         yield _quiet(
@@ -77,8 +80,7 @@ def _flight(squadron: Squadron, mission: Mission) -> Iterator[Fact]:
         yield _quiet(Fact(mission.leader, "pilots led", len(mission.sorties)))
     for seat, sortie in mission.sorties.items():
         drive = jumps.drive_of(squadron, seat, sortie.jump)
-        stages = {stage: name for name, stage in _COUNTDOWNS.items()}
-        stage = _AWAY if drive.away else stages.get((drive.turn, drive.criticals), _NOT_BEGUN)
+        stage = _AWAY if drive.away else _STAGES.get((drive.turn, drive.criticals), _NOT_BEGUN)
         set_ = partial(_set_countdown, sortie, drive.astromech)
         yield replace(one_of(seat, "hyperspace", stage, [_NOT_BEGUN, *_COUNTDOWNS], set_), absent=_NOT_BEGUN)
         working = Earnings(sortie.tally, drive.skill, survived=False).working
@@ -94,25 +96,24 @@ def _set_outcome(squadron: Squadron, mission: Mission, outcome: str) -> None:
     mission.stage = "completed" if outcome == "completed" else "failed"
 
 
-def _set_flying(squadron: Squadron, seat: str, flying: str) -> None:
+def _set_flying(squadron: Squadron, seat: str, flying: bool) -> None:
     if (mission := squadron.mission) is None:
         raise Refused("No mission is open. For one that is over, adjust “owes a debrief”.")
-    if flying == "no":
+    if not flying:
         mission.sorties.pop(seat, None)
     elif seat not in mission.sorties:
         squadron.at_base(seat)
         squadron.drop_offers(seat)
-        mission.sorties[seat] = Sortie()
-        mission.declined = [other for other in mission.declined if other != seat]
+        mission.sign_up(seat)
 
 
-def _set_owing(squadron: Squadron, seat: str, owing: str) -> None:
+def _set_owing(squadron: Squadron, seat: str, owing: bool) -> None:
     """For a pilot who signed up and never came, or who flew without signing up."""
     own, last = squadron.mission_of(seat), squadron.last_mission
     if own and own.over:
-        if owing == "no":
+        if not owing:
             del own.sorties[seat]
-    elif owing == "yes":
+    elif owing:
         if last is None:
             raise Refused("No mission has ended yet.")
         if seat in last.paid:
@@ -129,18 +130,19 @@ def _set_countdown(sortie: Sortie, astromech: bool, stage: str) -> None:
     sortie.jump = Countdown(entry="", turn=turn, criticals=criticals, astromech=astromech) if turn else None
 
 
-def _set_fate(squadron: Squadron, ace: str, fate: str) -> None:
+def _set_fate(squadron: Squadron, ace: str, typed: str) -> None:
+    fate = match(typed, _FATES, f"value for {ace}")
     squadron.dead_aces = [name for name in squadron.dead_aces if name != ace] + [ace] * (fate == "dead")
 
 
 def _set_owned(squadron: Squadron, name: str, typed: str) -> None:
     owned = stock.collection(squadron)
-    setup.put_collection(squadron, {**owned, name: whole(typed, name, owned[name], 0, 999)})
+    collection.put_collection(squadron, {**owned, name: whole(typed, name, owned[name], 0, 999)})
 
 
 def adjusted(squadron: Squadron, ctx: Context) -> None:
     card = ctx.told[-1][0].card
-    ledger.reconcile(squadron, f"Adjusted by the GM. {card.lines[-1]}", ctx)
+    ledger.sign(squadron, ctx.entry, f"Adjusted by the GM. {card.lines[-1]}")
     if flight := squadron.flight:
         if flight.leader not in flight.sorties and (flight.leader or flight.sorties):
             card.lines.append(briefings.name_leader(squadron, flight, ctx))
@@ -167,6 +169,6 @@ def _pay_the_difference(squadron: Squadron, mission: Mission, ctx: Context) -> N
             receipt = Receipt(squadron, seat, ctx)
             receipt.add(due, f"{mission.name}: bounty corrected")
             mission.paid[seat], pilot.earned = mission.payout, max(0, pilot.earned + due)
-            lines.append(f"{bold(seat)}. {receipt.balance}")
+            lines.append(f"{bold(seat)}: {ledger.signed(due)} GC. {receipt.balance}")
     if lines:
         ctx.tell(EVERYONE, Card(title=f"{mission.name} now pays {mission.payout} GC", lines=lines, colour=REBEL_COLOUR))

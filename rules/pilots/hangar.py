@@ -7,13 +7,13 @@ from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find, match
-from rules.core.notices import EVERYONE, Card
 from rules.core.text import bold, command, listing
 from rules.pilots import fitting
 from rules.pilots.catalogue import Catalogue
 from rules.pilots.fitting import Bay
-from rules.pilots.pins import Pinned
-from rules.pilots.state import REBEL_COLOUR, Pilot, Ship, Squadron
+from rules.pilots.news import announce
+from rules.pilots.pins import SquadronAction
+from rules.pilots.state import Pilot, Ship, Squadron
 
 RESERVE = "Reserve"
 
@@ -31,16 +31,16 @@ def _suggest_cards(view: Squadron, seat: str | None, filled: Mapping[str, Any]) 
 
 
 def slot_lines(shop: Catalogue, pilot: Pilot, ship: Ship) -> list[str]:
-    bay, lines = Bay(shop, ship, pilot.skill), []
-    for slot in bay.bar:
-        held = [name for name in ship.cards if shop.upgrades[name].type == slot]
-        lines.append(f"{slot}: {', '.join([*map(bold, held), *['free'] * bay.free[slot]])}")
+    bay = Bay(shop, ship, pilot.skill)
+    lines = [f"{card.type}: {bold(name)}" for name, card in zip(ship.cards, bay.cards, strict=True)]
+    if empty := [f"{number} × {slot}" if number > 1 else slot for slot, number in bay.free.items()]:
+        lines.append(f"Empty: {', '.join(empty)}")
     if pilot.elite and (why := fitting.barred(shop.upgrades[pilot.elite], bay.kind, pilot.skill)):
         lines.append(f"{pilot.elite} can't be used in this ship: {why}.")
     return lines
 
 
-class Fly(Pinned):
+class Fly(SquadronAction):
     """Choose which ship in your hangar you fly."""
 
     kind = "pilot fly"
@@ -55,11 +55,13 @@ class Fly(Pinned):
         if ship is pilot.hangar[0]:
             raise Refused(f"You already fly the {ship.name}.")
         pilot.hangar.sort(key=lambda other: other is not ship)
-        lines = [*slot_lines(squadron.shop, pilot, ship), f"Cards move between ships with {command('pilot fit')}."]
-        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} now flies the {ship.name}", lines=lines, colour=REBEL_COLOUR))
+        lines = slot_lines(squadron.shop, pilot, ship)
+        if any(other.cards for other in pilot.hangar[1:]):
+            lines.append(f"To bring cards over: {command('pilot fit')}.")
+        announce(squadron, ctx, f"{ctx.seat} now flies the {ship.name}", lines)
 
 
-class Fit(Pinned):
+class Fit(SquadronAction):
     """Move a card to another of your ships, or crew to or from the reserve."""
 
     kind = "pilot fit"
@@ -79,16 +81,15 @@ class Fit(Pinned):
             place, source = "the reserve", self._to_reserve(shop, pilot, name)
         else:
             ship = pilot.ship_named(self.ship, shop) if self.ship else pilot.hangar[0]
-            place, loose = (
-                f"the {ship.name}",
-                [match(self.replace, ship.cards, "card on that ship")] if self.replace else [],
-            )
+            place = f"the {ship.name}"
+            if self.replace:
+                loose.append(match(self.replace, ship.cards, "card on that ship"))
             source = self._to_ship(shop, pilot, name, ship, loose)
         self.pin(item=name, place=place)
         news, left = fitting.rehome(shop, pilot, loose, source)
         if left:
             raise Refused(f"That would leave {listing(left)} with no slot. First use {command('pilot sell')}.")
-        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} moves {name} to {place}", lines=news, colour=REBEL_COLOUR))
+        announce(squadron, ctx, f"{ctx.seat} moves {name} to {place}", news)
 
     @staticmethod
     def _to_reserve(shop: Catalogue, pilot: Pilot, name: str) -> Ship | None:

@@ -2,13 +2,14 @@
 
 from rules.core.context import Context
 from rules.core.notices import EVERYONE, Card
-from rules.core.text import bold, command, count, listing
-from rules.pilots import cards, fitting, ranks
+from rules.core.text import bold, count, listing
+from rules.pilots import fitting, ranks, reports, training
 from rules.pilots.earnings import Earnings
-from rules.pilots.enlisting import ENLIST, replace_prompt
+from rules.pilots.enlisting import replace_prompt
 from rules.pilots.ledger import Receipt, signed
-from rules.pilots.state import BAD, GOOD, Fallen, Mission, Pilot, Squadron, Tally
-from rules.pilots.training import EMPORIUM
+from rules.pilots.news import EMPORIUM, ENLIST, next_step
+from rules.pilots.sorties import Mission, Tally
+from rules.pilots.state import BAD, GOOD, Fallen, Pilot, Squadron
 
 FATAL = "crit"
 _REMEMBERED = 40
@@ -22,18 +23,19 @@ class Homecoming:
 
     def land(self, fired: list[str]) -> None:
         earnings = Earnings(self._tally, self._pilot.skill, survived=True)
-        working = earnings.working
-        if earnings.net < 0:
-            working = f"({working} = {signed(earnings.net)}, which stops at 0: house rule)"
+        floored = earnings.net < 0
+        working = "0 earned" if floored else earnings.working
         self._earn(earnings.total, working)
         pay = earnings.total + self._bounty
-        lines = [f"{bold(f'{pay} GC')} = {working}" + f" + {self._bounty} bounty" * bool(self._bounty)]
+        lines = [f"{earnings.working} = {signed(earnings.net)}, but earnings stop at 0 (house rule)."] * floored
+        if pay or not floored:
+            lines.append(f"{bold(f'{pay} GC')} = {working}" + f" + {self._bounty} bounty" * bool(self._bounty))
         lines += [self._receipt.balance, *self._log_kills()]
-        if self._tally.kills and not self._tally.hits:
-            lines.append(f"A round with a kill also counts as a hit. To file it again: {command('undo')}.")
         if fired:
             lines.append(f"Fired, and gone for good: {listing(fired)}.")
-        self._close(Card(title=f"{self._seat} is home from {self._mission.name}", lines=lines, colour=GOOD), EMPORIUM)
+        if 0 < (fee := training.fee(self._pilot)) <= self._pilot.bank:
+            lines.append(f"Skill {self._pilot.skill + 1} is on sale, for {fee} GC.")
+        self._close(Card(title=f"{self._seat} is home", lines=lines, colour=GOOD), self._mission.timer, EMPORIUM)
 
     def crash(self, faces: list[str], news: list[str]) -> None:
         """`faces` has the pilot's survival die, then one for each crew card."""
@@ -52,9 +54,9 @@ class Homecoming:
         if saved:
             lines.append(f"Safe in reserve: {listing(saved)}.")
         self._earn(0, "shot down")
-        bounty = f", but the bounty of {bold(f'{self._bounty} GC')} is paid" * bool(self._bounty)
-        lines += [f"The mission's earnings are lost{bounty}.", self._receipt.balance, *self._log_kills()]
-        card = Card(title=f"{self._seat} is shot down, and survives", lines=lines, colour=BAD)
+        pay = f"Only the {bold(f'{self._bounty} GC')} bounty is paid." if self._bounty else "Nothing is paid."
+        lines += [pay, self._receipt.balance, *self._log_kills()]
+        card = Card(title=f"{self._seat} is shot down", lines=lines, colour=BAD)
         self._close(card, replace_prompt(self._seat, pilot))
 
     def _die(self, news: list[str]) -> None:
@@ -71,9 +73,8 @@ class Homecoming:
         squadron.fallen, squadron.deaths = [*squadron.fallen, fallen][-_REMEMBERED:], squadron.deaths + 1
         lines = [
             *news,
-            f"Pilot Skill {pilot.skill}, with {count(kills, 'kill')} in {count(missions, 'mission')}.",
-            f"Their hangar and their {pilot.bank} GC go back to the Alliance. "
-            f"A new pilot takes the name, with a fresh grant of {squadron.settings.grant} GC (house rule).",
+            f"Skill {pilot.skill} · {count(kills, 'kill')} · {count(missions, 'mission')}",
+            "Their ships and credits are lost. A new pilot takes the name, with a fresh grant (house rule).",
         ]
         self._receipt.add(-pilot.bank, f"Killed in {self._mission.name}")
         squadron.pilots[self._seat] = Pilot(career=pilot.career + 1, ledger=pilot.ledger)
@@ -95,13 +96,14 @@ class Homecoming:
             return []
         self._pilot.kills += len(victims)
         gained = ranks.ranks(self._pilot.kills)[len(ranks.ranks(before)) :]
-        kills = f"Kills: {before} + {len(victims)} (skill {listing(map(str, victims))}) = {bold(self._pilot.kills)}."
-        return [kills, *(f"⭐ {rank.line}" for rank in gained)]
+        kills = f"Killed Skill {listing(map(str, victims))}. Now {bold(count(self._pilot.kills, 'kill'))}."
+        return [kills, *(f"⭐ {bold(rank.title)}: once a game, {rank.ability}." for rank in gained)]
 
-    def _close(self, card: Card, next_step: str) -> None:
+    def _close(self, card: Card, *ask: str) -> None:
         squadron, mission = self._squadron, self._mission
         del mission.sorties[self._seat]
-        self._ctx.tell(EVERYONE, card, ask=[next_step, mission.timer])
+        self._ctx.tell(EVERYONE, card, ask=ask)
         if not mission.sorties:
             squadron.file_missions()
-            self._ctx.tell(EVERYONE, cards.squadron_card(squadron, f"The squadron after {mission.name}"))
+            board = reports.board(squadron, f"After {mission.name}")
+            self._ctx.tell(EVERYONE, board, ask=[mission.prompt("aces"), next_step(squadron, None)])

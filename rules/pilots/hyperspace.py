@@ -50,35 +50,31 @@ class Drive:
     def attempt(self, who: str, dice: Dice, *, ionised: bool, purpose: str = "the jump") -> tuple["Drive", Card]:
         """One turn. An ionised one is not counted, and the criticals are kept."""
         if ionised:
-            lines = ["No attempt can be made. This turn is not counted.", self._outlook()]
+            lines = ["No attempt, and the turn is not counted.", self._outlook()]
             return self, Card(title=_titled(who, "ionised"), lines=lines, colour=IMPERIAL_COLOUR)
         faces = dice.faces(f"{purpose}, turn {self.turn + 1}", who, ATTACK, self.dice) if self.dice else []
         after = replace(self, turn=self.turn + 1, criticals=self.criticals + faces.count("crit"))
-        lines = ["The third turn of trying always succeeds."]
+        lines = ["The third turn always succeeds."]
         if faces:
             parts = [f"{number}{source}" for source, number in self.pool.items() if number]
-            carried = f" ({self.criticals} carried + {faces.count('crit')})" * bool(self.criticals)
             lines = [
                 f"🎲 {' '.join(bold(face) if face == 'crit' else face for face in faces)}",
-                f"{len(faces)} dice" + f" = {' + '.join(parts)}" * (len(parts) > 1) + ".",
-                f"Criticals: {bold(after.criticals)}{carried}, of the {NEEDED} needed.",
+                *[f"{len(faces)} dice = {' + '.join(parts)}"] * (len(parts) > 1),
             ]
         if after.away:
-            lines.append("The ship jumps in this turn's End phase.")
-            return after, Card(title=_titled(who, f"away on turn {after.turn}!"), lines=lines, colour=GOOD)
+            if faces and self.criticals:
+                lines.append(f"With {count(self.criticals, 'critical')} carried, that is enough.")
+            lines.append("Leave the table in the End phase.")
+            return after, Card(title=_titled(who, f"away on turn {after.turn}"), lines=lines, colour=GOOD)
         lines.append(after._outlook())
-        return after, Card(title=_titled(who, f"turn {after.turn}, not yet"), lines=lines, colour=IMPERIAL_COLOUR)
+        return after, Card(title=_titled(who, f"no jump on turn {after.turn}"), lines=lines, colour=IMPERIAL_COLOUR)
 
     def _outlook(self) -> str:
         chance = bold(f"{float(self.chance):.1%}")
-        if not self.dice:
-            return f"Next, turn {LAST_TURN} is automatic: {chance}."
-        needs, carried = (
-            count(NEEDED - self.criticals, "critical"),
-            f" ({self.criticals} carried)" * bool(self.criticals),
-        )
-        return f"Next, turn {self.turn + 1} rolls {self.dice} dice and needs {needs}{carried}: {chance}."
+        odds = f"{count(NEEDED - self.criticals, 'critical')} in {self.dice} dice" if self.dice else "automatic"
+        carried = f"{bold(self.criticals)} of {NEEDED} criticals carried\n" * bool(self.turn)
+        return f"{carried}Turn {self.turn + 1}: {odds} · {chance}"
 
 
 def _titled(who: str, news: str) -> str:
-    return f"Hyperspace, {who}: {news}" if who else f"Hyperspace: {news}"
+    return f"{who or 'Hyperspace'}: {news}"

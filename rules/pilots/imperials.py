@@ -1,12 +1,15 @@
 """Dealing the Imperial squadron, and showing it."""
 
+from itertools import groupby
+
 from rules.core.context import Context
 from rules.core.names import fold
 from rules.core.notices import Card, File
 from rules.core.text import bold, count, listing
 from rules.pilots.catalogue import IMPERIAL, Catalogue
+from rules.pilots.sorties import Enemy, Mission
 from rules.pilots.speciality import Loadout, read_table
-from rules.pilots.state import IMPERIAL_COLOUR, Enemy, Mission, Squadron
+from rules.pilots.state import IMPERIAL_COLOUR, Squadron
 from rules.pilots.stock import Stock
 from rules.xwing import xws
 from rules.xwing.cards import XCard, first_edition
@@ -29,24 +32,24 @@ class Dealer:
         self._rebels = len(mission.sorties)
         # House: the source adds 1 "per PS level" once the average is over 2.
         self._modifier = max(0, sum(skills) // len(skills) - 2)
-        self._tie = next((model for model in self._shop.imperials if fold(model) in _TIE_FIGHTER), "")
 
     def deal(self) -> list[str]:
         """A whole squadron. Returns a note of any ships that there was no model for."""
         share = _SIXTHS[self._squadron.settings.better_ties]
+        tie = next((model for model in self._shop.imperials if fold(model) in _TIE_FIGHTER), "")
+        cards = self._shop.imperials.get(tie, [])
+        rookies = sorted(cards, key=lambda card: (card.unique, card.skill))[:1]
+        veterans = [card for card in cards if card not in rookies]
         for number in range(self._rebels):
-            self._tie_fighter(better=(number + 1) * share // 6 > number * share // 6)
+            better = (number + 1) * share // 6 > number * share // 6
+            if pilots := self.pilots(tie, veterans if better else rookies) or self.pilots(tie):
+                self.add(Loadout(tie), pilots)
+        # Like pilots together, so that the card can list them once.
+        self._enemy.sort(key=lambda enemy: (pilot_card(self._shop, enemy).skill, enemy.pilot))
         for _ in range(self._rebels // 2):
             self.speciality()
         short = self._rebels + self._rebels // 2 - len(self._enemy)
         return [f"{count(short, 'ship')} left out, for want of a model."] * bool(short)
-
-    def _tie_fighter(self, *, better: bool) -> None:
-        if not (pilots := self.pilots(self._tie)):
-            return
-        rookie = min(self._shop.imperials[self._tie], key=lambda card: (card.unique, card.skill))
-        wanted = [card for card in pilots if (card is not rookie) == better]
-        self.add(Loadout(self._tie), wanted or pilots)
 
     def speciality(self) -> None:
         table = read_table(self._squadron.table("speciality"))
@@ -66,21 +69,24 @@ class Dealer:
                 self.add(loadout, able or pilots, source).speciality = True
                 return
 
-    def pilots(self, model: str) -> list[XCard]:
+    def pilots(self, model: str, among: list[XCard] | None = None) -> list[XCard]:
         """Who could fly one more of this model."""
-        if not self._stock.has_model(model, sum(enemy.model == model for enemy in self._enemy)):
+        if not self._stock.has_model(model, (enemy.model for enemy in self._enemy)):
             return []
-        dealt = [enemy.pilot for enemy in self._enemy]
-        gone = {*self._squadron.dead_aces, *dealt}
-        living = (card for card in self._shop.imperials.get(model, ()) if not (card.unique and card.name in gone))
-        return [card for card in living if self._stock.has_pilot(card.name, dealt.count(card.name))]
+        dealt, dead = [enemy.pilot for enemy in self._enemy], self._squadron.dead_aces
+        return [
+            card
+            for card in (self._shop.imperials.get(model, ()) if among is None else among)
+            if not (card.unique and (card.name in dealt or card.name in dead))
+            if self._stock.has_pilot(card.name, dealt)
+        ]
 
     def add(self, loadout: Loadout, pilots: list[XCard], source: str = "") -> Enemy:
         pilot = pilots[self._dice.draw("an Imperial pilot", "", len(pilots))] if len(pilots) > 1 else pilots[0]
         enemy, lacking = Enemy(model=loadout.model, pilot=pilot.name), []
         self._enemy.append(enemy)
         for name in loadout.cards:
-            dealt = sum(other.cards.count(name) for other in self._enemy)
+            dealt = (card for other in self._enemy for card in other.cards)
             if name in self._shop.upgrades and self._stock.has_card(name, dealt):
                 enemy.cards.append(name)
             else:
@@ -93,14 +99,20 @@ def card(squadron: Squadron, mission: Mission, *, export: bool) -> Card:
     shop = squadron.shop
     ships = [xws.Ship(pilot_card(shop, each), [shop.upgrades[name] for name in each.cards]) for each in mission.enemy]
     squad = xws.Squad(IMPERIAL, ships, [])
-    secrecy = "" if mission.revealed else " Only the GM sees this until it is revealed."
-    lines = [f"{count(len(ships), 'ship')}, {bold(count(squad.points, 'point'))}.{secrecy}"]
-    for number, (enemy, ship) in enumerate(zip(mission.enemy, ships, strict=True), 1):
-        name = "⭐ " * ship.pilot.unique + bold(enemy.pilot)
-        lines.append(f"{number}) {name}: {enemy.model}, skill {ship.pilot.skill}, {ship.points} pts")
-        if extras := [listing(enemy.cards)] * bool(enemy.cards) + [f"({enemy.source})"] * bool(enemy.source):
-            lines.append(f"↳ {' '.join(extras)}")
-    shown = Card(title=f"The Imperial squadron: {mission.name}", lines=lines, colour=IMPERIAL_COLOUR)
+    lines = [f"{mission.name} · {count(len(ships), 'ship')} · {bold(count(squad.points, 'point'))}"]
+    first = 1
+    for enemy, alike in groupby(mission.enemy):
+        ship, last = ships[first - 1], first + len(list(alike)) - 1
+        numbers, each = (f"{first}–{last}", " each") if last > first else (str(first), "")
+        parts = [
+            f"{bold(f'{numbers}. {enemy.pilot}')} · Skill {ship.pilot.skill}" + " · ace" * ship.pilot.unique,
+            f"{enemy.model} · {ship.points} points{each}",
+            ", ".join(enemy.cards),
+            "" if mission.revealed else enemy.source,
+        ]
+        lines.append("\n↳ ".join(filter(None, parts)))
+        first = last + 1
+    shown = Card(title="The Imperial squadron", lines=lines, colour=IMPERIAL_COLOUR)
     if export and ships:
         text = xws.write_squad(mission.name, squad, first_edition_cards=squadron.table("cards") == first_edition())
         shown.file = File(name="imperial-squadron.json", text=text)

@@ -14,9 +14,10 @@ from rules.core.prompts import DICE, Answer, Prompt
 from rules.core.rolls import Dice
 from rules.pilots import fitting, tally
 from rules.pilots.hyperspace import LAST_TURN, NEEDED, Drive
-from rules.pilots.pins import Pinned
-from rules.pilots.state import Countdown, Mission, Squadron
-from rules.pilots.survival import can_reroll, check_leader
+from rules.pilots.pins import SquadronAction
+from rules.pilots.sorties import Countdown, Mission
+from rules.pilots.state import Squadron
+from rules.pilots.survival import can_reroll, check_leader, rerolled
 
 
 def drive_of(squadron: Squadron, seat: str, jump: Countdown | None) -> Drive:
@@ -30,14 +31,15 @@ def _record(mission: Mission, seat: str, drive: Drive, card: Card, before_roll: 
     mission.sorties[seat].jump = Countdown(
         entry=ctx.entry, turn=drive.turn, criticals=drive.criticals, astromech=drive.astromech, before_roll=before_roll
     )
-    ctx.tell(EVERYONE, card, ask=[f"jump-{mission.id}", *tally.prompt_ids(mission)] if drive.away else ())
+    ctx.tell(EVERYONE, card, ask=[mission.prompt("jump"), *tally.prompt_ids(mission)] if drive.away else ())
 
 
-class Jump(Pinned, Standalone[Squadron]):
+class Jump(SquadronAction, Standalone[Squadron]):
     """Roll one turn's attempt to jump to hyperspace."""
 
     kind = "jump"
     rolls = True
+    dice_help = "The attack dice thrown on the table, such as crit hit blank"
 
     ionised: Annotated[bool, Option("You began the turn with an ion token (two, on a large ship)")] = False
     skill: Annotated[int | None, Option("Outside a mission: your Pilot Skill"), Field(ge=0, le=12)] = None
@@ -82,7 +84,7 @@ class Jump(Pinned, Standalone[Squadron]):
         return card, [onward, *by_hand, Answer("Ionised", Jump, {**onward.values, "ionised": True})]
 
 
-class RerollJump(Pinned):
+class RerollJump(SquadronAction):
     kind = "jump reroll"
     slash = False
     by = "seat or gm"
@@ -98,7 +100,7 @@ class RerollJump(Pinned):
         mission.reroll = False
         drive = replace(drive_of(squadron, self.pilot, jump), turn=jump.turn - 1, criticals=jump.before_roll)
         after, card = drive.attempt(self.pilot, ctx.dice, ionised=False, purpose="the jump's re-roll")
-        card.lines.insert(0, f"{mission.leader} hands over the Initiative Token, and the dice are rolled again.")
+        card.lines.insert(0, rerolled(mission))
         _record(mission, self.pilot, after, card, None, ctx)
 
 
@@ -106,11 +108,14 @@ def _label(drive: Drive) -> str:
     return f"Jump: turn {drive.turn + 1}"
 
 
+_BEGIN = [Answer("Jump", Jump)]
+
+
 def prompts(squadron: Squadron) -> Iterator[Prompt]:
     if (mission := squadron.flight) is None:
         return
     if idle := tuple(seat for seat, sortie in mission.sorties.items() if sortie.jump is None):
-        yield Prompt(f"jump-{mission.id}", "", [Answer("Jump to hyperspace", Jump)], idle, optional=True)
+        yield Prompt(mission.prompt("jump"), "", _BEGIN, idle, optional=True)
 
 
 def countdown_prompts(squadron: Squadron) -> Iterator[Prompt]:
@@ -126,5 +131,5 @@ def countdown_prompts(squadron: Squadron) -> Iterator[Prompt]:
         ]
         yield Prompt(f"countdown-{jump.entry}", "", answers, (seat,), optional=True)
         if jump.before_roll is not None and can_reroll(squadron, mission):
-            answers = [Answer(f"Leader's re-roll for {seat}", RerollJump, {"pilot": seat})]
-            yield Prompt(f"rejump-{jump.entry}", "", answers, (mission.leader,), gm=True, optional=True)
+            answers = [Answer("Re-roll as Leader", RerollJump, {"pilot": seat})]
+            yield Prompt(f"rejump-{jump.entry}", "", answers, (mission.leader,), gm=True, optional=True, about=seat)

@@ -1,13 +1,19 @@
 """The bank. Every credit moves through a Receipt, and so has a line in the pilot's ledger."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from pydantic import Field
+
+from rules.core.actions import Option, Query, seat_names
 from rules.core.context import Context
 from rules.core.model import Refused
-from rules.core.text import bold
-from rules.pilots.state import Squadron
+from rules.core.names import match
+from rules.core.notices import EVERYONE, Card
+from rules.core.state import ANY_PHASE
+from rules.core.text import bold, command, count, listing
+from rules.pilots.state import REBEL_COLOUR, Squadron
 
-_PAGE = 10
+_PAGE, _SHOWN = 6, 12
 
 
 class Line(NamedTuple):
@@ -35,46 +41,80 @@ def lines(squadron: Squadron, seat: str) -> list[Line]:
     return [Line(entry, int(amount), text) for entry, amount, text in (row.split("\t") for row in rows)]
 
 
-def reconcile(squadron: Squadron, text: str, ctx: Context) -> None:
-    """Give a line to any bank that the GM has set."""
-    for seat, pilot in squadron.pilots.items():
-        if gap := pilot.bank - sum(line.amount for line in lines(squadron, seat)):
-            pilot.bank -= gap
-            Receipt(squadron, seat, ctx).add(gap, text)
+def _post(squadron: Squadron, seat: str, line: Line) -> None:
+    pilot = squadron.pilots[seat]
+    if pilot.ledger.count("\n") >= _PAGE:
+        # Full pages go into a table, which keeps them out of every snapshot. Each begins with the digest of the one
+        # before, so that no line is stored twice.
+        squadron.put_table(f"ledger {seat}", f"{_newest_page(squadron, seat)}\n{pilot.ledger}")
+        pilot.ledger = ""
+    pilot.bank += line.amount
+    pilot.ledger += f"{line.entry}\t{line.amount}\t{line.text}\n"
+
+
+def set_bank(squadron: Squadron, seat: str, bank: int) -> None:
+    """The GM's adjustment. Its line has no entry or reason until `sign` gives them."""
+    _post(squadron, seat, Line("", bank - squadron.pilots[seat].bank, ""))
+
+
+def sign(squadron: Squadron, entry: str, text: str) -> None:
+    for pilot in squadron.pilots.values():
+        if pilot.ledger.endswith("\t\n"):
+            *earlier, unsigned = pilot.ledger.splitlines(keepends=True)
+            pilot.ledger = f"{''.join(earlier)}{entry}{unsigned[:-1]}{text}\n"
 
 
 class Receipt:
     def __init__(self, squadron: Squadron, seat: str, ctx: Context) -> None:
         self._squadron, self._seat, self._entry = squadron, seat, ctx.entry
-        self._opening = squadron.pilots[seat].bank
         self._lines: list[Line] = []
 
     def add(self, amount: int, text: str) -> None:
-        squadron, pilot = self._squadron, self._squadron.pilots[self._seat]
-        if pilot.ledger.count("\n") >= _PAGE:
-            # Full pages go into a table, which keeps them out of every snapshot. Each begins with the digest of the
-            # one before, so that no line is stored twice.
-            squadron.put_table(f"ledger {self._seat}", f"{_newest_page(squadron, self._seat)}\n{pilot.ledger}")
-            pilot.ledger = ""
-        pilot.bank += amount
-        pilot.ledger += f"{self._entry}\t{amount}\t{text}\n"
         self._lines.append(Line(self._entry, amount, text))
+        _post(self._squadron, self._seat, self._lines[-1])
 
     def pay(self, price: int, what: str) -> None:
-        bank = self._squadron.pilots[self._seat].bank
-        if price > bank:
-            funds = (
-                f"{bank} GC" if bank == self._opening else f"{self._opening} GC and {bank - self._opening} traded in"
-            )
-            raise Refused(f"{what} costs {price} GC, and {self._seat} has {funds}: {price - bank} short.")
+        if price > (bank := self._squadron.pilots[self._seat].bank):
+            raise Refused(f"That costs {price} GC, and you have {bank}{' with the trade-in' * bool(self._lines)}.")
         self.add(-price, what)
 
     @property
     def balance(self) -> str:
-        steps = "".join(f" {'−' if line.amount < 0 else '+'} {abs(line.amount)}" for line in self._lines if line.amount)
-        bank = bold(f"{self._squadron.pilots[self._seat].bank} GC")
-        return f"Bank: {self._opening}{steps} = {bank}." if steps else f"Bank: {bank}."
+        return f"Now {bold(f'{self._squadron.pilots[self._seat].bank} GC')}."
 
     @property
     def itemised(self) -> list[str]:
-        return [*(f"{signed(line.amount)} GC: {line.text}" for line in self._lines), self.balance]
+        """A lone item is not named, since the card's title has it."""
+        if len(self._lines) > 1:
+            return [*(f"{signed(line.amount)} GC: {line.text}" for line in self._lines), self.balance]
+        amount = self._lines[0].amount
+        return [f"{'Received' if amount > 0 else 'Paid'} {abs(amount)} GC. " * bool(amount) + self.balance]
+
+
+class ShowLedger(Query[Squadron]):
+    """See where every credit came from and went."""
+
+    kind = "pilot ledger"
+    by = "anyone"
+    phases = ANY_PHASE
+
+    player: Annotated[str | None, Option("Whose; your own if left out", seat_names)] = None
+    page: Annotated[int, Option("1 is the newest"), Field(ge=1)] = 1
+
+    def apply(self, squadron: Squadron, ctx: Context) -> None:
+        seat = match(self.player, squadron.seats, "player", squadron.playing) if self.player else ctx.acting
+        if seat is None:
+            raise Refused(f"You have no ledger of your own. Name a player: {listing(squadron.playing, 'or')}.")
+        newest, skipped = lines(squadron, seat)[::-1], (self.page - 1) * _SHOWN
+        pages = max(1, -(-len(newest) // _SHOWN))
+        if self.page > pages:
+            raise Refused(f"That ledger has {count(pages, 'page')}.")
+        balance = squadron.pilots[seat].bank
+        rows = [f"Now {bold(f'{balance} GC')}. Newest first:"]
+        balance -= sum(line.amount for line in newest[:skipped])
+        for line in newest[skipped : skipped + _SHOWN]:
+            rows.append(f"{bold(signed(line.amount))} → {balance} GC · #{line.entry}\n↳ {line.text}")
+            balance -= line.amount
+        if self.page < pages:
+            rows.append(f"Older: {command(f'pilot ledger page:{self.page + 1}')}.")
+        ctx.tell(EVERYONE, Card(title=f"Ledger: {seat}", lines=rows, colour=REBEL_COLOUR))

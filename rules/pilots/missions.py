@@ -10,20 +10,19 @@ from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section
 from rules.core.periods import shift
 from rules.core.prompts import Answer, Prompt
-from rules.core.text import bold, command, listing
+from rules.core.text import bold, command
 from rules.pilots import emperor, ranks
 from rules.pilots.aces import kill, suggest_aces
-from rules.pilots.briefings import name_leader
+from rules.pilots.briefings import Scrub, name_leader
 from rules.pilots.imperials import Dealer
-from rules.pilots.pins import Deal, Pinned
+from rules.pilots.pins import Deal, SquadronAction
 from rules.pilots.state import BAD, GOOD, REBEL_COLOUR, Pilot, Squadron
 
 
 def _line_up(seat: str, pilot: Pilot) -> str:
-    ship = pilot.hangar[0]
-    parts = [f"{bold(seat)}: {ship.name}, skill {pilot.skill}", *filter(None, [ranks.title(pilot.kills)])]
-    cards = [*filter(None, [pilot.elite]), *ship.cards]
-    return ", ".join(parts) + f"\n↳ {listing(cards)}" * bool(cards)
+    who = " · ".join(filter(None, [bold(seat), ranks.title(pilot.kills)]))
+    cards = ", ".join(filter(None, [pilot.elite, *pilot.hangar[0].cards]))
+    return "\n↳ ".join(filter(None, [who, pilot.mount, cards]))
 
 
 class Launch(Deal):
@@ -32,6 +31,7 @@ class Launch(Deal):
     kind = "mission launch"
     by = "gm"
     rolls = True
+    dice_help = emperor.Reroll.dice_help
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         mission = self.current(squadron)
@@ -47,22 +47,24 @@ class Launch(Deal):
         self.keep(squadron, mission)
         # The GM's notice goes first, because the first one shows any table dice.
         emperor.show_the_gm(squadron, mission, ctx, notes)
-        lines = [f"{name_leader(squadron, mission, ctx)} They hold the Initiative Token, worth one re-roll."]
-        lines.append("Tap the tally buttons as you play, if you like: they fill in your debrief.")
+        lines = [name_leader(squadron, mission, ctx), "They have the initiative, and one re-roll."]
         if mission.shortage:
-            lines.append("There is a weapons shortage: ordnance that is fired is gone for good.")
+            lines.append("Weapons shortage: ordnance that you fire is gone for good.")
         pilots = {seat: squadron.pilots[seat] for seat in mission.sorties}
         for seat in pilots:
             squadron.drop_offers(seat)
         abilities = [rank.line for rank in ranks.ranks(max(pilot.kills for pilot in pilots.values()))]
         sections = [
             Section(title="Flying", lines=[_line_up(seat, pilot) for seat, pilot in pilots.items()]),
-            Section(title="Ace abilities, with those of every lower rank", lines=abilities),
+            Section(
+                title=ranks.HEADING, lines=abilities + ["Each rank has those below it too."] * (len(abilities) > 1)
+            ),
+            Section(title="Your tally (optional)", lines=["Tap as you play to fill in your debrief."]),
         ]
         ctx.tell(EVERYONE, Card(title=f"Launch: {mission.name}", lines=lines, sections=sections, colour=REBEL_COLOUR))
 
 
-class EndMission(Pinned):
+class EndMission(SquadronAction):
     """End the mission, and ask each pilot for a debrief."""
 
     kind = "mission end"
@@ -77,9 +79,7 @@ class EndMission(Pinned):
             raise Refused(
                 f"{mission.name} has not begun. Use {command('mission launch')} or {command('mission cancel')}."
             )
-        lines = [
-            f"The bounty of {bold(f'{mission.bounty} GC')} is paid with each debrief." if won else "There is no bounty."
-        ]
+        lines = [f"Each debrief pays the {bold(f'{mission.bounty} GC')} bounty." if won else "There is no bounty."]
         if self.aces:
             lines.append(kill(squadron, self.aces))
         else:
@@ -97,12 +97,16 @@ class EndMission(Pinned):
         )
 
 
+_ENDINGS = [Answer(f"Mission {each}", EndMission, {"outcome": each}) for each in ("completed", "failed")]
+
+
 def prompts(squadron: Squadron) -> Iterator[Prompt]:
     if (mission := squadron.mission) is None:
         return
     if mission.stage == "flying":
-        answers = [Answer(f"Mission {each}", EndMission, {"outcome": each}) for each in ("completed", "failed")]
-        yield Prompt(f"end-{mission.id}", f"say how {mission.name} ended", answers, gm=True, result=True)
+        yield Prompt(mission.prompt("end"), "say how it ended", _ENDINGS, gm=True, result=True)
     else:
-        launch = [Answer("Launch", Launch, style="primary", rolls=len(mission.sorties) > 1)]
-        yield Prompt(f"launch-{mission.id}", "launch when the table is set", launch, gm=True, timer=DEADLINE)
+        # A lone pilot meets no speciality ship, so there is nothing to throw.
+        launch = Answer("Launch", Launch, style="primary", rolls=len(mission.sorties) > 1)
+        answers = [launch if mission.sorties else Answer("Call it off", Scrub)]
+        yield Prompt(mission.prompt("launch"), "launch when all is set", answers, gm=True, timer=DEADLINE)

@@ -3,18 +3,27 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import TypeVar
 
-from rules.core.facts import Fact, flag, number, whole
+from rules.core.facts import Fact, number, whole
 from rules.core.model import Refused
 from rules.core.names import find, match
 from rules.core.text import command, listing
-from rules.pilots import fitting
-from rules.pilots.catalogue import ELITE, REBEL, Catalogue, several
+from rules.pilots import fitting, ledger
+from rules.pilots.catalogue import ELITE, NONE, REBEL, Catalogue, several
 from rules.pilots.fitting import ELITE_SKILL, Bay
 from rules.pilots.state import TOP_SKILL, Ship, Squadron
 from rules.pilots.stock import Stock
 
-NONE = "none"
+_YES_NO = ("yes", "no")
+T = TypeVar("T")
+
+
+def yes_or_no(seat: str, what: str, value: bool, set_: Callable[[bool], None]) -> Fact:
+    def read(typed: str) -> None:
+        set_(match(typed, _YES_NO, f"value for {what}") == "yes")
+
+    return Fact(seat, what, _YES_NO[not value], read, _YES_NO, absent="no")
 
 
 @lru_cache(maxsize=16)
@@ -53,30 +62,31 @@ class Dossier:
 
     def _career(self) -> Iterator[Fact]:
         seat, pilot, (ships, cards, personal, elites) = self._seat, self._pilot, _on_offer(self._shop)
-        yield replace(number(seat, "credits", pilot, "bank"), absent=0)
-        yield replace(number(seat, "kills", pilot, "kills", most=9999), absent=0)
+        yield Fact(seat, "credits", pilot.bank, self._set_credits, absent=0)
+        yield number(seat, "kills", pilot, "kills", most=9999)
         yield Fact(seat, "skill", pilot.skill, partial(self._refit, self._set_skill), absent=1)
         yield Fact(seat, "ship", pilot.flies or NONE, partial(self._refit, self._set_ship), list(self._shop.ships))
         yield self._list("spare ships", [ship.name for ship in self._spares], ships, self._set_spares)
         for ship in pilot.hangar:
             yield self._list(f"cards on {ship.name}", ship.cards, cards, partial(self._set_cards, ship))
         yield self._list("reserve", pilot.reserve, personal, self._set_reserve)
-        slot = "yes" if pilot.elite_slot else "no"
-        yield Fact(seat, "elite slot", slot, partial(self._refit, self._set_slot), ("yes", "no"), absent="no")
+        yield yes_or_no(
+            seat, "elite slot", pilot.elite_slot, partial(self._refit, partial(setattr, pilot, "elite_slot"))
+        )
         yield Fact(seat, "elite card", pilot.elite or NONE, partial(self._refit, self._set_elite), elites)
-        yield replace(number(seat, "earned", pilot, "earned"), absent=0)
-        yield replace(number(seat, "missions", pilot, "missions", most=9999), absent=0)
-        yield replace(flag(seat, "may train", pilot, "may_train"), absent="no")
+        yield number(seat, "earned", pilot, "earned")
+        yield number(seat, "missions", pilot, "missions", most=9999)
+        yield yes_or_no(seat, "may train", pilot.may_train, partial(setattr, pilot, "may_train"))
 
     @property
     def _spares(self) -> list[Ship]:
         return self._pilot.hangar[not self._pilot.lost :]
 
     def _list(self, what: str, held: list[str], more: list[str], set_: Callable[[str], None]) -> Fact:
-        choices = [*(f"-{name}" for name in held), *more]
+        choices = [f"-{name}" for name in held] + more
         return Fact(self._seat, what, ", ".join(sorted(held)) or NONE, partial(self._refit, set_), choices)
 
-    def _refit(self, set_: Callable[[str], None], typed: str) -> None:
+    def _refit(self, set_: Callable[[T], None], typed: T) -> None:
         squadron, pilot = self._squadron, self._pilot
         if (mission := squadron.mission_of(self._seat)) and mission.sorties[self._seat].crash:
             raise Refused(squadron.hindrance(self._seat))
@@ -104,6 +114,9 @@ class Dossier:
         if fault := Stock(self._squadron).ship_fault(kind):
             raise Refused(fault)
         return fitting.add_ship(self._pilot, kind.name, first=first)
+
+    def _set_credits(self, typed: str) -> None:
+        ledger.set_bank(self._squadron, self._seat, whole(typed, "credits", self._pilot.bank, 0, 1_000_000))
 
     def _set_skill(self, typed: str) -> None:
         self._pilot.skill = whole(typed, "skill", self._pilot.skill, 1, TOP_SKILL)
@@ -147,9 +160,6 @@ class Dossier:
             if not (fitting.personal(self._shop, name) and self._shop.upgrades[name].serves(REBEL)):
                 raise Refused(f"Only Rebel crew and elite cards wait in reserve, and {name} is neither.")
             self._pilot.reserve.append(name)
-
-    def _set_slot(self, typed: str) -> None:
-        self._pilot.elite_slot = match(typed, ("yes", "no"), "value for elite slot") == "yes"
 
     def _set_elite(self, typed: str) -> None:
         pilot, shop = self._pilot, self._shop

@@ -12,9 +12,10 @@ class Rank(NamedTuple):
 
     @property
     def line(self) -> str:
-        return f"{bold(self.title)}: once a game, {self.ability}."
+        return f"{bold(self.title)}: {self.ability}."
 
 
+HEADING = "Ace abilities, each once a game"
 RANKS = (
     Rank(5, "Ace", "take an action while stressed"),
     Rank(10, "Double Ace", "fly a red manoeuvre as white, or a white as green"),

@@ -14,20 +14,25 @@ from rules.core.text import command
 from rules.pilots import (
     aces,
     briefings,
-    cards,
+    collection,
     debriefs,
+    editing,
     emperor,
     emporium,
     enlisting,
     facts,
     hangar,
     jumps,
+    ledger,
     missions,
+    news,
+    reports,
     setup,
     survival,
     swaps,
     tally,
     training,
+    window,
 )
 from rules.pilots.state import REBEL_COLOUR, Pilot, Squadron
 from rules.pilots.topics import TOPICS
@@ -36,16 +41,17 @@ _PROMPTS = (
     survival.prompts,
     enlisting.prompts,
     debriefs.prompts,
+    debriefs.overdue_prompts,
     aces.prompts,
     briefings.prompts,
     tally.prompts,
     jumps.prompts,
-    missions.prompts,
     survival.token_prompts,
+    missions.prompts,
     jumps.countdown_prompts,
     swaps.prompts,
-    emperor.prompts,
-    training.prompts,
+    editing.prompts,
+    window.prompts,
 )
 
 
@@ -65,7 +71,7 @@ class Pilots(Ruleset[Squadron]):
     actions = (
         enlisting.Enlist,
         enlisting.Replace,
-        training.Browse,
+        window.Browse,
         emporium.Buy,
         emporium.Sell,
         hangar.Fit,
@@ -74,7 +80,7 @@ class Pilots(Ruleset[Squadron]):
         training.BuyEliteSlot,
         swaps.Swap,
         swaps.AnswerSwap,
-        cards.ShowLedger,
+        ledger.ShowLedger,
         debriefs.Report,
         briefings.Brief,
         briefings.SignUp,
@@ -89,10 +95,11 @@ class Pilots(Ruleset[Squadron]):
         jumps.RerollJump,
         emperor.Show,
         emperor.Reroll,
-        emperor.Edit,
+        editing.Edit,
+        editing.FieldList,
         emperor.Reveal,
         aces.AcesKilled,
-        setup.Count,
+        collection.Count,
         setup.SetSpeciality,
         setup.UploadTable,
         setup.Tables,
@@ -103,38 +110,37 @@ class Pilots(Ruleset[Squadron]):
 
     def start(self, squadron: Squadron, ctx: Context) -> None:
         squadron.since = ctx.entry
-        lines = [*line_up(squadron), f"More pilots can join at any time, with {command('campaign join')}."]
+        lines = [*line_up(squadron), f"Latecomers: {command('campaign join')}."]
         ctx.tell(EVERYONE, Card(title=f"{squadron.name} begins", lines=lines, colour=REBEL_COLOUR))
 
     def seat_founded(self, squadron: Squadron, seat: str, ctx: Context) -> None:
         squadron.pilots[seat] = Pilot()
         # The prompt is shared by all recruits, so it may not be new.
         notice, ask = ctx.told[-1]
-        ctx.told[-1] = notice, [*ask, enlisting.ENLIST]
+        ctx.told[-1] = notice, [*ask, news.ENLIST]
 
     def seat_left(self, squadron: Squadron, seat: str, ctx: Context) -> None:
         squadron.drop_offers(seat)
         for mission in list(squadron.missions):
-            mission.sorties.pop(seat, None)
-            mission.declined = [other for other in mission.declined if other != seat]
+            mission.drop(seat)
             if mission.leader == seat and not mission.over:
                 ctx.told[-1][0].card.lines.append(briefings.name_leader(squadron, mission, ctx))
             survival.settle_the_rest(squadron, mission, ctx)
         squadron.file_missions()
 
     def setting_changed(self, squadron: Squadron, setting: str, ctx: Context) -> None:
-        setup.setting_changed(squadron, setting)
+        collection.setting_changed(squadron, setting)
 
     def prompts(self, squadron: Squadron) -> Iterator[Prompt]:
-        for source in _PROMPTS if squadron.phase == "live" else (enlisting.prompts, swaps.prompts, training.prompts):
+        for source in _PROMPTS if squadron.phase == "live" else (enlisting.prompts, swaps.prompts, window.prompts):
             yield from source(squadron)
 
     def view(self, squadron: Squadron, seat: str | None, gm: bool) -> Squadron:
-        hidden = [each for each in squadron.missions if (each.enemy or each.aces) and not each.revealed]
+        hidden = {each.id for each in squadron.missions if (each.enemy or each.aces) and not each.revealed}
         if gm or not hidden:
             return squadron
         blank = {"enemy": [], "aces": [], "deal": 0}
-        missions = [each.model_copy(update=blank) if each in hidden else each for each in squadron.missions]
+        missions = [each.model_copy(update=blank) if each.id in hidden else each for each in squadron.missions]
         return squadron.model_copy(update={"missions": missions})
 
     def facts(self, squadron: Squadron) -> Iterator[Fact]:
@@ -147,7 +153,7 @@ class Pilots(Ruleset[Squadron]):
         return squadron.reveals
 
     def honours(self, squadron: Squadron) -> list[str]:
-        return cards.honours(squadron)
+        return reports.honours(squadron)
 
     def result_without_battle(self, squadron: Squadron, winner: str, ctx: Context) -> None:
         raise Refused(
@@ -156,13 +162,13 @@ class Pilots(Ruleset[Squadron]):
         )
 
     def status(self, squadron: Squadron, seat: str | None) -> list[str]:
-        return cards.status(squadron, seat)
+        return reports.status(squadron, seat)
 
     def roster(self, squadron: Squadron, seat: str) -> Card:
-        return cards.roster(squadron, seat)
+        return reports.roster(squadron, seat)
 
     def standings(self, squadron: Squadron) -> Standings:
-        return cards.standings(squadron)
+        return reports.standings(squadron)
 
     def map(self, squadron: Squadron, seat: str | None) -> Card:
-        return cards.squadron_card(squadron, squadron.name)
+        return reports.board(squadron, f"Map: {squadron.name}")

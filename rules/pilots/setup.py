@@ -1,23 +1,29 @@
 """The campaign's tables: the built-in ones, the group's own, and the GM's changes to them."""
 
-import json
-from collections.abc import Mapping
-from typing import Annotated, Any
+from itertools import groupby
+from typing import Annotated
 
 from pydantic import Field
 
 from rules.core.actions import Action, Option, Query
 from rules.core.context import Context
-from rules.core.files import Upload, has_columns, read_csv, write_csv
+from rules.core.files import Upload, has_columns, write_csv
 from rules.core.model import Refused
-from rules.core.names import find, match
 from rules.core.notices import EVERYONE, GM, Card, File
 from rules.core.state import ANY_PHASE
 from rules.core.text import bold, command, count, listing
 from rules.pilots import speciality, stock
 from rules.pilots.catalogue import SHIP_COLUMNS, Catalogue, built_in, catalogue, several
-from rules.pilots.emperor import imperial_model, loadout_cards, suggest_models, suggest_upgrades
-from rules.pilots.speciality import Loadout, read_table, write_table
+from rules.pilots.collection import take_collection
+from rules.pilots.speciality import (
+    Loadout,
+    imperial_model,
+    loadout_cards,
+    read_table,
+    suggest_models,
+    suggest_upgrades,
+    write_table,
+)
 from rules.pilots.state import Settings, Squadron
 from rules.xwing import cards
 
@@ -39,7 +45,7 @@ def _take(squadron: Squadron, file: Upload) -> str:
         squadron.put_table("speciality", write_table(table))
         return f"A speciality table for rolls of 1 to {len(table)} or more."
     if has_columns(file, stock.COLUMNS, ["name", "count"]):
-        return _take_collection(squadron, file)
+        return take_collection(squadron, file)
     if has_columns(file, SHIP_COLUMNS, ["name", "cost", "basic"]):
         shop = _restock(squadron, "ships", file, catalogue(squadron.table("cards"), file.text(), file.name))
         if strangers := [kind.model for kind in shop.ships.values() if kind.model not in shop.pilots]:
@@ -52,7 +58,7 @@ def _take(squadron: Squadron, file: Upload) -> str:
         shop = _restock(squadron, "cards", file, catalogue(file.text(), squadron.table("ships")))
         strangers = [kind.name for kind in shop.ships.values() if kind.model not in shop.pilots]
         advice = f" It has no upgrade bar for the {listing(strangers)}, so upload a ship table too." * bool(strangers)
-        return f"A card table of {len(read.pilots)} pilots and {len(read.upgrades)} upgrades.{advice}"
+        return f"A card table of {count(len(read.pilots), 'pilot')} and {count(len(read.upgrades), 'upgrade')}.{advice}"
     raise Refused(
         f"{file.name} is none of this game's tables. Its header row needs name and count (a collection); roll and "
         "ship (speciality ships); name, cost and basic (the Emporium's ships); or type, name and points (cards)."
@@ -82,48 +88,6 @@ def _checked(shop: Catalogue, loadout: Loadout) -> Loadout:
     return Loadout(model, names, loadout.skill)
 
 
-def _items(shop: Catalogue) -> list[str]:
-    pilots = (card.name for pilots in shop.imperials.values() for card in pilots)
-    return list(dict.fromkeys([*shop.ships, *shop.imperials, *shop.upgrades, *pilots]))
-
-
-def _item(shop: Catalogue, typed: str) -> str:
-    """The name that the collection keeps a model or card under."""
-    if found := shop.find_model(typed) or next(iter(shop.namesakes(typed)), None):
-        return found
-    pilots = (card.name for pilots in shop.pilots.values() for card in pilots)
-    return find(typed, pilots) or match(typed, _items(shop), "ship or card", ["the names on the cards"])
-
-
-def put_collection(squadron: Squadron, owned: Mapping[str, int]) -> None:
-    squadron.put_table("collection", json.dumps(owned, sort_keys=True))
-
-
-def _take_collection(squadron: Squadron, file: Upload) -> str:
-    shop, owned = squadron.shop, dict[str, int]()
-    for row in read_csv(file.name, file.text(), stock.COLUMNS, ["name", "count"]):
-        typed = row.text("name", required=True)
-        try:
-            name = _item(shop, typed)
-        except Refused as refusal:
-            raise Refused(f"{row.place}: {refusal}") from None
-        owned[name] = min(999, owned.get(name, 0) + row.number("count", 0, 999))
-    models, upgrades = (sum(n for name, n in owned.items() if name in kind) for kind in (shop.pilots, shop.upgrades))
-    if not models:
-        raise Refused(f"{file.name} lists no ship models. Give each a row, such as TIE Fighter, 6.")
-    put_collection(squadron, owned)
-    squadron.settings.collection = "on" if upgrades else "models"
-    limited = f"{count(models, 'model')} and {count(upgrades, 'upgrade card')}" if upgrades else count(models, "model")
-    return f"The shop and the enemy are now limited to {limited}." + " Cards are not limited." * (not upgrades)
-
-
-def setting_changed(squadron: Squadron, setting: str) -> None:
-    if setting == "collection" and squadron.settings.collection != "off" and not stock.collection(squadron):
-        raise Refused(
-            f"First list what the club owns, with {command('emperor upload')} or {command('emperor collection')}."
-        )
-
-
 class UploadTable(Action[Squadron]):
     """Use the club's collection, or your own speciality ships, prices or cards."""
 
@@ -135,29 +99,6 @@ class UploadTable(Action[Squadron]):
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         ctx.tell(EVERYONE, Card(title=f"Now playing with {self.file.name}", lines=[_take(squadron, self.file)]))
-
-
-def _suggest_items(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    return _items(view.shop)
-
-
-class Count(Action[Squadron]):
-    """Set how many of a model or card the club owns."""
-
-    kind = "emperor collection"
-    by = "gm"
-    phases = ("lobby", "live")
-
-    item: Annotated[str, Option("A ship, an upgrade or an Imperial pilot", _suggest_items)]
-    count: Annotated[int, Option("How many the club owns"), Field(ge=0, le=999)]
-
-    def apply(self, squadron: Squadron, ctx: Context) -> None:
-        name, owned = _item(squadron.shop, self.item), stock.collection(squadron)
-        put_collection(squadron, {**owned, name: self.count})
-        lines = [f"It was {owned.get(name, 'not listed')}."]
-        if squadron.settings.collection == "off":
-            lines.append(f"It limits nothing until you use {command('campaign set setting:collection')}.")
-        ctx.tell(EVERYONE, Card(title=f"The club owns {self.count} × {name}", lines=lines))
 
 
 class SetSpeciality(Action[Squadron]):
@@ -185,13 +126,15 @@ class SetSpeciality(Action[Squadron]):
 
 def _speciality_card(squadron: Squadron) -> Card:
     table, lines = read_table(squadron.table("speciality")), []
-    for roll, entries in enumerate(table, 1):
+    last = 0
+    for entries, alike in groupby(table, key=lambda entries: [each._replace(place="") for each in entries]):
+        first, last = last + 1, last + len(list(alike))
+        rolls = f"{first}+" if last == len(table) else f"{first}–{last}" if last > first else str(first)
+        faces = 6 // len(entries)
         for index, each in enumerate(entries):
-            faces = 6 // len(entries)
-            d6 = f", then D6 {index * faces + 1}" + f"-{(index + 1) * faces}" * (faces > 1)
-            label = f"{roll}{' or more' * (roll == len(table))}{d6 * (len(entries) > 1)}"
-            extras = [f"skill {each.skill} or more"] * bool(each.skill) + list(each.cards)
-            lines.append(f"{bold(label)}: {each.model}" + f" ({', '.join(extras)})" * bool(extras))
+            d6 = f", D6 {index * faces + 1}" + f"–{(index + 1) * faces}" * (faces > 1)
+            extras = ", ".join([f"Skill {each.skill} or more"] * bool(each.skill) + list(each.cards))
+            lines.append(f"{bold(rolls + d6 * (faces < 6))}: {each.model}" + f"\n↳ {extras}" * bool(extras))
     return Card(title="Speciality ships", lines=lines)
 
 
@@ -207,7 +150,9 @@ class Tables(Query[Squadron]):
         table.file = File(name="speciality.csv", text=write_table(read_table(squadron.table("speciality"))))
         listed = owned or dict.fromkeys([*shop.ships, *shop.imperials], 0)
         lines = [
-            f"The setting is {squadron.settings.collection}.",
+            f"The setting is {squadron.settings.collection}."
+            if owned
+            else "Fill in what the club owns, to limit the shop and the enemy.",
             ", ".join(f"{n} × {name}" for name, n in owned.items()),
         ]
         collection = File(name="collection.csv", text=write_csv(list(stock.COLUMNS), listed.items()))

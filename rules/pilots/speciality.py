@@ -1,17 +1,19 @@
-"""The table of Imperial speciality ships: for each roll, one ship, or several that a D6 chooses between."""
+"""Imperial loadouts, and the speciality table: for each roll, one ship, or several that a D6 chooses between."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rules.core.files import read_csv, write_csv
 from rules.core.model import Refused
+from rules.core.names import find, match
 from rules.core.text import shorten
-from rules.pilots.catalogue import several
+from rules.pilots.catalogue import IMPERIAL, Catalogue, several
+from rules.pilots.state import Squadron
 
 COLUMNS = {"roll": ("d10",), "ship": ("model",), "upgrades": ("cards", "loadout"), "skill": ("min skill",)}
-HIGHEST = 20
+HIGHEST, MOST_CARDS = 20, 12
 
 
 class Loadout(NamedTuple):
@@ -19,6 +21,26 @@ class Loadout(NamedTuple):
     cards: tuple[str, ...] = ()
     skill: int = 0  # the least that its pilot may have
     place: str = ""
+
+
+def imperial_model(shop: Catalogue, typed: str) -> str:
+    return match(typed, shop.imperials, "Imperial ship")
+
+
+def loadout_cards(shop: Catalogue, typed: Sequence[str]) -> tuple[str, ...]:
+    if len(typed) > MOST_CARDS:
+        raise Refused(f"A ship may carry at most {MOST_CARDS} cards.")
+    return () if len(typed) == 1 and find(typed[0], ["none"]) else tuple(map(shop.upgrade, typed))
+
+
+def suggest_models(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    return sorted(view.shop.imperials)
+
+
+def suggest_upgrades(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    """Keeps the cards that are listed already, and completes the last."""
+    earlier = "".join(f"{each}, " for each in several(str(filled.get("upgrades", "")).rpartition(",")[0]))
+    return [earlier + name for name, card in view.shop.upgrades.items() if card.serves(IMPERIAL)]
 
 
 def read_rolls(typed: str) -> range:

@@ -10,6 +10,7 @@ from rules.core.names import find, match
 from rules.core.periods import Period
 from rules.core.text import command
 from rules.pilots.catalogue import Catalogue, catalogue
+from rules.pilots.sorties import Mission
 
 REBEL_COLOUR, IMPERIAL_COLOUR, GOOD, BAD = 0xFF8A3D, 0x5AB4FF, 0x46A758, 0xE5484D
 TOP_SKILL = 9
@@ -60,6 +61,10 @@ class Pilot(Model):
         return self.hangar[0].type if self.hangar and not self.lost else ""
 
     @property
+    def mount(self) -> str:
+        return f"{self.flies or 'No ship'} · Skill {self.skill}"
+
+    @property
     def sortie_key(self) -> str:
         return f"{self.career}-{self.missions}"
 
@@ -71,81 +76,6 @@ class Pilot(Model):
         name, kind = find(typed, (ship.name for ship in self.hangar)), shop.find_ship(typed)
         named = (ship for ship in self.hangar if ship.name == name or (not name and kind and ship.type == kind.name))
         return next(named, None)
-
-
-class Countdown(Model):
-    """A jump to hyperspace that has begun."""
-
-    entry: str
-    turn: int  # the attempts so far; an ionised turn is not one
-    criticals: int
-    astromech: bool
-    before_roll: int | None = None  # the criticals before a roll that the Leader may still re-roll
-
-
-class Tally(Model):
-    hits: int = 0
-    taken: int = 0
-    friendly: int = 0
-    kills: list[int] = []  # the victims' Pilot Skills
-
-
-class Crash(Model):
-    """A survival roll that waits for the Squadron Leader's word."""
-
-    entry: str
-    tally: Tally
-    faces: list[str]  # the pilot's, then each crew card's
-
-
-class Sortie(Model):
-    """One pilot's part in a mission, from signing up until the debrief is settled."""
-
-    taps: list[str] = []  # the tally card's presses, in order: a count's name, or a victim's skill
-    jump: Countdown | None = None
-    crash: Crash | None = None
-
-    @property
-    def tally(self) -> Tally:
-        hits, taken, friendly = map(self.taps.count, ("hits", "taken", "friendly"))
-        return Tally(hits=hits, taken=taken, friendly=friendly, kills=[int(tap) for tap in self.taps if tap.isdigit()])
-
-
-class Enemy(Model):
-    model: str
-    pilot: str
-    cards: list[str] = []
-    source: str = ""  # the roll that dealt it
-    speciality: bool = False
-
-
-class Mission(Model):
-    id: str
-    name: str
-    bounty: int
-    stage: Literal["briefed", "flying", "completed", "failed"] = "briefed"
-    sorties: dict[str, Sortie] = {}
-    declined: list[str] = []
-    leader: str = ""
-    reroll: bool = False  # the Leader still holds the Initiative Token
-    shortage: bool = False
-    enemy: list[Enemy] = []
-    deal: int = 0  # counts the changes to the enemy, so that an old button can't reveal a newer squadron
-    revealed: bool = False
-    aces: list[str] = []  # named aces whose fate the GM has yet to give
-    paid: dict[str, int] = {}  # the bounty that each living pilot has had, so that a wrong one can be put right
-
-    @property
-    def over(self) -> bool:
-        return self.stage in ("completed", "failed")
-
-    @property
-    def payout(self) -> int:
-        return self.bounty * (self.stage == "completed")
-
-    @property
-    def timer(self) -> str:
-        return f"debrief-{self.id}"
 
 
 class Offer(Model):
@@ -186,6 +116,10 @@ class Squadron(core.State):
     @property
     def serving(self) -> dict[str, Pilot]:
         return {seat: pilot for seat, pilot in self.pilots.items() if pilot.enlisted and not self.seats[seat].retired}
+
+    @property
+    def recruits(self) -> tuple[str, ...]:
+        return tuple(seat for seat, pilot in self.pilots.items() if not (pilot.enlisted or self.seats[seat].retired))
 
     @property
     def mission(self) -> Mission | None:

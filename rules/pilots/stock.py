@@ -2,7 +2,9 @@
 
 import json
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from operator import countOf
 
 from rules.core.model import Refused
 from rules.core.text import command, listing
@@ -24,24 +26,30 @@ def collection(squadron: Squadron) -> dict[str, int]:
 
 
 class Stock:
-    """Who holds what, at one moment."""
+    """Who holds what. It looks once, when first asked, so make another after a change."""
 
     def __init__(self, squadron: Squadron) -> None:
         self._shop, self._limit, self._owned = squadron.shop, squadron.settings.collection, collection(squadron)
-        self._holders: dict[str, list[str]] = defaultdict(list)
-        for seat, pilot in squadron.serving.items():
+        self._squadron = squadron
+
+    @cached_property
+    def _holders(self) -> dict[str, list[str]]:
+        holders = defaultdict(list)
+        for seat, pilot in self._squadron.serving.items():
             for name in (*pilot.cards, *(self._shop.ships[ship.type].model for ship in pilot.hangar)):
-                self._holders[name].append(seat)
+                holders[name].append(seat)
+        return holders
 
-    def has_model(self, model: str, dealt: int = 0) -> bool:
-        return self._limit == "off" or self._spare(model) > dealt
+    def has_model(self, model: str, dealt: Iterable[str] = ()) -> bool:
+        """Whether one is spare, besides any among those `dealt` to the enemy."""
+        return self._limit == "off" or self._spare(model) > countOf(dealt, model)
 
-    def has_card(self, name: str, dealt: int = 0) -> bool:
-        return self._limit != "on" or self._spare(name) > dealt
+    def has_card(self, name: str, dealt: Iterable[str] = ()) -> bool:
+        return self._limit != "on" or self._spare(name) > countOf(dealt, name)
 
-    def has_pilot(self, name: str, dealt: int) -> bool:
+    def has_pilot(self, name: str, dealt: Iterable[str]) -> bool:
         """Pilot cards come with their model, unless the collection gives a count."""
-        return self._limit != "on" or self._owned.get(name, dealt + 1) > dealt
+        return self._limit != "on" or name not in self._owned or self._owned[name] > countOf(dealt, name)
 
     def ship_fault(self, kind: ShipType) -> str:
         return "" if self.has_model(kind.model) else self._sold_out(kind.name, kind.model)

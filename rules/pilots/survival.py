@@ -11,8 +11,9 @@ from rules.core.rolls import ATTACK
 from rules.core.text import bold
 from rules.pilots import fitting
 from rules.pilots.homecoming import FATAL, Homecoming
-from rules.pilots.pins import Pinned
-from rules.pilots.state import BAD, Crash, Mission, Squadron, Tally
+from rules.pilots.pins import SquadronAction
+from rules.pilots.sorties import Crash, Mission, Tally
+from rules.pilots.state import BAD, Squadron
 
 
 def _aboard(squadron: Squadron, seat: str) -> list[str]:
@@ -28,6 +29,10 @@ def can_reroll(squadron: Squadron, mission: Mission) -> bool:
     return mission.reroll and mission.leader in squadron.playing
 
 
+def rerolled(mission: Mission) -> str:
+    return f"{mission.leader} spends the re-roll, and gives up the Initiative Token."
+
+
 def roll(squadron: Squadron, mission: Mission, seat: str, tally: Tally, ctx: Context) -> None:
     faces = ctx.dice.faces("survival (the pilot, then the crew)", seat, ATTACK, len(_aboard(squadron, seat)))
     lines = _faces(squadron, seat, faces)
@@ -36,10 +41,10 @@ def roll(squadron: Squadron, mission: Mission, seat: str, tally: Tally, ctx: Con
         _settle(squadron, mission, seat, Crash(entry=ctx.entry, tally=tally, faces=faces), ctx)
         return
     mission.sorties[seat].crash = Crash(entry=ctx.entry, tally=tally, faces=faces)
-    lines.append(f"This is not final: {bold(mission.leader)} still holds the Squadron Leader's re-roll.")
+    lines.append("The Squadron Leader may still re-roll.")
     if len(faces) > 1:
-        lines.append("A re-roll takes all of these dice, the good with the bad.")
-    ctx.tell(EVERYONE, Card(title=f"{seat} is shot down", lines=lines, colour=BAD))
+        lines.append("That takes all the dice, good and bad.")
+    ctx.tell(EVERYONE, Card(title=f"{seat} is going down", lines=lines, colour=BAD))
 
 
 def _settle(squadron: Squadron, mission: Mission, seat: str, crash: Crash, ctx: Context, why: str = "") -> None:
@@ -55,7 +60,7 @@ def settle_the_rest(squadron: Squadron, mission: Mission, ctx: Context) -> None:
     """With the re-roll gone, no roll need wait for it."""
     waiting = next(((seat, sortie.crash) for seat, sortie in mission.sorties.items() if sortie.crash), None)
     if waiting and not can_reroll(squadron, mission):
-        _settle(squadron, mission, *waiting, ctx, "The Squadron Leader's re-roll is gone, so the roll stands.")
+        _settle(squadron, mission, *waiting, ctx, "The re-roll is gone, so the roll stands.")
 
 
 def check_leader(squadron: Squadron, mission: Mission | None, ctx: Context) -> Mission:
@@ -66,7 +71,7 @@ def check_leader(squadron: Squadron, mission: Mission | None, ctx: Context) -> M
     return mission
 
 
-class Decide(Pinned):
+class Decide(SquadronAction):
     kind = "survival"
     slash = False
     by = "seat or gm"
@@ -83,11 +88,11 @@ class Decide(Pinned):
         why = "The roll stands." if mission.reroll else "The re-roll was spent at the table, so the roll stands."
         if self.verdict == "reroll":
             crash.faces = ctx.dice.faces("the survival re-roll", self.pilot, ATTACK, len(crash.faces))
-            why = f"{mission.leader} hands over the Initiative Token, and the dice are rolled again."
+            why = rerolled(mission)
         _settle(squadron, mission, self.pilot, crash, ctx, why)
 
 
-class SpendReroll(Pinned):
+class SpendReroll(SquadronAction):
     """Mark the Squadron Leader's re-roll as spent at the table."""
 
     kind = "mission reroll-spent"
@@ -99,8 +104,8 @@ class SpendReroll(Pinned):
         mission = check_leader(squadron, next(iter(own or held), None), ctx)
         self.pin(mission=mission.id)
         mission.reroll = False
-        lines = [f"The Squadron Leader's re-roll for {mission.name} is spent."]
-        ctx.tell(EVERYONE, Card(title=f"{mission.leader} hands over the Initiative Token", lines=lines))
+        lines = ["The Initiative Token goes to the Empire."]
+        ctx.tell(EVERYONE, Card(title=f"{mission.leader} spends the re-roll", lines=lines))
         settle_the_rest(squadron, mission, ctx)
 
 
@@ -109,15 +114,26 @@ def prompts(squadron: Squadron) -> Iterator[Prompt]:
         for seat, sortie in mission.sorties.items():
             if sortie.crash:
                 answers = [
-                    Answer(f"Re-roll for {seat}", Decide, {"pilot": seat, "verdict": "reroll"}, style="primary"),
-                    Answer("Let it stand", Decide, {"pilot": seat, "verdict": "stand"}),
-                    Answer("Spent at the table", Decide, {"pilot": seat, "verdict": "spent"}),
+                    Answer("Re-roll", Decide, {"pilot": seat, "verdict": "reroll"}, style="primary"),
+                    Answer("Keep", Decide, {"pilot": seat, "verdict": "stand"}, style="danger"),
+                    Answer("Already spent", Decide, {"pilot": seat, "verdict": "spent"}),
                 ]
-                text = f"say whether to re-roll the survival dice of {seat}"
-                yield Prompt(f"survival-{sortie.crash.entry}", text, answers, (mission.leader,), True, mission.timer)
+                text = f"re-roll for {seat}, or keep the dice"
+                yield Prompt(
+                    f"survival-{sortie.crash.entry}",
+                    text,
+                    answers,
+                    (mission.leader,),
+                    gm=True,
+                    timer=mission.timer,
+                    result=True,
+                    about=seat,
+                )
+
+
+_SPEND = [Answer("Mark re-roll spent", SpendReroll)]
 
 
 def token_prompts(squadron: Squadron) -> Iterator[Prompt]:
     if (mission := squadron.flight) and can_reroll(squadron, mission):
-        answers = [Answer("Leader's re-roll spent", SpendReroll)]
-        yield Prompt(f"token-{mission.id}", "", answers, (mission.leader,), gm=True, optional=True)
+        yield Prompt(mission.prompt("token"), "", _SPEND, (mission.leader,), gm=True, optional=True)

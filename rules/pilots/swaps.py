@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rules.core.actions import Option
+from rules.core.actions import Choice, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find
@@ -15,7 +15,8 @@ from rules.core.text import bold, command, listing
 from rules.pilots import fitting
 from rules.pilots.catalogue import ELITE, Catalogue
 from rules.pilots.ledger import Receipt
-from rules.pilots.pins import Pinned
+from rules.pilots.news import announce
+from rules.pilots.pins import SquadronAction
 from rules.pilots.state import REBEL_COLOUR, Offer, Pilot, Ship, Squadron
 
 
@@ -77,11 +78,16 @@ def _goods(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[
     return [*cards, *(ship.name for ship in view.pilots[seat].hangar)]
 
 
-def _their_goods(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    return _goods(view, find(str(filled.get("player", "")), view.serving), filled)
+def _their_goods(view: Squadron, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
+    """Everyone's, until a player is named."""
+    named, holders = find(str(filled.get("player", "")), view.serving), dict[str, list[str]]()
+    for other in [named] if named else _others(view, seat, filled):
+        for name in dict.fromkeys(_goods(view, other, filled)):
+            holders.setdefault(name, []).append(other)
+    return [Choice(name, f"{name} ({listing(seats, most=3)})") for name, seats in sorted(holders.items())]
 
 
-class Swap(Pinned):
+class Swap(SquadronAction):
     """Offer another pilot a swap of ships, cards or credits."""
 
     kind = "pilot swap"
@@ -103,12 +109,12 @@ class Swap(Pinned):
         trial = {seat: squadron.at_base(seat).model_copy(deep=True) for seat in (ctx.seat, to)}
         offer.terms = _exchange(squadron.shop, trial, offer)[0]
         self.pin(pilot=[pilot.career for pilot in trial.values()], swap=offer.terms)
-        lines = [offer.terms, *["This replaces their earlier offer."] * (ctx.seat in squadron.offers)]
+        lines = ["This replaces their earlier offer."] * (ctx.seat in squadron.offers)
         squadron.offers[ctx.seat] = offer
         ctx.tell(EVERYONE, Card(title=f"{ctx.seat} offers {to} a swap", lines=lines, colour=REBEL_COLOUR))
 
 
-class AnswerSwap(Pinned):
+class AnswerSwap(SquadronAction):
     kind = "pilot swap answer"
     slash = False
     phases = ("lobby", "live")
@@ -123,7 +129,7 @@ class AnswerSwap(Pinned):
         self.pin(offer=offer.id)
         if not self.agree:
             verb = "declines" if ctx.seat == offer.to else "withdraws"
-            ctx.tell(EVERYONE, Card(title=f"{ctx.seat} {verb} the swap", lines=["Nothing changes hands."]))
+            announce(squadron, ctx, f"{ctx.seat} {verb} the swap", [])
             return
         pilots = {seat: squadron.at_base(seat) for seat in (self.proposer, offer.to)}
         terms, news = _exchange(squadron.shop, pilots, offer)
@@ -135,13 +141,12 @@ class AnswerSwap(Pinned):
                 receipt.add(gain, f"Swap with {other}")
                 news[seat].append(receipt.balance)
         sections = [Section(title=seat, lines=lines) for seat, lines in news.items()]
-        title = f"{self.proposer} and {offer.to} swap"
-        ctx.tell(EVERYONE, Card(title=title, lines=[terms], sections=sections, colour=REBEL_COLOUR))
+        announce(squadron, ctx, f"{self.proposer} and {offer.to} swap", [terms], sections)
 
 
 def prompts(squadron: Squadron) -> Iterator[Prompt]:
     for by, offer in squadron.offers.items():
         yes, no = {"proposer": by, "agree": True}, {"proposer": by, "agree": False}
         answers = [Answer("Accept", AnswerSwap, yes, style="success"), Answer("Decline", AnswerSwap, no)]
-        yield Prompt(f"swap-{offer.id}", f"answer the offer: {offer.terms.removesuffix('.')}", answers, (offer.to,))
+        yield Prompt(f"swap-{offer.id}", f"answer the offer.\n↳ {offer.terms.removesuffix('.')}", answers, (offer.to,))
         yield Prompt(f"unswap-{offer.id}", "", [Answer("Withdraw", AnswerSwap, no)], (by,), optional=True)

@@ -8,8 +8,9 @@ from rules.core.notices import Card, only
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, count, listing
 from rules.pilots.earnings import Earnings
-from rules.pilots.pins import Pinned
-from rules.pilots.state import REBEL_COLOUR, Mission, Squadron
+from rules.pilots.pins import SquadronAction
+from rules.pilots.sorties import Mission
+from rules.pilots.state import REBEL_COLOUR, Squadron
 
 _MOST_TAPS = 150
 _UNDO = "undo"
@@ -17,7 +18,7 @@ _COUNTS = {"hits": "Hit", "taken": "Was hit", "friendly": "Hit a friend"}
 HIGHEST_VICTIM = 12  # the best pilot card, raised by every card that adds skill
 
 
-class Tap(Pinned):
+class Tap(SquadronAction):
     kind = "tally"
     slash = False
     secret = True  # so that the taps stay out of the channel
@@ -44,22 +45,20 @@ class Tap(Pinned):
             f"Hit an enemy in {bold(count(tally.hits, 'round'))}",
             f"Was hit in {bold(count(tally.taken, 'round'))}",
             *[f"Hit a friend in {bold(count(tally.friendly, 'round'))}"] * bool(tally.friendly),
-            f"Kills: {bold(len(tally.kills))}" + f" (skill {listing(map(str, tally.kills))})" * bool(tally.kills),
+            bold(count(len(tally.kills), "kill")) + f" (Skill {listing(map(str, tally.kills))})" * bool(tally.kills),
             f"In hand: {bold(f'{earnings.total} GC')}",
-            "Tap Hit once a round, including a round in which you kill.",
+            "Tap Hit once a round, even with a kill.",
         ]
         card = Card(title=f"Tally: {ctx.seat}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(only(ctx.seat), card, ask=prompt_ids(mission))
+        ctx.tell(only(ctx.seat), card, ask=[mission.prompt(kind) for kind in ("tally", "untally", "kill")])
 
 
 def prompt_ids(mission: Mission) -> list[str]:
-    return [f"tally-{mission.id}", f"kill-{mission.id}"]
+    return [mission.prompt("tally"), mission.prompt("kill")]
 
 
-_TAPS = [
-    *(Answer(label, Tap, {"what": what}) for what, label in _COUNTS.items()),
-    Answer("Take back", Tap, {"what": _UNDO}),
-]
+_TAPS = [Answer(label, Tap, {"what": what}) for what, label in _COUNTS.items()]
+_TAKE_BACK = [Answer("Take back", Tap, {"what": _UNDO})]
 _KILLS = [Answer(f"Kill: Pilot Skill {skill}", Tap, {"what": str(skill)}) for skill in range(1, HIGHEST_VICTIM + 1)]
 
 
@@ -68,3 +67,5 @@ def prompts(squadron: Squadron) -> Iterator[Prompt]:
         tally, kill = prompt_ids(mission)
         yield Prompt(tally, "", _TAPS, seats, optional=True)
         yield Prompt(kill, "", _KILLS, seats, optional=True, menu="Kill: the victim's Pilot Skill")
+        if tapped := tuple(seat for seat, sortie in mission.sorties.items() if sortie.taps):
+            yield Prompt(mission.prompt("untally"), "", _TAKE_BACK, tapped, optional=True, secret=True)

@@ -6,9 +6,9 @@ from rules.pilots.ranks import RANKS
 TOPICS = {
     "overview": [
         "Rebel pilots fly X-Wing missions together against the GM, and spend their pay on ships, upgrades and skill.",
-        f"Begin with {command('campaign join')}, and pick a ship. A mission: the GM briefs it, pilots sign up, the GM "
-        "launches and ends it, and each pilot files a debrief.",
-        f"Between missions, see {command('pilot shop')}. To get away, use {command('jump')}.",
+        f"Begin with {command('campaign join')}, and pick a ship.",
+        "The GM briefs a mission, you sign up, and you play it on the table. Then file a debrief, and spend your pay "
+        "in the Emporium.",
     ],
     "credits": [
         "You earn 1 GC for each round in which you hit an enemy, 1 for each kill, 1 for each point of skill that a "
@@ -30,7 +30,7 @@ TOPICS = {
         "One attack die is rolled for the pilot, and one for each crew card. A critical kills. If the bot rolled it, "
         "the Squadron Leader may first spend their re-roll.",
         "The ship and its upgrades are lost. Skill, kills, elite cards, surviving crew and the bank are kept.",
-        "Take any basic ship free, with no cashback (house rule), or the type that you lost for its cost less 22 GC.",
+        "Take any basic ship free, with no cashback (house rule), or the type lost for its cost less the grant.",
         "After a death, enlist afresh with a new grant (house rule).",
     ],
     "hyperspace": [
@@ -42,7 +42,7 @@ TOPICS = {
     ],
     "aces": [
         "The pilot with the most kills is Squadron Leader, and may re-roll any one roll in each game.",
-        "Ranks take effect after the mission, and each keeps those before it.",
+        "Ranks take effect after the mission, and each keeps those before it. Each ability works once a game.",
         *(f"{rank.kills} kills, {rank.line}" for rank in RANKS),
     ],
     "mistakes": [
@@ -57,6 +57,7 @@ TOPICS = {
         "one speciality ship for every two pilots. Its D10 adds the pilots' average skill less 2 (house rule).",
         f"Change the deal with {command('emperor reroll')} and {command('emperor edit')}, then use "
         f"{command('emperor reveal')}. {command('emperor squadron')} exports it as XWS.",
+        f"For a scenario's own force, give its XWS file to {command('emperor list')}.",
         "A named ace appears once in a game, and never again after dying.",
         f"To raise the pressure, set better_ties, weapons_shortage or collection. {command('emperor tables')} has "
         "the tables to edit.",

@@ -103,6 +103,6 @@ def test_the_dead_are_honoured_until_a_death_is_struck_off():
     wing = Wing(2)
     wing.fly("Two", kills="1")
     wing.fly(kills="1, 1", shot_down=True, dice="crit")
-    assert "Most kills: One 🪦, with 2." in map(plain, RULESET.honours(wing.state))
+    assert "Most kills: One (killed), with 2." in map(plain, RULESET.honours(wing.state))
     adjust(wing, "deaths", "0")
     assert "Most kills: Two, with 1." in map(plain, RULESET.honours(wing.state)) and wing.state.deaths == 0

@@ -9,13 +9,15 @@ from rules.core.files import Upload
 from rules.core.settings import Set
 from rules.pilots.aces import AcesKilled
 from rules.pilots.briefings import Brief, SignUp
+from rules.pilots.collection import Count
 from rules.pilots.debriefs import Report
-from rules.pilots.emperor import Edit, Reroll, Reveal, Show
+from rules.pilots.editing import Edit, FieldList
+from rules.pilots.emperor import Reroll, Reveal, Show
 from rules.pilots.emporium import Buy, Sell
 from rules.pilots.enlisting import Enlist
 from rules.pilots.imperials import pilot_card
 from rules.pilots.missions import EndMission, Launch
-from rules.pilots.setup import Count, SetSpeciality, Tables, UploadTable
+from rules.pilots.setup import SetSpeciality, Tables, UploadTable
 from rules.xwing.cards import first_edition, read_cards
 from rules.xwing.xws import read_squad
 from tests.harness.table import GM
@@ -56,7 +58,8 @@ def test_six_pilots_of_skill_two_face_four_academy_two_better_and_three_specials
         wing.rig(seat, skill=2)
     dealt = wing.launch(dice="3 7 10").enemy
     assert [each.model for each in dealt] == [*["TIE Fighter"] * 6, "TIE Interceptor", "TIE Bomber", "TIE Punisher"]
-    assert [each.pilot == "Academy Pilot" for each in dealt[:6]] == [True, True, False] * 2
+    assert [each.pilot == "Academy Pilot" for each in dealt[:6]] == [True] * 4 + [False] * 2
+    assert "1–4. Academy Pilot · Skill 1\n↳ TIE Fighter · 12 points each\n5. " in wing.said
 
 
 @pytest.mark.parametrize(("share", "better"), [("none", 0), ("third", 1), ("half", 2), ("two thirds", 3), ("all", 5)])
@@ -115,6 +118,45 @@ def test_the_xws_file_has_the_standard_ids_and_reads_back():
     assert (squad.faction, squad.points, squad.unknown) == ("imperial", 46 + 27 + 3 + 3, [])
 
 
+def squad(*pilots, faction="imperial"):
+    return Upload(name="scenario.json", data=json.dumps({"faction": faction, "pilots": pilots}).encode())
+
+
+VADER = {"name": "darthvader", "ship": "tieadvanced", "upgrades": {"ept": ["predator"]}}
+SHUTTLE = {"name": "omicrongrouppilot", "ship": "lambdaclassshuttle", "upgrades": {"crew": ["gunner"]}}
+
+
+def test_a_scenarios_own_list_replaces_the_deal_in_secret():
+    wing = Wing(2)
+    wing.launch()
+    wing.do(GM, FieldList, file=squad(VADER, SHUTTLE))
+    assert [(each.pilot, each.cards) for each in enemy(wing)] == [
+        ("Darth Vader", ["Predator"]),
+        ("Omicron Group Pilot", ["Gunner"]),
+    ]
+    assert f"{29 + 3 + 21 + 5} points" in wing.said and "Vader" not in wing.view("One").model_dump_json()
+    assert not any(notice.audience.everyone for notice in wing.last.notices)
+    wing.do(GM, EndMission, outcome="failed")
+    assert wing.state.last_mission.aces == ["Darth Vader"]
+
+
+@pytest.mark.parametrize(
+    ("file", "why"),
+    [
+        (squad(VADER, VADER), "an ace appears only once"),
+        (squad({"name": "howlrunner", "ship": "tiefighter"}), "is dead"),
+        (squad({"name": "rookiepilot", "ship": "xwing"}, faction="rebel"), "not an Imperial pilot"),
+        (squad(VADER | {"upgrades": {"ept": ["luck"]}}), "lacks: upgrade “luck”"),
+        (squad(*[SHUTTLE] * 61), "at most 60 ships"),
+    ],
+)
+def test_a_list_that_breaks_the_campaigns_rules_is_refused(file, why):
+    wing = Wing()
+    wing.do(GM, AcesKilled, aces="Howlrunner")
+    wing.launch()
+    assert why in wing.refusal(GM, FieldList, file=file)
+
+
 def test_rerolling_one_ship_leaves_the_rest():
     wing = Wing(4)
     before = wing.launch(dice="1 4").enemy
@@ -134,7 +176,7 @@ def test_an_ace_flies_once_in_a_game_and_never_after_dying_in_any_ship():
     wing.do(GM, Brief, name="Next", bounty=0)
     wing.do("One", SignUp)
     assert "which Imperial aces died" in wing.refusal(GM, Launch)
-    wing.press(GM, "Aces killed", aces="maarek stele")
+    wing.press(GM, "Name the dead", aces="maarek stele")
     wing.do(GM, Launch)
     assert "is dead" in wing.refusal(GM, Edit, pilot="Maarek Stele", ship="TIE Defender")
     wing.do(GM, AcesKilled, aces="Maarek Stele", revive=True)
@@ -192,6 +234,12 @@ def test_the_speciality_table_can_be_edited_and_replaced():
     )
     assert speciality(wing, "4") == ("TIE Bomber", ["Seismic Charges", "Hull Upgrade"])
     assert [speciality(wing, dice)[0] for dice in ("5 3", "9 4")] == ["TIE Reaper", "TIE Phantom"]
+
+
+def test_the_speciality_table_reads_as_the_source_prints_it():
+    wing = Wing()
+    wing.do(GM, Tables)
+    assert all(row in wing.said for row in ("1–3: TIE Interceptor\n4:", "7–8: TIE Bomber", "12+, D6 3–4: TIE Phantom"))
 
 
 def test_the_tables_that_the_gm_is_given_upload_unchanged():

@@ -61,7 +61,7 @@ def test_each_ship_has_its_price_trade_in_and_bar(name, cost, trade_in, bar):
 
 def test_a_t65_and_17_buy_an_e_wing_and_16_do_not():
     wing = Wing(ship="T-65").rig(bank=16)
-    assert "costs 27 GC, and One has 16 GC and 10 traded in: 1 short" in wing.refusal(
+    assert "That costs 27 GC, and you have 26 with the trade-in." in wing.refusal(
         "One", Buy, item="E-Wing", trade_in="T-65"
     )
     wing.rig(bank=17).buy("E-Wing", trade_in="T-65")
@@ -114,7 +114,7 @@ def test_what_does_not_fit_is_refused_with_the_reason_and_is_not_on_offer(ship, 
 
 def test_suggestions_show_prices_and_allow_for_the_trade_in():
     wing = Wing().rig(bank=3, ships={"T-65 X-Wing": ["R2 Astromech"]})
-    assert on_offer(wing)["Proton Torpedoes"] == "Proton Torpedoes: 4 GC, Torpedo (1 short)"
+    assert on_offer(wing)["Proton Torpedoes"] == "Proton Torpedoes · 4 GC · Torpedo (1 short)"
     assert "R2-D2" in on_offer(wing, trade_in="R2 Astromech")
 
 

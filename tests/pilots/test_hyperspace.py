@@ -52,10 +52,10 @@ def wing():
 
 def test_skill_five_with_an_astromech_carries_one_critical(wing):
     wing.do("One", Jump, dice="crit hit blank")
-    assert "turn 2 rolls 6 dice and needs 1 critical (1 carried): 55.1%" in wing.said
+    assert "1 of 2 criticals carried\nTurn 2: 1 critical in 6 dice · 55.1%" in wing.said
     assert "6 × attack die" in wing.refusal("One", Jump, dice="hit hit hit")
     wing.do("One", Jump, dice="hit hit hit hit hit focus")
-    assert "turn 3 is automatic" in wing.said
+    assert "Turn 3: automatic" in wing.said
     wing.press("One", "Jump: turn 3")
     assert "away on turn 3" in wing.said and not wing.last.rolls
     assert "jump already" in wing.refusal("One", Jump)
@@ -69,7 +69,7 @@ def test_an_ionised_turn_is_not_counted_and_each_pilot_keeps_their_own_criticals
     wing.do("Two", Jump, dice="crit hit hit")
     assert "Two: away on turn 2" in wing.said
     wing.do("One", Jump, dice="crit hit hit hit hit hit")
-    assert "One: turn 2, not yet" in wing.said
+    assert "One: no jump on turn 2" in wing.said
 
 
 def test_in_a_mission_the_pilot_and_ship_decide_the_dice(wing):
@@ -83,7 +83,7 @@ def test_the_leader_may_reroll_one_of_the_bots_rolls_which_replaces_it(wing):
     assert "no longer" in wing.refusal("One", RerollJump, pilot="One")
     wing.do("Two", Jump)
     assert "for the Squadron Leader" in wing.refusal("Two", RerollJump, pilot="Two")
-    (again,) = wing.press("One", "Leader's re-roll for Two").rolls
+    (again,) = wing.press("One", "Re-roll as Leader").rolls
     jump = wing.state.flight.sorties["Two"].jump
     assert (len(again.faces), jump.turn, jump.criticals) == (2, 1, again.faces.count("crit"))
     assert "no Squadron Leader's re-roll" in wing.refusal("One", RerollJump, pilot="Two")

@@ -56,7 +56,7 @@ async def test_five_pilots_fly_ten_missions(club):
         if number == 8:
             await club.do("Three", "press HWK-290")
     assert "One: Z-95 Headhunter, skill 4, 10 kills" in last.public[-1].attachments[0].description
-    assert (await picture(last.public[-1])).width == 1200
+    assert (await picture(last.public[-1])).width == 720
     table = await (await club.do("gm", "/standings format:csv")).public[0].attachments[0].read()
     bounties = 9 * 5
     assert table.decode("utf-8-sig").splitlines() == [
@@ -67,8 +67,8 @@ async def test_five_pilots_fly_ten_missions(club):
         f"Two,1,0,{6 + bounties},HWK-290",
         f"Three,1,0,{6 + 2 * (1 + 1 + 5)},HWK-290",
     ]
-    assert "lost in Sortie 8" in (await club.do("One", "/roster")).text
-    assert "Rebellion Grant" in (await club.do("One", "/pilot ledger")).text
+    assert "Skill 1 · Sortie 8" in (await club.do("One", "/roster")).text
+    assert "Rebellion Grant" in (await club.do("One", "/pilot ledger page:2")).text
     await club.do("gm", "/campaign end")
     assert "Final standings" in (await club.do("gm", "press End the campaign")).text
 
@@ -83,7 +83,7 @@ async def test_the_tally_is_one_private_card_and_fills_in_the_one_debrief_form(f
     await flight.do("gm", "press Mission completed")
     await flight.do("One", "/result")
     form = (await flight.do("One", "press Debrief")).form
-    assert [each["component"].get("value") for each in form["components"]] == ["2", "1", None, "4"]
+    assert [each["component"].get("value") for each in form["components"]] == ["2", "4", "1", None]
     assert (
         "11 GC = 2 hits + 1 kill + 3 better pilot − 1 hit + 1 survived + 5 bounty"
         in (await flight.do("One", "fill")).text
@@ -98,7 +98,7 @@ async def test_in_a_shortage_the_same_form_asks_what_was_fired(club):
     await club.do("gm", "/campaign set setting:weapons_shortage value:on")
     for _ in range(2):
         await club.do("Four", "/pilot buy item:Flechette Torpedoes")
-    assert "2 GC, and Four has 0 GC" in await club.refused("Four", "/pilot buy item:Targeting Computer")
+    assert "That costs 2 GC, and you have 0." in await club.refused("Four", "/pilot buy item:Targeting Computer")
     await launch(club, ["Four"])
     await club.do("gm", "press Mission failed")
     await club.do("Four", "press Debrief")
@@ -132,7 +132,7 @@ async def test_a_jump_needs_no_campaign_and_its_buttons_outlast_a_restart(club):
     assert "55.1%" in (await club.do("visitor", "/jump skill:5 astromech:yes dice:crit hit hit")).text
     assert "someone else's" in await club.refused("other", "press Jump: turn 2")
     await club.server.restart()
-    assert "6 dice and needs 1 critical" in (await club.do("visitor", "press Ionised")).text
+    assert "1 critical in 6 dice" in (await club.do("visitor", "press Ionised")).text
     await club.do("visitor", "press Jump: turn 2 (table dice)")
     await club.do("visitor", "fill dice:hit hit hit hit hit hit")
     assert "away on turn 3" in (await club.do("visitor", "press Jump: turn 3")).text
@@ -174,7 +174,27 @@ async def test_the_missions_date_is_the_deadline(club):
 async def test_a_purchase_and_its_trade_in_take_no_typing(club):
     await enlist(club, ["One"])
     await club.do("One", "press Emporium")
-    form = (await club.do("One", "press Buy")).form
+    form = (await club.do("One", "press Buy a ship")).form
     assert all("options" in each["component"] for each in form["components"])
     bought = await club.do("One", "fill item:HWK-290 trade_in:Z-95 Headhunter")
-    assert bought.public and "Bank: 10 + 6 − 16 = 0 GC" in bought.text
+    assert bought.public and "+6 GC: Traded in Z-95 Headhunter\n−16 GC: HWK-290\nNow 0 GC" in bought.text
+
+
+async def test_the_card_form_offers_only_what_can_be_paid_for_and_a_guest_can_shop(club):
+    await enlist(club, [])
+    await club.do("gm", "/gm seat name:Guest")
+    await club.do("gm", "/pilot enlist ship:T-65 for:Guest")
+    for label in ("Emporium", "Emporium for Guest", "Buy a card"):
+        await club.do("gm", f"press {label}")
+    form = (await club.do("gm", "press Buy a card for Guest")).form
+    offered = [option["value"] for each in form["components"] for option in each["component"]["options"]]
+    assert "R2 Astromech" in offered and not {"R2-D2", "Z-95 Headhunter"} & set(offered)
+    assert "Paid 1 GC. Now 0 GC" in (await club.do("gm", "fill item:R2 Astromech")).text
+
+
+async def test_no_card_of_a_mission_has_more_than_eight_buttons(flight):
+    await flight.do("One", "press Hit")
+    for who in ("One", "Two", "gm"):
+        await flight.do(who, "/status")
+        shown = [[each for each in controls(m) if not hasattr(each, "options")] for m in flight.server.history(who)]
+        assert max(map(len, shown)) <= 8

@@ -10,9 +10,9 @@ from rules.core.seats import Join, Leave
 from rules.core.settings import Set
 from rules.pilots import RULESET, ledger, ranks
 from rules.pilots.briefings import Brief, Scrub, SignUp, SitOut
-from rules.pilots.cards import ShowLedger
 from rules.pilots.debriefs import Report
 from rules.pilots.enlisting import Enlist, Replace
+from rules.pilots.ledger import ShowLedger
 from rules.pilots.missions import Launch
 from rules.pilots.survival import Decide, SpendReroll
 from tests.harness.table import GM, words
@@ -44,7 +44,8 @@ def test_shot_down_and_alive_keeps_the_bounty_the_kill_and_the_elite_card():
         ({"taken": 6, "hits": 1}, 5),  # floored before the bounty
         ({"taken": 2, "hits": 4, "friendly": 1}, 7),
         ({"hits": 2, "kills": "1, 6"}, 2 + 2 + 2 + 1 + 5),  # the weaker victim costs nothing
-        ({"kills": "PS5 and PS 5"}, 2 + 2 + 1 + 5),
+        ({"kills": "PS5 and PS 5"}, 1 + 2 + 2 + 1 + 5),  # a kill pays on top of a hit, even one left out
+        ({"kills": "1", "hits": 0}, 1 + 1 + 5),
         ({"kills": "0"}, 6),
         ({"hits": 2, "outcome": "failed"}, 3),
     ],
@@ -100,7 +101,7 @@ def test_each_crew_card_has_its_own_die_and_survivors_wait_in_reserve():
 def test_a_dead_pilot_is_remembered_and_the_player_starts_afresh():
     wing = Wing().rig(skill=4, kills=6, bank=9)
     wing.fly(shot_down=True, kills="1", dice="crit")
-    assert "One: skill 4, 7 kills, lost in Patrol" in words(RULESET.roster(wing.state, "One"))
+    assert "One · 7 kills\n↳ Skill 4 · Patrol" in words(RULESET.roster(wing.state, "One"))
     wing.do("One", Enlist, ship="Z-95")
     assert (wing["One"].skill, wing["One"].kills, wing["One"].bank) == (1, 0, 10) and wing.balanced()
 
@@ -121,20 +122,20 @@ def crashed(fatal=True, spent=False):
 
 def test_the_leader_is_offered_the_reroll_before_a_death_is_final():
     wing = crashed()
-    assert wing["Two"].enlisted and wing["Two"].bank == 0 and "Re-roll for Two" in wing.owed_by("One")
+    assert wing["Two"].enlisted and wing["Two"].bank == 0 and "Re-roll" in wing.owed_by("One")
     assert "Squadron Leader" in wing.refusal("Two", Report)
     assert "for the Squadron Leader" in wing.refusal("Two", Decide, pilot="Two", verdict="reroll")
-    wing.press("One", "Re-roll for Two")
+    wing.press("One", "Re-roll")
     (roll,) = wing.last.rolls
     assert wing["Two"].enlisted == (roll.faces != ["crit"])
     assert "no Squadron Leader's re-roll" in wing.refusal("One", SpendReroll)
 
 
-@pytest.mark.parametrize("label", ["Let it stand", "Spent at the table"])
+@pytest.mark.parametrize("label", ["Keep", "Already spent"])
 def test_without_the_reroll_the_death_stands(label):
     wing = crashed()
     wing.press("One", label)
-    assert not wing["Two"].enlisted and wing.state.missions[0].reroll == (label == "Let it stand")
+    assert not wing["Two"].enlisted and wing.state.missions[0].reroll == (label == "Keep")
 
 
 def test_no_reroll_is_offered_when_it_is_spent_or_nobody_died():
@@ -162,11 +163,11 @@ def test_four_kills_and_then_six_give_no_ability_until_after_the_mission():
     wing.launch()
     for _ in range(6):
         wing.press("One", "Kill: Pilot Skill 1")
-    assert "once a game" not in words(RULESET.roster(wing.state, "One"))
+    assert "Ace:" not in words(RULESET.roster(wing.state, "One"))
     wing.end()
     wing.do("One", Report)
     roster = words(RULESET.roster(wing.state, "One"))
-    assert "One, Double Ace" in roster and roster.count("once a game") == 2
+    assert "Double Ace:" in roster and roster.count("Ace:") == 2
 
 
 def test_the_seven_ranks():
@@ -232,7 +233,7 @@ def test_reminders_go_to_those_who_may_fly_and_then_to_those_who_owe_a_debrief()
     assert reminded(wing, days=9) == []
     wing.end()
     wing.do("One", Report)
-    assert reminded(wing, days=9) == [{"Two"}, {"Two"}]
+    assert reminded(wing, days=9) == [{"Two"}, {"Two", GM}]
     wing.do("Two", Report)
     assert not wing.state.timers
 
@@ -242,6 +243,16 @@ def test_standings_rank_by_kills_and_then_by_lifetime_earnings():
     standings = RULESET.standings(wing.state)
     assert standings.columns == ("name", "skill", "kills", "credits", "ship")
     assert standings.rows == [["Three", 2, 3, 0, "B-Wing"], ["Two", 1, 2, 0, "B-Wing"], ["One", 1, 2, 9, "B-Wing"]]
+
+
+def test_standings_name_the_recruits_and_the_roster_the_empty_slots():
+    wing = Wing(2, ship=None)
+    assert words(RULESET.standings(wing.state).card).endswith("completed\nYet to enlist: One and Two.")
+    wing.do("One", Enlist, ship="Y-Wing")
+    wing.buy("Proton Torpedoes")
+    assert "1. One · 0 kills" in words(RULESET.standings(wing.state).card)
+    roster = words(RULESET.roster(wing.state, "One"))
+    assert "Torpedo: Proton Torpedoes\nEmpty: Turret, Torpedo, Astromech, Title, Modification" in roster
 
 
 def test_a_mission_name_cannot_forge_a_ledger_line():
@@ -261,5 +272,5 @@ def test_the_whole_ledger_is_kept_while_the_snapshot_stays_small():
         sizes.append(len(wing.last.position.snapshot))
     assert [line.amount for line in ledger.lines(wing.state, "One")] == [22, -22, *[2, 5] * 30]
     assert max(sizes[20:]) < max(sizes[:10]) + 100
-    wing.do("One", ShowLedger, page=3)
-    assert "+22 Rebellion Grant → 22 GC" in wing.said
+    wing.do("One", ShowLedger, page=6)
+    assert "+22 → 22 GC · #4\n↳ Rebellion Grant" in wing.said

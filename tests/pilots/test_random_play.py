@@ -17,6 +17,7 @@ from rules.core.settings import Set
 from rules.pilots import RULESET
 from rules.pilots.briefings import SignUp
 from rules.pilots.debriefs import Report
+from rules.pilots.editing import FieldList
 from rules.pilots.emporium import Buy
 from rules.pilots.fitting import Bay
 from rules.pilots.setup import UploadTable
@@ -25,7 +26,7 @@ from tests.harness.corrections import check_corrections
 from tests.harness.table import GM
 from tests.pilots.wing import Wing
 
-COMMANDS = [action for action in RULESET.actions if action.slash and action is not UploadTable]
+COMMANDS = [action for action in RULESET.actions if action.slash and action not in (UploadTable, FieldList)]
 MISSION_FACTS = ("bounty", "Squadron Leader", "Leader's re-roll", "last mission's outcome", "last mission's bounty")
 SMALL_CLUB = "name,count\nX-Wing,2\nY-Wing,1\nHWK-290,1\nYT-1300,1\nK-Wing,1\nTIE Fighter,3\nTIE Bomber,1\n"
 
@@ -73,7 +74,7 @@ def wind_down(wing, rng):
         owed = [p for p in wing.prompts if p.id.startswith(("enlist", "replace", "debrief", "survival", "aces", "end"))]
         if not owed:
             break
-        answer(wing, rng, owed[0], [each for each in owed[0].answers if each.label != "Aces killed"])
+        answer(wing, rng, owed[0], [each for each in owed[0].answers if each.label != "Name the dead"])
     if not wing.state.mission:
         wing.press(GM, "Brief a mission", name="Last", bounty=1)
     for seat in set(wing.state.playing) - set(wing.state.mission.sorties):
@@ -105,7 +106,11 @@ def play(seed, steps=350, adjusting=False):
             elif (luck := rng.random()) < 0.5:
                 command(wing, rng)
             elif luck < 0.98:
-                answer(wing, rng, rng.choice([p for p in wing.prompts if not p.optional or rng.random() < 0.3]))
+                answer(
+                    wing,
+                    rng,
+                    rng.choice([p for p in wing.prompts if p.answers and (not p.optional or rng.random() < 0.3)]),
+                )
             elif luck < 0.99:
                 wing.skip(days=2)
             else:

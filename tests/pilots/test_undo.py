@@ -77,7 +77,7 @@ async def test_with_30_credits_a_second_20_credit_purchase_is_refused_by_every_r
     await base.do("gm", "/gm adjust seat:One what:credits value:+1 reason:A T-65 costs 21")
     first = entry(await base.do("One", "/pilot buy item:T-65"))
     for who, line in (("One", "/pilot buy item:T-65"), ("gm", "/pilot buy item:T-65 for:One")):
-        assert "11 short" in await base.refused(who, line)
+        assert "costs 21 GC, and you have 10" in await base.refused(who, line)
     await undo(base, first)
     undone = base.sql("SELECT entry FROM journal ORDER BY id DESC")[0][0]
     await base.do("One", "/pilot buy item:T-65")
@@ -119,7 +119,10 @@ async def test_a_ledger_page_that_an_undo_rewrites_is_kept(base):
     gifts = [entry(await base.do("gm", "/gm adjust seat:One what:credits value:+1 reason:Gift")) for _ in range(12)]
     await undo(base, gifts[0])
     await base.server.restart()
-    assert "Gift → 21 GC" in (await base.do("One", "/pilot ledger")).text
+    assert (
+        f"+1 → {10 + 11} GC · #{gifts[-1]}\n↳ Adjusted by the GM. Reason: Gift"
+        in (await base.do("One", "/pilot ledger")).text
+    )
 
 
 async def test_nothing_shows_a_player_the_squadron_before_it_is_revealed(base):
