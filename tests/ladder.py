@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from rules.core import reports
 from rules.core import state as core
 from rules.core.actions import Action, Option, seat_names
 from rules.core.battles import open_battle
@@ -11,7 +12,7 @@ from rules.core.facts import Fact, whole
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import Answer, Prompt
-from rules.core.ruleset import Ruleset, Standings
+from rules.core.ruleset import Ruleset
 
 
 class Settings(core.Settings):
@@ -83,13 +84,11 @@ class Ladder(Ruleset[League]):
         return self.standings(league).card.lines
 
     def roster(self, league, seat):
-        return Card(title=seat, lines=self.status(league, seat))
+        return reports.roster(league, seat, self.status(league, seat))
 
     def standings(self, league):
-        rows = [(seat, rung) for rung, seat in enumerate(league.rungs, 1)]
-        return Standings(
-            Card(title=league.name, lines=[f"{rung}: {seat}" for seat, rung in rows]), ("name", "rung"), rows
-        )
+        places = [reports.Place(seat, (-n,), f"rung {n}", [], [n]) for n, seat in enumerate(league.rungs, 1)]
+        return reports.standings(league, [], ["rung"], places)
 
     def map(self, league, seat):
         return self.standings(league).card

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from rules.campaigns.registry import RULESETS
 from scripts import list_commands
 
 ROOT = Path(__file__).parents[1]
@@ -17,10 +18,22 @@ async def test_the_list_of_commands_is_up_to_date(club):
     assert list_commands.PAGE.read_text("utf-8") == list_commands.page(club.server.bot)
 
 
-def test_every_link_in_the_manual_leads_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))]
-    assert links and not [(page.name, link) for page, link in links if not (page.parent / link).exists()]
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.stem
+)
+def test_every_link_in_the_manual_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / (path or page.name)
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{path}#{anchor}"
+
+
+def test_every_game_has_a_walkthrough():
+    assert set(RULESETS) <= {page for page, _ in WALKTHROUGHS}
 
 
 @pytest.mark.parametrize(("page", "script"), WALKTHROUGHS, ids=[page for page, _ in WALKTHROUGHS])

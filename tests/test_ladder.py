@@ -16,7 +16,7 @@ async def test_a_new_game_gets_commands_forms_results_undo_and_export(club, monk
     await club.do("Bottom", "press Challenge")
     await club.do("Bottom", "fill opponent:Top")
     await club.do("Bottom", "press Bottom won")
-    assert "1: Bottom\n2: Top\n3: Middle" in (await club.do("Top", "press Confirm")).text
+    assert "1. Bottom · rung 1\n2. Top · rung 2\n3. Middle" in (await club.do("Top", "press Confirm")).text
     assert "Bottom, rung: 1 → 3" in await club.refused("gm", "/undo entry:8")
     await club.do("gm", "press Undo it")
     await club.do("gm", "/gm adjust seat:Middle what:rung value:1 reason:Seeded")

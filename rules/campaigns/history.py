@@ -8,7 +8,6 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from rules.campaigns.entries import Journal
-from rules.core import engine
 from rules.core.corrections import Adjust
 from rules.core.facts import Change, Fact, changes
 from rules.core.journal import Entry, standing
@@ -33,7 +32,7 @@ class Viewer:
         return cls(journal, journal.campaign.seat_of(user), journal.sees_all(user))
 
     def notices(self, entry: Entry) -> list[Notice]:
-        return [notice for notice in entry.notices if engine.reaches(notice, self.seat, self.sees_all)]
+        return [notice for notice in entry.notices if notice.reaches(self.seat, self.sees_all)]
 
     def knows_maker(self, entry: Entry) -> bool:
         """A secret action can have a public number, for what it set off, and still hide who made it."""

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from rules.campaigns import store
 from rules.campaigns.campaign import Campaign, Member, Played, Post
 from rules.campaigns.database import Database
-from rules.core import engine
 from rules.core.corrections import Adjust
 from rules.core.engine import Move, Outcome
 from rules.core.notices import EVERYONE, Card, Notice
@@ -37,7 +36,7 @@ class Draft:
         if posts:
             campaign.latest = posts[0].notice.card.title
         seat = outcome.seat or campaign.state.seat_of(move.member)
-        private = [n for n in outcome.notices if not n.audience.everyone and engine.reaches(n, seat, is_gm)]
+        private = [n for n in outcome.notices if not n.audience.everyone and n.reaches(seat, is_gm)]
         own = [n for n in private if seat in n.audience.seats or not n.audience.seats]
         # An adjustment names its maker anyway, so only a game with secrets need hide the command's options.
         secret = move.action.secret and (campaign.rules.keeps_secrets or not isinstance(move.action, Adjust))

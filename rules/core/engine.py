@@ -1,6 +1,6 @@
-"""Playing one move: who may make it, applying it, and ending its notices with whoever moves next."""
+"""Playing one move: who may make it, and the position that it leads to."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -8,13 +8,14 @@ from typing import Any
 
 from rules.core import battles, corrections, deadlines, gms, lifecycle, seats, settings
 from rules.core.actions import Action, Query
+from rules.core.addressing import address
 from rules.core.calendar import next_tick
 from rules.core.clock import Tick
 from rules.core.context import Context
 from rules.core.journal import Entry, as_told
 from rules.core.model import Refused
 from rules.core.notices import Notice
-from rules.core.prompts import Prompt, asks
+from rules.core.prompts import Prompt
 from rules.core.rolls import Dice, Roll
 from rules.core.ruleset import Ruleset
 from rules.core.state import State
@@ -31,7 +32,6 @@ CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
     Tick,
 )
 PUBLIC = ""  # the key of the public sequence of entry numbers
-_MOST_REPEATED = 4
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def create(rules: Ruleset[Any], action: lifecycle.Create, gm: int, now: datetime
     state.rolled = rolled
     action.apply(state, ctx)
     position = Position.load(rules, state.model_dump_json().encode(), state.texts(), {PUBLIC: 1})
-    notices = _address(ctx, action, [], position)
+    notices = address(ctx, action, position.state, [], position.prompts)
     for notice in notices:
         notice.entry, notice.member = "1", gm
     return Outcome(position, "1", None, notices, ctx.dice.rolls)
@@ -121,7 +121,7 @@ def play(before: Position, move: Move, secret: bytes, rewound: State | None = No
     ctx = apply(rules, state, move, dice, lambda own: (str(following(PUBLIC)), f"{own}-{following(own)}"))
     seat = ctx.acting
     if isinstance(action, Query):
-        return Outcome(before, "", seat, _address(ctx, action, before.prompts, before))
+        return Outcome(before, "", seat, address(ctx, action, before.state, before.prompts, before.prompts))
     public = not action.secret or any(notice.audience.everyone for notice, _ in ctx.told)
     audience = PUBLIC if public else seat or "GM"
     # Loading what will be saved proves that it can be loaded.
@@ -129,7 +129,7 @@ def play(before: Position, move: Move, secret: bytes, rewound: State | None = No
     numbers, spare = {**before.numbers, audience: following(audience)}, [parse(rules, snapshot, state.texts())]
     after = Position(rules, snapshot, state, _prompts(rules, state), numbers, spare)
     entry = ctx.entry if public else ctx.secret_entry
-    notices = _address(ctx, action, before.prompts, after)
+    notices = address(ctx, action, state, before.prompts, after.prompts)
     for notice in notices:
         own_business = not notice.audience.everyone and set(notice.audience.seats) <= {seat}
         notice.entry = entry if public or own_business else ""
@@ -221,38 +221,3 @@ def _check_phase(state: State, action: Action[Any]) -> None:
             "ended": f"This campaign is over. {state.outcome} Open another with {command('campaign create')}.",
         }[state.phase]
     )
-
-
-def _address(ctx: Context, action: Action[Any], before: Sequence[Prompt], after: Position) -> list[Notice]:
-    """Put each prompt on the notice that should carry it, and ping those whose move it has become."""
-    state, is_open = after.state, {prompt.id: prompt for prompt in after.prompts}
-    old = {prompt.id for prompt in before}
-    carried = [[is_open[id_] for id_ in ask if id_ in is_open] for _, ask in ctx.told]
-    placed = {prompt.id for prompts in carried for prompt in prompts}
-    public = [i for i, (notice, _) in enumerate(ctx.told) if notice.audience.everyone and not notice.reminder]
-    private = [
-        i for i, (notice, _) in enumerate(ctx.told) if reaches(notice, ctx.acting, ctx.is_gm) and i not in public
-    ]
-    for prompt in after.prompts:
-        homes = private if prompt.secret else public or private
-        if prompt.id not in old and prompt.id not in placed and homes:
-            carried[homes[-1]].append(prompt)
-    if public and not isinstance(action, Query) and not any(carried[i] for i in public):
-        # Nothing new is owed, so say again what is; the player's own business first.
-        waiting = [prompt for prompt in after.prompts if not prompt.secret]
-        own = [] if action.secret else [p for p in waiting if ctx.acting in p.seats and not p.optional]
-        carried[public[-1]] = (own if own and state.phase == "live" else waiting)[:_MOST_REPEATED]
-    for index, ((notice, _), prompts) in enumerate(zip(ctx.told, carried, strict=True)):
-        everyone = notice.audience.everyone and not isinstance(action, Query)
-        prompts = [p for p in prompts if (not p.secret if everyone else p.known_to(ctx.acting, ctx.is_gm))]
-        notice.asks = asks(prompts, state, None if everyone else state.seat_of(ctx.member))
-        if everyone and not notice.reminder:
-            moving = [key for p in prompts if p.id not in old and not p.optional for key in p.members(state)]
-            # Whoever acted is already looking at the first notice.
-            looking = ctx.member if index == 0 and not action.secret else None
-            notice.pings = [key for key in dict.fromkeys(moving) if key != looking]
-    return [notice for notice, _ in ctx.told]
-
-
-def reaches(notice: Notice, seat: str | None, gm: bool) -> bool:
-    return gm or notice.audience.everyone or seat in notice.audience.seats

@@ -83,3 +83,6 @@ class Notice(Model):
     member: int | None = None
     for_seat: str | None = None
     table_dice: str = ""
+
+    def reaches(self, seat: str | None, gm: bool) -> bool:
+        return gm or self.audience.everyone or seat in self.audience.seats
