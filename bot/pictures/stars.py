@@ -145,6 +145,7 @@ def draw(data: str) -> Image.Image:
         beside = (abs(x - other[0]) - 8 for other in centres if other != (x, y) and abs(y - other[1]) < 80)
         _region(image, region, x, y, int(min([200, *beside])))
     for region, (x, y) in zip(chart.regions, centres, strict=True):
-        for index, fleet in enumerate(region.fleets):
-            _counter(image, fleet, x, y - 60 - 40 * index)
+        # A third counter goes below, since above it would hide the next region's name.
+        for fleet, drop in zip(region.fleets, (-60, -100, 98), strict=False):
+            _counter(image, fleet, x, y + drop)
     return image

@@ -4,7 +4,7 @@ from rules.core.facts import whole
 from rules.core.model import Refused
 from rules.core.names import match
 from rules.core.text import command
-from rules.imperial_storm import contacts, neutrals, orders, pins, shipyard, units, wings
+from rules.imperial_storm import contacts, marks, neutrals, orders, shipyard, units, wings
 from rules.imperial_storm.rearguard import DAMAGED_TURNS
 from rules.imperial_storm.scenario import PROBE, SQUADRON
 from rules.imperial_storm.state import War
@@ -63,7 +63,7 @@ def move_force(war: War, seat: str, name: str, region: str) -> None:
 def place_ship(war: War, seat: str, name: str, typed: str) -> None:
     _check_quiet(war)
     team = war.teams[seat]
-    before, ship = pins.names(team), team.ships[name]
+    before, ship = marks.names(team), team.ships[name]
     to = match(typed.removeprefix("in "), [LOST, *team.forces, *war.scenario.regions], "task force or region")
     orders.call_off(war, team, name)
     if to == LOST:
@@ -80,19 +80,19 @@ def place_ship(war: War, seat: str, name: str, typed: str) -> None:
     else:
         ship.force, ship.arrived = units.new_force(team, to), war.turn - 1
     units.tidy(team)
-    pins.stamp(team, before, "GM")
+    marks.stamp(team, before, "GM")
 
 
 def set_damage(war: War, seat: str, name: str, typed: str) -> None:
     _check_quiet(war)
     team = war.teams[seat]
-    before, ship = pins.names(team), team.ships[name]
+    before, ship = marks.names(team), team.ships[name]
     turns = whole(typed, "The turns of damage", max(0, ship.damaged_until + 1 - war.turn), 0, DAMAGED_TURNS)
     ship.damaged_until = war.turn - 1 + turns
     if turns:
         contacts.detach(team, name)
         team.forces[ship.force].to = ""
-    pins.stamp(team, before, "GM")
+    marks.stamp(team, before, "GM")
 
 
 def set_probes(war: War, seat: str, name: str, typed: str) -> None:
@@ -131,7 +131,7 @@ def add(war: War, seat: str, force: str, item: str) -> None:
     """Give a task force a ship, a squadron or a probe, free and at once. With no force, a new one forms at home."""
     _check_quiet(war)
     team, scenario = war.teams[seat], war.scenario
-    before, free = pins.names(team), shipyard.room(scenario, team, item)
+    before, free = marks.names(team), shipyard.room(scenario, team, item)
     if item in scenario.ships:
         if force and units.immobile_until(war, team, force):
             raise Refused(f"{force} is damaged, and stays by itself. Add the ship to another task force.")
@@ -146,7 +146,7 @@ def add(war: War, seat: str, force: str, item: str) -> None:
     units.forget_purchase(scenario, team, item)
     if name in team.ships:
         team.ships[name].arrived = war.turn - 1
-    pins.stamp(team, before, "GM")
+    marks.stamp(team, before, "GM")
 
 
 def _book(war: War, seat: str, gain: int) -> None:

@@ -3,7 +3,7 @@
 from rules.core.model import Refused
 from rules.core.text import bold, count
 from rules.imperial_storm import contacts, neutrals, sheet, units
-from rules.imperial_storm.bridge import HOUSE
+from rules.imperial_storm.lines import HOUSE
 from rules.imperial_storm.scenario import NEUTRAL
 from rules.imperial_storm.state import Draft, War
 from rules.imperial_storm.units import Presence
@@ -28,13 +28,13 @@ def _convoy(war: War, region: str, draft: Draft) -> list[str]:
     team.earned += convoy.resources
     team.prize_points += convoy.points
     neutrals.remove_convoy(war, region)
-    prize = f"{convoy.resources:,} resource points and {count(convoy.points, 'victory point')}"
+    prize = f"{convoy.resources} resource points and {count(convoy.points, 'victory point')}"
     return [f"{bold(draft.captor)} captures {convoy.name}: {prize}."]
 
 
 def _leave_field(war: War, seat: str, region: str, *, beaten: bool) -> list[str]:
     team = war.teams[seat]
-    presence = units.positions(team).get(region, Presence())
+    presence = units.presence(team, region)
     stuck, lines = contacts.trapped(war, team, presence), []
     if stuck and beaten:
         ships = {name: ship for name, ship in presence.ships.items() if ship.force in stuck}
@@ -45,9 +45,9 @@ def _leave_field(war: War, seat: str, region: str, *, beaten: bool) -> list[str]
         }
         lost = units.lose(war, team, Presence(ships, aboard).strength)
         lines.append(f"{bold(seat)} also loses what was damaged or had already retreated {HOUSE}: {lost}.")
-    before = units.positions(team).get(region)
+    before = units.presence(team, region)
     contacts.retreat(war, seat, region)
-    if before != units.positions(team).get(region):
+    if before != units.presence(team, region):
         lines.append(f"{bold(seat)}'s survivors leave with no rearguard {HOUSE}.")
     return lines
 
@@ -77,7 +77,7 @@ def settle(war: War, region: str, draft: Draft) -> list[str]:
     if NEUTRAL in here and winner not in (None, NEUTRAL):
         neutrals.scatter(war, region)
     contacts.look(war, region, [seat for seat in seats if seat == winner])
-    lines.insert(0, f"⚔️ Battle of {region}: {bold(winner or 'nobody')} holds the field.")
+    lines.insert(0, f"⚔️ {bold(winner or 'Nobody')} holds the field at {region}.")
     for seat in seats:
         war.teams[seat].news[told[seat] : told[seat]] = lines
     contacts.close(war, region)

@@ -1,18 +1,15 @@
 """What every order shares: who may give it, when, and how it is answered."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
-from rules.core.actions import Action, Choice, Option
+from rules.core.actions import Action, Option
 from rules.core.context import Context
 from rules.core.corrections import SecretOrder
 from rules.core.model import Refused
 from rules.core.notices import Card, only
-from rules.core.text import command, count, listing, member
-from rules.imperial_storm import pins, units
+from rules.core.text import command, listing, member
+from rules.imperial_storm import intelligence, marks
 from rules.imperial_storm.state import COLOURS, Team, War
-
-HOUSE = "(house rule)"
 
 
 def admirals(war: War, seat: str) -> list[int]:
@@ -28,15 +25,28 @@ def check_admiral(war: War, seat: str, key: int | None) -> None:
         )
 
 
-def reply(ctx: Context, title: str, lines: list[str], *ask: str) -> None:
-    """Answer the acting team alone, with its order buttons if it may give orders."""
-    card = Card(title=title, lines=lines, colour=COLOURS[ctx.seat])
-    ctx.tell(only(ctx.seat), card, ask=[*ask, desk(ctx.seat)])
+def check_may_order(war: War, ctx: Context) -> None:
+    check_admiral(war, ctx.seat, ctx.member)
+    if war.halted:
+        raise Refused(f"Turn {war.turn} is locked, and play is halted for a contact. See {command('fleet report')}.")
 
 
-def desk(seat: str) -> str:
-    """The id of the prompt that holds a team's order buttons. They suit any turn, so they need never go stale."""
-    return f"desk-{seat}"
+def desk(seat: str) -> tuple[str, str]:
+    """The ids of a team's order buttons and of its menu. They suit any turn, so they need never go stale."""
+    return f"desk-{seat}", f"more-{seat}"
+
+
+def owed(war: War, seat: str | None, ctx: Context) -> list[str]:
+    """The ids of a team's prompts that have buttons, or of the GM's."""
+    prompts = (each for each in ctx.rules.prompts(war) if each.answers)
+    return [each.id for each in prompts if (seat in each.seats if seat else each.gm)]
+
+
+def reply(war: War, ctx: Context, title: str, lines: list[str], *ask: str) -> None:
+    """Answer the acting team alone, with its order buttons and Ready if it may give orders."""
+    buttons, menu = desk(ctx.seat)
+    ready = [f"orders-{war.posted}"] * (ctx.seat not in war.ready)
+    ctx.tell(only(ctx.seat), Card(title=title, lines=lines, colour=COLOURS[ctx.seat]), [buttons, *ready, menu, *ask])
 
 
 class Order(SecretOrder[War]):
@@ -51,36 +61,19 @@ class Order(SecretOrder[War]):
         check_admiral(war, seat, key)
 
     def apply(self, war: War, ctx: Context) -> None:
-        check_admiral(war, ctx.seat, ctx.member)
-        if war.halted:
-            raise Refused(
-                f"Turn {war.turn} is locked, and play is halted for a contact. See {command('fleet report')}."
-            )
+        check_may_order(war, ctx)
         team, order = war.teams[ctx.seat], self
-        before = set(pins.names(team))
+        before = set(marks.names(team))
         typed = {field: text for field in self.naming if (text := getattr(self, field))}
         if self.pinned is None:
-            self.pinned = pins.pin(team, typed.values())
+            self.pinned = marks.pin(team, typed.values())
         else:
-            order = self.model_copy(update={key: pins.renamed(team, text, self.pinned) for key, text in typed.items()})
-        order.give(ctx.rules.view(war, ctx.seat, False), team, ctx)
-        pins.stamp(team, before, ctx.secret_entry)
+            order = self.model_copy(update={key: marks.renamed(team, text, self.pinned) for key, text in typed.items()})
+        order.give(intelligence.view(war, ctx.seat, False), team, ctx)
+        marks.stamp(team, before, ctx.secret_entry)
 
     def give(self, known: War, team: Team, ctx: Context, /) -> None:
         raise NotImplementedError
-
-
-def own(known: War, seat: str | None) -> Team:
-    """The asker's team, for suggestions; an empty one for whoever has none."""
-    return known.teams.get(seat or "") or Team()
-
-
-def suggest_forces(known: War, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
-    team = own(known, seat)
-    return [
-        Choice(name, f"{name}: {count(len(units.ships_of(team, name)), 'ship')} at {force.region}")
-        for name, force in team.forces.items()
-    ]
 
 
 class Role(Action[War]):
@@ -107,4 +100,4 @@ class Role(Action[War]):
             f"Admirals: {listing(map(member, admirals(war, ctx.seat)))}.",
             f"Tactical officers: {listing(map(member, team.officers))}.",
         ]
-        reply(ctx, f"The officers of {ctx.seat}", lines)
+        reply(war, ctx, f"The officers of {ctx.seat}", lines)

@@ -10,24 +10,25 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find, match
 from rules.core.text import command, count, listing
-from rules.imperial_storm import pins, shipyard, units
-from rules.imperial_storm.bridge import HOUSE, Order, own, reply
+from rules.imperial_storm import lines, marks, shipyard, typed, units
+from rules.imperial_storm.bridge import Order, reply
+from rules.imperial_storm.lines import HOUSE
 from rules.imperial_storm.scenario import PROBE, SQUADRON, bombers_allowed
 from rules.imperial_storm.state import Purchase, Team, War
+from rules.imperial_storm.suggestions import own
 
 
 def _catalogue(known: War, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
     scenario = known.scenario
     items = []
     for name, fleet in scenario.fleets.items() if known.phase == "lobby" else ():
-        total = sum(scenario.price(item) for force in fleet for item in force)
-        items.append(Choice(name, f"{name}: {total:,}, ready-made in {count(len(fleet), 'task force')}"))
+        items.append(Choice(name, f"{name}: {scenario.cost(name)} · {count(len(fleet), 'task force')}"))
     for name, ship in scenario.ships.items():
-        berths = f", carries {count(ship.squadrons, 'squadron')}" * bool(ship.squadrons)
-        items.append(Choice(name, f"{name}: {ship.value:,}{berths}"))
+        berths = f" · carries {ship.squadrons}" * bool(ship.squadrons)
+        items.append(Choice(name, f"{name}: {ship.value}{berths}"))
     for name, fighter in scenario.fighters.items():
-        items.append(Choice(name, f"{name}: {scenario.price(name):,} for {SQUADRON}{' bombers' * fighter.bomber}"))
-    return [*items, Choice(PROBE, f"{PROBE}: {scenario.probe:,}")]
+        items.append(Choice(name, f"{name}: {scenario.price(name)} for {SQUADRON}{' bombers' * fighter.bomber}"))
+    return [*items, Choice(PROBE, f"{PROBE}: {scenario.probe}")]
 
 
 def _destinations(known: War, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
@@ -52,7 +53,7 @@ def _check_quota(team: Team) -> None:
 
 def _where(team: Team, ship: str) -> str:
     if ship in team.ships:
-        return team.forces[team.ships[ship].force].region
+        return units.region_of(team, ship)
     return next(each.at for each in team.purchases if each.name == ship)
 
 
@@ -63,10 +64,8 @@ class Buy(Order):
     naming = ("at", "aboard")
     phases = ("lobby", "live")
 
-    item: Annotated[str, Option("A ship, a squadron, a probe or, in the lobby, a ready-made fleet", _catalogue)]
-    at: Annotated[str | None, Option("A planet of yours; or the ship to carry a squadron or probe", _destinations)] = (
-        None
-    )
+    item: Annotated[str, Option("What to buy", _catalogue)]
+    at: Annotated[str | None, Option("Your planet, or the ship to carry it; home if left out", _destinations)] = None
     number: Annotated[int, Field(ge=1, le=20), Option("How many; 1 if left out")] = 1
     aboard: str = ""  # the ships that it went to, filled in when it is given, so that a replay picks no others
 
@@ -76,16 +75,16 @@ class Buy(Order):
         names = [*scenario.ships, *scenario.fighters, PROBE, *scenario.fleets]
         item = shorts.get(find(self.item, shorts) or "") or match(self.item, names, "item")
         if item in scenario.fleets:
-            lines = self._fleet(known, team, item, ctx.seat)
+            told = self._fleet(known, team, item, ctx.seat)
         else:
-            if (cost := self.number * scenario.price(item)) > before:
-                raise Refused(f"{self.number} × {item} costs {cost:,} points, and you have {before:,}.")
-            carriers = units.parts(self.aboard) or [""] * self.number
-            lines = [self._one(known, team, item, ctx.seat, carrier) for carrier in carriers]
+            shipyard.check_funds(team, self.number * scenario.price(item))
+            carriers = typed.parts(self.aboard) or [""] * self.number
+            told = [self._one(known, team, item, ctx.seat, carrier) for carrier in carriers]
             if item in scenario.fighters and scenario.fighters[item].bomber:
                 _check_quota(team)
-        lines.append(f"Funds: {team.funds:,} = {before:,} − {before - team.funds:,}.")
-        reply(ctx, f"Bought: {self.number} × {item}", lines)
+        # Several squadrons or probes on order for one ship read alike.
+        told = [*dict.fromkeys(told), f"Paid {before - team.funds}. Now {lines.money(team.funds)}."]
+        reply(known, ctx, f"Bought: {f'{self.number} × ' * (self.number > 1)}{item}", told)
 
     def _planet(self, known: War, seat: str) -> str:
         planets = known.planets(seat)
@@ -114,10 +113,10 @@ class Buy(Order):
         at = carrier or (self._planet(known, seat) if is_ship else self._carrier(known, team, item, seat))
         if not is_ship and not carrier:
             self.aboard += f"{at},"
-            self.pinned = (self.pinned or {}) | pins.pin(team, [at])
+            self.pinned = (self.pinned or {}) | marks.pin(team, [at])
         purchase = shipyard.order(known, team, item, at)
         if known.phase != "lobby":
-            return due_line(purchase)
+            return lines.due(purchase)
         if not is_ship:
             return f"{shipyard.hand_over(known, team, purchase)} goes aboard {at}."
         there = [name for name, force in team.forces.items() if force.region == at]
@@ -127,18 +126,13 @@ class Buy(Order):
     def _fleet(self, known: War, team: Team, item: str, seat: str) -> list[str]:
         if known.phase != "lobby":
             raise Refused("Ready-made fleets are for the lobby. Buy reinforcements by the ship and the squadron.")
-        had = set(team.ships)
+        had, before, fleet = set(team.forces), team.funds, known.scenario.fleets[item]
         for _ in range(self.number):
-            shipyard.ready_made(known, team, known.scenario.fleets[item], self._planet(known, seat))
-        if not (new := [name for name in team.ships if name not in had]):
-            raise Refused(f"Your {team.funds:,} points buy none of it. {command('fleet cancel')} sells things back.")
-        return [f"As much of it as your funds allow: {listing(new)}, with their wings. See {command('roster')}."]
-
-
-def due_line(purchase: Purchase) -> str:
-    if purchase.name:
-        return f"{purchase.name} arrives at {purchase.at} at the end of turn {purchase.due}."
-    return f"{purchase.item} joins {purchase.at} at a planet of yours, from the end of turn {purchase.due}."
+            shipyard.ready_made(known, team, fleet, self._planet(known, seat))
+        if not (new := [name for name in team.forces if name not in had]):
+            raise Refused(f"Your {lines.money(before)} buy none of it. {command('fleet cancel')} sells things back.")
+        short = before - team.funds < self.number * known.scenario.cost(item)
+        return [*lines.forces(known, team, new), *["That is as much of it as you can afford."] * short]
 
 
 def _returnable(known: War, team: Team) -> dict[str, Purchase | None]:
@@ -177,4 +171,5 @@ class Cancel(Order):
             team.funds += known.scenario.probe
         if was_within:
             _check_quota(team)
-        reply(ctx, f"Cancelled: {name}", [f"Funds: {team.funds:,} = {before:,} + {team.funds - before:,}."])
+        told = [f"Refunded {team.funds - before}. Now {lines.money(team.funds)}."]
+        reply(known, ctx, f"Cancelled: {name}", told)

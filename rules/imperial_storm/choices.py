@@ -1,6 +1,8 @@
 """An admiral's sealed choice on contact."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from rules.core.actions import Action, Option
@@ -11,13 +13,14 @@ from rules.core.names import match
 from rules.core.notices import GM, Card, Style
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, command, listing
-from rules.imperial_storm import cards, turns, units
-from rules.imperial_storm.bridge import HOUSE, check_admiral, own, reply
+from rules.imperial_storm import situation, turns, typed, units
+from rules.imperial_storm.bridge import check_admiral, owed, reply
+from rules.imperial_storm.lines import HOUSE
 from rules.imperial_storm.rearguard import DAMAGED_TURNS, Withdrawal, needed
 from rules.imperial_storm.state import Decision, Side, War
+from rules.imperial_storm.suggestions import own
 from rules.imperial_storm.tactics import SendTactics
 
-_STYLES: Mapping[Decision, Style] = {"fight": "primary", "scuttle": "danger", "surrender": "danger"}
 _NOUNS = {"withdraw": "withdrawal", "scuttle": "scuttling", "surrender": "surrender"}
 
 
@@ -43,7 +46,7 @@ class _AtContact(Action[War]):
         return side
 
     def withdrawal(self, war: War, seat: str, side: Side) -> Withdrawal:
-        return Withdrawal(war, war.teams[seat], units.positions(war.teams[seat])[self.region], side.threat)
+        return Withdrawal(war, war.teams[seat], units.presence(war.teams[seat], self.region), side.threat)
 
     def propose(self, war: War, side: Side, rearguard: dict[str, int], damaged: str | None, ctx: Context) -> None:
         withdrawal = self.withdrawal(war, ctx.seat, side)
@@ -51,18 +54,22 @@ class _AtContact(Action[War]):
         side.rearguard, side.proposed, side.decision = rearguard, "withdraw", None
         worth = withdrawal.value(rearguard)
         lines = [
-            f"You need {needed(side.threat):,} points: a quarter of {side.threat:,}.",
-            f"{bold('Rearguard')}, worth {worth:,}: {listing(_typed(war, ctx.seat, rearguard))}.",
+            f"{bold('Rearguard')} · {worth} points",
+            *(f"↳ {line}" for line in _typed(war, ctx.seat, rearguard)),
+            f"It needs {needed(side.threat)}: a quarter of {side.threat}.",
         ]
         if side.damaged:
             lines.append(
                 f"That is short by {side.threat / 4 - worth:g}, so under clause 1 {bold(side.damaged)} gets away "
                 f"damaged: immobile for {DAMAGED_TURNS} turns, with No Orders in battle."
             )
-        lines.append(
-            f"The rearguard is lost, unless the enemy leaves too {HOUSE}. Nothing is sealed until you confirm."
-        )
-        reply(ctx, f"Withdraw from {self.region}?", lines)
+        team = war.teams[ctx.seat]
+        for wing, squadrons in units.by_wing(team).items():
+            escapes = any(rearguard.get(name) != each.craft for name, each in squadrons.items())
+            if escapes and (mothership := team.wings[wing].ship) in rearguard:
+                lines.append(f"⚠️ Without {mothership}, {wing} must find a new base.")
+        lines.append(f"You lose the rearguard, unless the enemy leaves too {HOUSE}.")
+        reply(war, ctx, f"Withdraw from {self.region}?", lines)
 
 
 class Choose(_AtContact):
@@ -77,21 +84,21 @@ class Choose(_AtContact):
         side = self.side(war, ctx, self.decision)
         if self.decision not in _NOUNS or (self.confirmed and side.proposed == self.decision):
             side.decision, side.proposed = self.decision, None
-            turn = war.turn
+            turn, told = war.turn, len(war.teams[ctx.seat].news)
             turns.proceed(war, ctx)
             if war.halted and war.turn == turn:
-                cards.brief(war, ctx.seat, ctx)
+                situation.brief(war, f"Sealed at {self.region}: {self.decision}", ctx, told)
         elif self.decision == "withdraw":
             self.propose(war, side, self.withdrawal(war, ctx.seat, side).cheapest() or {}, None, ctx)
         else:
             side.proposed, side.decision = self.decision, None
             team = war.teams[ctx.seat]
-            force = units.tally(team, units.positions(team)[self.region].strength)
-            reply(ctx, f"{self.decision.capitalize()} at {self.region}?", [f"You would lose all of it: {force}."])
+            force = units.tally(team, units.presence(team, self.region).strength)
+            reply(war, ctx, f"{self.decision.capitalize()} at {self.region}?", [f"You would lose all of it: {force}."])
 
 
 def _suggest_ships(known: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    return list(units.positions(own(known, seat)).get(str(filled.get("region")), units.Presence()).ships)
+    return list(units.presence(own(known, seat), str(filled.get("region"))).ships)
 
 
 class Rearguard(_AtContact):
@@ -105,7 +112,7 @@ class Rearguard(_AtContact):
     def apply(self, war: War, ctx: Context) -> None:
         side = self.side(war, ctx, "withdraw")
         presence = self.withdrawal(war, ctx.seat, side).presence
-        counts = units.read_counts(self.rearguard, presence.strength, f"ship or squadron of yours at {self.region}")
+        counts = typed.read_counts(self.rearguard, presence.strength, f"ship or squadron of yours at {self.region}")
         rearguard = {name: number or presence.strength[name] for name, number in counts.items() if number != 0}
         self.propose(war, side, rearguard, self.damaged and match(self.damaged, presence.ships, "ship"), ctx)
 
@@ -125,42 +132,58 @@ class Call(Action[War]):
         side = contact.sides.get(ctx.acting or "") if contact else None
         if contact is None or (ctx.acting and (side is None or side.called)):
             raise Refused("You have no call left to make.")
-        turns.call(war, "Play is still halted", ["Someone is waiting. Please read your report."], ctx)
-        title = "Everyone has been pinged, and nobody was told by whom"
+        turns.call(war, "still halted", ["Someone is waiting."], ctx)
+        title, lines = "Everyone has been pinged", ["Nobody was told who asked."]
         if side:
             side.called = True
-            reply(ctx, title, [], *cards.prompt_ids(war, ctx.seat, ctx))
+            reply(war, ctx, title, lines, *owed(war, ctx.seat, ctx))
         else:
-            ctx.tell(GM, Card(title=title), ask=cards.prompt_ids(war, None, ctx))
+            ctx.tell(GM, Card(title=title, lines=lines), ask=owed(war, None, ctx))
+
+
+def _choices(war: War, seat: str, side: Side, this: dict[str, Any]) -> list[Answer]:
+    answers = []
+    if side.proposed:
+        sealing = this | {"decision": side.proposed, "confirmed": True}
+        style: Style = "success" if side.proposed == "withdraw" else "danger"
+        answers.append(Answer(f"Confirm {_NOUNS[side.proposed]}", Choose, sealing, style=style))
+    if side.proposed == "withdraw":
+        values = this | {"rearguard": "\n".join(_typed(war, seat, side.rearguard))[:4000]}
+        answers.append(Answer("Change rearguard", Rearguard, values, ask=("rearguard", "damaged")))
+    for each in side.legal:
+        if each not in (side.proposed, side.decision):
+            style = "secondary" if answers or side.decision else "primary"
+            answers.append(Answer(each.capitalize(), Choose, this | {"decision": each}, style=style))
+    return answers
 
 
 def prompts(war: War) -> Iterator[Prompt]:
+    contacts = Counter(seat for contact in war.contacts.values() for seat in contact.sides)
     for region, contact in war.contacts.items():
-        this = {"region": region}
         for seat, side in contact.sides.items():
-            answers = []
-            if side.proposed and not contact.battle:
-                sealing = this | {"decision": side.proposed, "confirmed": True}
-                answers.append(Answer(f"Confirm {_NOUNS[side.proposed]}", Choose, sealing, style="success"))
-            if side.proposed == "withdraw" and not contact.battle:
-                values = this | {"rearguard": "\n".join(_typed(war, seat, side.rearguard))[:4000]}
-                answers.append(Answer("Change rearguard", Rearguard, values, ask=("rearguard", "damaged")))
-            for each in () if contact.battle else side.legal:
-                if each not in (side.proposed, side.decision):
-                    style = _STYLES.get(each, "secondary")
-                    answers.append(Answer(each.capitalize(), Choose, this | {"decision": each}, style=style))
             if contact.battle:
-                text = f"send the GM your tactics for {region}"
-                answers.append(Answer("Send tactics", SendTactics, {"battle": region}, ("text", "file"), "primary"))
-                answers.append(Answer("Flight orders", SendTactics, {"battle": region}, ("groups", "order", "waves")))
-            elif side.decision:
-                text = f"your sealed choice at {region} is to {side.decision}, and you may still change it"
+                text, this = f"send tactics for {region}", {"battle": region}
+                answers = [
+                    Answer("Send tactics", SendTactics, this, ("text", "file"), "primary"),
+                    Answer("Give flight orders", SendTactics, this, ("groups", "order", "waves")),
+                ]
             else:
-                text = f"choose what to do at {region}"
+                text, answers = f"choose what to do at {region}", _choices(war, seat, side, {"region": region})
+                if side.proposed:
+                    text = f"confirm the {_NOUNS[side.proposed]} at {region}, or choose again"
+                elif side.decision:
+                    text = f"wait for the enemy at {region}, or change your choice ({side.decision})"
             if side.decision and not side.called:
-                answers.append(Answer("Call the GM" if contact.battle else "Ping everyone", Call, this))
-            if len([each for each in war.contacts.values() if seat in each.sides]) > 1:
-                answers = [Answer(f"{a.label}: {region}", a.action, a.values, a.ask, a.style) for a in answers]
-            id_ = f"{side.id}-{'battle' if contact.battle else side.proposals}"
-            timer = "" if side.decision else DEADLINE
-            yield Prompt(id_, text, answers, (seat,), timer=timer, optional=bool(side.decision), secret=True)
+                answers.append(Answer("Call the GM" if contact.battle else "Ping everyone", Call, {"region": region}))
+            if contacts[seat] > 1:
+                answers = [replace(each, label=f"{each.label}: {region}") for each in answers]
+            yield Prompt(
+                f"{side.id}-{'battle' if contact.battle else side.proposals}",
+                text,
+                answers,
+                (seat,),
+                timer="" if side.decision else DEADLINE,
+                optional=bool(side.decision),
+                secret=True,
+                menu=f"At {region}…" * (contacts[seat] > 2),
+            )

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from rules.core.text import bold, listing
 from rules.imperial_storm import intelligence, movement, neutrals, units
-from rules.imperial_storm.bridge import HOUSE
+from rules.imperial_storm.lines import HOUSE
 from rules.imperial_storm.rearguard import DAMAGED_TURNS, Withdrawal
 from rules.imperial_storm.scenario import NEUTRAL
 from rules.imperial_storm.state import Contact, Decision, Side, Team, War
@@ -80,6 +80,7 @@ def open_choices(war: War, region: str) -> None:
         if side.decision in ("scuttle", "surrender"):
             verb = "scuttles its ships" if side.decision == "scuttle" else "surrenders"
             lines.append(f"{bold(seat)} {verb} at {region}, losing {units.lose(war, team, here[seat].strength)}.")
+            lines += ["Its crews are prisoners of war."] * (side.decision == "scuttle")
         elif seat in leaving and pursued:
             lines.append(
                 f"{bold(seat)} withdraws from {region}. Its rearguard: {units.lose(war, team, side.rearguard)}."
@@ -95,7 +96,6 @@ def open_choices(war: War, region: str) -> None:
     look(war, region, staying)
     if staying and len(staying) + (NEUTRAL in here) > 1:
         contact.sides, contact.battle = {seat: contact.sides[seat] for seat in staying}, True
-        announce(war, staying, [f"Battle is joined at {bold(region)}."])
     else:
         close(war, region)
 
@@ -132,7 +132,7 @@ def trapped(war: War, team: Team, presence: Presence) -> list[str]:
 def retreat(war: War, seat: str, region: str) -> None:
     """Take everything out of the region that can leave."""
     team = war.teams[seat]
-    presence = units.positions(team).get(region, Presence())
+    presence = units.presence(team, region)
     stuck = trapped(war, team, presence)
     for squadron in presence.squadrons.values():
         wing = team.wings[squadron.wing]

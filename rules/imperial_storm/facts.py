@@ -14,7 +14,7 @@ from rules.imperial_storm.state import Team, War
 
 
 def facts(known: War) -> Iterator[Fact]:
-    planets, owners = [name for name in known.scenario.regions if known.planet(name)], (*known.scores, gm.NOBODY)
+    planets, owners = known.scenario.planets_for[known.settings.teams], (*known.scores, gm.NOBODY)
     for seat, team in known.teams.items():
         yield Fact(seat, "funds", team.funds, partial(gm.set_funds, known, seat))
     for seat, score in known.scores.items():
@@ -97,5 +97,5 @@ def honours(known: War) -> list[str]:
     for title, scores in titles:
         best = max(scores.values())
         if best > min(scores.values()):
-            lines.append(f"{title}: {listing(bold(seat) for seat in scores if scores[seat] == best)}, with {best:,}.")
+            lines.append(f"{title}: {listing(bold(seat) for seat in scores if scores[seat] == best)}, with {best}.")
     return lines or [f"Honours are even after {count(known.turn, 'turn')}."]

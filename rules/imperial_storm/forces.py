@@ -1,26 +1,17 @@
 """/fleet organise: forming, splitting, merging and naming task forces."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
-from rules.core.actions import Choice, Option
+from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find, match
-from rules.core.text import bold, listing
-from rules.imperial_storm import units
-from rules.imperial_storm.bridge import Order, own, reply, suggest_forces
+from rules.core.text import listing
+from rules.imperial_storm import lines, suggestions, typed, units
+from rules.imperial_storm.bridge import Order, reply
 from rules.imperial_storm.state import Team, War
 
 NAME_LENGTH = 30
-
-
-def _suggest_ships(known: War, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
-    team = own(known, seat)
-    force = find(str(filled.get("force")), team.forces)
-    return [
-        Choice(name, f"{name}: in {ship.force}") for name, ship in team.ships.items() if force in (None, ship.force)
-    ]
 
 
 def _rename(team: Team, old: str, new: str) -> None:
@@ -39,10 +30,10 @@ class Organise(Order):
     phases = ("lobby", "live")
     naming = ("force", "ships", "into")
 
-    force: Annotated[str, Option("The task force to change", suggest_forces)]
-    ships: Annotated[str | None, Option("The ships to split off or transfer", _suggest_ships, many=True)] = None
-    into: Annotated[str | None, Option("A task force in the same region, to merge into", suggest_forces)] = None
-    name: Annotated[str | None, Option("A new name, for the force that results", most=NAME_LENGTH)] = None
+    force: Annotated[str, Option("The task force to change", suggestions.forces)]
+    ships: Annotated[str | None, Option("To split off, or to transfer", suggestions.ships, many=True)] = None
+    into: Annotated[str | None, Option("To merge: a task force in the same region", suggestions.forces)] = None
+    name: Annotated[str | None, Option("To rename the force that results", most=NAME_LENGTH)] = None
 
     def give(self, known: War, team: Team, ctx: Context) -> None:
         source = match(self.force, team.forces, "task force")
@@ -51,17 +42,14 @@ class Organise(Order):
         target = self._transfer(known, team, source) if self.ships or self.into else source
         if self.name:
             _rename(team, target, self.name)
-        lines = []
-        for name in dict.fromkeys((self.name or target, source)):
-            if force := team.forces.get(name):
-                bound = f", bound for {force.to}" if force.to else ", holding"
-                lines.append(f"{bold(name)} at {force.region}{bound}: {listing(units.ships_of(team, name))}.")
-        reply(ctx, f"Organised: {self.name or target}", lines)
+        changed = [name for name in dict.fromkeys((self.name or target, source)) if name in team.forces]
+        told = [f"{lines.move(known, team, name)}\n↳ {listing(units.ships_of(team, name))}" for name in changed]
+        reply(known, ctx, f"Organised: {self.name or target}", told)
 
     def _transfer(self, known: War, team: Team, source: str) -> str:
         ships, region = units.ships_of(team, source), team.forces[source].region
         if self.ships:
-            ships = units.read_names(self.ships, ships, f"ship in {source}")
+            ships = typed.read_names(self.ships, ships, f"ship in {source}")
         target = match(self.into, team.forces, "task force") if self.into else units.new_force(team, region)
         if target == source:
             raise Refused(f"Those ships are in {source} already. Leave “into” out to form a new task force.")

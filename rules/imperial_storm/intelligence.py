@@ -1,12 +1,11 @@
 """What a team learns of its enemies, and the view of the war that it is allowed."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from rules.core import state as core
-from rules.core.text import bold, listing
 from rules.imperial_storm import units
-from rules.imperial_storm.scenario import NEUTRAL
+from rules.imperial_storm.scenario import NEUTRAL, SQUADRON
 from rules.imperial_storm.state import Contact, Glimpse, Sighting, Squadron, Team, War
 from rules.imperial_storm.units import Presence
 
@@ -23,7 +22,7 @@ def view(war: War, seat: str | None, gm: bool) -> War:
     if gm:
         # Only the GM's view has battles, for the suggestions of /result.
         battles = {region: _battle(war, region) for region, each in war.contacts.items() if each.battle}
-        return war.model_copy(update={"battles": battles})
+        return war.model_copy(update={"battles": battles}) if battles else war
     known = War.model_construct(**{name: getattr(war, name) for name in _PUBLIC})
     known.tables = {"scenario": war.tables["scenario"]}
     known.attach({war.tables["scenario"]: war.table("scenario")})
@@ -42,26 +41,36 @@ def sees_all(known: War) -> bool:
 
 
 def _battle(war: War, region: str) -> core.Battle:
-    return core.Battle(id=region, title=f"Battle of {region}", sides=dict.fromkeys(units.present(war, region)))
+    sides = units.sides_at(war, region)
+    return core.Battle(id=region, title=" v ".join(sides), sides=dict.fromkeys(sides))
 
 
-def _flights(squadrons: Iterable[Squadron]) -> str:
+def _flights(squadrons: Iterable[Squadron]) -> list[str]:
+    """By class, with each squadron's strength where they are not all full."""
     by_kind: dict[str, list[int]] = {}
     for each in squadrons:
         by_kind.setdefault(each.kind, []).append(each.craft)
-    return listing(f"{' + '.join(map(str, sorted(by_kind[kind], reverse=True)))} {kind}" for kind in sorted(by_kind))
+    lines = []
+    for kind, craft in sorted(by_kind.items()):
+        worn = len(craft) > 1 and min(craft) < SQUADRON
+        lines.append(f"↳ {sum(craft)} × {kind}" + f" ({' + '.join(map(str, sorted(craft, reverse=True)))})" * worn)
+    return lines
 
 
 def glimpse(war: War, region: str, side: str, presence: Presence) -> Glimpse:
-    team = war.side(side)
-    loose, ships = dict(presence.squadrons), Counter[str]()
-    for name, ship in presence.ships.items():
-        aboard = [loose.pop(each) for each in units.squadrons_of(team, units.wing_of(team, name)) if each in loose]
-        damage = " (damaged)" * (ship.damaged_until >= war.turn)
-        ships[f"{ship.kind}{damage}" + f" with {_flights(aboard)}" * bool(aboard)] += 1
-    lines = [f"{number} × {text}" for text, number in sorted(ships.items())]
-    if loose:
-        lines.append(f"Starfighters: {_flights(loose.values())}")
+    team, aboard = war.side(side), defaultdict(list)
+    for squadron in presence.squadrons.values():
+        mothership = team.wings[squadron.wing].ship
+        aboard[mothership if mothership in presence.ships else ""].append(squadron)
+    ships = Counter(
+        (ship.kind + " (damaged)" * (ship.damaged_until >= war.turn), *_flights(aboard.get(name, ())))
+        for name, ship in presence.ships.items()
+    )
+    lines = []
+    for (kind, *flights), number in sorted(ships.items()):
+        lines += [f"{number} × {kind}" + ", each with" * (number > 1 and bool(flights)), *flights]
+    if "" in aboard:
+        lines += ["Starfighters", *_flights(aboard[""])]
     if side == NEUTRAL and region in war.convoys:
         lines.append(f"{war.convoys[region]}: {war.schedule[war.convoys[region]].cargo}")
     return Glimpse(value=units.value(war.scenario, team, presence.strength), lines=lines)
@@ -87,10 +96,3 @@ def enemy_at(team: Team, region: str) -> int:
     """The turn in which an enemy was seen there, or 0 if none is known to be there."""
     sighting = team.seen.get(region)
     return sighting.turn if sighting and not sighting.gone else 0
-
-
-def described(forces: Mapping[str, Glimpse]) -> list[str]:
-    return [
-        "\n".join((f"{bold(side)}, {each.value:,} points:", *(f"• {line}" for line in each.lines)))
-        for side, each in forces.items()
-    ]

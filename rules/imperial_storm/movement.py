@@ -1,9 +1,9 @@
 """The moment the turn locks: fleets and probes move at once, and strikes land."""
 
 from rules.core.context import Context
-from rules.core.text import bold
+from rules.core.text import bold, listing
 from rules.imperial_storm import intelligence, units
-from rules.imperial_storm.bridge import HOUSE
+from rules.imperial_storm.lines import HOUSE
 from rules.imperial_storm.scenario import NEUTRAL
 from rules.imperial_storm.state import Team, War
 
@@ -53,6 +53,8 @@ def launch_strikes(war: War) -> None:
 
 def fly_probes(war: War) -> None:
     """Probes and neutral fleets ignore each other, or no probe would get past the first planet."""
+    if not any(team.probes for team in war.teams.values()):
+        return
     occupation, probed = units.occupation(war), set()
     for seat, team in war.teams.items():
         for probe in list(team.probes):
@@ -64,8 +66,7 @@ def fly_probes(war: War) -> None:
                 intelligence.observe(war, seat, probe.region, enemies)
             if enemies:
                 probed |= {(side, probe.region) for side in enemies}
-                team.news.append(f"📡 A probe finds the enemy at {bold(probe.region)}, and destroys itself.")
-                team.news += intelligence.described(team.seen[probe.region].forces)
+                team.news.append(f"📡 A probe finds {listing(enemies)} at {bold(probe.region)}, and destroys itself.")
             elif probe.region == probe.to:
                 team.news.append(f"📡 A probe finds no enemy team at {probe.region}, and is spent.")
             else:
@@ -73,4 +74,4 @@ def fly_probes(war: War) -> None:
             team.probes.remove(probe)
             team.lost += war.scenario.probe
     for seat, region in sorted(probed):
-        war.teams[seat].news.append(f"⚠️ Your force at {bold(region)} has been probed.")
+        war.teams[seat].news.append(f"⚠️ You were probed at {bold(region)}.")

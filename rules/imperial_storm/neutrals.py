@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from rules.core.text import bold
 from rules.imperial_storm import units
-from rules.imperial_storm.bridge import HOUSE
+from rules.imperial_storm.lines import HOUSE
 from rules.imperial_storm.scenario import NEUTRAL
 from rules.imperial_storm.state import Force, Ship, Squadron, War, Wing
 from rules.imperial_storm.units import Presence
@@ -63,7 +63,7 @@ def meet(war: War, region: str, here: Mapping[str, Presence]) -> None:
         _disband(war, region)
         for side in teams:
             war.teams[side].news.append(
-                f"The neutral fleet at {bold(region)} gives way: {strongest:,} is at least 4 × {worth:,} {HOUSE}."
+                f"The neutral fleet at {bold(region)} gives way: {strongest} is at least 4 × {worth} {HOUSE}."
             )
 
 

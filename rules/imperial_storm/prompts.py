@@ -1,6 +1,7 @@
-"""The turn's prompts. The public ones are built from public facts alone."""
+"""The turn's prompts. The public ones are built from public facts alone, and a team's from its own."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from rules.core.calendar import DEADLINE
 from rules.core.prompts import Answer, Prompt
@@ -9,45 +10,70 @@ from rules.imperial_storm.bridge import desk
 from rules.imperial_storm.buying import Buy, Cancel
 from rules.imperial_storm.forces import Organise
 from rules.imperial_storm.orders import Hold, Launch, Move, Strike
-from rules.imperial_storm.reports import Orders, Report
+from rules.imperial_storm.situation import Orders, Report
 from rules.imperial_storm.state import War
 from rules.imperial_storm.turns import Submit
 
-_READ = Answer("Read my report", Report, style="primary")
-_READY = Answer("Ready", Submit, style="success")
-_NOT_READY = Answer("Not ready", Submit, {"ready": False})
+_BUILD = (Answer("Build my fleet", Report),)
+_READ = (Answer("Read my report", Report, style="primary"),)
+_READY = (Answer("Ready", Submit, style="success"),)
 _BUY = Answer("Buy", Buy, ask=("item", "at", "number"))
 _ORGANISE = Answer("Organise", Organise, ask=("force", "ships", "into", "name"))
 _DEPLOY = (_BUY, Answer("Sell back", Cancel, ask=("item",)), _ORGANISE, Answer("Deploy", Move, ask=("force", "to")))
-_ORDERS = (
+_EVERYDAY = (
     Answer("Move", Move, ask=("force", "to"), style="primary"),
     Answer("Strike", Strike, ask=("force", "to", "squadrons")),
     Answer("Probe", Launch, ask=("to", "force")),
-    Answer("Hold", Hold, ask=("force",)),
     _BUY,
-    _ORGANISE,
-    Answer("My orders", Orders),
+    Answer("Not ready", Submit, {"ready": False}),
 )
+_RARER = (
+    Answer("Review my orders", Orders),
+    Answer("Hold: call off an order", Hold, ask=("force",)),
+    Answer("Organise task forces", Organise, ask=_ORGANISE.ask),
+    Answer("Cancel a purchase", Cancel, ask=("item",)),
+)
+
+
+def _lobby(war: War) -> Iterator[Prompt]:
+    yield Prompt("deploy", "Build your fleet in secret, or start with a ready-made one", _BUILD, optional=True)
+    for seat, team in war.teams.items():
+        buttons, menu = desk(seat)
+        yield Prompt(buttons, "", _DEPLOY if team.ships else [_BUY], (seat,), optional=True, secret=True)
+        if not team.ships:
+            fleets = [Answer(name, Buy, {"item": name}) for name in war.scenario.fleets]
+            yield Prompt(menu, "", fleets, (seat,), optional=True, secret=True, menu="Buy a ready-made fleet…")
+
+
+def _everyday(war: War, seat: str) -> Prompt:
+    """Only the orders that the team could give."""
+    team = war.teams[seat]
+    probes = any(ship.probes for ship in team.ships.values())
+    answers = compress(_EVERYDAY, (team.forces, team.wings, probes, True, seat in war.ready))
+    return Prompt(desk(seat)[0], "", tuple(answers), (seat,), optional=True, secret=True)
+
+
+def _rarer(war: War, seat: str) -> Prompt:
+    team = war.teams[seat]
+    bought = any(each.due > war.turn for each in team.purchases)
+    answers = compress(_RARER, (True, team.forces or team.wings, team.forces, bought))
+    return Prompt(desk(seat)[1], "", tuple(answers), (seat,), optional=True, secret=True, menu="More…")
 
 
 def prompts(war: War) -> Iterator[Prompt]:
     if war.phase == "lobby":
-        text = "Teams may buy their fleets now, in secret. One that buys nothing gets a ready-made fleet"
-        yield Prompt("deploy", text, [Answer("Build my fleet", Report)], optional=True)
-        for seat, team in war.teams.items():
-            yield Prompt(desk(seat), "", _DEPLOY if team.ships else [_BUY], (seat,), optional=True, secret=True)
+        yield from _lobby(war)
         return
-    yield Prompt(f"report-{war.posted}", "", [_READ], optional=True)
+    yield Prompt(f"report-{war.posted}", "", _READ, optional=True)
     if war.halted:
-        text = "read your report, and choose if you are in contact"
-        yield Prompt(f"halt-{war.posted}", text, (), tuple(war.seats), timer=DEADLINE)
+        yield Prompt(f"halt-{war.posted}", "read your report", (), tuple(war.seats), timer=DEADLINE)
         yield Prompt(f"battles-{war.posted}", "play out any battle", gm=True, timer=DEADLINE)
         yield from choices.prompts(war)
         yield from results.prompts(war)
         return
+    yield from (_everyday(war, seat) for seat in war.teams)
     waiting = tuple(seat for seat in war.seats if seat not in war.ready)
-    yield Prompt(f"orders-{war.posted}", "give your orders, then press Ready", [_READY], waiting, timer=DEADLINE)
+    yield Prompt(f"orders-{war.posted}", "give orders, then press Ready", _READY, waiting, timer=DEADLINE)
     for seat in war.teams:
+        yield _rarer(war, seat)
         yield from wings.prompts(war, seat)
-        answers = (*_ORDERS, _NOT_READY) if seat in war.ready else _ORDERS
-        yield Prompt(desk(seat), "", answers, (seat,), optional=True, secret=True)

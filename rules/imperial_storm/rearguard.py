@@ -58,9 +58,7 @@ class Withdrawal:
         worth = self.value(rearguard)
         if 4 * worth >= self.threat:
             return ""
-        short = (
-            f"That rearguard is worth {worth:,}, and you need {needed(self.threat):,}: a quarter of {self.threat:,}."
-        )
+        short = f"That rearguard is worth {worth}, and you need {needed(self.threat)}: a quarter of {self.threat}."
         if worth < _least_under_clause(self.threat):
             raise Refused(short)
         if any(rearguard.get(name) != each.craft for name, each in self.presence.squadrons.items()):

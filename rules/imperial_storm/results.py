@@ -1,6 +1,7 @@
 """The GM's result: who holds the field and what was lost, previewed before it is published."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from rules.core import battles
@@ -11,8 +12,9 @@ from rules.core.names import find, match
 from rules.core.notices import GM, Card
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import command, listing
-from rules.imperial_storm import cards, contacts, sheet, turns, units
+from rules.imperial_storm import contacts, sheet, situation, turns, typed, units
 from rules.imperial_storm.aftermath import settle
+from rules.imperial_storm.bridge import owed
 from rules.imperial_storm.choices import Call
 from rules.imperial_storm.state import Draft, War
 from rules.imperial_storm.units import Presence
@@ -20,32 +22,54 @@ from rules.imperial_storm.units import Presence
 NOBODY = "Nobody"
 
 
-def _battle(war: War, typed: str | None, winner: str | None = None) -> str:
+def _battle(war: War, named: str | None, winner: str | None = None) -> str:
     regions = [region for region, contact in war.contacts.items() if contact.battle]
     if not regions:
         why = "The admirals have not all chosen yet" if war.contacts else "No battle is open"
-        raise Refused(f"{why}, so there is no result to enter. See {command('fleet report')}.")
-    if typed is not None:
-        return find(typed, regions) or match(typed.removeprefix("Battle of "), regions, "open battle")
-    regions = [region for region in regions if winner and find(winner, units.present(war, region))] or regions
+        mend = "" if war.contacts else f" One that was published wrongly is put right with {command('gm adjust')}."
+        raise Refused(f"{why}, so there is no result to enter.{mend} See {command('fleet report')}.")
+    if named is not None:
+        return match(named, regions, "open battle")
+    regions = [region for region in regions if winner and find(winner, units.sides_at(war, region))] or regions
     if len(regions) > 1:
         raise Refused(f"Say which battle: {listing(regions, 'or')}.")
     return regions[0]
 
 
+def _title(war: War, region: str) -> str:
+    return f"{' v '.join(units.sides_at(war, region))} at {region}"
+
+
+def _is_last(war: War) -> bool:
+    """Settling a halt's last contact lets secrets out, and no undo reaches back past that."""
+    return len(war.contacts) == 1
+
+
 def _preview(war: War, region: str, draft: Draft, ctx: Context) -> None:
     trial = War.model_validate_json(war.model_dump_json())
     trial.attach(war.texts())
-    lines = [*settle(trial, region, draft), "Nothing is applied, and no team is told, until you publish."]
+    lines, draft.final = settle(trial, region, draft), _is_last(war)
+    turns.proceed(trial, replace(ctx, told=[]))
+    if trial.phase == "ended":
+        lines.append(f"⚠️ Publishing ends the war, and can't be undone or adjusted. {trial.outcome}")
+    elif draft.final:
+        then = "leads to a new contact" if trial.halted else f"ends turn {war.turn}"
+        lines.append(f"⚠️ Publishing {then}, and can't be undone.")
     war.contacts[region].draft = draft
-    ctx.tell(GM, Card(title=f"Preview: the battle of {region}", lines=lines))
+    ctx.tell(GM, Card(title=f"Preview: {_title(war, region)}", lines=lines))
 
 
 def _close(war: War, title: str, lines: list[str], ctx: Context) -> None:
-    card = Card(title=title, lines=lines)
+    """Go on from a contact that the GM has just settled, and say how to mend a mistake."""
+    undoable = bool(war.contacts)
     turns.proceed(war, ctx)
-    ctx.tell(GM, card, ask=cards.prompt_ids(war, None, ctx) if war.contacts else ())
-    card.lines += cards.contact_summary(war)
+    card = Card(title=title, lines=list(lines), sections=[situation.open_contacts(war)])
+    if undoable:
+        card.lines.append(f"If that is wrong, use {command('undo')} before play moves on.")
+    elif war.phase == "live":
+        when = " once play resumes" * war.halted
+        card.lines.append(f"If that is wrong, {command('gm adjust')} can restore ships and move task forces{when}.")
+    ctx.tell(GM, card, ask=owed(war, None, ctx) if war.contacts else ())
 
 
 class _ByGM(Action[War]):
@@ -65,7 +89,7 @@ class Result(_ByGM):
     def apply(self, war: War, ctx: Context) -> None:
         # Kept, so that a replay lands on the same battle.
         region = self.battle = _battle(war, self.battle, self.winner)
-        named = match(self.winner, [*units.present(war, region), battles.DRAW], "side in this battle")
+        named = match(self.winner, [*units.sides_at(war, region), battles.DRAW], "side in this battle")
         earlier = war.contacts[region].draft or Draft(id="", winner=None)
         draft = earlier.model_copy(update={"id": ctx.secret_entry, "winner": None if named == battles.DRAW else named})
         _preview(war, region, draft, ctx)
@@ -94,7 +118,7 @@ class Losses(_ByGM):
     battle: str
     lost: Annotated[str | None, Option("Or a whole side", _suggest_ships, label="Ships lost", many=True)] = None
     survivors: Annotated[
-        str | None, Option("Correct those that changed: Red X-wing 1: 7", label="Surviving craft", long=True)
+        str | None, Option("Lower the number of each squadron that lost craft", label="Surviving craft", long=True)
     ] = None
     convoy: Annotated[str | None, Option("Only a capture pays", _suggest_captors, label="Convoy captured by")] = None
 
@@ -105,11 +129,13 @@ class Losses(_ByGM):
             raise Refused(f"First say who holds the field, with {command('result')}.")
         draft = Draft(id=ctx.secret_entry, winner=contact.draft.winner)
         if self.lost:
-            draft.lost = units.read_names(self.lost, _losable(here), "ship in this battle")
-        for name, left in units.read_counts(self.survivors or "", _squadrons(here), "squadron in this battle").items():
+            draft.lost = typed.read_names(self.lost, _losable(here), "ship in this battle")
+        squadrons = _squadrons(here)
+        for name, left in typed.read_counts(self.survivors or "", squadrons, "squadron in this battle").items():
             if left is None:
                 raise Refused(f"Say how many of {name} survived, such as {name}: 0.")
-            draft.survivors[name] = left
+            if left < squadrons[name]:
+                draft.survivors[name] = left
         if self.convoy and (captor := match(self.convoy, [*contact.sides, NOBODY], "team in this battle")) != NOBODY:
             if region not in war.convoys:
                 raise Refused(f"There is no convoy at {region}.")
@@ -126,7 +152,9 @@ class Publish(_ByGM):
         region = _battle(war, self.battle)
         if (draft := war.contacts[region].draft) is None:
             raise Refused(f"First say who holds the field, with {command('result')}.")
-        _close(war, f"Published to the teams at {region}", settle(war, region, draft), ctx)
+        if _is_last(war) and not draft.final:
+            raise Refused(f"That is now the last battle, and can't be undone. Preview it with {command('result')}.")
+        _close(war, f"Published: {_title(war, region)}", settle(war, region, draft), ctx)
 
 
 class Void(_ByGM):
@@ -139,15 +167,15 @@ class Void(_ByGM):
 
     def apply(self, war: War, ctx: Context) -> None:
         region = self.battle = _battle(war, self.battle)
-        why = f" ({self.reason})" if self.reason else ""
+        title, why = _title(war, region), f" ({self.reason})" if self.reason else ""
         lines = [f"The GM has voided the battle of {region}{why}. Forces that stay there meet again next turn."]
         contacts.announce(war, war.contacts[region].sides, lines)
         contacts.close(war, region)
-        _close(war, f"Called off: the battle of {region}", lines, ctx)
+        _close(war, f"Called off: {title}", lines, ctx)
 
 
 class Sheet(Query[War]):
-    """GM: a battle's flight groups, orders and tactics, to set up in the game."""
+    """Get a battle's flight groups, orders and tactics, to set up in the game."""
 
     kind = "fleet sheet"
     by = "gm"
@@ -164,29 +192,46 @@ def _prompt_id(war: War, region: str) -> str:
     return f"result-{contact.id}-{contact.draft.id if contact.draft else ''}"
 
 
+def _losses_form(war: War, region: str, draft: Draft) -> dict[str, str | None]:
+    """What the form starts with. It has only the fields that apply."""
+    here = units.present(war, region)
+    squadrons = _squadrons(here)
+    listed = "\n".join(f"{name}: {left}" for name, left in (squadrons | draft.survivors).items())
+    if len(listed) > 4000:
+        listed = "\n".join(f"{name}: {left}" for name, left in draft.survivors.items())[:4000]
+    form = {"lost": ", ".join(draft.lost) or None}
+    form |= {"survivors": listed} if squadrons else {}
+    return form | ({"convoy": draft.captor or NOBODY} if region in war.convoys else {})
+
+
+def _finishing(war: War, region: str, draft: Draft) -> tuple[str, list[Answer]]:
+    this, form = {"battle": region}, _losses_form(war, region, draft)
+    losses = Answer("Change losses", Losses, {**this, **form}, tuple(form))
+    if _is_last(war) and not draft.final:
+        again = Answer("Preview it", Result, this | {"winner": draft.winner or battles.DRAW}, style="primary")
+        return f"check the result at {region} once more", [again, losses]
+    publish = Answer("Publish", Publish, this, style="danger" if draft.final else "success")
+    if draft.lost or draft.survivors or draft.captor:
+        return f"check the result at {region}, then publish it", [publish, losses]
+    publish = replace(publish, label="Publish with no losses", style="danger" if draft.final else "secondary")
+    text = f"enter the losses{' and any capture' * (region in war.convoys)} at {region}"
+    return text, [replace(losses, label="Enter losses", style="primary"), publish]
+
+
 def prompts(war: War) -> Iterator[Prompt]:
     regions = [region for region, contact in war.contacts.items() if contact.battle]
     for region in regions:
-        here, draft, this = units.present(war, region), war.contacts[region].draft, {"battle": region}
-        at = f": {region}" * (len(regions) > 1)
-        answers = []
-        if draft:
-            squadrons = _squadrons(here)
-            listed = "\n".join(f"{name}: {draft.survivors.get(name, craft)}" for name, craft in squadrons.items())
-            if len(listed) > 4000:
-                changed = {name: left for name, left in draft.survivors.items() if left != squadrons[name]}
-                listed = "\n".join(f"{name}: {left}" for name, left in changed.items())[:4000]
-            form = {"lost": ", ".join(draft.lost) or None}
-            form |= {"survivors": listed} if squadrons else {}
-            form |= {"convoy": draft.captor or NOBODY} if region in war.convoys else {}
-            answers.append(Answer(f"Enter losses{at}", Losses, {**this, **form}, tuple(form), "primary"))
-            answers.append(Answer(f"Publish{at}", Publish, this, style="success"))
-        answers.append(Answer(f"Skirmish sheet{at}", Sheet, this, style="secondary" if draft else "primary"))
-        for side in (*here, None):
+        draft, this = war.contacts[region].draft, {"battle": region}
+        text, answers = _finishing(war, region, draft) if draft else (f"play {_title(war, region)}", [])
+        answers.append(Answer("Skirmish sheet", Sheet, this, style="secondary" if draft else "primary"))
+        for side in (*units.sides_at(war, region), None):
             if draft is None or draft.winner != side:
-                label = f"{side} won" if side else "Draw"
-                answers.append(Answer(f"{label}{at}", Result, this | {"winner": side or battles.DRAW}))
+                answers.append(
+                    Answer(f"{side} won" if side else "Draw", Result, this | {"winner": side or battles.DRAW})
+                )
         if not draft:
-            answers.append(Answer(f"Ping everyone{at}", Call, {"region": region}))
-        text = f"enter the losses at {region}, then publish" if draft else f"play the battle of {region}"
-        yield Prompt(_prompt_id(war, region), text, answers, gm=True, secret=True, result=True)
+            answers.append(Answer("Ping everyone", Call, {"region": region}))
+        if len(regions) > 1:
+            answers = [replace(each, label=f"{each.label}: {region}") for each in answers]
+        menu = f"{_title(war, region)}…" * (len(regions) > 1 and not draft)
+        yield Prompt(_prompt_id(war, region), text, answers, gm=True, secret=True, result=True, menu=menu)

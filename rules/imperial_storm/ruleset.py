@@ -20,9 +20,9 @@ from rules.imperial_storm import (
     intelligence,
     orders,
     prompts,
-    reports,
     results,
     setup,
+    situation,
     starmap,
     tactics,
     turns,
@@ -45,7 +45,7 @@ class ImperialStorm(Ruleset[War]):
     # Battles stay out of `state.battles`, whose prompts and announcements are public.
     instead = {battles.Result: results.Result, battles.Rule: results.Result, battles.Cancel: results.Void}
     actions = (
-        reports.Report,
+        situation.Report,
         buying.Buy,
         buying.Cancel,
         forces.Organise,
@@ -53,7 +53,7 @@ class ImperialStorm(Ruleset[War]):
         orders.Strike,
         orders.Launch,
         orders.Hold,
-        reports.Orders,
+        situation.Orders,
         turns.Submit,
         wings.Rebase,
         choices.Choose,

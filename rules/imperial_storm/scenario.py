@@ -80,9 +80,19 @@ class Scenario:
             return self.probe
         return self.ships[item].value if item in self.ships else SQUADRON * self.fighters[item].value
 
+    def cost(self, fleet: str) -> int:
+        return sum(self.price(item) for force in self.fleets[fleet] for item in force)
+
     def garrison(self, planet: PlanetType) -> int:
         """The value of its neutral fleet, at full strength."""
         return sum(map(self.price, planet.garrison))
+
+    @cached_property
+    def planets_for(self) -> Mapping[int, Mapping[str, PlanetType]]:
+        """Each region's planet, by the number of teams, which decides the homes."""
+        usual = {name: self.planets[region.planet] for name, region in self.regions.items() if region.planet}
+        home = self.planets[HOME]
+        return {teams: usual | {own[0]: home for own in start.values()} for teams, start in self.starts.items()}
 
     @cached_property
     def distance(self) -> Mapping[str, Mapping[str, int]]:

@@ -53,7 +53,7 @@ def uploaded(file: Upload) -> str:
     """The file's text, once it has been checked."""
     text = file.text()
     if len(text) > MOST_CHARACTERS:
-        raise Refused(f"{file.name} is too long: a scenario may have at most {MOST_CHARACTERS:,} characters.")
+        raise Refused(f"{file.name} is too long: a scenario may have at most {MOST_CHARACTERS} characters.")
     _read(file.name, file.read_toml())
     return text
 

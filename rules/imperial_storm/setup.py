@@ -79,11 +79,16 @@ def start(war: War, ctx: Context) -> None:
         shipyard.ready_made(war, team, forces, war.home(seat))
         team.news = [f"You bought nothing, so you start with the {fleet}. {command('roster')} lists it."]
         if not team.ships:
-            raise Refused(f"{seat}'s {team.funds:,} points buy no ship of the {fleet}. Raise the budget, then start.")
+            raise Refused(
+                f"{seat}'s {team.funds} resource points buy no ship of the {fleet}. Raise the budget, then start."
+            )
     intelligence.look_around(war)
-    lines = [*line_up(war), "Orders are secret, and are carried out together: when all are ready, or at the deadline."]
+    lines = [
+        *line_up(war),
+        "Orders are secret. They are carried out together when every team is ready, or at the deadline.",
+    ]
     ctx.tell(EVERYONE, Card(title=f"{war.name} begins", lines=lines))
-    turns.begin(war, ["The fleets are deployed."], ctx, with_map=True)
+    turns.begin(war, [], ctx, with_map=True)
 
 
 class Download(Query[War]):
@@ -100,7 +105,7 @@ class Download(Query[War]):
 
 
 class UploadScenario(Action[War]):
-    """GM: play your own scenario. Start from the file that /fleet scenario gives."""
+    """Play your own scenario. Start from the file that /fleet scenario gives."""
 
     kind = "fleet upload"
     by = "gm"
@@ -111,5 +116,5 @@ class UploadScenario(Action[War]):
     def apply(self, war: War, ctx: Context) -> None:
         _use(war, scenario_file.uploaded(self.file))
         size = f"{count(len(war.scenario.regions), 'region')} and {count(len(war.schedule), 'convoy')}"
-        lines = [f"{size}, for {war.settings.teams} teams.", _REFIT]
-        ctx.tell(EVERYONE, Card(title=f"Now playing {war.scenario.name}", lines=lines))
+        lines = [f"{war.scenario.name}: {size}, for {war.settings.teams} teams.", _REFIT]
+        ctx.tell(EVERYONE, Card(title=f"Now playing with {self.file.name}", lines=lines))

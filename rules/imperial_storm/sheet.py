@@ -7,6 +7,7 @@ from rules.core.context import Context
 from rules.core.notices import GM, Card, File, Section
 from rules.core.text import bold, count, listing, member
 from rules.imperial_storm import contacts, units
+from rules.imperial_storm.lines import numbered
 from rules.imperial_storm.scenario import NEUTRAL
 from rules.imperial_storm.state import War
 from rules.imperial_storm.units import Presence
@@ -29,9 +30,10 @@ class Group:
 
     @property
     def line(self) -> str:
-        number = f"{self.waves} waves of {self.size}" if self.waves > 1 else f"{self.size} ×"
-        notes = [self.order, *["Primary"] * self.primary, *["Heavy rockets"] * self.rockets]
-        return f"{bold(', '.join(self.names))}: {f'{number} ' * bool(self.size)}{self.kind} · {' · '.join(notes)}"
+        name, notes = bold(numbered(self.names)), [self.order, *["Primary"] * self.primary]
+        if self.capital or not self.size:
+            return f"{name} · {f'{self.size} × ' * (self.size > 1)}{self.kind}\n↳ {' · '.join(notes)}"
+        return f"{name} · {self.waves}x{self.size} · {self.order}" + "\n↳ Heavy rockets" * self.rockets
 
 
 def waves(craft: int, most: int = WAVE) -> list[tuple[int, int]]:
@@ -99,8 +101,10 @@ def tell(war: War, region: str, ask: list[str], ctx: Context) -> None:
     here, contact = units.present(war, region), war.contacts[region]
     parts = skirmishes(flight_groups(war, region))
     lines = [
-        f"{' v '.join(map(bold, here))}, starting 4 km apart. AI level: {war.scenario.ai}.",
-        f"{count(sum(map(len, parts)), 'flight group')}. Only those marked carry warheads.",
+        f"{' v '.join(map(bold, here))} · {count(sum(map(len, parts)), 'flight group')}",
+        f"Start 4 km apart · AI {war.scenario.ai}",
+        *["2x6 is 2 waves of 6 craft."] * any(presence.squadrons for presence in here.values()),
+        "No warheads, except as marked.",
     ]
     if len(parts) > 1:
         lines.append(f"The game allows {MOST_GROUPS}, so play {len(parts)} skirmishes and enter one result for all.")
@@ -111,7 +115,7 @@ def tell(war: War, region: str, ask: list[str], ctx: Context) -> None:
     for number, groups in enumerate(parts, 1):
         for side, presence in here.items():
             worth = units.value(war.scenario, war.side(side), presence.strength)
-            title = f"Skirmish {number}: {side}" if len(parts) > 1 else f"{side}, {worth:,} points"
+            title = f"Skirmish {number}: {side}" if len(parts) > 1 else f"{side} · {worth} points"
             sections.append(Section(title=title, lines=[group.line for group in groups if group.side == side]))
     files = []
     for seat, plan in contact.sides.items():
@@ -123,7 +127,7 @@ def tell(war: War, region: str, ask: list[str], ctx: Context) -> None:
             if each.file:
                 file = File(name=each.file, text=war.table(each.table), base64=True)
                 files.append(Card(title=f"From {member(key)}, for {seat}", file=file))
-        sections.append(Section(title=f"{seat}'s tactics", lines=notes or ["None sent. Fill the gaps as you see fit."]))
+        sections.append(Section(title=f"{seat}'s tactics", lines=notes or ["None sent: use your judgement."]))
     cards = [Card(title=f"Skirmish sheet: {region}", lines=lines, sections=sections), *files]
     for card in cards:
         ctx.tell(GM, card, ask=ask if card is cards[-1] else ())

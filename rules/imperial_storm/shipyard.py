@@ -6,7 +6,7 @@ from contextlib import suppress
 from rules.core.model import Refused
 from rules.core.text import bold, count
 from rules.imperial_storm import units
-from rules.imperial_storm.bridge import HOUSE
+from rules.imperial_storm.lines import HOUSE, money
 from rules.imperial_storm.scenario import PROBE, Scenario, bombers_allowed
 from rules.imperial_storm.state import Purchase, Ship, Squadron, Team, War, Wing
 
@@ -43,11 +43,15 @@ def within_quota(team: Team) -> bool:
     return team.bombers_bought <= bombers_allowed(team.squadrons_bought)
 
 
+def check_funds(team: Team, cost: int) -> None:
+    if cost > team.funds:
+        raise Refused(f"That costs {money(cost)}, and you have {team.funds}.")
+
+
 def order(war: War, team: Team, item: str, at: str) -> Purchase:
     """Pay for one item, bound for a planet if it is a ship and otherwise for a ship."""
     scenario = war.scenario
-    if (price := scenario.price(item)) > team.funds:
-        raise Refused(f"{item} costs {price:,} points, and you have {team.funds:,}.")
+    check_funds(team, price := scenario.price(item))
     name = ""
     if item in scenario.ships:
         if len(hulls(team)) >= MOST_SHIPS:
@@ -133,7 +137,7 @@ def deliver(war: War, seat: str) -> None:
     formed: dict[str, str] = {}
     for each in [each for each in team.purchases if each.name and each.due <= war.turn]:
         if not planets:
-            team.news.append(f"{each.name} has no planet to arrive at: {refund(war, team, each):,} points refunded.")
+            team.news.append(f"{each.name} has no planet to arrive at: {money(refund(war, team, each))} refunded.")
             continue
         planet = min(planets, key=lambda other: (war.scenario.distance[each.at][other], other))
         if planet not in formed:

@@ -1,5 +1,7 @@
 """The star map of a view: a team's own, the GM's full one, or the public one."""
 
+from collections.abc import Mapping
+
 from rules.core.notices import Card, Picture
 from rules.core.text import BOLD, bold, listing
 from rules.imperial_storm import intelligence, units
@@ -12,8 +14,10 @@ def _fleets(known: War) -> dict[str, list[stars.Fleet]]:
     fleets: dict[str, list[stars.Fleet]] = {}
     for seat, team in known.teams.items():
         # A retreat shows where it will end: when it lands depends on other teams' battles.
-        forces = {name: force.model_copy(update={"in_transit": False}) for name, force in team.forces.items()}
-        for region, presence in units.positions(team.model_copy(update={"forces": forces})).items():
+        if any(force.in_transit for force in team.forces.values()):
+            forces = {name: force.model_copy(update={"in_transit": False}) for name, force in team.forces.items()}
+            team = team.model_copy(update={"forces": forces})
+        for region, presence in units.positions(team).items():
             worth = units.value(known.scenario, team, presence.strength)
             fleets.setdefault(region, []).append(stars.Fleet(team=TEAMS.index(seat), value=worth))
         for region, sighting in () if intelligence.sees_all(known) else team.seen.items():
@@ -43,16 +47,17 @@ def _whose(known: War, seat: str | None) -> str:
     return f"{seat}'s map" if known.teams else "Public map"
 
 
-def _lines(known: War) -> list[str]:
+def _lines(known: War, fleets: Mapping[str, list[stars.Fleet]]) -> list[str]:
     lines = [f"{bold(seat)} controls {listing(sorted(known.planets(seat)))}." for seat in known.scores]
-    for region, fleets in sorted(_fleets(known).items()):
-        each = (f"{TEAMS[f.team]} {f.value:,}" + f" (seen in turn {f.seen})" * (f.seen is not None) for f in fleets)
-        lines.append(f"{region}: {listing(each)}.")
+    for region, here in sorted(fleets.items()):
+        each = (f"{TEAMS[f.team]} {f.value}" + f" (turn {f.seen})" * (f.seen is not None) for f in here)
+        lines.append(f"{region}: {' · '.join(each)}")
     return lines
 
 
-def picture(known: War, seat: str | None) -> Picture:
+def card(known: War, seat: str | None) -> Card:
     scenario, fleets = known.scenario, _fleets(known)
+    planets = scenario.planets_for[known.settings.teams]
     index = {name: number for number, name in enumerate(scenario.regions)}
     probes = {probe.region for team in known.teams.values() for probe in team.probes if probe.launched}
     due = {each.region for each in known.schedule.values() if each.turn <= known.turn <= each.last}
@@ -65,7 +70,7 @@ def picture(known: War, seat: str | None) -> Picture:
             name=name,
             x=region.x,
             y=region.y,
-            points=planet.points if (planet := known.planet(name)) else None,
+            points=planets[name].points if name in planets else None,
             owner=TEAMS.index(known.control[name]) if name in known.control else None,
             fleets=fleets.get(name, []),
             scouted=None if name in fleets else scouted.get(name) or None,
@@ -84,10 +89,10 @@ def picture(known: War, seat: str | None) -> Picture:
         lanes=[(index[a], index[b]) for a, region in scenario.regions.items() for b in region.lanes if a < b],
         routes=_routes(known, index),
     )
-    return Picture.of(view, " ".join((f"{view.subtitle}.", *_lines(known))).replace(BOLD, ""))
+    lines = _lines(known, fleets)
+    alt = " ".join(f"{line.removesuffix('.')}." for line in (view.subtitle, *lines)).replace(BOLD, "")
+    return Card(title=f"Map: {known.name}", lines=[f"{view.subtitle}.", *lines], picture=Picture.of(view, alt))
 
 
-def card(known: War, seat: str | None) -> Card:
-    return Card(
-        title=f"{_whose(known, seat)}: {known.scenario.name}", lines=_lines(known), picture=picture(known, seat)
-    )
+def picture(known: War, seat: str | None) -> Picture | None:
+    return card(known, seat).picture

@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.core import state as core
 from rules.core.model import Model
 from rules.core.periods import Period
-from rules.imperial_storm.scenario import HOME, NEUTRAL, SQUADRON, Convoy, PlanetType, Scenario
+from rules.imperial_storm.scenario import NEUTRAL, SQUADRON, Convoy, PlanetType, Scenario
 from rules.imperial_storm.scenario_file import stored
 
 COLOURS = {"Red": 0xFF6459, "Blue": 0x5AB4FF, "Gold": 0xFFD04A}
@@ -97,7 +97,7 @@ class Team(Model):
     probes: list[Probe] = []
     purchases: list[Purchase] = []
     numbers: dict[str, int] = {}  # the last number given to each kind of name
-    marks: dict[str, str] = {}  # of the names made in this turn: see `pins`
+    marks: dict[str, str] = {}  # of the names made in this turn: see `marks`
     squadrons_bought: int = 0
     bombers_bought: int = 0
     officers: list[int] = []  # tactical officers; its other members are admirals
@@ -139,8 +139,9 @@ class Draft(Model):
     id: str
     winner: str | None
     lost: list[str] = []
-    survivors: dict[str, int] = {}
+    survivors: dict[str, int] = {}  # of the squadrons that lost craft
     captor: str = ""
+    final: bool = False  # it was previewed as the last of its halt, with the warning that it can't be undone
 
 
 class Contact(Model):
@@ -182,9 +183,7 @@ class War(core.State):
         return self.scenario.starts[self.settings.teams][team][0]
 
     def planet(self, region: str) -> PlanetType | None:
-        scenario = self.scenario
-        is_home = any(planets[0] == region for planets in scenario.starts[self.settings.teams].values())
-        return scenario.planets.get(HOME if is_home else scenario.regions[region].planet)
+        return self.scenario.planets_for[self.settings.teams].get(region)
 
     def planets(self, team: str) -> list[str]:
         return [planet for planet, owner in self.control.items() if owner == team]

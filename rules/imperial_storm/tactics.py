@@ -10,9 +10,10 @@ from rules.core.files import Upload
 from rules.core.model import Refused
 from rules.core.names import find, match
 from rules.core.text import command, listing, shorten
-from rules.imperial_storm import cards, units
-from rules.imperial_storm.bridge import own, reply
+from rules.imperial_storm import typed, units
+from rules.imperial_storm.bridge import owed, reply
 from rules.imperial_storm.state import Side, Tactics, War
+from rules.imperial_storm.suggestions import own
 from rules.imperial_storm.units import Presence
 
 MOST_BYTES = 128 * 1024
@@ -54,17 +55,17 @@ class SendTactics(Action[War]):
         region = self.battle = match(self.battle or regions[0], regions, "battle of yours")
         side, lines = war.contacts[region].sides[ctx.seat], []
         if self.groups or self.order or self.waves:
-            lines += self._order(war, side, units.positions(war.teams[ctx.seat])[region])
+            lines += self._order(war, side, units.presence(war.teams[ctx.seat], region))
         if self.text or self.file:
             lines += self._keep(war, side, region, ctx)
         if not lines:
             raise Refused("Give some text, a .SKM file, or flight groups and their order.")
-        reply(ctx, f"Tactics for {region}", lines, *cards.prompt_ids(war, ctx.seat, ctx))
+        reply(war, ctx, f"Tactics for {region}", lines, *owed(war, ctx.seat, ctx))
 
     def _order(self, war: War, side: Side, presence: Presence) -> list[str]:
         if not self.groups or not (self.order or self.waves):
             raise Refused("Name the flight groups, and their order or their waves.")
-        names = units.read_names(self.groups, presence.strength, "flight group of yours in that battle")
+        names = typed.read_names(self.groups, presence.strength, "flight group of yours in that battle")
         for name in names:
             if ship := presence.ships.get(name):
                 if ship.damaged_until >= war.turn:

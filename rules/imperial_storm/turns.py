@@ -3,28 +3,48 @@
 from datetime import timedelta
 from typing import Annotated
 
+from rules.core import reports
 from rules.core.actions import Action, Option
 from rules.core.calendar import DEADLINE, set_deadline
 from rules.core.context import Context
 from rules.core.lifecycle import finish
 from rules.core.model import Refused
-from rules.core.notices import EVERYONE, Card, only
-from rules.core.text import bold, command, count, listing
-from rules.imperial_storm import cards, contacts, intelligence, movement, neutrals, shipyard, starmap, units, wings
-from rules.imperial_storm.bridge import HOUSE, check_admiral, desk, reply
+from rules.core.notices import EVERYONE, Card
+from rules.core.text import bold, count, listing
+from rules.imperial_storm import (
+    cards,
+    contacts,
+    intelligence,
+    lines,
+    movement,
+    neutrals,
+    shipyard,
+    situation,
+    starmap,
+    units,
+    wings,
+)
+from rules.imperial_storm.bridge import check_may_order, reply
+from rules.imperial_storm.lines import HOUSE
 from rules.imperial_storm.state import COLOURS, War
 
 # A deadline that is noticed later than this fell while the bot was down.
 OUTAGE = timedelta(minutes=5)
 
 
-def begin(war: War, lines: list[str], ctx: Context, *, with_map: bool) -> None:
-    war.turn, war.halted, war.ready, war.posted = war.turn + 1, False, [], ctx.entry
+def _announce(war: War, now: str, told: list[str], ctx: Context) -> Card:
+    """A public card that raises the turn's prompts afresh, and so pings whoever they name."""
+    war.posted = ctx.entry
+    title = f"Turn {war.turn} of {war.settings.turns}" + f": {now}" * bool(now)
+    return ctx.tell(EVERYONE, Card(title=title, lines=told)).card
+
+
+def begin(war: War, told: list[str], ctx: Context, *, with_map: bool) -> None:
+    war.turn, war.halted, war.ready = war.turn + 1, False, []
     set_deadline(war, f"Turn {war.turn}", ctx)
     public = intelligence.view(war, None, False)
-    card = Card(title=f"Turn {war.turn} of {war.settings.turns}", lines=[*lines, *cards.convoy_lines(public, ahead=1)])
+    card = _announce(war, "", [*told, *lines.convoys(public, ahead=1)], ctx)
     card.picture = starmap.picture(public, None) if with_map else None
-    ctx.tell(EVERYONE, card)
 
 
 class Submit(Action[War]):
@@ -36,9 +56,7 @@ class Submit(Action[War]):
     ready: Annotated[bool, Option("False takes it back")] = True
 
     def apply(self, war: War, ctx: Context) -> None:
-        check_admiral(war, ctx.seat, ctx.member)
-        if war.halted:
-            raise Refused(f"Turn {war.turn} is locked, and play is halted. See {command('fleet report')}.")
+        check_may_order(war, ctx)
         if self.ready == (ctx.seat in war.ready):
             waiting = listing(seat for seat in war.teams if seat not in war.ready)
             raise Refused(f"{ctx.seat} is {'already' if self.ready else 'not yet'} ready. Waiting for {waiting}.")
@@ -49,7 +67,8 @@ class Submit(Action[War]):
         title = f"{ctx.seat} is {'ready' if self.ready else 'no longer ready'} for turn {war.turn}"
         ctx.tell(EVERYONE, Card(title=title, colour=COLOURS[ctx.seat]))
         known = intelligence.view(war, ctx.seat, False)
-        reply(ctx, title, [*cards.order_lines(known, ctx.seat), "You can change them until the turn locks."])
+        told = [*lines.orders(known, known.teams[ctx.seat]), "You can change these until the turn locks."]
+        reply(known, ctx, title, told)
 
 
 def lock(war: War, ctx: Context) -> None:
@@ -64,22 +83,21 @@ def lock(war: War, ctx: Context) -> None:
         _end_turn(war, ctx)
         return
     war.halted = True
-    _restart_halt(war, "Play is halted for a contact", [], ctx)
+    _restart_halt(war, "play is halted", ["Forces have met. Who, and where, is secret."], ctx)
     if ctx.acting:
-        cards.brief(war, ctx.seat, ctx)
+        situation.brief(war, f"{ctx.seat}: turn {war.turn} so far", ctx)
 
 
-def call(war: War, title: str, lines: list[str], ctx: Context) -> None:
+def call(war: War, now: str, told: list[str], ctx: Context) -> None:
     """Ping every team and the GM, since to ping only those concerned would say who they are."""
-    war.posted = ctx.entry
-    ctx.tell(EVERYONE, Card(title=f"Turn {war.turn}: {title}", lines=[*lines, "Who met whom, and where, is secret."]))
+    _announce(war, now, told, ctx)
 
 
-def _restart_halt(war: War, title: str, lines: list[str], ctx: Context) -> None:
+def _restart_halt(war: War, now: str, told: list[str], ctx: Context) -> None:
     for contact in war.contacts.values():
         contact.announced = True
     set_deadline(war, f"Turn {war.turn}'s contact", ctx)
-    call(war, title, [*lines, f"A force that has not chosen by the deadline fights {HOUSE}."], ctx)
+    call(war, now, [*told, f"A force that has not chosen by the deadline fights {HOUSE}."], ctx)
 
 
 def proceed(war: War, ctx: Context) -> None:
@@ -94,13 +112,12 @@ def proceed(war: War, ctx: Context) -> None:
 
 def deadline(war: War, ctx: Context) -> None:
     if ctx.now - war.timers[DEADLINE].due > OUTAGE:
-        lines = ["I was away at the deadline, so nothing has been resolved. Here is a new one."]
+        told = ["I was away at the deadline, so nothing has been resolved. Here is a new one."]
         if war.halted:
-            _restart_halt(war, "Play is still halted", lines, ctx)
+            _restart_halt(war, "still halted", told, ctx)
         else:
-            war.posted = ctx.entry
             set_deadline(war, f"Turn {war.turn}", ctx)
-            ctx.tell(EVERYONE, Card(title=f"Turn {war.turn} is extended", lines=lines))
+            _announce(war, "extended", told, ctx)
     elif not war.halted:
         lock(war, ctx)
     else:
@@ -111,11 +128,11 @@ def deadline(war: War, ctx: Context) -> None:
                     war.teams[seat].news.append(f"No choice came in time, so your force at {region} fights {HOUSE}.")
         proceed(war, ctx)
         if war.contacts:
-            _restart_halt(war, "Play is still halted", [], ctx)
+            _restart_halt(war, "still halted", [], ctx)
 
 
 def _take_control(war: War) -> list[str]:
-    lines = []
+    changes = []
     for seat, team in war.teams.items():
         for region, presence in units.positions(team).items():
             stayed = any(ship.arrived < war.turn for ship in presence.ships.values())
@@ -123,13 +140,14 @@ def _take_control(war: War) -> list[str]:
                 continue
             if stayed and region not in war.opposed:
                 was, war.control[region] = war.control.get(region), seat
-                lines.append(f"{bold(seat)} takes control of {bold(region)}" + f" from {was}" * bool(was) + ".")
+                changes.append(f"{bold(seat)} takes control of {bold(region)}" + f" from {was}" * bool(was) + ".")
             else:
                 team.news.append(f"Stay unopposed at {region} through turn {war.turn + 1}, and it is yours.")
-    return sorted(lines)
+    return sorted(changes)
 
 
 def _pay(war: War, seat: str) -> str:
+    """Returns the public working of its score."""
     team = war.teams[seat]
     planets = {name: planet for name in sorted(war.planets(seat)) if (planet := war.planet(name))}
     income, points = sum(each.resources for each in planets.values()), sum(each.points for each in planets.values())
@@ -137,10 +155,9 @@ def _pay(war: War, seat: str) -> str:
     team.earned += income
     prize, team.prize_points = team.prize_points, 0
     war.scores[seat] += points + prize
-    working = " + ".join(f"{each.resources:,} {name}" for name, each in planets.items())
-    team.news.append(f"💰 Income: {income:,}" + f" = {working}" * bool(planets) + ".")
-    gain = f"+{points} from {count(len(planets), 'planet')}" + f", +{prize} from convoys" * bool(prize)
-    return f"{bold(seat)}: {count(war.scores[seat], 'victory point')} ({gain})"
+    working = " + ".join(f"{each.resources} {name}" for name, each in planets.items())
+    team.news.append(f"💰 {lines.money(income)}" + f" = {working}" * bool(planets) + ".")
+    return f"+{points} from {count(len(planets), 'planet')}" + f" · +{prize} from convoys" * bool(prize)
 
 
 def _end_turn(war: War, ctx: Context) -> None:
@@ -148,7 +165,7 @@ def _end_turn(war: War, ctx: Context) -> None:
     for seat in war.teams:
         wings.come_home(war, seat)
     changes = _take_control(war)
-    scores = [_pay(war, seat) for seat in war.teams]
+    gains = {seat: _pay(war, seat) for seat in war.teams}
     for seat, team in war.teams.items():
         # Again, for wings whose planet has just fallen.
         wings.come_home(war, seat)
@@ -158,17 +175,16 @@ def _end_turn(war: War, ctx: Context) -> None:
     neutrals.convoys_leave(war)
     intelligence.look_around(war)
     war.opposed, war.halted = [], False
-    for seat, team in war.teams.items():
-        card = Card(title=f"{seat}: turn {war.turn}", lines=list(team.news), colour=COLOURS[seat])
-        ctx.tell(only(seat), card, ask=[*(each.id for each in wings.prompts(war, seat)), desk(seat)])
+    for seat in war.teams:
+        situation.debrief(war, seat, [each.id for each in wings.prompts(war, seat)], ctx)
     if verdict := _verdict(war):
         title, why = verdict
-        ctx.tell(EVERYONE, Card(title=title, lines=[*changes, *scores, f"{why} {HOUSE}."]))
+        ctx.tell(EVERYONE, Card(title=title, lines=[*changes, f"{why} {HOUSE}."]))
         finish(war, f"{title}. {why}.", ctx)
-    else:
-        begin(
-            war, [f"Turn {war.turn} is over, and the reports are in.", *changes, *scores], ctx, with_map=bool(changes)
-        )
+        return
+    public = intelligence.view(war, None, False)
+    scores = reports.ranked([cards.place(public, seat, [gain]) for seat, gain in gains.items()])
+    begin(war, [*changes, *scores], ctx, with_map=bool(changes))
 
 
 def _verdict(war: War) -> tuple[str, str] | None:
@@ -177,7 +193,7 @@ def _verdict(war: War) -> tuple[str, str] | None:
         return f"Victory for {afloat[0]}", "No other team has a capital ship in play or on order"
     if afloat and war.turn < war.settings.turns:
         return None
-    ranks = {seat: (war.scores[seat], units.fleet_value(war.scenario, team)) for seat, team in war.teams.items()}
+    ranks = {seat: cards.final_rank(war, seat)[1:] for seat in war.teams}
     first, second = sorted(ranks.values(), reverse=True)[:2]
     leaders = [seat for seat in ranks if ranks[seat] == first]
     when = f"after turn {war.turn}" if afloat else "when the last capital ship was lost"
@@ -186,6 +202,6 @@ def _verdict(war: War) -> tuple[str, str] | None:
     if first[0] == second[0]:
         return (
             f"Victory for {leaders[0]}",
-            f"Points were level {when}; its fleet is worth {first[1]:,} to {second[1]:,}",
+            f"Points were level {when}; its fleet is worth {first[1]} to {second[1]}",
         )
     return f"Victory for {leaders[0]}", f"It had the most victory points {when}"

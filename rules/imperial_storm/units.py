@@ -1,19 +1,16 @@
 """Ships and squadrons: where they are, what they are worth, and losing them."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
-from rules.core.model import Refused
-from rules.core.names import find, match
+from rules.core.names import find
 from rules.core.text import listing
 from rules.imperial_storm.scenario import NEUTRAL, Scenario
 from rules.imperial_storm.state import Force, Ship, Squadron, Team, War, Wing
 
 _FORCE_NAMES = ("Alpha", "Beta", "Gamma", "Delta", "Epsilon", "Zeta", "Theta", "Kappa", "Sigma", "Tau", "Omega")
-_COUNTED = re.compile(r"(.+?)(?: ?[:=×] ?| x ?| )(-?[0-9]{1,6})")
 
 
 @dataclass
@@ -33,12 +30,12 @@ def base_region(team: Team, wing: Wing) -> str:
     return team.forces[team.ships[wing.ship].force].region if wing.ship else wing.planet
 
 
-def positions(team: Team) -> dict[str, Presence]:
-    """A side's presence by region. Whatever is retreating, returning or adrift is nowhere."""
+def positions(team: Team, only: str = "") -> dict[str, Presence]:
+    """A side's presence in each region, or in one only. Whatever is retreating, returning or adrift is nowhere."""
     found: dict[str, Presence] = defaultdict(Presence)
     at = {}
     for name, ship in team.ships.items():
-        if not (force := team.forces[ship.force]).in_transit:
+        if not (force := team.forces[ship.force]).in_transit and only in ("", force.region):
             at[name] = force.region
             found[force.region].ships[name] = ship
     for name, squadron in team.squadrons.items():
@@ -47,35 +44,42 @@ def positions(team: Team) -> dict[str, Presence]:
             region = wing.target if wing.flight == "out" else ""
         else:
             region = at.get(wing.ship, wing.planet)
-        if region:
+        if region and only in ("", region):
             found[region].squadrons[name] = squadron
     return dict(found)
 
 
-def occupation(war: War) -> dict[str, dict[str, Presence]]:
+def presence(team: Team, region: str) -> Presence:
+    return positions(team, region).get(region) or Presence()
+
+
+def occupation(war: War, only: str = "") -> dict[str, dict[str, Presence]]:
     """Every side's presence, by region and then by side."""
     found: dict[str, dict[str, Presence]] = {}
     for side in (*war.teams, NEUTRAL):
-        for region, presence in positions(war.side(side)).items():
-            found.setdefault(region, {})[side] = presence
+        for region, each in positions(war.side(side), only).items():
+            found.setdefault(region, {})[side] = each
     for region in war.convoys:
         found.setdefault(region, {}).setdefault(NEUTRAL, Presence())
     return found
 
 
 def present(war: War, region: str) -> dict[str, Presence]:
-    return occupation(war).get(region, {})
+    return occupation(war, region).get(region, {})
 
 
-def unit_value(scenario: Scenario, team: Team, name: str) -> int:
-    """A ship's value, or that of one of a squadron's craft."""
-    if name in team.ships:
-        return scenario.ships[team.ships[name].kind].value
-    return scenario.fighters[team.squadrons[name].kind].value
+def sides_at(war: War, region: str) -> list[str]:
+    """Those in a contact."""
+    neutral = region in war.convoys or bool(positions(war.neutral, region))
+    return [*war.contacts[region].sides, *[NEUTRAL] * neutral]
 
 
 def value(scenario: Scenario, team: Team, strength: Mapping[str, int]) -> int:
-    return sum(number * unit_value(scenario, team, name) for name, number in strength.items())
+    ships, squadrons, classes, fighters = team.ships, team.squadrons, scenario.ships, scenario.fighters
+    return sum(
+        number * (classes[ships[name].kind].value if name in ships else fighters[squadrons[name].kind].value)
+        for name, number in strength.items()
+    )
 
 
 def fleet_value(scenario: Scenario, team: Team) -> int:
@@ -88,6 +92,49 @@ def ships_of(team: Team, force: str) -> list[str]:
 
 def squadrons_of(team: Team, wing: str) -> dict[str, Squadron]:
     return {name: each for name, each in team.squadrons.items() if each.wing == wing}
+
+
+def by_wing(team: Team) -> dict[str, dict[str, Squadron]]:
+    wings: dict[str, dict[str, Squadron]] = {name: {} for name in team.wings}
+    for name, squadron in team.squadrons.items():
+        wings[squadron.wing][name] = squadron
+    return wings
+
+
+def by_force(team: Team) -> dict[str, Presence]:
+    """Each task force's ships, and the squadrons that are based on them."""
+    forces = {name: Presence() for name in team.forces}
+    for name, ship in team.ships.items():
+        forces[ship.force].ships[name] = ship
+    for name, squadron in team.squadrons.items():
+        if mothership := team.wings[squadron.wing].ship:
+            forces[team.ships[mothership].force].squadrons[name] = squadron
+    return forces
+
+
+def carried(team: Team) -> dict[str, str]:
+    """Each mothership's wing."""
+    return {wing.ship: name for name, wing in team.wings.items() if wing.ship}
+
+
+def commands(team: Team) -> list[str]:
+    """Whatever an order can name: task forces, ships and wings."""
+    return [*team.forces, *team.ships, *team.wings]
+
+
+def ships_under(team: Team, name: str) -> list[str]:
+    return ships_of(team, name) if name in team.forces else [name] * (name in team.ships)
+
+
+def wings_under(team: Team, name: str) -> list[str]:
+    ships = ships_under(team, name)
+    return [each for each, wing in team.wings.items() if each == name or wing.ship in ships]
+
+
+def region_of(team: Team, name: str) -> str:
+    if name in team.wings:
+        return base_region(team, team.wings[name])
+    return team.forces[name if name in team.forces else team.ships[name].force].region
 
 
 def wing_of(team: Team, ship: str) -> str:
@@ -126,7 +173,7 @@ def lose(war: War, team: Team, losses: Mapping[str, int]) -> str:
     """Destroy ships and craft, and say what they were. A lost ship's wing is left adrift."""
     scenario = war.scenario
     worth = value(scenario, team, losses)
-    words = f"{tally(team, losses)} ({worth:,} points)" if worth else "nothing"
+    words = f"{tally(team, losses)} ({worth} points)" if worth else "nothing"
     team.lost += worth
     for name, number in losses.items():
         if name in team.squadrons:
@@ -139,7 +186,7 @@ def lose(war: War, team: Team, losses: Mapping[str, int]) -> str:
         team.lost += team.ships.pop(name).probes * scenario.probe
         if refund := sum(scenario.price(each.item) for each in team.purchases if each.at == name):
             team.funds += refund
-            team.news.append(f"What was on order for {name} is refunded: {refund:,} points.")
+            team.news.append(f"What was on order for {name} is refunded: {refund} resource points.")
         for each in [each for each in team.purchases if each.at == name]:
             forget_purchase(scenario, team, each.item)
             team.purchases.remove(each)
@@ -152,36 +199,3 @@ def forget_purchase(scenario: Scenario, team: Team, item: str) -> None:
     if item in scenario.fighters:
         team.squadrons_bought -= 1
         team.bombers_bought -= scenario.fighters[item].bomber
-
-
-def parts(typed: str) -> list[str]:
-    return [part.strip() for part in re.split("[,;\n]", typed) if part.strip()]
-
-
-def read_names(typed: str, names: Iterable[str], noun: str) -> list[str]:
-    names = list(names)
-    if not (found := list(dict.fromkeys(match(part, names, noun) for part in parts(typed)))):
-        raise Refused(f"Name a {noun}: {listing(names, 'or')}.")
-    return found
-
-
-def read_counts(typed: str, strength: Mapping[str, int], noun: str) -> dict[str, int | None]:
-    """`Corvette 1, X-wing 2: 5` as names, each with its number if one is given."""
-    counts: dict[str, int | None] = {}
-    for part in parts(typed):
-        counted = _COUNTED.fullmatch(part)
-        # "X-wing 1: 2" folds to the same letters as "X-wing 12", so a marked number is looked for first.
-        if counted and (re.search("[:=×]", part) or (find(counted[1], strength) and not _spelt(part, strength))):
-            name, number = match(counted[1], strength, noun), int(counted[2])
-        else:
-            name, number = match(part, strength, noun), None
-        if name in counts:
-            raise Refused(f"{name} is listed twice.")
-        if number is not None and not 0 <= number <= strength[name]:
-            raise Refused(f"{name} has {strength[name]} here, so give a number from 0 to {strength[name]}.")
-        counts[name] = number
-    return counts
-
-
-def _spelt(typed: str, names: Iterable[str]) -> bool:
-    return any(name.casefold() == typed.casefold() for name in names)

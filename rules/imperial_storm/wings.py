@@ -7,7 +7,8 @@ from rules.core.model import Refused
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, listing
 from rules.imperial_storm import intelligence, shipyard, units
-from rules.imperial_storm.bridge import HOUSE, Order, reply
+from rules.imperial_storm.bridge import Order, reply
+from rules.imperial_storm.lines import HOUSE
 from rules.imperial_storm.orders import stand_down
 from rules.imperial_storm.state import Team, War
 
@@ -24,7 +25,7 @@ def _bases(war: War, seat: str, wing: str, origin: str, reach: int) -> list[str]
     """Every spare carrier in reach, nearest first; else the nearest planets."""
     team, away = war.teams[seat], war.scenario.distance[origin]
     ships = spare_carriers(war, team, len(units.squadrons_of(team, wing)))
-    carriers = {ship: away[team.forces[team.ships[ship].force].region] for ship in ships}
+    carriers = {ship: away[units.region_of(team, ship)] for ship in ships}
     planets = {planet: away[planet] for planet in war.planets(seat) if intelligence.enemy_at(team, planet) < war.turn}
     if in_reach := [ship for ship in ships if carriers[ship] <= reach]:
         return sorted(in_reach, key=lambda ship: (carriers[ship], ship))
@@ -85,7 +86,9 @@ class Rebase(Order):
         lines = ["Its strike is called off, since its base has changed."] * bool(team.wings[self.wing].target)
         stand_down(team, self.wing)
         rebase(team, self.wing, self.base)
-        reply(ctx, f"{self.wing} is based on {self.base}", lines, *(each.id for each in prompts(known, ctx.seat)))
+        reply(
+            known, ctx, f"{self.wing} is based on {self.base}", lines, *(each.id for each in prompts(known, ctx.seat))
+        )
 
 
 def _open_offers(war: War, seat: str, name: str) -> list[str]:
@@ -93,7 +96,7 @@ def _open_offers(war: War, seat: str, name: str) -> list[str]:
     wing = team.wings[name]
     spare = spare_carriers(war, team, len(units.squadrons_of(team, name)))
     offers = [base for base in wing.offers if base in (*spare, *war.planets(seat)) and base != wing.planet]
-    overhead = [ship for ship in spare if team.forces[team.ships[ship].force].region == wing.planet]
+    overhead = [ship for ship in spare if units.region_of(team, ship) == wing.planet]
     return list(dict.fromkeys((*offers, *overhead)))
 
 
@@ -102,6 +105,6 @@ def prompts(war: War, seat: str) -> Iterator[Prompt]:
     for name, wing in war.teams[seat].wings.items():
         if (wing.offers or wing.planet) and (offers := _open_offers(war, seat, name)):
             answers = [Answer(f"{name} to {base}", Rebase, {"wing": name, "base": base}) for base in offers]
-            text = f"{name} is based on {wing.ship or wing.planet}, unless you choose another base"
-            menu = f"A new base for {name}" * (len(offers) > 4)
+            text = f"leave {name} on {wing.ship or wing.planet}, or choose another base"
+            menu = f"A new base for {name}…" * (len(offers) > 2)
             yield Prompt(f"base-{seat}-{name}", text, answers, (seat,), optional=True, secret=True, menu=menu)

@@ -13,9 +13,9 @@ from rules.core.settings import Set
 from rules.imperial_storm import RULESET, units
 from rules.imperial_storm.buying import Buy
 from rules.imperial_storm.orders import Move
-from rules.imperial_storm.reports import Report
 from rules.imperial_storm.results import Losses, Publish, Result
 from rules.imperial_storm.scenario_file import built_in
+from rules.imperial_storm.situation import Report
 from rules.imperial_storm.turns import Submit
 from tests.harness.table import GM, Table, words
 

@@ -1,5 +1,6 @@
 """Contact, withdrawal, battles, wings, neutrals and convoys."""
 
+import re
 from itertools import product
 
 import pytest
@@ -12,7 +13,7 @@ from rules.imperial_storm.buying import Buy
 from rules.imperial_storm.forces import Organise
 from rules.imperial_storm.orders import Strike
 from rules.imperial_storm.rearguard import Withdrawal
-from rules.imperial_storm.results import Losses, Result, Sheet, Void
+from rules.imperial_storm.results import Losses, Publish, Result, Sheet, Void
 from rules.imperial_storm.state import Ship, Squadron, Team
 from rules.imperial_storm.tactics import SendTactics
 from tests.harness.table import GM
@@ -93,7 +94,7 @@ def test_scuttling_and_surrender_lose_the_force_after_a_second_tap(choice, confi
 def test_the_admiral_may_change_the_rearguard():
     game = clash("Nebulon, X-wing, Lancer", "VSD, Carrier, Lancer")
     game.press("Red", "Withdraw")
-    assert "worth 250: X-wing 1: 5" in game.said
+    assert "250 points\n↳ X-wing 1: 5\n" in game.said
     for typed, cause in (
         ("X-wing 1: 13", "from 0 to 12"),
         ("ISD 1", "no ship or squadron"),
@@ -142,7 +143,7 @@ def test_a_damaged_ship_fights_with_no_orders_and_cannot_leave_a_lost_battle():
     assert "Withdraw" not in game.choices("Blue")
     game.skip(days=2)
     game.do(GM, Sheet)
-    assert "Nebulon-B frigate · No Orders · Primary" in game.said
+    assert "Nebulon-B frigate\n↳ No Orders · Primary" in game.said
     game.fight("Red")
     assert game.worth("Blue") == 0
 
@@ -181,7 +182,7 @@ def test_a_hit_and_fade_escapes_free_only_if_every_interdictor_dies(lost, red, b
     game.press("Red", "Hit and fade")
     game.press("Blue", "Fight")
     game.do(GM, Sheet)
-    assert [line.partition(":")[0] for line in game.said.splitlines() if "· Primary" in line] == ["Interdictor 1"]
+    assert re.findall(r"(.*) · .*\n↳ .* · Primary", game.said) == ["Interdictor 1"]
     game.fight("Red", lost=lost)
     assert (game.where("Red"), game.where("Blue"), game.worth("Red")) == (red, blue, 650)
 
@@ -327,6 +328,50 @@ def test_a_preview_changes_nothing_and_mistakes_in_it_are_refused():
     assert game.worth("Red") == 250 + 5 * 50
 
 
+def test_the_gm_is_warned_before_a_result_that_cannot_be_undone_and_told_how_to_mend_it():
+    game = joined("VSD, Corvette", "VSD, Corvette")
+    game.do(GM, Result, winner="Red")
+    assert "Publishing ends turn 2, and can't be undone." in game.said
+    assert game.owed_by(GM)[:2] == ["Enter losses", "Publish with no losses"]
+    game.press(GM, "Enter losses", lost="All of Blue")
+    assert "Publishing ends the war, and can't be undone or adjusted. Victory for Red." in game.said
+    assert (game.state.phase, game.state.turn, game.worth("Blue")) == ("live", 2, 650)
+    assert not any(notice.audience.everyone or notice.audience.seats for notice in game.last.notices)
+    game.press(GM, "Change losses", lost="Blue VSD 1")
+    game.press(GM, "Publish")
+    assert "If that is wrong, /gm adjust can restore ships" in game.said and game.worth("Blue") == 100
+
+
+def test_a_result_that_has_become_the_last_of_its_turn_is_previewed_again_with_the_warning():
+    game = Game("VSD, Corvette", "Storinal: VSD")
+    game.do("Red", Organise, force="Alpha", ships="Corvette 1")
+    game.move("Red", "Storinal")
+    game.turn()
+    game.move("Red", "Wild", "Beta")
+    game.turn()
+    game.skip(days=2)
+    for region in ("Storinal", "Wild"):
+        game.do(GM, Result, winner="Red", battle=region)
+        assert "can't be undone" not in game.said
+    game.press(GM, "Publish with no losses: Wild")
+    assert "If that is wrong, use /undo" in game.said
+    with pytest.raises(Refused, match="now the last battle"):
+        game.do(GM, Publish, battle="Storinal")
+    game.press(GM, "Preview it")
+    assert "ends turn 2, and can't be undone" in game.said
+    game.press(GM, "Publish with no losses")
+    assert game.state.turn == 3
+
+
+def test_a_rearguard_that_gives_up_a_mothership_says_so():
+    # Against 1200 the carrier alone makes the 300, where 7 A-wings would cost 315.
+    game = clash("Carrier, A-wing, VSD", "ISD")
+    game.press("Red", "Withdraw")
+    assert "Without Carrier 1, Wing 1 must find a new base" in game.said
+    game.press("Red", "Change rearguard", rearguard="A-wing 1: 7")
+    assert "new base" not in game.said
+
+
 def test_after_a_draw_both_retreat_and_after_a_void_both_stay():
     game = joined("ISD", "ISD")
     game.fight("draw")
@@ -347,13 +392,15 @@ def test_the_sheet_has_waves_primaries_warheads_orders_and_tactics():
     with pytest.raises(Refused, match=r"is not a \.SKM"):
         game.do("Red", SendTactics, file=upload("x", "plan.exe"))
     game.do(GM, Sheet)
-    assert {
-        "Red v Blue, starting 4 km apart. AI level: Veteran.",
-        "ISD 1: 1 × Imperial Star Destroyer · Superiority · Primary",
-        "X-wing 1: 2 waves of 6 X-wing · Superiority",
-        "Y-wing 1: 2 waves of 6 Y-wing · Strike · Heavy rockets",
-        "A-wing 1: 3 waves of 4 A-wing · Recon",
-    } <= set(game.said.splitlines())
+    for line in (
+        "Start 4 km apart · AI Veteran",
+        "ISD 1 · Imperial Star Destroyer\n↳ Superiority · Primary",
+        "X-wing 1 · 2x6 · Superiority",
+        "Y-wing 1 · 2x6 · Strike\n↳ Heavy rockets",
+        "A-wing 1 · 3x4 · Recon",
+    ):
+        assert f"\n{line}\n" in game.said
+    assert game.said.count("Heavy rockets") == 1
     assert "Hold the line" in game.said and "Hold the line" not in game.report("Red")
     game.fight("Red")
     assert list(game.state.tables) == ["scenario"]

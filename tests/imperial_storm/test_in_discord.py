@@ -73,21 +73,22 @@ async def test_a_turn_can_be_played_by_buttons_alone_and_each_order_is_one_priva
     await club.script(LOBBY)
     await club.do("red", "press Build my fleet")
     await club.do("red", "press Buy")
-    assert "Funds: 8,800 = 10,000 − 1,200" in (await club.do("red", "fill item:Imperial Star Destroyer")).text
+    assert "Paid 1200. Now 8800 resource points." in (await club.do("red", "fill item:Imperial Star Destroyer")).text
     await club.do("red", "/fleet buy item:x-wing number:2")
     await club.do("red", "/fleet buy item:probe")
     assert (await club.do("gm", "press Start")).pinged == {club.id("red"), club.id("blue")}
     (report,) = (await club.do("red", "press Read my report")).private
-    assert (await picture(report)).width == 1200 and "Arkanth: Red 2,400" in report.attachments[0].description
+    assert (await picture(report)).width == 1200 and "Arkanth: Red 2400" in report.attachments[0].description
     for button, form, answer in (
-        ("Move", "force:Alpha to:Storinal", "Arkanth → Brenna → Ash Drift → Storinal"),
-        ("Strike", "force:Alpha to:Farwatch squadrons:X-wing 2", "strikes Farwatch with X-wing 2."),
-        ("Probe", "to:Lumeris", "arriving in turn 6"),
-        ("Organise", "force:Alpha name:@everyone _Red_", "_Red_ at Arkanth"),
+        ("Move", "force:Alpha to:Storinal", "Storinal in turn 3.\n↳ By Brenna and Ash Drift"),
+        ("Strike", "force:Alpha to:Farwatch squadrons:X-wing 2", "strikes Farwatch.\n↳ With X-wing 2"),
+        ("Probe", "to:Lumeris", "reaches Lumeris in turn 6"),
+        ("Organise", "force:Alpha name:@everyone _Red_", "_Red_ reaches Storinal"),
     ):
         await club.do("red", f"press {button}")
         reply = await club.do("red", f"fill {form}")
         assert answer in reply.text and not reply.public and len(reply.requests) == 1
+        assert "Ready" in labels(reply.private[0])
     await club.do("red", "press Ready")
     assert "Turn 2 of 20" in (await club.do("blue", "press Ready")).text
 
@@ -110,9 +111,9 @@ async def test_the_gm_gets_a_skirmish_file_byte_for_byte_and_corrects_a_preview(
     await club.do("gm", "/gm rule winner:Red battle:Storinal")
     await club.do("gm", "press Enter losses")
     await club.do("gm", "fill lost:Blue ISD 1, Red Lancer 1")
-    await club.do("gm", "press Enter losses")
+    await club.do("gm", "press Change losses")
     preview = await club.do("gm", "fill survivors:Blue TIE Bomber 1: 2")
-    assert "Blue loses 1 × Imperial Star Destroyer and 10 × TIE Bomber (1,550 points)" in preview.text
+    assert "Blue loses 1 × Imperial Star Destroyer and 10 × TIE Bomber (1550 points)" in preview.text
     (post,) = (await club.do("gm", "press Publish")).public
     assert post.embeds[0].title == "Turn 4 of 20" and "Storinal" not in post.embeds[0].description
 

@@ -35,7 +35,7 @@ def test_a_small_budget_buys_a_legal_part_of_the_ready_made_fleet(budget):
         ("Nebulon, 2 X-wing", {"item": "X-wing", "at": "Nebulon 1"}, "at most 2 squadrons"),
         ("Corvette", {"item": "X-wing"}, "Buy a ship to carry it first"),
         ("ISD, Y-wing, 4 X-wing", {"item": "B-wing"}, "one bomber squadron in six"),
-        ("8 ISD", {"item": "VSD"}, "costs 550 points, and you have 400"),
+        ("8 ISD", {"item": "VSD"}, "costs 550 resource points, and you have 400"),
         ("", {"item": "ISD", "at": "Storinal"}, "You do not control Storinal"),
         ("", {"item": "Corvete"}, "Did you mean Corvette"),
         ("", {"item": "Corvette", "number": 0}, "Check number"),
@@ -113,7 +113,7 @@ def test_task_forces_split_merge_and_take_names():
 def test_a_standing_order_goes_on_until_it_is_replaced_and_hold_calls_everything_off():
     game = Game("Nebulon, X-wing, Probe")
     game.move("Red", "Far")
-    assert "Redhome → Near → Storinal → Far, arriving in turn 3" in game.said
+    assert "Alpha reaches Far in turn 3.\n↳ By Near and Storinal" in game.said
     game.skip(days=4)
     assert (game.state.turn, game.where("Red")) == (3, "Storinal")
     game.do("Red", Strike, force="Alpha", to="Far")
@@ -218,6 +218,8 @@ def test_the_last_team_with_a_capital_ship_wins_but_one_on_order_counts():
     game = clash("ISD", "Corvette")
     game.fight("Red", lost="All of Blue")
     assert game.state.outcome.startswith("Victory for Red. No other team has a capital ship")
+    # Blue has had Storinal's points, but the winner heads the table.
+    assert game.rules.standings(game.state).rows == [["Red", 1, 10], ["Blue", 2, 16]]
 
     game = Game("ISD", "Storinal: Corvette")
     game.move("Red", "Storinal")
@@ -233,10 +235,38 @@ def test_when_the_campaign_ends_all_is_revealed():
     assert "ISD" not in words(game.rules.roster(game.view("Blue"), "Red"))
     game.do(GM, End)
     assert (
-        "Alpha at Redhome (1,800): ISD 1" in game.said
-        and "Redhome: Red 1,800" in game.last.notices[-1].card.picture.alt
+        "Alpha at Redhome · 1800 points\n↳ ISD 1" in game.said
+        and "Redhome: Red 1800" in game.last.notices[-1].card.picture.alt
     )
-    assert "X-wing 1 (12)" in words(game.rules.roster(game.view("visitor"), "Red"))
+    assert "X-wing 1 · 12 craft" in words(game.rules.roster(game.view("visitor"), "Red"))
+
+
+def test_a_roster_and_a_sighting_show_each_squadrons_strength_and_a_roster_its_bombers():
+    def wear(war):
+        war.teams["Red"].squadrons["X-wing 2"].craft = 7
+
+    game = Game("ISD, 3 X-wing, Y-wing, Probe", "Storinal: Corvette, Probe")
+    game.arrange(wear)
+    game.do("Blue", Launch, to="Redhome")
+    game.turn(2)
+    own, seen = (words(game.rules.roster(game.view(seat), "Red")) for seat in ("Red", "Blue"))
+    assert "ISD 1 · Wing 1 · 1 probe\n↳ X-wing 1, 3 · 12 each\n↳ X-wing 2 · 7 craft\n↳ Y-wing 1 · 12 bombers" in own
+    assert "1 × Imperial Star Destroyer\n↳ 31 × X-wing (12 + 12 + 7)\n↳ 12 × Y-wing" in seen and "ISD 1" not in seen
+
+
+@pytest.mark.parametrize(
+    ("fleet", "buttons"), [("Corvette", "Move Buy Ready"), ("VSD, X-wing, Probe", "Move Strike Probe Buy Ready")]
+)
+def test_only_the_orders_that_a_team_could_give_are_buttons(fleet, buttons):
+    own = [prompt for prompt in Game(fleet).prompts if "Red" in prompt.seats and not prompt.menu]
+    assert [answer.label for prompt in own for answer in prompt.answers] == buttons.split()
+
+
+def test_a_ready_made_fleet_is_one_tap_and_says_when_it_was_cut_short():
+    for budget, short in ((20_000, False), (3000, True)):
+        game = Game(scenario=built_in(), start=False, budget=budget)
+        game.press("Red", "Carrier fleet")
+        assert ("as much of it as you can afford" in game.said) == short and "Carrier 1" in game.said
 
 
 def test_in_the_lobby_a_force_deploys_at_any_planet_of_its_team():
@@ -251,4 +281,4 @@ def test_in_the_lobby_a_force_deploys_at_any_planet_of_its_team():
 def test_a_war_that_is_ended_during_a_halt_can_still_be_read():
     game = clash("ISD", "VSD", gold="Corvette")
     game.do(GM, End)
-    assert "Corvette 1" in game.report("Gold") and "Contact at Storinal, Red v Blue" in game.report(GM)
+    assert "Corvette 1" in game.report("Gold") and "Red v Blue at Storinal" in game.report(GM)

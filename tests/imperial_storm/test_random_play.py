@@ -11,9 +11,9 @@ from rules.imperial_storm import RULESET, units
 from rules.imperial_storm.buying import Buy, Cancel
 from rules.imperial_storm.forces import Organise
 from rules.imperial_storm.orders import Move
-from rules.imperial_storm.reports import Report
 from rules.imperial_storm.results import Losses, Publish, Result, Sheet, Void
 from rules.imperial_storm.scenario_file import built_in
+from rules.imperial_storm.situation import Report
 from rules.imperial_storm.turns import Submit
 from tests.harness.corrections import check_corrections
 from tests.harness.table import GM

@@ -63,7 +63,7 @@ def test_prices_are_those_of_the_rules_and_each_ready_made_fleet_fits_the_budget
             r"convoy 1 \(Ore\)",
         ),
         ("task_force = [", "convoy = 4\ntask_force = [", r"needs a \[\[convoy\]\] table"),
-        ("probe = 25", "#" * 100_000, "at most 100,000 characters"),
+        ("probe = 25", "#" * 100_000, "at most 100000 characters"),
     ],
     ids=lambda value: value[:20],
 )

@@ -21,9 +21,12 @@ from bot.demo.server import controls, simulate
 from rules.campaigns.entries import Journal
 from rules.campaigns.history import Viewer
 from rules.campaigns.registry import RULESETS
-from rules.core import facts
+from rules.core import engine, facts
+from rules.core.lifecycle import Start
 from rules.core.model import Refused
-from rules.imperial_storm import RULESET, bridge, buying, cards, intelligence, starmap, turns
+from rules.imperial_storm import RULESET, buying, intelligence, situation, starmap, suggestions, turns
+from tests.harness.table import GM
+from tests.imperial_storm.game import Game
 
 # Red asks after things that exist in only one of the two wars.
 TYPED = {"force": "Shadow", "to": "Ghost Reef", "item": "Corvette", "player": "Blue", "winner": "Blue", "at": "ISD 2"}
@@ -165,7 +168,7 @@ class Watch:
         for whose in ("", "player:Red", "player:Blue"):
             self.label = f"{moment}: {who} pages of /history {whose}"
             page = (await player.do(f"/history {whose}")).response.message
-            while older := [c for c in controls(page) if c.label == "Older ▶" and not c.disabled]:
+            while older := [c for c in controls(page) if getattr(c, "label", "") == "Older ▶" and not c.disabled]:
                 await self.server.member(who).click(page, custom_id=older[0].custom_id)
                 page = self.now(page)
         for entry in ENTRIES:
@@ -200,13 +203,15 @@ class Watch:
         if moment in self.looking_back:
             await self.look_back(moment, who, player)
         await player.do("/status")
-        for id_, (message, label) in self.buttons(who).items():
+        for (id_, value), (message, label) in self.buttons(who).items():
             self.label = f"{moment}: {who} button {label}"
             if not self.shows(message, id_):
                 # An answer has taken its message's place.
                 message = (await player.do("/status")).response.message
-                message = message if self.shows(message, id_) else self.buttons(who).get(id_, [None])[0]
-            if message:
+                message = message if self.shows(message, id_) else self.buttons(who).get((id_, value), [None])[0]
+            if message and value:
+                await actor.select(message, [value], custom_id=id_)
+            elif message:
                 await actor.click(message, custom_id=id_)
         self.answering = False
         campaign = await server.bot.campaigns.find(server.channel.id)
@@ -220,10 +225,12 @@ class Watch:
         return any(each.custom_id == id_ and not each.disabled for each in controls(self.now(message)))
 
     def buttons(self, who):
-        shown = ((m, c) for m in self.server.history(who) for c in controls(m))
+        """Each button and menu entry, by its id and its value."""
+        shown = ((m, c, o) for m in self.server.history(who) for c in controls(m) for o in getattr(c, "options", [c]))
         # A visitor who joined would be a visitor no longer.
         skipped = (*UNSWEPT, *(f"Join {team}" for team in ("Red", "Blue", "Gold") if who == "visitor"))
-        return {c.custom_id: (m, c.label) for m, c in shown if c.label not in skipped and not c.disabled}
+        usable = ((m, c, o) for m, c, o in shown if o.label not in skipped and not c.disabled)
+        return {(c.custom_id, getattr(o, "value", "")): (m, o.label) for m, c, o in usable}
 
     @staticmethod
     def in_play(name):
@@ -272,6 +279,7 @@ async def test_what_red_has_not_seen_changes_nothing_that_red_or_the_channel_is_
             "halted: red autocomplete /gm adjust what",
             "halted: red autocomplete /undo entry",
             "orders: red button Move",
+            "orders: red button Review my orders",
             "halted: red button Read my report",
             "lobby: red autocomplete /fleet buy at",
         } <= set(heard)
@@ -279,15 +287,17 @@ async def test_what_red_has_not_seen_changes_nothing_that_red_or_the_channel_is_
 
 async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkeypatch, errors):
     real = {}
-    view, picture, call, buy = intelligence.view, starmap.picture, turns.call, buying.Buy.give
+    view, card, call, buy = intelligence.view, starmap.card, turns.call, buying.Buy.give
 
     def spying_view(war, seat, gm):
         real["war"] = war
         return view(war, seat, gm)
 
     def one_counter_too_many(known, seat):
-        honest = picture(known, seat)
-        return honest.model_copy(update={"data": picture(real["war"], seat).data}) if seat else honest
+        honest = card(known, seat)
+        if seat:
+            honest.picture.data = card(real["war"], seat).picture.data
+        return honest
 
     def anyones_team(known, seat):
         return real["war"].teams["Blue"]
@@ -301,7 +311,7 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
         buy(self, known, team, ctx)
 
     def chatty_report(known, seat):
-        return cards.overview(real["war"])
+        return situation.overview(real["war"])
 
     def everyones_ledger(self, before, after):
         return facts.changes(RULESET.facts(before), RULESET.facts(after))
@@ -309,11 +319,11 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
     monkeypatch.setattr(Viewer, "changes", everyones_ledger)
     monkeypatch.setattr(Journal, "visible", lambda self, user: list(range(len(self.lines))))
     monkeypatch.setattr(intelligence, "view", spying_view)
-    monkeypatch.setattr(starmap, "picture", one_counter_too_many)
-    monkeypatch.setattr(bridge, "own", anyones_team)
+    monkeypatch.setattr(starmap, "card", one_counter_too_many)
+    monkeypatch.setattr(suggestions, "own", anyones_team)
     monkeypatch.setattr(turns, "call", naming_the_place)
     monkeypatch.setattr(buying.Buy, "give", telling_refusal)
-    monkeypatch.setattr(cards, "report", chatty_report)
+    monkeypatch.setattr(situation, "report", chatty_report)
     _, leaks = await differences(Watch(monkeypatch), tmp_path, 0, ["orders"], ["red"])
     assert {
         "channel",
@@ -327,3 +337,39 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
         "orders: red button Read my report",
     } <= set(leaks)
     assert "orders: red command /roster" not in leaks
+
+
+def contact_as_red_hears_it(reserve, blue_at_first, gold_goes_to):
+    """Red fights Blue's VSD at Storinal. What else Blue owns, what it first sealed and Gold's doings are hidden."""
+    game, heard = Game("VSD, X-wing, Corvette, Probe", "Storinal: VSD, Corvette", "Lancer", start=False), []
+
+    def listen():
+        known = game.view("Red")
+        heard.extend([RULESET.status(known, "Red"), *(RULESET.roster(known, seat) for seat in known.seats)])
+        heard.extend([prompt.shown(game.state) for prompt in game.prompts if prompt.known_to("Red", False)])
+        heard.extend(game.do("Red", situation.Report).notices)
+
+    for item in reserve:
+        game.do("Blue", buying.Buy, item=item, at="Bluehome")
+    game.do(GM, Start)
+    game.move("Red", "Storinal")
+    if gold_goes_to:
+        game.move("Gold", gold_goes_to)
+    game.turn(2)
+    for step in (
+        lambda: game.press("Blue", blue_at_first),
+        lambda: game.press("Red", "Withdraw"),
+        lambda: game.press("Blue", "Fight") if blue_at_first != "Fight" else None,
+        lambda: game.press("Red", "Fight"),
+        lambda: game.fight("Red", lost="Blue Corvette 1", survivors="Red X-wing 1: 5"),
+    ):
+        step()
+        listen()
+    assert (game.state.turn, game.team("Red").squadrons["X-wing 1"].craft) == (3, 5)
+    return heard + [notice for notice in game.notices if engine.reaches(notice, "Red", False)]
+
+
+def test_a_team_in_contact_learns_of_the_force_before_it_and_nothing_else():
+    plain = contact_as_red_hears_it([], "Fight", None)
+    assert plain == contact_as_red_hears_it(["ISD", "X-wing", "Corvette", "Probe"], "Withdraw", "Side")
+    assert "Victory Star Destroyer" in str(plain)

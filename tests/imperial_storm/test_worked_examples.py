@@ -84,7 +84,7 @@ def meets_1000(red, craft=(), *, ships=True):
 def test_against_1000_a_force_of_600_gets_away_for_250():
     game = meets_1000("Interdictor, Nebulon")
     game.press("Red", "Withdraw")
-    assert "worth 250: Nebulon 1" in game.said
+    assert "250 points\n↳ Nebulon 1\n" in game.said
     game.press("Red", "Confirm withdrawal")
     game.press("Blue", "Fight")
     assert (game.worth("Red"), game.where("Red"), game.worth("Blue"), game.state.turn) == (350, "Near", 1000, 3)
@@ -93,13 +93,13 @@ def test_against_1000_a_force_of_600_gets_away_for_250():
 def test_against_1000_a_force_of_245_cannot_withdraw():
     game = meets_1000("Nebulon, TIE Fighter", [7], ships=False)
     assert game.choices("Red") == ["Fight", "Surrender"]
-    assert "245 is less than a quarter of 1,000" in game.report("Red")
+    assert "245 is less than a quarter of 1000" in game.report("Red")
 
 
 def test_short_by_15_the_ship_lives_damaged():
     game = meets_1000("Nebulon, X-wing, TIE Fighter", [4, 1])
     game.press("Red", "Withdraw")
-    assert "worth 235" in game.said and "short by 15" in game.said
+    assert "235 points" in game.said and "short by 15" in game.said
     game.press("Red", "Confirm withdrawal")
     game.press("Blue", "Fight")
     assert (list(game.team("Red").ships), game.team("Red").squadrons, game.where("Red")) == (["Nebulon 1"], {}, "Near")
@@ -128,8 +128,8 @@ def test_a_probe_sent_three_regions_reports_in_three_turns_and_the_enemy_is_told
     game.turn(2)
     assert "Nebulon" not in game.report("Red") and "probed" not in game.report("Blue")
     game.turn()
-    assert "1 × Nebulon-B frigate with 12 X-wing" in game.report("Red") and not game.team("Red").probes
+    assert "1 × Nebulon-B frigate\n↳ 12 × X-wing" in game.report("Red") and not game.team("Red").probes
     told = game.report("Blue")
-    assert "Your force at Far has been probed" in told and "Redhome" not in told and "Corvette" not in told
+    assert "You were probed at Far" in told and "Redhome" not in told and "Corvette" not in told
     game.turn(2)
     assert "Far, seen in turn 3, 3 turns ago" in game.report("Red")

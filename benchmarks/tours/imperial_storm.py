@@ -1,0 +1,113 @@
+"""Imperial Storm II: three teams with a ready-made fleet each, or with ten each, which is the largest budget."""
+
+from benchmarks.club import Club
+
+TEAMS = ("red", "blue", "gold")
+# By team: outposts and colonies beside its home, which its first task forces take and then patrol.
+NEIGHBOURS = {"red": ("Farwatch", "Caldris"), "blue": ("Outreach", "Lumeris"), "gold": ("Upwell", "Tessaly")}
+
+
+async def tour(club: Club, scale: int) -> str:
+    await _lobby(club, scale)
+    for team in TEAMS:
+        await club.do(team, f"/fleet move force:Beta to:{NEIGHBOURS[team][1]}")
+        await club.do(team, f"/fleet move force:Gamma to:{NEIGHBOURS[team][0]}")
+    await club.do("red", "/fleet move force:Alpha to:Storinal")
+    await club.do("blue", "/fleet move force:Alpha to:Storinal")
+    # At the larger size, half of each fleet goes to the battle.
+    with club.untimed():
+        for team in ("red", "blue"):
+            for force in list(club.state.teams[team.title()].forces)[4 : 2 * scale]:
+                await club.do(team, f"/fleet organise force:{force} into:Alpha")
+    for _ in range(3):
+        await _turn(club)
+    await _battle(club)
+    await club.do("red", "/fleet move force:Alpha to:Ghost Reef")
+    await club.do("gold", "/fleet move force:Delta to:Pale Shoal")
+    await _turn(club)
+    await _turn(club)
+    await club.script("""
+        as gold
+        /status
+        press Fight
+        as gm
+        /gm cancel reason:The game crashed
+        as gold
+        /fleet move force:Delta to:Mirrun
+    """)
+    await _turn(club)
+    return "red"
+
+
+async def _lobby(club: Club, scale: int) -> None:
+    await club.script("""
+        /campaign create ruleset:imperial-storm name:Timed
+        /campaign set setting:teams value:3
+        /fleet scenario
+    """)
+    await club.do("gm", f"/fleet upload file:{club.file('ours.toml', club.state.table('scenario'))}")
+    if scale > 1:
+        await club.do("gm", f"/campaign set setting:budget value:{10_000 * scale}")
+    for team in TEAMS:
+        await club.do(team, f"/campaign join name:{team}")
+        await club.do(team, f"/fleet buy item:Balanced fleet number:{scale}")
+    await club.script("""
+        as officer
+        /campaign join name:Red
+        /fleet role role:tactical officer
+        as gm
+        /campaign start
+    """)
+
+
+async def _turn(club: Club) -> None:
+    """Each team reads its report, tries out its orders, and is ready."""
+    for team in TEAMS:
+        own = club.state.teams[team.title()]
+        await club.script(f"""
+            as {team}
+            /fleet report
+            /fleet strike force:Beta to:{own.forces["Beta"].region}
+            /fleet hold force:Wing 2
+            /fleet organise force:Delta name:Reserve
+            /fleet organise force:Reserve name:Delta
+            /fleet orders
+        """)
+        if club.state.turn == 2:
+            await club.script(f"""
+                as {team}
+                /fleet probe to:Storinal
+                /fleet buy item:Probe at:ISD 1
+                /fleet buy item:Probe at:VSD 1
+                /fleet cancel item:Probe for VSD 1
+                press Buy
+                fill item:Probe at:Cruiser 1
+            """)
+        await club.do(team, "/fleet submit")
+
+
+async def _battle(club: Club) -> None:
+    """Red beats Blue at Storinal. The wing of Blue's lost cruiser has two carriers to choose from."""
+    plan = club.file("plan.skm", bytes(range(256)) * 40)
+    await club.script(f"""
+        as red
+        /fleet report
+        press Withdraw
+        press Change rearguard
+        fill
+        press Fight
+        as blue
+        /status
+        press Fight
+        press Call the GM
+        /fleet tactics text:Bombers first groups:TIE Bomber 1 order:Strike
+        as officer
+        /fleet tactics file:{plan}
+        as gm
+        /fleet report
+        /fleet sheet
+        /result winner:Red
+        press Enter losses
+        fill lost:Blue ISD 1 survivors:Blue TIE Fighter 1: 0\\nRed TIE Fighter 1: 5
+        press Publish
+    """)
