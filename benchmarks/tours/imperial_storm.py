@@ -14,26 +14,27 @@ async def tour(club: Club, scale: int) -> str:
         await club.do(team, f"/fleet move force:Gamma to:{NEIGHBOURS[team][0]}")
     await club.do("red", "/fleet move force:Alpha to:Storinal")
     await club.do("blue", "/fleet move force:Alpha to:Storinal")
-    # At the larger size, half of each fleet goes to the battle.
+    # Every Star Destroyer goes to the battle.
     with club.untimed():
         for team in ("red", "blue"):
-            for force in list(club.state.teams[team.title()].forces)[4 : 2 * scale]:
+            ships = club.state.teams[team.title()].ships.values()
+            for force in [ship.force for ship in ships if ship.kind == "Imperial Star Destroyer"][1:]:
                 await club.do(team, f"/fleet organise force:{force} into:Alpha")
     for _ in range(3):
         await _turn(club)
     await _battle(club)
     await club.do("red", "/fleet move force:Alpha to:Ghost Reef")
-    await club.do("gold", "/fleet move force:Delta to:Pale Shoal")
     await _turn(club)
     await _turn(club)
+    # A convoy has come to Ghost Reef.
     await club.script("""
-        as gold
+        as red
         /status
         press Fight
         as gm
         /gm cancel reason:The game crashed
-        as gold
-        /fleet move force:Delta to:Mirrun
+        as red
+        /fleet move force:Alpha to:Storinal
     """)
     await _turn(club)
     return "red"
@@ -52,6 +53,9 @@ async def _lobby(club: Club, scale: int) -> None:
         await club.do(team, f"/campaign join name:{team}")
         await club.do(team, f"/fleet buy item:Balanced fleet number:{scale}")
     await club.script("""
+        as blue
+        /fleet cancel item:Interdictor 1
+        /fleet buy item:Carrier
         as officer
         /campaign join name:Red
         /fleet role role:tactical officer
@@ -87,7 +91,7 @@ async def _turn(club: Club) -> None:
 
 
 async def _battle(club: Club) -> None:
-    """Red beats Blue at Storinal. The wing of Blue's lost cruiser has two carriers to choose from."""
+    """Red beats Blue at Storinal. The wing of Blue's lost ISD has spare carriers to choose from."""
     plan = club.file("plan.skm", bytes(range(256)) * 40)
     await club.script(f"""
         as red
@@ -110,4 +114,7 @@ async def _battle(club: Club) -> None:
         press Enter losses
         fill lost:Blue ISD 1 survivors:Blue TIE Fighter 1: 0\\nRed TIE Fighter 1: 5
         press Publish
+        as blue
+        /status
+        press Wing 1 to Carrier
     """)

@@ -38,8 +38,11 @@ def _destinations(known: War, seat: str | None, filled: Mapping[str, Any]) -> li
     if item in scenario.ships or item in scenario.fleets:
         return planets
     free = shipyard.room(scenario, team, item or "")
-    ships = [Choice(name, f"{name}: room for {free[name]}") for name in free if free[name]]
-    return ships if item else planets + ships
+    if item:
+        return [Choice(name, f"{name}: room for {free[name]}") for name in free if free[name]]
+    # A form is filled in all at once, so it must list every ship: any can carry a probe.
+    rooms = {name: f"room for {count(free[name], 'squadron')}" if free[name] else "probes only" for name in free}
+    return planets + [Choice(name, f"{name}: {room}") for name, room in rooms.items()]
 
 
 def _check_quota(team: Team) -> None:

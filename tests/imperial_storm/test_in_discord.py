@@ -75,15 +75,15 @@ async def test_a_turn_can_be_played_by_buttons_alone_and_each_order_is_one_priva
     await club.do("red", "press Buy")
     assert "Paid 1200. Now 8800 resource points." in (await club.do("red", "fill item:Imperial Star Destroyer")).text
     await club.do("red", "/fleet buy item:x-wing number:2")
-    await club.do("red", "/fleet buy item:probe")
+    await club.script("as red\n/fleet buy item:X-wing number:4\npress Buy\nfill item:Probe at:ISD 1")
     assert (await club.do("gm", "press Start")).pinged == {club.id("red"), club.id("blue")}
     (report,) = (await club.do("red", "press Read my report")).private
-    assert (await picture(report)).width == 1200 and "Arkanth: Red 2400" in report.attachments[0].description
+    assert (await picture(report)).width == 1200 and "Arkanth: Red 4800" in report.attachments[0].description
     for button, form, answer in (
         ("Move", "force:Alpha to:Storinal", "Storinal in turn 3.\n↳ By Brenna and Ash Drift"),
         ("Strike", "force:Alpha to:Farwatch squadrons:X-wing 2", "strikes Farwatch.\n↳ With X-wing 2"),
         ("Probe", "to:Lumeris", "reaches Lumeris in turn 6"),
-        ("Organise", "force:Alpha name:@everyone _Red_", "_Red_ reaches Storinal"),
+        ("Organise task forces", "force:Alpha name:@everyone _Red_", "_Red_ reaches Storinal"),
     ):
         await club.do("red", f"press {button}")
         reply = await club.do("red", f"fill {form}")
