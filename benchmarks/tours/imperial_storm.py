@@ -37,6 +37,9 @@ async def tour(club: Club, scale: int) -> str:
         /fleet move force:Alpha to:Storinal
     """)
     await _turn(club)
+    with club.untimed():
+        await club.do("gm", "skip 6 days")
+    await _turn(club)
     return "red"
 
 

@@ -5,6 +5,7 @@ battle that the GM is already playing; where it lands may then be a contact of t
 """
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 
 from rules.core.text import bold, listing
 from rules.imperial_storm import intelligence, movement, neutrals, units
@@ -164,7 +165,7 @@ def detach(team: Team, name: str) -> None:
     ship = team.ships[name]
     if len(units.ships_of(team, ship.force)) > 1:
         was, ship.force = team.forces[ship.force], units.new_force(team, "")
-        team.forces[ship.force] = was.model_copy()
+        team.forces[ship.force] = replace(was)
 
 
 def _damage(war: War, team: Team, name: str) -> None:

@@ -24,10 +24,12 @@ def stamp(team: Team, before: Collection[str], entry: str) -> None:
     """Mark the names that are new since `before`."""
     now = dict.fromkeys(names(team))
     team.marks = {name: mark for name, mark in team.marks.items() if name in now}
+    taken = set(team.marks.values())
     for name in now:
         if name not in before:
-            noun, taken = "force" if name in team.forces else name.rpartition(" ")[0], set(team.marks.values())
+            noun = "force" if name in team.forces else name.rpartition(" ")[0]
             team.marks[name] = next(mark for number in count(1) if (mark := f"{entry} {noun} {number}") not in taken)
+            taken.add(team.marks[name])
 
 
 def _parts(typed: str, known: Iterable[str]) -> list[str]:

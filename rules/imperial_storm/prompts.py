@@ -1,6 +1,7 @@
 """The turn's prompts. The public ones are built from public facts alone, and a team's from its own."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import compress
 
 from rules.core.calendar import DEADLINE
@@ -45,19 +46,16 @@ def _lobby(war: War) -> Iterator[Prompt]:
             yield Prompt(menu, "", fleets, (seat,), optional=True, secret=True, menu="Buy a ready-made fleet…")
 
 
-def _everyday(war: War, seat: str) -> Prompt:
-    """Only the orders that the team could give."""
-    team = war.teams[seat]
-    probes = any(ship.probes for ship in team.ships.values())
-    answers = compress(_EVERYDAY, (team.forces, team.wings, probes, True, seat in war.ready))
-    return Prompt(desk(seat)[0], "", tuple(answers), (seat,), optional=True, secret=True)
-
-
-def _rarer(war: War, seat: str) -> Prompt:
-    team = war.teams[seat]
-    bought = any(each.due > war.turn for each in team.purchases)
-    answers = compress(_RARER, (True, team.forces or team.wings, team.forces, bought))
-    return Prompt(desk(seat)[1], "", tuple(answers), (seat,), optional=True, secret=True, menu="More…")
+@cache
+def _desk(seat: str, *, forces: bool, fighters: bool, probes: bool, bought: bool, ready: bool) -> tuple[Prompt, Prompt]:
+    """A team's buttons and its menu, with only the orders that it could give."""
+    buttons, menu = desk(seat)
+    everyday = tuple(compress(_EVERYDAY, (forces, fighters, probes, True, ready)))
+    rarer = tuple(compress(_RARER, (True, forces or fighters, forces, bought)))
+    return (
+        Prompt(buttons, "", everyday, (seat,), optional=True, secret=True),
+        Prompt(menu, "", rarer, (seat,), optional=True, secret=True, menu="More…"),
+    )
 
 
 def prompts(war: War) -> Iterator[Prompt]:
@@ -71,9 +69,20 @@ def prompts(war: War) -> Iterator[Prompt]:
         yield from choices.prompts(war)
         yield from results.prompts(war)
         return
-    yield from (_everyday(war, seat) for seat in war.teams)
+    desks = {
+        seat: _desk(
+            seat,
+            forces=bool(team.forces),
+            fighters=bool(team.wings),
+            probes=any(ship.probes for ship in team.ships.values()),
+            bought=any(each.due > war.turn for each in team.purchases),
+            ready=seat in war.ready,
+        )
+        for seat, team in war.teams.items()
+    }
+    yield from (buttons for buttons, _ in desks.values())
     waiting = tuple(seat for seat in war.seats if seat not in war.ready)
     yield Prompt(f"orders-{war.posted}", "give orders, then press Ready", _READY, waiting, timer=DEADLINE)
-    for seat in war.teams:
-        yield _rarer(war, seat)
+    for seat, (_, menu) in desks.items():
+        yield menu
         yield from wings.prompts(war, seat)

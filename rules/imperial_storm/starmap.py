@@ -1,6 +1,7 @@
 """The star map of a view: a team's own, the GM's full one, or the public one."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from rules.core.notices import Card, Picture
 from rules.core.text import BOLD, bold, listing
@@ -15,7 +16,7 @@ def _fleets(known: War) -> dict[str, list[stars.Fleet]]:
     for seat, team in known.teams.items():
         # A retreat shows where it will end: when it lands depends on other teams' battles.
         if any(force.in_transit for force in team.forces.values()):
-            forces = {name: force.model_copy(update={"in_transit": False}) for name, force in team.forces.items()}
+            forces = {name: replace(force, in_transit=False) for name, force in team.forces.items()}
             team = team.model_copy(update={"forces": forces})
         for region, presence in units.positions(team).items():
             worth = units.value(known.scenario, team, presence.strength)

@@ -1,5 +1,6 @@
 """The state of the war. What is public lies on `War` itself, and each team's secrets in its `Team`."""
 
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import Field
@@ -23,7 +24,9 @@ class Settings(core.Settings):
     turn: Period = Field(default="2 days", description="How long teams have for orders, or for a choice on contact")
 
 
-class Ship(Model):
+# A war has hundreds of these four, and every move parses them all: slots make that quicker than models do.
+@dataclass(slots=True)
+class Ship:
     kind: str
     force: str
     arrived: int = 0  # the turn in which it entered its region
@@ -31,14 +34,16 @@ class Ship(Model):
     damaged_until: int = 0
 
 
-class Squadron(Model):
+@dataclass(slots=True)
+class Squadron:
     kind: str
     wing: str
     craft: int = SQUADRON
     striking: bool = False
 
 
-class Wing(Model):
+@dataclass(slots=True)
+class Wing:
     """It is based on a ship or a planet, or for the rest of a turn is adrift."""
 
     ship: str = ""
@@ -46,10 +51,11 @@ class Wing(Model):
     adrift: str = ""  # the region where it lost its base
     target: str = ""
     flight: Literal["aboard", "out", "returning"] = "aboard"  # where its striking squadrons are
-    offers: list[str] = []  # new bases, which the admiral may choose between until the turn locks
+    offers: list[str] = field(default_factory=list)  # new bases, open to the admiral until the turn locks
 
 
-class Force(Model):
+@dataclass(slots=True)
+class Force:
     region: str
     to: str = ""
     # These three last for one turn's resolution.
