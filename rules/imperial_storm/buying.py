@@ -68,7 +68,7 @@ class Buy(Order):
     phases = ("lobby", "live")
 
     item: Annotated[str, Option("What to buy", _catalogue)]
-    at: Annotated[str | None, Option("Your planet, or the ship to carry it; home if left out", _destinations)] = None
+    at: Annotated[str | None, Option("A planet, or the ship to carry it", _destinations)] = None
     number: Annotated[int, Field(ge=1, le=20), Option("How many; 1 if left out")] = 1
     aboard: str = ""  # the ships that it went to, filled in when it is given, so that a replay picks no others
 

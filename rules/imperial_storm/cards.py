@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from rules.core import reports
 from rules.core.notices import Card, Section
 from rules.core.ruleset import Standings
-from rules.core.text import bold, command, count, listing
+from rules.core.text import bold, command, count
 from rules.imperial_storm import lines, shipyard, units
 from rules.imperial_storm.state import COLOURS, Squadron, Team, War
 
@@ -13,15 +13,7 @@ from rules.imperial_storm.state import COLOURS, Squadron, Team, War
 def status(known: War, seat: str | None) -> list[str]:
     scores = " · ".join(f"{name} {score}" for name, score in known.scores.items())
     public = [lines.headline(known), f"Victory points: {scores}"]
-    if seat in known.teams and seat:
-        return [*public, *lines.totals(known, seat)]
-    choosing = [
-        f"{name} at {region}"
-        for region, contact in known.contacts.items()
-        for name, side in contact.sides.items()
-        if not side.decision
-    ]
-    return public + [f"Still to choose: {listing(choosing)}."] * bool(choosing)
+    return [*public, *lines.totals(known, seat)] if seat and seat in known.teams else public
 
 
 def _squadrons(known: War, squadrons: Mapping[str, Squadron]) -> Iterator[str]:

@@ -132,7 +132,7 @@ class Call(Action[War]):
         side = contact.sides.get(ctx.acting or "") if contact else None
         if contact is None or (ctx.acting and (side is None or side.called)):
             raise Refused("You have no call left to make.")
-        turns.call(war, "still halted", ["Someone is waiting."], ctx)
+        turns.announce(war, "still halted", ["Someone is waiting."], ctx)
         title, lines = "Everyone has been pinged", ["Nobody was told who asked."]
         if side:
             side.called = True

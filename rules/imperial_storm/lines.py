@@ -29,8 +29,7 @@ def headline(known: War) -> str:
 
 def totals(known: War, seat: str) -> list[str]:
     team = known.teams[seat]
-    worth = units.fleet_value(known.scenario, team)
-    return [bold(money(team.funds)), f"Fleet value {worth} · {count(len(known.planets(seat)), 'planet')}"]
+    return [money(team.funds), f"Fleet value {units.fleet_value(known.scenario, team)}"]
 
 
 def planets(known: War, seat: str) -> str:

@@ -24,10 +24,10 @@ def _way_out(side: Side, worth: int) -> str:
     return "You can't withdraw: your force has already retreated, or nothing of it could get away."
 
 
-def _contacts(known: War, seat: str) -> list[Section]:
+def _contacts(known: War, seat: str, *, sealed: bool = True) -> list[Section]:
     team, sections = known.teams[seat], []
     for region, contact in known.contacts.items():
-        if side := contact.sides.get(seat):
+        if (side := contact.sides.get(seat)) and (sealed or contact.battle or not side.decision):
             own = intelligence.glimpse(known, region, seat, units.presence(team, region))
             rows = lines.described({**team.seen[region].forces, "Yours": own})
             if not contact.battle:
@@ -68,16 +68,15 @@ def brief(war: War, title: str, ctx: Context, told: int = 0) -> None:
     """Tell the acting team where the halt stands for it, leaving out the `told` lines of news that it has had."""
     known = intelligence.view(war, ctx.seat, False)
     rows = [*known.teams[ctx.seat].news[told:], *_headline(known)[1:]]
-    card = Card(title=title, lines=rows, sections=_contacts(known, ctx.seat), colour=COLOURS[ctx.seat])
+    card = Card(title=title, lines=rows, sections=_contacts(known, ctx.seat, sealed=False), colour=COLOURS[ctx.seat])
     ctx.tell(only(ctx.seat), card, ask=owed(war, ctx.seat, ctx))
 
 
 def debrief(war: War, seat: str, ask: list[str], ctx: Context) -> None:
     """A team's account of the turn that has ended, which its history keeps."""
-    known = intelligence.view(war, seat, False)
-    seen = Section(title="Intelligence", lines=lines.sightings(known, known.teams[seat], since=war.turn))
-    card = Card(title=f"{seat}: turn {war.turn}", lines=list(known.teams[seat].news), sections=[seen])
-    card.colour = COLOURS[seat]
+    known, team = intelligence.view(war, seat, False), war.teams[seat]
+    seen = Section(title="Intelligence", lines=lines.sightings(known, team, since=war.turn))
+    card = Card(title=f"{seat}: turn {war.turn}", lines=list(team.news), sections=[seen], colour=COLOURS[seat])
     ctx.tell(only(seat), card, ask=[*desk(seat), *ask])
 
 
@@ -92,8 +91,10 @@ def open_contacts(war: War) -> Section:
 
 def overview(known: War) -> Card:
     """Everything at a glance, for the GM."""
-    teams = known.teams.items()
-    sections = [Section(title=seat, lines=[*lines.totals(known, seat), *lines.orders(known, t)]) for seat, t in teams]
+    sections = []
+    for seat, team in known.teams.items():
+        title = seat + " · ready" * (seat in known.ready and not known.halted)
+        sections.append(Section(title=title, lines=[*lines.totals(known, seat), *lines.orders(known, team)]))
     guarded: dict[int, list[str]] = {}
     for name in known.scenario.regions:
         guarded.setdefault(neutrals.strength(known, name), []).append(name)

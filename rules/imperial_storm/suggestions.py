@@ -46,12 +46,13 @@ def regions(known: War, seat: str | None, filled: Filled) -> list[Choice]:
     choices, offered = [], known.planets(seat or "") if known.phase == "lobby" else scenario.regions
     for region in sorted(offered, key=lambda region: (away.get(region, 0) or 99, region)):
         notes = [f"{away[region]} away"] if away.get(region) else []
-        if planet := planets.get(region):
-            notes += [f"{planet.points} VP", known.control.get(region) or f"neutral, guard {scenario.garrison(planet)}"]
-        else:
-            notes.append("deep space")
-        if turn := intelligence.enemy_at(team, region):
-            notes.append(f"enemy in turn {turn}")
+        planet, seen = planets.get(region), intelligence.enemy_at(team, region)
+        notes += [f"{planet.points} VP", known.control.get(region, "neutral")] if planet else ["deep space"]
+        if seen:
+            notes.append(f"enemy in turn {seen}")
+        elif planet and region not in known.control:
+            # Whether its fleet is still there is secret.
+            notes[-1] += f" fleet ≤{scenario.garrison(planet)}"
         choices.append(Choice(region, f"{region}: {' · '.join(notes)}"))
     return choices
 

@@ -32,8 +32,8 @@ from rules.imperial_storm.state import COLOURS, War
 OUTAGE = timedelta(minutes=5)
 
 
-def _announce(war: War, now: str, told: list[str], ctx: Context) -> Card:
-    """A public card that raises the turn's prompts afresh, and so pings whoever they name."""
+def announce(war: War, now: str, told: list[str], ctx: Context) -> Card:
+    """Raise the public prompts afresh. In a halt that pings everyone: to ping only those concerned would name them."""
     war.posted = ctx.entry
     title = f"Turn {war.turn} of {war.settings.turns}" + f": {now}" * bool(now)
     return ctx.tell(EVERYONE, Card(title=title, lines=told)).card
@@ -43,7 +43,7 @@ def begin(war: War, told: list[str], ctx: Context, *, with_map: bool) -> None:
     war.turn, war.halted, war.ready = war.turn + 1, False, []
     set_deadline(war, f"Turn {war.turn}", ctx)
     public = intelligence.view(war, None, False)
-    card = _announce(war, "", [*told, *lines.convoys(public, ahead=1)], ctx)
+    card = announce(war, "", [*told, *lines.convoys(public, ahead=1)], ctx)
     card.picture = starmap.picture(public, None) if with_map else None
 
 
@@ -83,21 +83,16 @@ def lock(war: War, ctx: Context) -> None:
         _end_turn(war, ctx)
         return
     war.halted = True
-    _restart_halt(war, "play is halted", ["Forces have met. Who, and where, is secret."], ctx)
+    _restart_halt(war, "play is halted", ["A contact. Who and where is secret."], ctx)
     if ctx.acting:
         situation.brief(war, f"{ctx.seat}: turn {war.turn} so far", ctx)
-
-
-def call(war: War, now: str, told: list[str], ctx: Context) -> None:
-    """Ping every team and the GM, since to ping only those concerned would say who they are."""
-    _announce(war, now, told, ctx)
 
 
 def _restart_halt(war: War, now: str, told: list[str], ctx: Context) -> None:
     for contact in war.contacts.values():
         contact.announced = True
     set_deadline(war, f"Turn {war.turn}'s contact", ctx)
-    call(war, now, [*told, f"A force that has not chosen by the deadline fights {HOUSE}."], ctx)
+    announce(war, now, [*told, f"A force that has not chosen by the deadline fights {HOUSE}."], ctx)
 
 
 def proceed(war: War, ctx: Context) -> None:
@@ -117,7 +112,7 @@ def deadline(war: War, ctx: Context) -> None:
             _restart_halt(war, "still halted", told, ctx)
         else:
             set_deadline(war, f"Turn {war.turn}", ctx)
-            _announce(war, "extended", told, ctx)
+            announce(war, "extended", told, ctx)
     elif not war.halted:
         lock(war, ctx)
     else:
@@ -156,7 +151,7 @@ def _pay(war: War, seat: str) -> str:
     prize, team.prize_points = team.prize_points, 0
     war.scores[seat] += points + prize
     working = " + ".join(f"{each.resources} {name}" for name, each in planets.items())
-    team.news.append(f"💰 {lines.money(income)}" + f" = {working}" * bool(planets) + ".")
+    team.news.append(f"💰 {lines.money(income)}" + f" = {working}" * bool(planets) + f". Now {team.funds}.")
     return f"+{points} from {count(len(planets), 'planet')}" + f" · +{prize} from convoys" * bool(prize)
 
 

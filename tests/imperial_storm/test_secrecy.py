@@ -287,7 +287,7 @@ async def test_what_red_has_not_seen_changes_nothing_that_red_or_the_channel_is_
 
 async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkeypatch, errors):
     real = {}
-    view, card, call, buy = intelligence.view, starmap.card, turns.call, buying.Buy.give
+    view, card, announce, buy = intelligence.view, starmap.card, turns.announce, buying.Buy.give
 
     def spying_view(war, seat, gm):
         real["war"] = war
@@ -303,7 +303,7 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
         return real["war"].teams["Blue"]
 
     def naming_the_place(war, title, lines, ctx):
-        call(war, title, [*lines, *war.contacts], ctx)
+        return announce(war, title, [*lines, *war.contacts], ctx)
 
     def telling_refusal(self, known, team, ctx):
         if self.at in real["war"].teams["Blue"].ships:
@@ -321,7 +321,7 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
     monkeypatch.setattr(intelligence, "view", spying_view)
     monkeypatch.setattr(starmap, "card", one_counter_too_many)
     monkeypatch.setattr(suggestions, "own", anyones_team)
-    monkeypatch.setattr(turns, "call", naming_the_place)
+    monkeypatch.setattr(turns, "announce", naming_the_place)
     monkeypatch.setattr(buying.Buy, "give", telling_refusal)
     monkeypatch.setattr(situation, "report", chatty_report)
     _, leaks = await differences(Watch(monkeypatch), tmp_path, 0, ["orders"], ["red"])
