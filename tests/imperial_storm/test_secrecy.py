@@ -21,7 +21,7 @@ from bot.demo.server import controls, simulate
 from rules.campaigns.entries import Journal
 from rules.campaigns.history import Viewer
 from rules.campaigns.registry import RULESETS
-from rules.core import engine, facts
+from rules.core import engine
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from rules.imperial_storm import RULESET, buying, intelligence, situation, starmap, suggestions, turns
@@ -313,10 +313,10 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
     def chatty_report(known, seat):
         return situation.overview(real["war"])
 
-    def everyones_ledger(self, before, after):
-        return facts.changes(RULESET.facts(before), RULESET.facts(after))
+    def everyones_ledger(self, state):
+        return list(RULESET.facts(state))
 
-    monkeypatch.setattr(Viewer, "changes", everyones_ledger)
+    monkeypatch.setattr(Viewer, "facts", everyones_ledger)
     monkeypatch.setattr(Journal, "visible", lambda self, user: list(range(len(self.lines))))
     monkeypatch.setattr(intelligence, "view", spying_view)
     monkeypatch.setattr(starmap, "card", one_counter_too_many)
