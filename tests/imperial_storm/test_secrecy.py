@@ -205,10 +205,10 @@ class Watch:
         await player.do("/status")
         for (id_, value), (message, label) in self.buttons(who).items():
             self.label = f"{moment}: {who} button {label}"
-            if not self.shows(message, id_):
+            if not self.shows(message, id_, value):
                 # An answer has taken its message's place.
                 message = (await player.do("/status")).response.message
-                message = message if self.shows(message, id_) else self.buttons(who).get((id_, value), [None])[0]
+                message = message if self.shows(message, id_, value) else self.buttons(who).get((id_, value), [None])[0]
             if message and value:
                 await actor.select(message, [value], custom_id=id_)
             elif message:
@@ -221,8 +221,9 @@ class Watch:
         env = self.server.env
         return to_discord_message(env, env.backend.get_message(message.channel.id, message.id))
 
-    def shows(self, message, id_):
-        return any(each.custom_id == id_ and not each.disabled for each in controls(self.now(message)))
+    def shows(self, message, id_, value):
+        live = (each for each in controls(self.now(message)) if each.custom_id == id_ and not each.disabled)
+        return any(not value or value in [option.value for option in each.options] for each in live)
 
     def buttons(self, who):
         """Each button and menu entry, by its id and its value."""
