@@ -1,5 +1,6 @@
 """The state of the war. What is public lies on `War` itself, and each team's secrets in its `Team`."""
 
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import Field
@@ -7,7 +8,7 @@ from pydantic import Field
 from rules.core import state as core
 from rules.core.model import Model
 from rules.core.periods import Period
-from rules.imperial_storm.scenario import HOME, NEUTRAL, SQUADRON, Convoy, PlanetType, Scenario
+from rules.imperial_storm.scenario import NEUTRAL, SQUADRON, Convoy, PlanetType, Scenario
 from rules.imperial_storm.scenario_file import stored
 
 COLOURS = {"Red": 0xFF6459, "Blue": 0x5AB4FF, "Gold": 0xFFD04A}
@@ -23,7 +24,9 @@ class Settings(core.Settings):
     turn: Period = Field(default="2 days", description="How long teams have for orders, or for a choice on contact")
 
 
-class Ship(Model):
+# A war has hundreds of these four, and every move parses them all: slots make that quicker than models do.
+@dataclass(slots=True)
+class Ship:
     kind: str
     force: str
     arrived: int = 0  # the turn in which it entered its region
@@ -31,14 +34,16 @@ class Ship(Model):
     damaged_until: int = 0
 
 
-class Squadron(Model):
+@dataclass(slots=True)
+class Squadron:
     kind: str
     wing: str
     craft: int = SQUADRON
     striking: bool = False
 
 
-class Wing(Model):
+@dataclass(slots=True)
+class Wing:
     """It is based on a ship or a planet, or for the rest of a turn is adrift."""
 
     ship: str = ""
@@ -46,10 +51,11 @@ class Wing(Model):
     adrift: str = ""  # the region where it lost its base
     target: str = ""
     flight: Literal["aboard", "out", "returning"] = "aboard"  # where its striking squadrons are
-    offers: list[str] = []  # new bases, which the admiral may choose between until the turn locks
+    offers: list[str] = field(default_factory=list)  # new bases, open to the admiral until the turn locks
 
 
-class Force(Model):
+@dataclass(slots=True)
+class Force:
     region: str
     to: str = ""
     # These three last for one turn's resolution.
@@ -97,7 +103,7 @@ class Team(Model):
     probes: list[Probe] = []
     purchases: list[Purchase] = []
     numbers: dict[str, int] = {}  # the last number given to each kind of name
-    marks: dict[str, str] = {}  # of the names made in this turn: see `pins`
+    marks: dict[str, str] = {}  # of the names made in this turn: see `marks`
     squadrons_bought: int = 0
     bombers_bought: int = 0
     officers: list[int] = []  # tactical officers; its other members are admirals
@@ -139,8 +145,9 @@ class Draft(Model):
     id: str
     winner: str | None
     lost: list[str] = []
-    survivors: dict[str, int] = {}
+    survivors: dict[str, int] = {}  # of the squadrons that lost craft
     captor: str = ""
+    final: bool = False  # it was previewed as the last of its halt, with the warning that it can't be undone
 
 
 class Contact(Model):
@@ -182,9 +189,7 @@ class War(core.State):
         return self.scenario.starts[self.settings.teams][team][0]
 
     def planet(self, region: str) -> PlanetType | None:
-        scenario = self.scenario
-        is_home = any(planets[0] == region for planets in scenario.starts[self.settings.teams].values())
-        return scenario.planets.get(HOME if is_home else scenario.regions[region].planet)
+        return self.scenario.planets_for[self.settings.teams].get(region)
 
     def planets(self, team: str) -> list[str]:
         return [planet for planet, owner in self.control.items() if owner == team]
