@@ -7,15 +7,15 @@ from rules.core.calendar import clear_timer, set_timer
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
+from rules.core.pins import Pinned
 from rules.necromunda import challenges
 from rules.necromunda.challenges import CALL_OFF_TIMER
-from rules.necromunda.pins import Pinned
 from rules.necromunda.state import Hive
 
 _HANDED_BACK = "Slots, stakes and takeover attempts are handed back."
 
 
-class CallOff(Pinned):
+class CallOff(Pinned[Hive]):
     kind = "gang call-off"
     slash = False
 
@@ -25,7 +25,7 @@ class CallOff(Pinned):
     def apply(self, hive: Hive, ctx: Context) -> None:
         fight = challenges.unplayed(hive, ctx.seat, self.battle)
         battle, timer = hive.battles[fight.id], CALL_OFF_TIMER + fight.id
-        self.pin("request", fight.calling_off)
+        self.pin(request=fight.calling_off)
         if not self.agree:
             fight.calling_off = ""
             clear_timer(hive, timer)

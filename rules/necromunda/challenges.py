@@ -10,9 +10,9 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find, match
 from rules.core.notices import EVERYONE, Card, only
+from rules.core.pins import Pinned
 from rules.core.text import bold, command, count, listing
 from rules.necromunda import books, cards, income, steps
-from rules.necromunda.pins import Pinned
 from rules.necromunda.state import Crew, Fight, Hive
 
 
@@ -137,7 +137,7 @@ def cancelled(hive: Hive, id_: str) -> None:
         gang.downtime.over = gang.downtime.over and bool(hive.fights_of(seat))
 
 
-class Challenge(Pinned):
+class Challenge(Pinned[Hive]):
     """Challenge a gang. The battle opens when they accept."""
 
     kind = "gang battle"
@@ -149,7 +149,7 @@ class Challenge(Pinned):
         opponent = opponent_of(hive, ctx.seat, self.opponent)
         challenge = between(hive.challenges, ctx.seat, opponent)
         fight = between(hive.fights, ctx.seat, opponent)
-        self.pin("battle", met.id if (met := fight or challenge) else ctx.entry)
+        self.pin(battle=met.id if (met := fight or challenge) else ctx.entry)
         if fight:
             card = cards.battle(hive, fight)
             card.lines.insert(0, f"This battle is already open. Give its {command('result')} before you open another.")

@@ -7,17 +7,21 @@ from typing import Any
 from rules.core.actions import Choice, Suggest
 from rules.core.model import Refused
 from rules.core.names import fold, match
+from rules.core.pins import Pinned
 from rules.core.text import command, shorten
-from rules.necromunda.pins import Pinned
 from rules.necromunda.state import Condition, Fighter, Gang, Hive
 
 MOST_FIGHTERS, MOST_DEAD, MOST_INJURIES, NAME_LENGTH = 100, 30, 20, 60
 STATES = {"fit": "fit", "recovery": "in recovery", "critical": "critically injured", "dead": "dead"}
 
 
-class NamesFighters(Pinned):
+class NamesFighters(Pinned[Hive]):
     # Set by buttons. A form's menu would shut out the fighters that a gang keeps elsewhere, so those gangs type.
     form: bool = False
+
+
+def ids(fighters: Iterable[Fighter]) -> str:
+    return " ".join(each.id or each.name for each in fighters)
 
 
 def suggest(*states: Condition) -> Suggest:

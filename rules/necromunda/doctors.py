@@ -6,7 +6,7 @@ from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.text import bold, listing
-from rules.necromunda import books, crew, injuries, steps
+from rules.necromunda import books, crew, injuries, receipts
 from rules.necromunda.state import Entry, Fighter, Gang, Hive
 
 
@@ -71,7 +71,7 @@ def _rogue_doc(hive: Hive, seat: str, fighter: Fighter, ctx: Context) -> list[En
     return [entry, *(_dies if die <= 3 else _maimed)(hive, seat, fighter, ctx)]
 
 
-class Doctor(steps.DowntimeAction):
+class Doctor(receipts.DowntimeAction):
     """Take a critically injured fighter to the chirurgeon or the rogue doc."""
 
     kind = "gang doctor"
@@ -88,10 +88,10 @@ class Doctor(steps.DowntimeAction):
     def apply(self, hive: Hive, ctx: Context) -> None:
         seat = ctx.seat
         fighter = _patient(self.gang(hive, ctx), self.fighter)
-        self.pin_fighters([fighter])
+        self.pin(fighter=crew.ids([fighter]))
         if self.doctor == "chirurgeon":
             entries = _chirurgeon(hive, seat, fighter, self.halve, ctx)
-            self.pin("purse", "too little" if fighter.fee else "enough")
+            self.pin(purse="too little" if fighter.fee else "enough")
         elif self.halve:
             raise Refused("Only the chirurgeon has a fee to halve.")
         elif self.doctor == "rogue":
@@ -101,7 +101,7 @@ class Doctor(steps.DowntimeAction):
         self.report(hive, entries, ctx)
 
 
-class AskFee(steps.DowntimeAction):
+class AskFee(receipts.DowntimeAction):
     kind = "gang ask-fee"
     heading = "The chirurgeon's fee"
     slash = False
@@ -111,5 +111,5 @@ class AskFee(steps.DowntimeAction):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         fighter = _patient(self.gang(hive, ctx), self.fighter)
-        self.pin_fighters([fighter])
+        self.pin(fighter=crew.ids([fighter]))
         self.report(hive, _quote(ctx.seat, fighter, ctx), ctx)

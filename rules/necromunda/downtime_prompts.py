@@ -10,8 +10,9 @@ from rules.necromunda.battle_prompts import IMPORT
 from rules.necromunda.doctors import AskFee, Doctor
 from rules.necromunda.fighters import Hire, SetRating, Spend
 from rules.necromunda.founding import Regroup
-from rules.necromunda.income import Bank, Bazaar, Discard, Income, Resume, Rewards
+from rules.necromunda.income import Bank, Bazaar, Income, Resume
 from rules.necromunda.reputation import Exchange, Reputation
+from rules.necromunda.spoils import Discard, Rewards, Worthy
 from rules.necromunda.state import Gang, Hive
 
 Question = tuple[str, list[Answer]]
@@ -30,7 +31,7 @@ _SHARED: dict[str, Question] = {
         [Answer("Finish downtime", Income, style="success", rolls=False), *_AFTER_BATTLE],
     ),
 }
-_WORTHY = Answer("Worthy defeat", underdogs.Worthy, {"worthy": True}, style="success")
+_WORTHY = Answer("Worthy defeat", Worthy, {"worthy": True}, style="success")
 _REPUTATION = Answer("Spend reputation", reputation.Choices)
 _SEARCH = Answer("Search, for 1 reputation", Reputation, {"spend": "search"})
 _REBUILD = Answer("Rebuild", Reputation, {"spend": "rebuild", "amount": 1}, ask=("amount",), rolls=False)
@@ -47,7 +48,7 @@ def _worthy(hive: Hive, seat: str, gang: Gang) -> Question:
     pays = books.amounts(*underdogs.row(gang.downtime.worthy_gap).worthy, sign="")
     text = f"say whether your defeat was worthy, for {pays}; unclaimed, it pays nothing. "
     text += f"It was if you {underdogs.WORTHY}"
-    return text, [_WORTHY, Answer("Not worthy", underdogs.Worthy, {"worthy": False})]
+    return text, [_WORTHY, Answer("Not worthy", Worthy, {"worthy": False})]
 
 
 def _discard(hive: Hive, seat: str, gang: Gang) -> Question:

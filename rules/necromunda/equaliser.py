@@ -8,11 +8,11 @@ from rules.core.actions import Action, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, only
+from rules.core.pins import Pinned
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, count
 from rules.necromunda import books, challenges
 from rules.necromunda.boons import BOONS, CARD_GAP, MOST_FOR_FIGHTERS, bar, chosen, left, text
-from rules.necromunda.pins import Pinned
 from rules.necromunda.state import MOST_CREDITS, Equaliser, Fight, Hive
 
 
@@ -40,7 +40,7 @@ def prompt(fight: Fight, equaliser: Equaliser) -> Prompt:
     )
 
 
-class Equalise(Pinned):
+class Equalise(Pinned[Hive]):
     """Compare crew costs, so that the cheaper crew can pick boons."""
 
     kind = "gang equaliser"
@@ -53,7 +53,7 @@ class Equalise(Pinned):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         fight = challenges.unplayed(hive, ctx.seat, self.battle)
-        self.pin("battle", fight.id)
+        self.pin(battle=fight.id)
         seat = ctx.seat if self.crew < self.enemy_crew else fight.enemy(ctx.seat)
         cheaper, dearer = sorted((self.crew, self.enemy_crew))
         gap, earlier = dearer - cheaper, fight.equaliser

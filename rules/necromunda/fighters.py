@@ -8,9 +8,9 @@ from rules.core.actions import Action, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
+from rules.core.pins import Pinned
 from rules.core.text import bold, command
 from rules.necromunda import books, crew, steps
-from rules.necromunda.pins import Pinned
 from rules.necromunda.state import MOST_CREDITS, Fighter, Gang, Hive
 
 AMOUNT = Field(ge=0, le=MOST_CREDITS)
@@ -72,7 +72,7 @@ class Hire(Action[Hive]):
         _tell(hive, title, [describe(fighter), *lines], before, ctx)
 
 
-class EditFighter(Pinned):
+class EditFighter(Pinned[Hive]):
     """Change a fighter, as after an advance. No credits move."""
 
     kind = "gang fighter"
@@ -92,7 +92,7 @@ class EditFighter(Pinned):
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = hive.gang(ctx.seat)
         before, fighter = gang.rating, crew.known(gang, self.name)
-        self.pin_fighters([fighter])
+        self.pin(fighter=crew.ids([fighter]))
         was = describe(fighter)
         if fighter.state == "critical" or any(wound.fighter == fighter.name for wound in gang.downtime.wounds):
             raise Refused(f"First settle the injury to {fighter.name}: {command('gang downtime')}.")
@@ -163,7 +163,7 @@ class Spend(crew.NamesFighters):
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = hive.gang(ctx.seat)
         before, owner = gang.rating, _owner(gang, self.fighter) if self.fighter else None
-        self.pin_fighters([owner] if owner else [])
+        self.pin(fighter=crew.ids([owner] if owner else []))
         # Rebuilding credits can't buy for the stash, and a gang that lists nobody has no name to give.
         equipped = bool(self.fighter) or (not gang.lists_all and books.usable_purse(hive, gang) > 0)
         paid = books.pay(hive, gang, self.amount, adds_to_rating=equipped)

@@ -9,10 +9,10 @@ from rules.core.actions import Action, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section
+from rules.core.pins import Pinned
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, command, listing
-from rules.necromunda import books, cycles, holdings, income, steps
-from rules.necromunda.pins import Pinned
+from rules.necromunda import books, cycles, holdings, income, receipts, steps
 from rules.necromunda.state import MOST_CREDITS, Downtime, Gang, Hive, Plea
 
 STARTING_REPUTATION = 1  # house
@@ -79,7 +79,7 @@ def _recover(hive: Hive, seat: str, plea: Plea, ctx: Context, *, confirmed: bool
         gang.plea, gang.mains_used = None, gang.mains_used + 1
         steps.add_downtime(hive, seat, ctx.entry, "in place of a main battle", main=True)
         lines = ["With nobody fit to fight, they spend a main battle's slot on a downtime (house rule)."]
-        steps.announce(hive, seat, f"{seat} lie low", lines, ctx)
+        receipts.announce(hive, seat, f"{seat} lie low", lines, ctx)
 
 
 class Found(Action[Hive]):
@@ -115,7 +115,7 @@ class Regroup(Action[Hive]):
         _recover(hive, ctx.seat, Plea(id=ctx.entry), ctx, confirmed=hive.gang(ctx.seat).lists_all)
 
 
-class Vouch(Pinned):
+class Vouch(Pinned[Hive]):
     kind = "gang vouch"
     slash = False
     by = "seat or gm"
@@ -129,7 +129,7 @@ class Vouch(Pinned):
         plea, gang.plea = gang.plea, None
         if plea is None:
             raise Refused("That has already been answered.")
-        self.pin("claim", plea.id)
+        self.pin(claim=plea.id)
         if not self.true:
             ctx.tell(EVERYONE, Card(title=f"{self.gang} fight on"))
         elif ctx.acting == self.gang:

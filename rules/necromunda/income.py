@@ -1,16 +1,12 @@
 """Collecting income, which ends in the receipt, and closing a downtime that was left unfinished."""
 
-from typing import Annotated
-
-from pydantic import Field
-
-from rules.core.actions import Option, Query
+from rules.core.actions import Query
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
-from rules.core.text import command, listing
-from rules.necromunda import books, earnings, holdings, injuries, steps
-from rules.necromunda.state import MOST_CREDITS, Entry, Gang, Hive
+from rules.core.text import command
+from rules.necromunda import books, earnings, holdings, injuries, receipts, steps
+from rules.necromunda.state import Entry, Gang, Hive
 from rules.necromunda.territories import HIDEOUT
 
 
@@ -61,7 +57,7 @@ def close(hive: Hive, seat: str, ctx: Context) -> None:
             entries += injuries.keep_wounds(hive, seat, ctx)
         downtime.receipt += entries + steps.end_purse(gang)
         if downtime.receipt:
-            title, lines = steps.receipt(hive, seat)
+            title, lines = receipts.receipt(hive, seat)
             lines += [books.balance(hive, gang), "Closed with its defaults, as the gang has moved on."]
             ctx.tell(EVERYONE, Card(title=title, lines=lines, colour=books.colour(hive, seat)))
         downtime.stage, downtime.over, downtime.finds, gang.discards = "banked", True, [], 0
@@ -69,7 +65,7 @@ def close(hive: Hive, seat: str, ctx: Context) -> None:
             return
 
 
-def _unbanked(action: steps.DowntimeAction, hive: Hive, ctx: Context) -> Gang:
+def _unbanked(action: receipts.DowntimeAction, hive: Hive, ctx: Context) -> Gang:
     gang = action.gang(hive, ctx)
     if gang.downtime.stage == "banked":
         why = "This downtime is already banked, and income is paid once" if gang.downtimes else "There is no income yet"
@@ -78,14 +74,14 @@ def _unbanked(action: steps.DowntimeAction, hive: Hive, ctx: Context) -> Gang:
     return gang
 
 
-def _rolled(action: steps.DowntimeAction, hive: Hive, ctx: Context) -> Gang:
+def _rolled(action: receipts.DowntimeAction, hive: Hive, ctx: Context) -> Gang:
     gang = _unbanked(action, hive, ctx)
     if gang.downtime.stage != "rolled":
         raise Refused(f"First roll your income, with {command('gang income')}.")
     return gang
 
 
-class Income(steps.DowntimeAction):
+class Income(receipts.DowntimeAction):
     """Roll this downtime's income: the hideout first, then each territory."""
 
     kind = "gang income"
@@ -96,14 +92,14 @@ class Income(steps.DowntimeAction):
         downtime = _unbanked(self, hive, ctx).downtime
         downtime.receipt += _take_defaults(hive, ctx.seat, ctx)
         if not downtime.main:
-            steps.announce(hive, ctx.seat, *steps.receipt(hive, ctx.seat), ctx)
+            receipts.announce(hive, ctx.seat, *receipts.receipt(hive, ctx.seat), ctx)
             return
         if downtime.stage == "fresh":
             _roll(hive, ctx.seat, ctx)
         self.report(hive, [], ctx)
 
 
-class Bank(steps.DowntimeAction):
+class Bank(receipts.DowntimeAction):
     kind = "gang bank"
     slash = False
     rolls = True
@@ -115,10 +111,10 @@ class Bank(steps.DowntimeAction):
         if self.reroll:
             downtime.dice[HIDEOUT] += ctx.dice.roll("the hideout reroll", ctx.seat)
         downtime.receipt += _take_defaults(hive, ctx.seat, ctx) + _collect(hive, ctx.seat, ctx)
-        steps.announce(hive, ctx.seat, *steps.receipt(hive, ctx.seat), ctx)
+        receipts.announce(hive, ctx.seat, *receipts.receipt(hive, ctx.seat), ctx)
 
 
-class Bazaar(steps.DowntimeAction):
+class Bazaar(receipts.DowntimeAction):
     kind = "gang bazaar"
     heading = "Techno Bazaar"
     slash = False
@@ -130,50 +126,6 @@ class Bazaar(steps.DowntimeAction):
         self.report(hive, [], ctx)
 
 
-class Discard(steps.DowntimeAction):
-    kind = "gang discard"
-    heading = "Discard"
-    slash = False
-
-    territory: str
-
-    def apply(self, hive: Hive, ctx: Context) -> None:
-        self.gang(hive, ctx)
-        if not hive.discards(ctx.seat):
-            raise Refused("You have no territory to discard.")
-        if self.territory not in (spare := holdings.spare(hive, ctx.seat)):
-            raise Refused(f"You can give up {listing(spare, 'or')}.")
-        self.report(hive, [holdings.discard(hive, ctx.seat, self.territory)], ctx)
-
-
-class Rewards(steps.DowntimeAction):
-    """Enter what the scenario paid. Entering it again corrects it."""
-
-    kind = "gang rewards"
-    heading = "Scenario rewards"
-
-    credits: Annotated[int | None, Option("Credits from the scenario"), Field(ge=0, le=MOST_CREDITS)] = None
-    reputation: Annotated[int | None, Option("Reputation from it; negative if lost"), Field(ge=-99, le=99)] = None
-
-    def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = self.after_battle(hive, ctx)
-        earlier = gang.downtime.rewards or Entry(what="")
-        credits = earlier.credits if self.credits is None else self.credits
-        reputation = earlier.reputation if self.reputation is None else self.reputation
-        without = gang.reputation - earlier.reputation
-        if gang.credits + credits < earlier.credits or without + max(reputation, 0) < 0:
-            raise Refused("Those rewards have been spent, so they can't be taken back.")
-        # A gang can't lose more reputation than it has.
-        reputation = max(reputation, -without)
-        if (credits, reputation) == (earlier.credits, earlier.reputation) and earlier.what:
-            raise Refused(f"Your rewards for this battle already stand at {books.amounts(credits, reputation)}.")
-        what = f"Scenario rewards, corrected to {books.amounts(credits, reputation)}"
-        what = what if earlier.what else "Scenario rewards" if credits or reputation else "No scenario rewards"
-        gang.downtime.rewards = Entry(what=what, credits=credits, reputation=reputation)
-        entry = books.earn(gang, what, credits - earlier.credits, reputation - earlier.reputation)
-        self.report(hive, [entry], ctx)
-
-
 class Resume(Query[Hive]):
     """Pick up your downtime where you left it."""
 
@@ -181,4 +133,4 @@ class Resume(Query[Hive]):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         steps.in_downtime(hive, ctx.seat)
-        steps.show(hive, ctx.seat, "Downtime", ctx)
+        receipts.show(hive, ctx.seat, "Downtime", ctx)

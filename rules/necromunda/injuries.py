@@ -7,7 +7,7 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.text import bold, command
-from rules.necromunda import books, crew, steps
+from rules.necromunda import books, crew, receipts
 from rules.necromunda.state import Entry, Fighter, Hive, Wound
 
 # House: the author's own table is lost, so this one follows the 2017 rules.
@@ -126,7 +126,7 @@ def cave_in(hive: Hive, seat: str, fighter: Fighter | None, ctx: Context) -> lis
     return [Entry(what=f"{fighter.name} is caught down the mine"), *hurt]
 
 
-class Injury(steps.DowntimeAction, crew.NamesFighters):
+class Injury(receipts.DowntimeAction, crew.NamesFighters):
     """Roll lasting injuries for fighters who were taken out of action."""
 
     kind = "gang injury"
@@ -143,7 +143,7 @@ class Injury(steps.DowntimeAction, crew.NamesFighters):
             raise Refused("Name the fighters who were taken out of action.")
         self.fighter = self.fighter or crew.unnamed(gang)
         fighters = crew.several(gang, self.fighter)
-        self.pin_fighters(fighters)
+        self.pin(fighter=crew.ids(fighters))
         for fighter in fighters:
             if fighter.name in gang.downtime.hurt:
                 raise Refused(f"{fighter.name} has rolled for this battle. Each fighter rolls once a battle.")
@@ -153,7 +153,7 @@ class Injury(steps.DowntimeAction, crew.NamesFighters):
         self.report(hive, entries, ctx)
 
 
-class Mould(steps.DowntimeAction):
+class Mould(receipts.DowntimeAction):
     kind = "gang mould"
     heading = "Stinger Mould"
     slash = False
@@ -167,7 +167,7 @@ class Mould(steps.DowntimeAction):
         if wound is None:
             raise Refused("No such injury is waiting for the Stinger Mould.")
         if self.fighter:
-            self.pin_fighters([crew.known(hive.gangs[ctx.seat], wound.fighter)])
+            self.pin(fighter=crew.ids([crew.known(hive.gangs[ctx.seat], wound.fighter)]))
             downtime.wounds.remove(wound)
             downtime.mould_used = True
             entries.append(Entry(what=f"Stinger Mould rerolls the {wound.roll} for {wound.fighter}"))
@@ -176,7 +176,7 @@ class Mould(steps.DowntimeAction):
         self.report(hive, entries + keep_wounds(hive, ctx.seat, ctx), ctx)
 
 
-class CaveIn(steps.DowntimeAction, crew.NamesFighters):
+class CaveIn(receipts.DowntimeAction, crew.NamesFighters):
     kind = "gang cave-in"
     heading = "Mine injury"
     slash = False
@@ -189,5 +189,5 @@ class CaveIn(steps.DowntimeAction, crew.NamesFighters):
         if not gang.downtime.cave_ins:
             raise Refused("Nobody is waiting to be injured down the mine.")
         fighter = crew.fit(gang, self.fighter) if self.fighter else any_miner(hive, ctx.seat, ctx)
-        self.pin_fighters([fighter] if fighter else [])
+        self.pin(fighter=crew.ids([fighter] if fighter else []))
         self.report(hive, cave_in(hive, ctx.seat, fighter, ctx), ctx)

@@ -11,7 +11,7 @@ from rules.core.model import Refused
 from rules.core.names import match
 from rules.core.notices import Card, only
 from rules.core.text import bold, listing
-from rules.necromunda import books, crew, holdings, steps
+from rules.necromunda import books, crew, holdings, receipts, steps
 from rules.necromunda.doctors import Doctor
 from rules.necromunda.state import MOST_CREDITS, Entry, Gang, Hive
 
@@ -53,7 +53,7 @@ def _salvage(action: "Reputation", hive: Hive, gang: Gang) -> list[Entry]:
     if items is None or (typed is None and len(fallen) > 1):
         raise Refused(f"Give the fighter ({listing(fallen, 'or')}), and what their items cost as the amount.")
     fighter = crew.known(gang, match(typed or fallen[0], fallen, "fighter to salvage from"))
-    action.pin_fighters([fighter])
+    action.pin(fighter=crew.ids([fighter]))
     if fighter.listed and items > fighter.cost:
         raise Refused(f"{fighter.name} cost {fighter.cost} in all, so their items can't have cost {items}.")
     gang.downtime.fallen.remove(fighter.name)
@@ -74,7 +74,7 @@ def _rebuild(hive: Hive, gang: Gang, amount: int) -> list[Entry]:
     return [entry, Entry(what=terms)]
 
 
-class Reputation(steps.DowntimeAction):
+class Reputation(receipts.DowntimeAction):
     """Spend reputation: on a territory search, the chirurgeon, salvage or rebuilding."""
 
     kind = "gang reputation"
@@ -134,7 +134,7 @@ def _suggest_spare(hive: Hive, seat: str | None, filled: Mapping[str, Any]) -> l
     return [Choice(name, f"{name}: {hive.territories[name].about}") for name in spare]
 
 
-class Exchange(steps.DowntimeAction):
+class Exchange(receipts.DowntimeAction):
     kind = "gang exchange"
     heading = "Territory search"
     slash = False

@@ -8,9 +8,9 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import find, fold, match
 from rules.core.notices import EVERYONE, Card, only
+from rules.core.pins import Pinned
 from rules.core.text import bold
 from rules.necromunda import books, cards, challenges, cycles
-from rules.necromunda.pins import Pinned
 from rules.necromunda.state import Doubt, Fight, Hive, Takeover
 from rules.necromunda.territories import HIDEOUT
 
@@ -79,7 +79,7 @@ def _suggest_territories(hive: Hive, seat: str | None, filled: Mapping[str, Any]
 TERRITORY = Option("The territory that you take if you win", _suggest_territories)
 
 
-class AttackTerritory(Pinned):
+class AttackTerritory(Pinned[Hive]):
     """Try to take over a gang's territory, challenging them if no battle is open."""
 
     kind = "attack territory"
@@ -94,14 +94,14 @@ class AttackTerritory(Pinned):
         if fight:
             challenges.unplayed(hive, seat, fight.id)
         met = fight or challenges.between(hive.challenges, seat, opponent)
-        self.pin("battle", met.id if met else ctx.entry)
+        self.pin(battle=met.id if met else ctx.entry)
         cycle = fight.cycle if fight else hive.cycle
         _check_bars(hive, seat, opponent, cycle, ctx)
         territory, stake = _territory(hive, opponent, self.territory), _stake(hive, seat, opponent, fight)
         doubt = hive.doubts.pop(seat, None)
         warned = doubt is not None and (doubt.opponent, doubt.territory) == (opponent, territory)
         warning = not warned and any(holding.name == territory for holding in gang.holdings)
-        self.pin("set of territories", "warned" if warning else "declared")
+        self.pin(**{"set of territories": "warned" if warning else "declared"})
         if warning:
             hive.doubts[seat] = Doubt(id=ctx.entry, opponent=opponent, territory=territory, side=self.side)
             lines = [
@@ -133,7 +133,7 @@ class AttackTerritory(Pinned):
             challenges.accept(hive, challenge, self.side, ctx)
 
 
-class TakeoverHere(Pinned):
+class TakeoverHere(Pinned[Hive]):
     kind = "gang takeover"
     slash = False
 

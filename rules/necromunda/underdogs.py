@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from rules.core.context import Context
-from rules.core.model import Refused
 from rules.core.text import bold
-from rules.necromunda import books, steps
-from rules.necromunda.state import Entry, Fight, Gang, Hive
+from rules.necromunda import books
+from rules.necromunda.state import Entry, Fight, Gang
 
 WORTHY = (
     "did not choose to bottle out at the first chance; injured or took out an enemy; came within 3″ of an objective "
@@ -59,21 +57,3 @@ def reward(gang: Gang, gap: int, *, won: bool) -> list[Entry]:
     gang.record.giants += won
     why = "a win" if won else "a draw, paid as a worthy defeat (house rule)"
     return [books.earn(gang, f"Giant Killer at a gap of {gap}, for {why}", credits, reputation)]
-
-
-class Worthy(steps.DowntimeAction):
-    kind = "gang worthy"
-    heading = "Giant Killer"
-    slash = False
-
-    worthy: bool
-
-    def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = self.gang(hive, ctx)
-        gap, gang.downtime.worthy_gap = gang.downtime.worthy_gap, 0
-        if not gap:
-            raise Refused("You have no defeat left to claim Giant Killer for.")
-        entry = Entry(what="Not a worthy defeat")
-        if self.worthy:
-            entry = books.earn(gang, f"Giant Killer at a gap of {gap}, for a worthy defeat", *row(gap).worthy)
-        self.report(hive, [entry], ctx)

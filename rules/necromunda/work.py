@@ -10,7 +10,7 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import match
 from rules.core.text import bold, command, count
-from rules.necromunda import books, crew, earnings, steps
+from rules.necromunda import books, crew, earnings, receipts
 from rules.necromunda.state import Entry, Gang, Hive
 from rules.necromunda.territories import CHECKS
 
@@ -38,7 +38,7 @@ def _suggest_work(hive: Hive, seat: str | None, filled: Mapping[str, Any]) -> li
     return [each.name for each in hive.held(seat) if each.effect in CHECKS] if seat and seat in hive.gangs else []
 
 
-class Work(steps.DowntimeAction, crew.NamesFighters):
+class Work(receipts.DowntimeAction, crew.NamesFighters):
     """Send a fighter to work a territory, for double income."""
 
     kind = "gang work"
@@ -61,7 +61,7 @@ class Work(steps.DowntimeAction, crew.NamesFighters):
         if territory not in earnings.workable(hive, seat):
             raise Refused(f"{name} takes one worker each time that it pays. The next is after your next main battle.")
         fighter = crew.fit(gang, self.fighter)
-        self.pin_fighters([fighter])
+        self.pin(fighter=crew.ids([fighter]))
         dice, passed, mishap = _check(territory.effect, self.target, seat, ctx)
         downtime.worked.append(name)
         working = f"{territory.effect.title()} {self.target}, rolled {' + '.join(map(str, dice))}"
@@ -73,7 +73,7 @@ class Work(steps.DowntimeAction, crew.NamesFighters):
         self.report(hive, entries, ctx)
 
 
-class Pits(steps.DowntimeAction, crew.NamesFighters):
+class Pits(receipts.DowntimeAction, crew.NamesFighters):
     """Send up to three fighters into your Fighting pits."""
 
     kind = "gang pits"
@@ -89,7 +89,7 @@ class Pits(steps.DowntimeAction, crew.NamesFighters):
         if not hive.has(ctx.seat, "pits"):
             raise Refused("You hold no Fighting pits. One that you have just won opens after your next main battle.")
         fighters = crew.several(gang, self.fighter)
-        self.pin_fighters(fighters)
+        self.pin(fighter=crew.ids(fighters))
         for fighter in fighters:
             if fighter.name in sent or len(sent) == PIT_FIGHTERS:
                 raise Refused(

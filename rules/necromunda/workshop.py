@@ -8,9 +8,9 @@ from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
+from rules.core.pins import Pinned
 from rules.core.text import bold, listing
 from rules.necromunda import books, cards, challenges
-from rules.necromunda.pins import Pinned
 from rules.necromunda.state import MOST_CREDITS, Fight, Hive
 
 TRAITS = {1: "Concussion", 2: "Seismic", 3: "Rending", 4: "Shock", 5: "Rad-phage", 6: "Blaze"}
@@ -21,7 +21,7 @@ def ready(hive: Hive, fight: Fight, seat: str) -> bool:
     return not fight.crews[seat].workshop and any(t.effect == "workshop" for t in cards.in_play(hive, fight, seat))
 
 
-class Workshop(Pinned):
+class Workshop(Pinned[Hive]):
     """Roll your Weapon workshop's trait for one weapon, before a battle."""
 
     kind = "gang workshop"
@@ -34,7 +34,7 @@ class Workshop(Pinned):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         fight = challenges.unplayed(hive, ctx.seat, self.battle)
-        self.pin("battle", fight.id)
+        self.pin(battle=fight.id)
         crew = fight.crews[ctx.seat]
         if crew.workshop:
             raise Refused(f"The workshop rolls once a battle. {crew.workshop}.")

@@ -14,8 +14,9 @@ from rules.necromunda.challenges import Challenge
 from rules.necromunda.doctors import Doctor
 from rules.necromunda.equaliser import Equalise
 from rules.necromunda.fighters import EditFighter, Hire, Spend
-from rules.necromunda.income import Income, Rewards
+from rules.necromunda.income import Income
 from rules.necromunda.injuries import Injury
+from rules.necromunda.spoils import Rewards
 from rules.necromunda.takeovers import AttackTerritory
 from tests.harness.table import GM, plain
 from tests.necromunda.game import A, B, C, Game

@@ -10,7 +10,8 @@ from rules.necromunda.challenges import Challenge
 from rules.necromunda.cycles import CloseSeason
 from rules.necromunda.fighters import Hire
 from rules.necromunda.founding import Found
-from rules.necromunda.income import Bank, Income, Rewards
+from rules.necromunda.income import Bank, Income
+from rules.necromunda.spoils import Rewards
 from rules.necromunda.takeovers import AttackTerritory
 from tests.harness.table import GM, START
 from tests.necromunda.game import A, B, C, Game

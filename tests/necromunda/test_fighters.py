@@ -6,9 +6,10 @@ from rules.necromunda.challenges import Challenge
 from rules.necromunda.doctors import Doctor
 from rules.necromunda.fighters import EditFighter, Hire, Sell, SetRating, Spend
 from rules.necromunda.founding import Found, Regroup, Vouch
-from rules.necromunda.income import Income, Rewards
+from rules.necromunda.income import Income
 from rules.necromunda.injuries import Injury
 from rules.necromunda.reputation import Reputation
+from rules.necromunda.spoils import Rewards
 from rules.necromunda.uploads import ImportGang
 from tests.necromunda.game import A, B, C, Game
 
