@@ -4,29 +4,29 @@ from collections.abc import Iterator
 
 from rules.core.calendar import DEADLINE
 from rules.core.prompts import Answer, Prompt
-from rules.necromunda import cycles, equaliser, uploads, workshop
+from rules.necromunda import cycles, equaliser, takeovers, workshop
 from rules.necromunda.calling_off import CallOff
 from rules.necromunda.challenges import CALL_OFF_TIMER, Accept, Challenge, Decline
 from rules.necromunda.founding import Found
 from rules.necromunda.state import Fight, Hive
 from rules.necromunda.takeovers import AttackTerritory, NeverMind, TakeoverHere
+from rules.necromunda.uploads import ImportGang
 
-IMPORT = Answer("Import a list", uploads.ImportGang, ask=("file", "lines"))
+LISTS = (Answer("Upload a list", ImportGang, ask=("file",)), Answer("Paste a list", ImportGang, ask=("lines",)))
 _CHALLENGE = Answer("Challenge a gang", Challenge, ask=("opponent", "side"), style="primary")
 
 
 def unfounded(hive: Hive) -> Iterator[Prompt]:
-    start = {"rating": hive.settings.starting_rating}
-    answers = [Answer("Found your gang", Found, start, ask=("rating", "credits"), style="primary"), IMPORT]
     for seat in hive.playing:
         if seat not in hive.gangs:
-            yield Prompt(f"found-{seat}", "found your gang", answers, (seat,))
+            start = {"rating": hive.settings.starting_rating}
+            found = Answer("Found your gang", Found, start, ask=("rating", "credits"), style="primary")
+            yield Prompt(f"found-{seat}", "found your gang, with its rating or its list", [found, *LISTS], (seat,))
 
 
 def main_battles(hive: Hive) -> Iterator[Prompt]:
-    if seats := tuple(seat for seat in hive.gangs if hive.mains_left(seat)):
-        text = f"you have main battles left in cycle {hive.cycle}"
-        yield Prompt(cycles.prompt_id(hive), text, [_CHALLENGE], seats, timer=DEADLINE)
+    if seats := tuple(filter(hive.mains_left, hive.gangs)):
+        yield Prompt(cycles.prompt_id(hive), "play your main battles", [_CHALLENGE], seats, timer=DEADLINE)
 
 
 def challenges(hive: Hive) -> Iterator[Prompt]:
@@ -34,41 +34,46 @@ def challenges(hive: Hive) -> Iterator[Prompt]:
         (seat, opponent), this = fight.crews, {"challenge": id_}
         answers = [Answer("Accept", Accept, this, style="success"), Answer("Decline", Decline, this)]
         if hive.mains_left(opponent):
-            answers.insert(1, Answer("As a side battle", Accept, this | {"side": True}))
-        yield Prompt(f"challenge-{id_}", f"answer the challenge of {seat}", answers, (opponent,))
-        yield Prompt(f"unchallenge-{id_}", "", [Answer("Withdraw", Decline, this)], (seat,), optional=True)
+            answers.insert(1, Answer("Make it my side battle", Accept, this | {"side": True}))
+        yield Prompt(f"challenge-{id_}", f"answer the challenge of {seat}", answers, (opponent,), about=seat)
+        yield Prompt(
+            f"unchallenge-{id_}", "", [Answer("Withdraw", Decline, this)], (seat,), optional=True, about=opponent
+        )
     for seat, doubt in hive.doubts.items():
         answers = [
-            Answer("Attack anyway", AttackTerritory, doubt.model_dump(exclude={"id"}), style="danger"),
+            Answer("Attack anyway", AttackTerritory, doubt.model_dump(exclude={"id"})),
             Answer("Never mind", NeverMind),
         ]
         yield Prompt(f"doubt-{doubt.id}", "", answers, (seat,), optional=True, secret=True)
+
+
+def _calling_off(fight: Fight) -> Iterator[Prompt]:
+    asker, timer, this = fight.calling_off, CALL_OFF_TIMER + fight.id, {"battle": fight.id}
+    no, text = this | {"agree": False}, f"say whether to call off the battle with {asker}"
+    answers = [Answer("Accept", CallOff, this, style="success"), Answer("Decline", CallOff, no)]
+    yield Prompt(f"{timer}-{asker}", text, answers, (fight.enemy(asker),), timer=timer, about="calling off")
+    yield Prompt(
+        f"un{timer}-{asker}", "", [Answer("Withdraw", CallOff, no)], (asker,), optional=True, about="calling off"
+    )
 
 
 def before_play(hive: Hive, fight: Fight) -> Iterator[Prompt]:
     this = {"battle": fight.id}
     if fight.equaliser and not fight.equaliser.done:
         yield equaliser.prompt(fight, fight.equaliser)
-    if fight.calling_off:
-        answers = [
-            Answer("Call it off", CallOff, this, style="danger"),
-            Answer("Keep it open", CallOff, this | {"agree": False}),
-        ]
-        text = f"say whether to call off the battle with {fight.calling_off}"
-        asked, timer = fight.enemy(fight.calling_off), CALL_OFF_TIMER + fight.id
-        yield Prompt(f"{timer}-{fight.calling_off}", text, answers, (asked,), timer=timer)
-    for seat in fight.crews:
-        declared = fight.crews[fight.enemy(seat)].takeover
-        if declared and fight.cycle not in hive.gangs[seat].tried:
-            text = f"defend {declared.territory}. Before you play, you may counter with a takeover of your own"
-            counter = Answer("Counter", TakeoverHere, this, ask=("territory",), style="danger")
-            yield Prompt(f"counter-{fight.id}", text, [counter], (seat,))
-    answers = [
-        Answer("Takeover", TakeoverHere, this, ask=("territory",)),
-        Answer("Equaliser", equaliser.Equalise, this, ask=("crew", "enemy_crew")),
-        Answer("Ask to call off", CallOff, this),
-    ]
-    yield Prompt(f"before-{fight.id}", "", answers, tuple(fight.crews), optional=True)
+    more = [Answer("Use the Equaliser", equaliser.Equalise, this, ask=("crew", "enemy_crew"))]
+    attackers = [seat for seat in fight.crews if takeovers.allowed(hive, fight, seat)]
+    if attackers and (declared := fight.crews[fight.enemy(attackers[0])].takeover):
+        text = f"defend {declared.territory}, and counter first if you wish"
+        counter = Answer("Counter", TakeoverHere, this, ask=("territory",))
+        yield Prompt(f"counter-{fight.id}", text, [counter], (attackers[0],), about=fight.enemy(attackers[0]))
+    elif attackers:
+        more.append(Answer("Try a takeover", TakeoverHere, this, ask=("territory",)))
     if seats := tuple(seat for seat in fight.crews if workshop.ready(hive, fight, seat)):
-        roll = Answer("Workshop roll", workshop.Workshop, this, ask=("weapon", "cost", "toxin"), style="primary")
-        yield Prompt(f"workshop-{fight.id}", "", [roll], seats, optional=True)
+        roll = Answer("Use the workshop", workshop.Workshop, this, ask=("weapon", "cost", "toxin"))
+        yield Prompt(f"workshop-{fight.id}", "", [roll], seats, optional=True, about=fight.title)
+    if fight.calling_off:
+        yield from _calling_off(fight)
+    else:
+        more.append(Answer("Ask to call it off", CallOff, this))
+    yield Prompt(f"before-{fight.id}", "", more, tuple(fight.crews), optional=True, menu="Before you play…")

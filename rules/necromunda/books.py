@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rules.core.model import Refused
-from rules.core.text import bold, command, listing
+from rules.core.text import bold, command
 from rules.necromunda.state import Entry, Gang, Hive
 
 COLOURS = (0xF2A03D, 0x4FB3F0, 0x6CCB6A, 0xEE6A5F, 0xB98CF2, 0x45D0BE, 0xF08CC4, 0xD6CE7A)
@@ -49,19 +49,20 @@ def pay(hive: Hive, gang: Gang, price: int, *, adds_to_rating: bool, hint: str =
         raise Refused(f"That costs {price} credits, and you have {has}. {hint or later}")
     gang.purse -= from_purse
     gang.credits -= own
-    purse = f" Rebuilding credits paid {from_purse}, leaving {gang.purse}." * bool(from_purse)
-    return f"Credits: {change(gang.credits + own, gang.credits)}.{purse}"
+    purse = f"\nRebuilding credits paid {from_purse}, leaving {gang.purse}." * bool(from_purse)
+    return moved(gang, -own) + purse
 
 
-def change(before: int, after: int) -> str:
-    if before == after:
-        return bold(after)
-    return f"{before} {'+' if after > before else '−'} {abs(after - before)} = {bold(after)}"
+def moved(gang: Gang, credits: int) -> str:
+    """Credits that have just come or gone, and the balance."""
+    change = f"{'Gained' if credits > 0 else 'Paid'} {abs(credits)} credits. " * bool(credits)
+    return f"{change}Now {bold(gang.credits)} credits."
 
 
 def amounts(credits: int, reputation: int, sign: str = "+") -> str:
+    """With no sign, for a sentence."""
     parts = [f"{n:{sign}} {unit}" for n, unit in ((credits, "credits"), (reputation, "reputation")) if n]
-    return listing(parts) if parts else "nothing"
+    return (" · " if sign else " and ").join(parts) or "nothing"
 
 
 def itemised(entries: Iterable[Entry]) -> list[str]:
@@ -73,4 +74,4 @@ def itemised(entries: Iterable[Entry]) -> list[str]:
 
 def balance(hive: Hive, gang: Gang) -> str:
     line = f"Rating {bold(gang.rating)} · {bold(gang.credits)} credits · {bold(gang.reputation)} reputation"
-    return line + f" · {gang.purse} rebuilding credits, {usable_purse(hive, gang)} usable" * bool(gang.purse)
+    return line + f"\n{gang.purse} rebuilding credits · {usable_purse(hive, gang)} usable" * bool(gang.purse)

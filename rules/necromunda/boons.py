@@ -40,13 +40,24 @@ def bar(equaliser: Equaliser, boon: str, credits: int) -> str:
     if boon == "fighters" and credits > MOST_FOR_FIGHTERS:
         return f"Extra fighters may cost {MOST_FOR_FIGHTERS} at most."
     if credits > left(equaliser):
-        return f"That costs {credits}, and {left(equaliser)} of the gap is left."
+        return f"That costs {credits} credits, and {left(equaliser)} of the gap is left."
     return ""
 
 
-def text(boon: str, number: int) -> str:
-    return f"{BOONS[boon].name}: {BOONS[boon].effect.format(number)}"
+def affordable(equaliser: Equaliser) -> list[str]:
+    return [key for key, boon in BOONS.items() if not bar(equaliser, key, boon.cost)]
+
+
+def _text(boon: str, number: object) -> str:
+    return f"{bold(BOONS[boon].name)}: {BOONS[boon].effect.format(number)}."
+
+
+def on_offer(equaliser: Equaliser) -> list[str]:
+    return [_text(key, "1 for each 50," if key == "cards" else 1) for key in affordable(equaliser)]
 
 
 def chosen(equaliser: Equaliser) -> list[str]:
-    return [f"{bold(spent)} · {text(boon, spent // BOONS[boon].cost)}." for boon, spent in equaliser.boons.items()]
+    return [
+        _text(key, spent // BOONS[key].cost) + f" Their cost is {spent}." * (key == "fighters")
+        for key, spent in equaliser.boons.items()
+    ]

@@ -38,7 +38,7 @@ class CallOff(Pinned[Hive]):
             fight.calling_off, due = ctx.seat, ctx.now + timedelta(hours=hive.settings.confirm_hours)
             set_timer(hive, timer, f"Calling off {battle.title}", due, ctx)
             lines = ["With no answer or result in time, it is called off (house rule)."]
-            ctx.tell(EVERYONE, Card(title=f"{ctx.seat} ask to call off {battle.title}", lines=lines))
+            ctx.tell(EVERYONE, Card(title=f"Call off {battle.title}?", lines=lines))
 
 
 def by_silence(hive: Hive, timer: str, ctx: Context) -> None:

@@ -12,25 +12,25 @@ from rules.core.names import find, match
 from rules.core.notices import EVERYONE, Card, only
 from rules.core.pins import Pinned
 from rules.core.text import bold, command, count, listing
-from rules.necromunda import books, cards, income, steps
+from rules.necromunda import battle_cards, books, income, steps
 from rules.necromunda.state import Crew, Fight, Hive
 
 
 def suggest_opponents(hive: Hive, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
     return [
-        Choice(name, f"{name}: rating {gang.rating}, {count(hive.mains_left(name), 'main battle')} left")
+        Choice(name, f"{name} · Rating {gang.rating} · {count(hive.mains_left(name), 'main battle')} left")
         for name, gang in hive.gangs.items()
         if name != seat
     ]
 
 
 def suggest_fights(hive: Hive, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
-    return [Choice(fight.id, f"#{fight.id} {' v '.join(fight.crews)}") for fight in hive.fights_of(seat or "")]
+    return [Choice(fight.id, f"#{fight.id} {fight.title}") for fight in hive.fights_of(seat or "")]
 
 
 CALL_OFF_TIMER = "call-off-"
 OPPONENT = Option("The other gang", suggest_opponents)
-SIDE = Option("Make it a side battle for you, saving your main one", label="A side battle for you?")
+SIDE = Option("Save your main battle: a side one brings you no income or healing", label="A side battle for you?")
 BATTLE = Option("Which battle, if you have several", suggest_fights)
 
 
@@ -53,7 +53,7 @@ def unplayed(hive: Hive, seat: str, typed: str | None) -> Fight:
     if typed is not None and typed.removeprefix("#").isdigit():
         fights = [each for each in fights if each.id == typed.removeprefix("#")]
     elif typed is not None:
-        fights = [each for each in fights if find(typed, [each.enemy(seat), " v ".join(each.crews)])]
+        fights = [each for each in fights if find(typed, [each.enemy(seat), each.title])]
     if not fights:
         raise Refused(f"You have no such battle open. Open one with {command('gang battle')}.")
     if len(fights) > 1:
@@ -81,9 +81,8 @@ def issue(hive: Hive, opponent: str, side: bool, ctx: Context) -> Fight:
 
 def announce(hive: Hive, fight: Fight, ctx: Context) -> None:
     seat, opponent = fight.crews
-    kind = "main" if fight.crews[seat].main and hive.mains_left(seat) else "side"
-    left = count(hive.mains_left(opponent), "main battle")
-    lines = [*cards.takeover(fight, seat), f"A {kind} battle for {bold(seat)}. {bold(opponent)} have {left} left."]
+    main = {name: crew.main and hive.mains_left(name) > 0 for name, crew in fight.crews.items()}
+    lines = [*battle_cards.kinds(main), *battle_cards.takeovers(fight)]
     if busy := [name for name in fight.crews if steps.step(hive, name)]:
         lines.append(f"⚠️ Accepting closes the unfinished downtime of {listing(busy)}, with its defaults.")
     card = Card(title=f"{seat} challenge {opponent}", lines=lines, colour=books.colour(hive, seat))
@@ -101,14 +100,14 @@ def accept(hive: Hive, fight: Fight, side: bool, ctx: Context) -> None:
         crew.flesh_wounds, gang.flesh_wounds, gang.plea = gang.flesh_wounds, [], None
         gang.mains_used += crew.main
     del hive.challenges[fight.id]
-    battle = open_battle(hive, " v ".join(fight.crews), {seat: seat for seat in fight.crews}, ctx)
+    battle = open_battle(hive, fight.title, {seat: seat for seat in fight.crews}, ctx)
     battle.due = False
     fight.id, hive.fights[battle.id] = battle.id, fight
-    ctx.tell(EVERYONE, cards.battle(hive, fight), ask=asks(fight))
+    ctx.tell(EVERYONE, battle_cards.battle(hive, fight), ask=asks(fight))
 
 
 def asks(fight: Fight) -> list[str]:
-    return [f"{name}-{fight.id}" for name in ("battle", "before", "workshop")]
+    return [f"{name}-{fight.id}" for name in ("battle", "counter", "workshop", "before")]
 
 
 def release(hive: Hive, fight: Fight, *seats: str) -> None:
@@ -123,7 +122,7 @@ def release(hive: Hive, fight: Fight, *seats: str) -> None:
 def drop(hive: Hive, fights: list[Fight]) -> list[str]:
     for fight in fights:
         release(hive, hive.challenges.pop(fight.id), *fight.crews)
-    return [" v ".join(fight.crews) for fight in fights]
+    return [fight.title for fight in fights]
 
 
 def cancelled(hive: Hive, id_: str) -> None:
@@ -138,7 +137,7 @@ def cancelled(hive: Hive, id_: str) -> None:
 
 
 class Challenge(Pinned[Hive]):
-    """Challenge a gang. The battle opens when they accept."""
+    """Challenge a gang to a battle."""
 
     kind = "gang battle"
 
@@ -151,12 +150,12 @@ class Challenge(Pinned[Hive]):
         fight = between(hive.fights, ctx.seat, opponent)
         self.pin(battle=met.id if (met := fight or challenge) else ctx.entry)
         if fight:
-            card = cards.battle(hive, fight)
+            card = battle_cards.battle(hive, fight)
             card.lines.insert(0, f"This battle is already open. Give its {command('result')} before you open another.")
             ctx.tell(only(ctx.seat), card, ask=asks(fight))
         elif challenge is None:
             announce(hive, issue(hive, opponent, self.side, ctx), ctx)
-        elif next(iter(challenge.crews)) == opponent:
+        elif challenge.challenger == opponent:
             accept(hive, challenge, self.side, ctx)
         else:
             raise Refused(f"You have already challenged {opponent}. The battle opens when they press Accept.")
@@ -177,7 +176,7 @@ class Accept(Action[Hive]):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         fight = _challenge(hive, self.challenge, ctx.seat)
-        if ctx.seat == next(iter(fight.crews)):
+        if ctx.seat == fight.challenger:
             raise Refused(f"That is for {fight.enemy(ctx.seat)} to accept.")
         accept(hive, fight, self.side, ctx)
 
@@ -191,6 +190,6 @@ class Decline(Action[Hive]):
     def apply(self, hive: Hive, ctx: Context) -> None:
         fight = _challenge(hive, self.challenge, ctx.seat)
         (title,) = drop(hive, [fight])
-        verb = "withdrew" if ctx.seat == next(iter(fight.crews)) else "declined"
-        lines = [f"{bold(ctx.seat)} {verb} the challenge. It has cost neither gang anything."]
+        verb = "withdrew" if ctx.seat == fight.challenger else "declined"
+        lines = [f"{bold(ctx.seat)} {verb} the challenge."]
         ctx.tell(EVERYONE, Card(title=f"No battle: {title}", lines=lines))

@@ -8,7 +8,7 @@ from rules.core.actions import Choice, Suggest
 from rules.core.model import Refused
 from rules.core.names import fold, match
 from rules.core.pins import Pinned
-from rules.core.text import command, shorten
+from rules.core.text import bold, command, shorten
 from rules.necromunda.state import Condition, Fighter, Gang, Hive
 
 MOST_FIGHTERS, MOST_DEAD, MOST_INJURIES, NAME_LENGTH = 100, 30, 20, 60
@@ -18,6 +18,13 @@ STATES = {"fit": "fit", "recovery": "in recovery", "critical": "critically injur
 class NamesFighters(Pinned[Hive]):
     # Set by buttons. A form's menu would shut out the fighters that a gang keeps elsewhere, so those gangs type.
     form: bool = False
+
+
+def describe(fighter: Fighter, *, flesh_wound: bool = False) -> str:
+    facts = [bold(fighter.name), fighter.role, f"{fighter.cost} credits" * fighter.listed]
+    notes = [f"{fighter.xp} XP" * bool(fighter.xp), *fighter.injuries, "flesh wound" * flesh_wound]
+    notes.append(bold(STATES[fighter.state]) * (fighter.state != "fit"))
+    return "\n↳ ".join(filter(None, (" · ".join(filter(None, each)) for each in (facts, notes))))
 
 
 def ids(fighters: Iterable[Fighter]) -> str:
@@ -30,7 +37,7 @@ def suggest(*states: Condition) -> Suggest:
         if gang is None or (filled.get("form") and not gang.lists_all):
             return []
         found = (each for each in gang.fighters if each.state in states)
-        return [Choice(each.name, f"{each.name}: {each.role}" if each.role else each.name) for each in found]
+        return [Choice(each.name, f"{each.name} · {each.role}" if each.role else each.name) for each in found]
 
     return fighters
 

@@ -10,7 +10,7 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section
 from rules.core.seats import line_up
-from rules.core.text import bold, command, count, listing, moment
+from rules.core.text import bold, count, listing, moment
 from rules.necromunda import standings, turf
 from rules.necromunda.state import Gang, Hive, Record
 
@@ -46,16 +46,18 @@ def when(hive: Hive, ahead: int, ctx: Context) -> str:
 
 
 def _terms(hive: Hive) -> str:
-    return f"Each gang has {count(hive.settings.main_battles, 'main battle')}, and as many side battles as it likes."
+    return f"Each gang has {count(hive.settings.main_battles, 'main battle')} and 1 takeover."
 
 
 def start(hive: Hive, ctx: Context) -> None:
     hive.cycle = 1
     set_deadline(hive, "Cycle 1", ctx)
-    lines = [*line_up(hive), f"Cycles last {hive.settings.cycle}, and turn by themselves. {_terms(hive)}"]
-    if unfounded := [bold(seat) for seat in hive.playing if seat not in hive.gangs]:
-        lines.append(f"{listing(unfounded)} can fight once founded: {command('gang found')}.")
-    ctx.tell(EVERYONE, Card(title=f"{hive.name} begins", lines=lines))
+    lines = [
+        *line_up(hive),
+        f"A cycle lasts {hive.settings.cycle}. {_terms(hive)} Any further battles are side ones, with no income.",
+    ]
+    unfounded = [f"found-{seat}" for seat in hive.playing if seat not in hive.gangs]
+    ctx.tell(EVERYONE, Card(title="Cycle 1", lines=lines), ask=[prompt_id(hive), *unfounded])
 
 
 def turn(hive: Hive, ctx: Context, lapsed: list[str]) -> None:
@@ -69,19 +71,19 @@ def turn(hive: Hive, ctx: Context, lapsed: list[str]) -> None:
     if hive.cycle > ended + 1:
         lines.insert(0, f"Cycles {ended} to {hive.cycle - 1} ended while I was away.")
     if unplayed := [f"{seat} ({left})" for seat in hive.gangs if (left := hive.mains_left(seat))]:
-        lines.append(f"Main battles unplayed in cycle {ended}, which don't carry over: {listing(unplayed)}.")
+        lines.append(f"Main battles unplayed, and lost: {listing(unplayed)}.")
     if hive.battles:
         lines.append(f"Still to be settled: {listing(battle.title for battle in hive.battles.values())}.")
     if lapsed:
-        lines.append(f"Challenges that lapsed unanswered: {listing(lapsed)}.")
+        lines.append(f"Challenges that lapsed: {listing(lapsed)}.")
     oldest = min((fight.cycle for fight in hive.fights.values()), default=hive.cycle)
     for gang in hive.gangs.values():
         gang.mains_used = 0
         gang.tried = {cycle: seat for cycle, seat in gang.tried.items() if cycle >= oldest - 1}
-    sections = [Section(title="Standings", lines=standings.lines(hive))]
+    sections = [standings.section(hive)]
     if 0 < hive.settings.season_cycles <= hive.cycle - hive.season_began:
         sections.append(Section(title=f"Season {hive.season} is over", lines=_close_season(hive)))
-    card = Card(title=f"Cycle {hive.cycle} begins", lines=lines, sections=sections, picture=turf.picture(hive))
+    card = Card(title=f"Cycle {hive.cycle}", lines=lines, sections=sections, picture=turf.picture(hive))
     ctx.tell(EVERYONE, card, ask=[prompt_id(hive)])
 
 
@@ -94,8 +96,8 @@ def honours(hive: Hive) -> list[str]:
     """The present season's."""
     lines = []
     if champions := _champions(hive):
-        wins = count(hive.gangs[champions[0]].record.main_wins, "main battle")
-        lines.append(f"🏆 Champions: {listing(map(bold, champions))}, with {wins} won")
+        wins = count(hive.gangs[champions[0]].record.main_wins, "main win")
+        lines.append(f"🏆 Champions: {listing(map(bold, champions))} ({wins})")
     for honour, measure in _HONOURS.items():
         if (most := max(map(measure, hive.gangs.values()), default=0)) > 0:
             lines.append(f"{honour}: {listing(bold(s) for s, g in hive.gangs.items() if measure(g) == most)} ({most})")
@@ -126,5 +128,5 @@ class CloseSeason(Action[Hive]):
     def apply(self, hive: Hive, ctx: Context) -> None:
         if not any(gang.record.battles for gang in hive.gangs.values()):
             raise Refused(f"No battle has been fought in season {hive.season}, so there is nothing to honour yet.")
-        title, table = f"Season {hive.season} is over", Section(title="Standings", lines=standings.lines(hive))
+        title, table = f"Season {hive.season} is over", standings.section(hive)
         ctx.tell(EVERYONE, Card(title=title, lines=_close_season(hive), sections=[table]))

@@ -27,9 +27,7 @@ def _quote(seat: str, fighter: Fighter, ctx: Context) -> list[Entry]:
         return []
     first, second = ctx.dice.roll("the chirurgeon's fee", seat, number=2)
     fighter.fee = (first + second) * 10
-    return [
-        Entry(what=f"The chirurgeon asks ({first} + {second}) × 10 = {fighter.fee} for {fighter.name} (house rule)")
-    ]
+    return [Entry(what=f"Fee for {fighter.name}: {fighter.fee} = ({first} + {second}) × 10")]
 
 
 def _dies(hive: Hive, seat: str, fighter: Fighter, ctx: Context) -> list[Entry]:
@@ -50,7 +48,7 @@ def _chirurgeon(hive: Hive, seat: str, fighter: Fighter, halved: bool, ctx: Cont
         if entries and not ctx.dice.thrown:
             return [*entries, Entry(what=f"With {gang.credits} credits you can't pay {fee}")]
         raise Refused(
-            f"The chirurgeon wants {fee} credits, and you have {gang.credits}; income comes after the doctors. "
+            f"That costs {fee} credits, and you have {gang.credits}. Income comes after the doctors. "
             "1 reputation halves the full fee, and the rogue doc is free."
         )
     if halved:
@@ -77,6 +75,7 @@ class Doctor(receipts.DowntimeAction):
     kind = "gang doctor"
     heading = "Doctor"
     rolls = True
+    dice_help = "The fee's 2D6 if it is not known yet, the doctor's D6, then a D6 for any injury"
 
     doctor: Annotated[
         Literal["chirurgeon", "rogue", "none"],
@@ -103,9 +102,10 @@ class Doctor(receipts.DowntimeAction):
 
 class AskFee(receipts.DowntimeAction):
     kind = "gang ask-fee"
-    heading = "The chirurgeon's fee"
+    heading = "Chirurgeon"
     slash = False
     rolls = True
+    dice_help = "2D6 for the fee, such as 3 5"
 
     fighter: str
 

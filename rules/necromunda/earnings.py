@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.necromunda.state import Entry, Hive
-from rules.necromunda.territories import CHECKS, HIDEOUT, Territory
+from rules.necromunda.territories import CHECKS, HIDEOUT, PIT_FIGHTERS, Territory
 
 HIDEOUT_CREDITS = 10
 
@@ -39,9 +39,14 @@ def workable(hive: Hive, seat: str) -> list[Territory]:
     return [each for each in paying(hive, seat) if each.effect in CHECKS and each.name not in downtime.worked]
 
 
+def pits_open(hive: Hive, seat: str) -> bool:
+    downtime = hive.gangs[seat].downtime
+    return downtime.main and len(downtime.pit_fighters) < PIT_FIGHTERS and hive.has(seat, "pits")
+
+
 def income(hive: Hive, seat: str) -> Iterator[Entry]:
     rolls = hive.gangs[seat].downtime.dice[HIDEOUT]
-    rerolled = f", rerolled from {rolls[0]}" * (len(rolls) > 1)
+    rerolled = f", re-rolled from {rolls[0]}" * (len(rolls) > 1)
     yield Entry(what=f"{HIDEOUT} ({rolls[-1]} × {HIDEOUT_CREDITS}{rerolled})", credits=rolls[-1] * HIDEOUT_CREDITS)
     for territory in paying(hive, seat):
         yield _from(hive, seat, territory)
@@ -50,7 +55,8 @@ def income(hive: Hive, seat: str) -> Iterator[Entry]:
 def _from(hive: Hive, seat: str, territory: Territory) -> Entry:
     downtime, credits, effect = hive.gangs[seat].downtime, single(hive, seat, territory), territory.effect
     rolls = downtime.dice[territory.name]
-    notes = [f"{' + '.join(map(str, rolls))}{',' * (len(rolls) > 1)} × {territory.credits}"] * bool(rolls)
+    thrown = f"({' + '.join(map(str, rolls))})" if len(rolls) > 1 else sum(rolls)
+    notes = [f"{thrown} × {territory.credits}"] * bool(rolls)
     if effect in CHECKS and hive.has(seat, "slaves"):
         notes, credits = [*notes, f"{credits} × 2 with slave labour"], credits * 2
     elif effect == "corpses" and (aftermath := hive.aftermaths.get(downtime.id)) and aftermath.toll > 1:

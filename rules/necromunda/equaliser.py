@@ -1,5 +1,6 @@
 """The Equaliser: boons for the cheaper crew, bought with the gap between the two."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
@@ -7,37 +8,37 @@ from pydantic import Field
 from rules.core.actions import Action, Option
 from rules.core.context import Context
 from rules.core.model import Refused
-from rules.core.notices import EVERYONE, Card, only
+from rules.core.notices import EVERYONE, Card, Section, only
 from rules.core.pins import Pinned
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, count
 from rules.necromunda import books, challenges
-from rules.necromunda.boons import BOONS, CARD_GAP, MOST_FOR_FIGHTERS, bar, chosen, left, text
+from rules.necromunda.boons import BOONS, MOST_FOR_FIGHTERS, affordable, bar, chosen, left, on_offer
 from rules.necromunda.state import MOST_CREDITS, Equaliser, Fight, Hive
 
 
-def _offers(fight: Fight, equaliser: Equaliser) -> list[Answer]:
-    answers = []
-    for key, boon in BOONS.items():
-        for number in range(1, 1 + (CARD_GAP // boon.cost if key == "cards" else 1)):
-            if bar(equaliser, key, number * boon.cost):
-                continue
-            values = {"battle": fight.id, "boon": key}
-            if key == "fighters":
-                most = min(MOST_FOR_FIGHTERS, left(equaliser))
-                answers.append(Answer(f"{boon.name}, costing up to {most}", PickBoon, values, ask=("cost",)))
-            else:
-                label = f"{text(key, number)} ({number * boon.cost})"
-                answers.append(Answer(label, PickBoon, values | {"number": number}))
-    return answers
+def _offers(fight: Fight, equaliser: Equaliser) -> Iterator[Answer]:
+    for key in affordable(equaliser):
+        boon, values = BOONS[key], {"battle": fight.id, "boon": key}
+        if key == "fighters":
+            most = min(MOST_FOR_FIGHTERS, left(equaliser))
+            yield Answer(f"{boon.name} · up to {most} credits", PickBoon, values, ask=("cost",))
+        elif key == "cards":
+            for number in range(1, 1 + left(equaliser) // boon.cost):
+                label = f"{count(number, 'tactics card')} · {number * boon.cost} credits"
+                yield Answer(label, PickBoon, values | {"number": number})
+        else:
+            yield Answer(f"{boon.name} · {boon.cost} credits", PickBoon, values | {"number": 1})
 
 
 def prompt(fight: Fight, equaliser: Equaliser) -> Prompt:
-    answers = [*_offers(fight, equaliser), Answer("Done: the change is lost", PickBoon, {"battle": fight.id})]
-    owed = f"spend {left(equaliser)} credits of Equaliser"
-    return Prompt(
-        f"equaliser-{equaliser.id}-{left(equaliser)}", owed, answers, (equaliser.seat,), menu="Pick an Equaliser boon"
-    )
+    answers = [*_offers(fight, equaliser), Answer("Finish, and lose the rest", PickBoon, {"battle": fight.id})]
+    id_, owed = f"equaliser-{equaliser.id}-{left(equaliser)}", f"spend {left(equaliser)} credits on Equaliser boons"
+    return Prompt(id_, owed, answers, (equaliser.seat,), menu="Pick a boon…", about=fight.enemy(equaliser.seat))
+
+
+def _on_offer(equaliser: Equaliser | None) -> list[Section]:
+    return [Section(title="On offer", lines=on_offer(equaliser))] if equaliser else []
 
 
 class Equalise(Pinned[Hive]):
@@ -48,7 +49,9 @@ class Equalise(Pinned[Hive]):
     crew: Annotated[
         int, Option("Your crew's cost, with reinforcements", label="Your crew"), Field(ge=1, le=MOST_CREDITS)
     ]
-    enemy_crew: Annotated[int, Option("Their crew's cost, with reinforcements"), Field(ge=1, le=MOST_CREDITS)]
+    enemy_crew: Annotated[
+        int, Option("Their crew's cost, with reinforcements", label="Their crew"), Field(ge=1, le=MOST_CREDITS)
+    ]
     battle: Annotated[str | None, challenges.BATTLE] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
@@ -58,11 +61,12 @@ class Equalise(Pinned[Hive]):
         cheaper, dearer = sorted((self.crew, self.enemy_crew))
         gap, earlier = dearer - cheaper, fight.equaliser
         fight.equaliser = Equaliser(id=ctx.entry, seat=seat, gap=gap) if gap else None
-        lines = [f"{bold(seat)} have the cheaper crew: {books.change(dearer, gap)} credits for boons."]
+        lines = [f"{bold(seat)} have the cheaper crew.", f"{bold(gap)} credits = {dearer} − {cheaper}"]
         lines = lines if gap else ["The crews cost the same, so neither has any boons."]
         if earlier and earlier.boons:
             lines.append(f"This replaces the {count(len(earlier.boons), 'boon')} picked before.")
-        card = Card(title=f"Equaliser: {' v '.join(fight.crews)}", lines=lines, colour=books.colour(hive, seat))
+        card = Card(title=f"Equaliser: {fight.title}", lines=lines, colour=books.colour(hive, seat))
+        card.sections = _on_offer(fight.equaliser)
         ctx.tell(EVERYONE, card)
 
 
@@ -87,8 +91,9 @@ class PickBoon(Action[Hive]):
             if why := bar(equaliser, self.boon, credits):
                 raise Refused(why)
             equaliser.boons[self.boon] = equaliser.boons.get(self.boon, 0) + credits
-        card = Card(title=f"Equaliser for {ctx.seat}", lines=chosen(equaliser), colour=books.colour(hive, ctx.seat))
-        if self.boon and _offers(fight, equaliser):
+        card = Card(title=f"Equaliser: {ctx.seat}", lines=chosen(equaliser), colour=books.colour(hive, ctx.seat))
+        if self.boon and affordable(equaliser):
+            card.sections = _on_offer(equaliser)
             ctx.tell(only(ctx.seat), card)
             return
         equaliser.done = True

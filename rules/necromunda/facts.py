@@ -23,7 +23,7 @@ _CONDITIONS: dict[str, Condition] = {
 _STEPS = {
     "worthy": "worthy defeat to claim",
     "discard": "discard to choose",
-    "mould": "mould reroll to choose",
+    "mould": "mould re-roll to choose",
     "doctor": "doctor to find",
     "cave-in": "mine injury to roll",
     "search": "search find to choose",
@@ -140,7 +140,7 @@ def _fight(hive: Hive, fight: Fight, seat: str) -> Iterator[Fact]:
         declared = own.takeover.territory + f", staking {own.takeover.stake}" * bool(own.takeover.stake)
         yield one_of(seat, f"takeover from {enemy}", declared, [NONE], lambda _: challenges.release(hive, fight, seat))
     if fight.id in hive.challenges:
-        if seat == next(iter(fight.crews)):
+        if seat == fight.challenger:
             yield Fact(seat, f"challenge to {enemy}", "open")
         return
     kind = "main" if own.main else "side"

@@ -4,13 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.core.actions import Action, Option
+from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
-from rules.core.pins import Pinned
 from rules.core.text import bold, command
-from rules.necromunda import books, crew, steps
+from rules.necromunda import books, crew, receipts, steps
 from rules.necromunda.state import MOST_CREDITS, Fighter, Gang, Hive
 
 AMOUNT = Field(ge=0, le=MOST_CREDITS)
@@ -18,20 +17,19 @@ PRICE = Field(ge=1, le=MOST_CREDITS)
 _ALIVE = crew.suggest("fit", "recovery", "critical")
 
 
-def describe(fighter: Fighter) -> str:
-    facts = [fighter.role, f"{fighter.cost} credits" * fighter.listed, f"{fighter.xp} XP" * bool(fighter.xp)]
-    facts += [*fighter.injuries, bold(crew.STATES[fighter.state]) * (fighter.state != "fit")]
-    return " · ".join(filter(None, [bold(fighter.name), *facts]))
-
-
-def _tell(hive: Hive, title: str, lines: list[str], before: int, ctx: Context) -> None:
-    gang = hive.gangs[ctx.seat]
-    lines = [*lines, f"Rating: {books.change(before, gang.rating)}."]
-    for fight in hive.fights_of(ctx.seat) if gang.rating != before else ():
-        rating = fight.crews[ctx.seat].rating
-        lines.append(f"The open battle with {fight.enemy(ctx.seat)} stays at {rating}: this counts from the next one.")
-    card = Card(title=title, lines=lines, colour=books.colour(hive, ctx.seat))
-    ctx.tell(EVERYONE, card, ask=[steps.resume_id(gang)])
+class Bookkeeping(crew.NamesFighters):
+    def tell(self, hive: Hive, title: str, lines: list[str], before: int, ctx: Context) -> None:
+        """`before` is the rating that the gang had."""
+        gang = hive.gangs[ctx.seat]
+        if change := gang.rating - before:
+            lines.append(f"Rating {bold(gang.rating)} = {before} {'+' if change > 0 else '−'} {abs(change)}")
+            for fight in hive.fights_of(ctx.seat):
+                lines.append(f"The open battle with {fight.enemy(ctx.seat)} stays at {fight.crews[ctx.seat].rating}.")
+        card = Card(title=title, lines=lines, colour=books.colour(hive, ctx.seat))
+        ctx.tell(EVERYONE, card, ask=[steps.resume_id(gang)])
+        if self.form and not gang.downtime.over:
+            # One purchase is seldom the last, so the card that had the menu keeps it.
+            receipts.show(hive, ctx.seat, "Downtime", ctx)
 
 
 def _owner(gang: Gang, typed: str) -> Fighter | None:
@@ -42,7 +40,7 @@ def _owner(gang: Gang, typed: str) -> Fighter | None:
     return fighter if fighter and fighter.listed else None
 
 
-class Hire(Action[Hive]):
+class Hire(Bookkeeping):
     """Hire a fighter, paying from your stash."""
 
     kind = "gang hire"
@@ -69,11 +67,11 @@ class Hire(Action[Hive]):
         fighter = fighter or crew.add(gang, Fighter(name=self.name))
         fighter.id, fighter.role, fighter.cost, fighter.listed = ctx.entry, self.role, self.cost, True
         title = f"{ctx.seat} {'list' if self.already else 'hire'} {fighter.name}"
-        _tell(hive, title, [describe(fighter), *lines], before, ctx)
+        self.tell(hive, title, [crew.describe(fighter), *lines], before, ctx)
 
 
-class EditFighter(Pinned[Hive]):
-    """Change a fighter, as after an advance. No credits move."""
+class EditFighter(Bookkeeping):
+    """Change a fighter, as after an advance, with no credits paid."""
 
     kind = "gang fighter"
     phases = ("lobby", "live")
@@ -81,8 +79,8 @@ class EditFighter(Pinned[Hive]):
     name: Annotated[str, Option("Which fighter", crew.suggest("fit", "recovery", "critical", "dead"))]
     role: Annotated[str | None, Option("Their role", most=crew.NAME_LENGTH)] = None
     cost: Annotated[int | None, Option("Their whole cost now"), AMOUNT] = None
-    advance: Annotated[int | None, Option("Or what an advance adds to their cost"), PRICE] = None
-    xp: Annotated[int | None, Option("Their XP now"), Field(ge=0, le=9999)] = None
+    advance: Annotated[int | None, Option("What an advance adds to their cost"), PRICE] = None
+    xp: Annotated[int | None, Option("Their XP now", label="XP"), Field(ge=0, le=9999)] = None
     injuries: Annotated[str | None, Option("All their injuries, with commas between, or none", most=400)] = None
     state: Annotated[
         Literal["fit", "recovery", "dead", "retired"] | None, Option("Retired takes them off the list")
@@ -93,12 +91,12 @@ class EditFighter(Pinned[Hive]):
         gang = hive.gang(ctx.seat)
         before, fighter = gang.rating, crew.known(gang, self.name)
         self.pin(fighter=crew.ids([fighter]))
-        was = describe(fighter)
+        was = crew.describe(fighter)
         if fighter.state == "critical" or any(wound.fighter == fighter.name for wound in gang.downtime.wounds):
             raise Refused(f"First settle the injury to {fighter.name}: {command('gang downtime')}.")
         if self.state == "retired":
             gang.fighters.remove(fighter)
-            _tell(hive, f"{fighter.name} leaves {ctx.seat}", [was], before, ctx)
+            self.tell(hive, f"{fighter.name} leaves {ctx.seat}", [was], before, ctx)
             return
         if self.cost is not None and self.advance:
             raise Refused("Give their whole cost or what the advance adds, but not both.")
@@ -112,9 +110,9 @@ class EditFighter(Pinned[Hive]):
         fighter.cost = fighter.cost + (self.advance or 0) if self.cost is None else self.cost
         fighter.xp = fighter.xp if self.xp is None else self.xp
         crew.check_size(len(gang.living))
-        if describe(fighter) == was:
+        if crew.describe(fighter) == was:
             raise Refused(f"That changes nothing. Add an option, such as xp or cost. Now: {was}")
-        _tell(hive, f"{ctx.seat}: {fighter.name}", [f"Was: {was}", f"Now: {describe(fighter)}"], before, ctx)
+        self.tell(hive, f"{ctx.seat}: {fighter.name}", [f"Was: {was}", f"Now: {crew.describe(fighter)}"], before, ctx)
 
 
 def _rename(gang: Gang, fighter: Fighter, name: str) -> None:
@@ -125,7 +123,7 @@ def _rename(gang: Gang, fighter: Fighter, name: str) -> None:
     fighter.name = name
 
 
-class SetRating(Action[Hive]):
+class SetRating(Bookkeeping):
     """Set your rating, if you keep your list elsewhere."""
 
     kind = "gang rating"
@@ -144,13 +142,14 @@ class SetRating(Action[Hive]):
         if self.credits is not None:
             if gang.downtimes:
                 raise Refused(f"Since your first battle the bot has kept your credits. Use {command('gang spend')}.")
-            lines.append(f"Credits: {books.change(gang.credits, self.credits)}.")
-            gang.credits = self.credits
+            change, gang.credits = self.credits - gang.credits, self.credits
+            lines.append(books.moved(gang, change))
         gang.unlisted = self.value - listed
-        _tell(hive, f"{ctx.seat} set their rating", lines, before, ctx)
+        lines += [f"Rating {bold(before)}, as it was"] * (self.value == before)
+        self.tell(hive, f"{ctx.seat} set their rating", lines, before, ctx)
 
 
-class Spend(crew.NamesFighters):
+class Spend(Bookkeeping):
     """Spend credits, on gear or anything else."""
 
     kind = "gang spend"
@@ -158,7 +157,9 @@ class Spend(crew.NamesFighters):
 
     amount: Annotated[int, Option("How many credits"), PRICE]
     item: Annotated[str | None, Option("On what")] = None
-    fighter: Annotated[str | None, Option("Who gets it, which adds to your rating; else it is stashed", _ALIVE)] = None
+    fighter: Annotated[str | None, Option("Who gets it, adding to your rating; leave empty for the stash", _ALIVE)] = (
+        None
+    )
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = hive.gang(ctx.seat)
@@ -173,10 +174,10 @@ class Spend(crew.NamesFighters):
             gang.unlisted += self.amount
         for_ = f"For {owner.name if owner else self.fighter or 'a fighter'}." if equipped else "For the stash."
         title = f"{ctx.seat} buy {self.item}" if self.item else f"{ctx.seat} spend {self.amount} credits"
-        _tell(hive, title, [for_, paid], before, ctx)
+        self.tell(hive, title, [for_, paid], before, ctx)
 
 
-class Sell(Action[Hive]):
+class Sell(Bookkeeping):
     """Add the credits from selling gear."""
 
     kind = "gang sell"
@@ -186,6 +187,5 @@ class Sell(Action[Hive]):
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = hive.gang(ctx.seat)
-        lines = [f"Credits: {books.change(gang.credits, gang.credits + self.amount)}."]
         gang.credits += self.amount
-        _tell(hive, f"{ctx.seat} sell {self.item}", lines, gang.rating, ctx)
+        self.tell(hive, f"{ctx.seat} sell {self.item}", [books.moved(gang, self.amount)], gang.rating, ctx)

@@ -1,6 +1,7 @@
 """Founding a gang, and the ways back for one that has nobody fit to fight."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -11,7 +12,7 @@ from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section
 from rules.core.pins import Pinned
 from rules.core.prompts import Answer, Prompt
-from rules.core.text import bold, command, listing
+from rules.core.text import command, listing
 from rules.necromunda import books, cycles, holdings, income, receipts, steps
 from rules.necromunda.state import MOST_CREDITS, Downtime, Gang, Hive, Plea
 
@@ -26,14 +27,10 @@ def found(hive: Hive, seat: str, rating: int, credits: int, ctx: Context) -> Car
         gang.mains_used, gang.tried, gang.record, gang.titles = old.mains_used, old.tried, old.record, old.titles
     hive.gangs[seat] = gang
     rolled = [holdings.generate(hive, seat, ctx) for _ in range(hive.settings.territory_limit)]
-    turf = [f"{bold(each.name)} ({working}): {hive.territories[each.name].about}" for each, working in rolled]
-    lines = [
-        books.balance(hive, gang),
-        f"A gang starts with {STARTING_REPUTATION} reputation (house rule). Listing fighters is optional: "
-        f"{command('gang import')}.",
-    ]
+    turf = [hive.territories[each.name].described(working) for each, working in rolled]
+    lines = [books.balance(hive, gang), f"Gangs start with {STARTING_REPUTATION} reputation (house rule)."]
     card = Card(
-        title=f"{seat} {'are founded again' if old else 'enter the underhive'}",
+        title=f"{seat} {'are founded again' if old else 'are founded'}",
         lines=lines,
         sections=[Section(title="Territories, besides the hideout", lines=turf)],
         colour=books.colour(hive, seat),
@@ -88,6 +85,7 @@ class Found(Action[Hive]):
     kind = "gang found"
     phases = ("lobby", "live")
     rolls = True
+    dice_help = "A D66 for each territory, such as 13 41 55. Add one for any that is rare or repeated"
 
     rating: Annotated[int, Option("What your fighters and their gear cost"), Field(ge=0, le=MOST_CREDITS)]
     credits: Annotated[int, Option("Credits left in the stash"), Field(ge=0, le=MOST_CREDITS)] = 0
@@ -95,7 +93,8 @@ class Found(Action[Hive]):
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = hive.gangs.get(ctx.seat)
         if gang is None:
-            found(hive, ctx.seat, self.rating, self.credits, ctx)
+            card = found(hive, ctx.seat, self.rating, self.credits, ctx)
+            card.lines.append(f"To list your fighters here, if you wish: {command('gang import')}.")
         elif not gang.downtimes:
             raise Refused(
                 f"{ctx.seat} is founded already, and its territories stand. {command('gang rating')} corrects the "
@@ -107,7 +106,7 @@ class Found(Action[Hive]):
 
 
 class Regroup(Action[Hive]):
-    """With nobody fit to fight, spend a main battle on a downtime alone."""
+    """Spend a main battle on a downtime alone, if nobody is fit to fight."""
 
     kind = "gang regroup"
 
@@ -120,6 +119,7 @@ class Vouch(Pinned[Hive]):
     slash = False
     by = "seat or gm"
     rolls = True
+    dice_help = Found.dice_help
 
     gang: str
     true: bool
@@ -141,11 +141,12 @@ class Vouch(Pinned[Hive]):
 def prompts(hive: Hive) -> Iterator[Prompt]:
     for seat, gang in hive.gangs.items():
         if gang.plea:
-            yes = {"gang": seat, "true": True}
+            yes, no = {"gang": seat, "true": True}, {"gang": seat, "true": False}
             answers = [
-                Answer("It is true", Vouch, yes, style="success", rolls=gang.plea.rating is not None),
-                Answer("Not so", Vouch, yes | {"true": False}, rolls=False),
+                Answer("Confirm", Vouch, yes, style="success", rolls=gang.plea.rating is not None),
+                Answer("Dispute", Vouch, no, rolls=False),
             ]
-            text = f"any one of you, confirm that {seat} have nobody fit to fight"
+            text, withdraw = f"confirm that {seat} have nobody fit to fight", [replace(answers[1], label="Withdraw")]
             others = tuple(other for other in hive.playing if other != seat)
-            yield Prompt(f"plea-{gang.plea.id}", text, answers, others, gm=True, optional=True)
+            yield Prompt(f"plea-{gang.plea.id}", text, answers, others, gm=True, optional=True, about=seat)
+            yield Prompt(f"unplea-{gang.plea.id}", "", withdraw, (seat,), optional=True, about="nobody fit")

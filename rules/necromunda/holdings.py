@@ -21,7 +21,7 @@ def check_limit(hive: Hive) -> None:
 
 
 def generate(hive: Hive, seat: str, ctx: Context) -> tuple[Holding, str]:
-    """Give the gang a territory, rerolling rare ones and duplicates. Returns it, and the working."""
+    """Give the gang a territory, re-rolling rare ones and duplicates. Returns it, and the working."""
     gang, rerolled = hive.gangs[seat], list[str]()
     while True:
         roll = ctx.dice.d66("a territory", seat)
@@ -56,7 +56,7 @@ def capture(hive: Hive, winner: str, loser: str, name: str, ctx: Context) -> lis
     gang, beaten, limit = hive.gangs[winner], hive.gangs[loser], hive.settings.territory_limit
     gang.record.takeovers += 1
     remove(hive, loser, name)
-    lines = [f"🚩 {bold(winner)} take {bold(name)} from {loser}."]
+    lines = [f"🚩 {bold(winner)} take {bold(name)}."]
     if any(holding.name == name for holding in gang.holdings):
         lines[0] += " They have one already, so that copy is their discard."
     else:
@@ -66,7 +66,7 @@ def capture(hive: Hive, winner: str, loser: str, name: str, ctx: Context) -> lis
     if len(beaten.holdings) < limit:
         holding, working = generate(hive, loser, ctx)
         holding.status = "coming"
-        lines.append(f"{loser} will have {bold(holding.name)} in its place after their next main battle ({working}).")
+        lines.append(f"{loser} gain {bold(holding.name)} ({working}) after their next main battle.")
     return lines
 
 

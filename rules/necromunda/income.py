@@ -58,7 +58,7 @@ def close(hive: Hive, seat: str, ctx: Context) -> None:
         downtime.receipt += entries + steps.end_purse(gang)
         if downtime.receipt:
             title, lines = receipts.receipt(hive, seat)
-            lines += [books.balance(hive, gang), "Closed with its defaults, as the gang has moved on."]
+            lines += [books.balance(hive, gang), "Closed with its defaults."]
             ctx.tell(EVERYONE, Card(title=title, lines=lines, colour=books.colour(hive, seat)))
         downtime.stage, downtime.over, downtime.finds, gang.discards = "banked", True, [], 0
         if not steps.advance(hive, seat, ctx):
@@ -87,6 +87,7 @@ class Income(receipts.DowntimeAction):
     kind = "gang income"
     heading = "Income"
     rolls = True
+    dice_help = "The hideout's D6, then the dice of each territory that has any"
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         downtime = _unbanked(self, hive, ctx).downtime
@@ -103,6 +104,7 @@ class Bank(receipts.DowntimeAction):
     kind = "gang bank"
     slash = False
     rolls = True
+    dice_help = "The hideout's new D6"
 
     reroll: bool = False
 

@@ -1,4 +1,4 @@
-"""Lasting injuries, the Stinger Mould's reroll, and what casualties are worth to the enemy and to Corpse farms."""
+"""Lasting injuries, the Stinger Mould's re-roll, and what casualties are worth to the enemy and to Corpse farms."""
 
 from typing import Annotated
 
@@ -8,19 +8,9 @@ from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.text import bold, command
 from rules.necromunda import books, crew, receipts
+from rules.necromunda.injury_table import CRITICAL, LESSON, MEMORABLE, PERMANENT, SOLD
 from rules.necromunda.state import Entry, Fighter, Hive, Wound
 
-# House: the author's own table is lost, so this one follows the 2017 rules.
-PERMANENT = {
-    46: "-1 Leadership and Cool",
-    51: "-1 Intelligence and Willpower",
-    52: "-1 BS",
-    53: "-1 WS",
-    54: "-1 Move",
-    55: "-1 Strength",
-    56: "-1 Toughness",
-}
-LESSON, CRITICAL, SOLD, MEMORABLE = 11, range(61, 65), 65, 66
 SLAVE_PRICE, MARKET_BONUS = 20, 15
 INJURED, DIED = 2, 3  # what a Corpse farm's income is multiplied by
 
@@ -45,18 +35,18 @@ def _apply(hive: Hive, seat: str, wound: Wound, ctx: Context, *, rerolled: bool 
         result = f"learns a lesson, +{xp} XP"
     elif roll in PERMANENT:
         fighter.injuries = [*fighter.injuries, PERMANENT[roll]][-crew.MOST_INJURIES :]
-        result, toll = f"a permanent injury, {PERMANENT[roll]}", INJURED
+        result, toll = PERMANENT[roll], INJURED
     elif roll in CRITICAL:
-        fighter.state, result = "critical", "critically injured, and dies without a doctor"
+        fighter.state, result = "critical", "critical injury"
     elif roll in (SOLD, MEMORABLE) and not rerolled:
-        result, toll = "a memorable death" if roll == MEMORABLE else "a fate worse than death", DIED
+        result, toll = "memorable death" if roll == MEMORABLE else "a fate worse than death", DIED
         gang.downtime.fallen.append(fighter.name)
         after = kill(fighter) + (_sell(hive, seat, fighter, ctx) if roll == SOLD else [])
     else:
-        result = "a full recovery"
+        result = "full recovery"
     if wound.in_battle:
         after += count_casualty(hive, seat, toll, ctx)
-    return [Entry(what=f"{bold(fighter.name)} ({roll} on the house injury table): {result}"), *after]
+    return [Entry(what=f"{bold(fighter.name)} ({roll}): {result}"), *after]
 
 
 def kill(fighter: Fighter) -> list[Entry]:
@@ -84,7 +74,7 @@ def windfall(hive: Hive, seat: str, what: str, credits: int, ctx: Context) -> No
         gang.downtime.receipt.append(entry)
         return
     lines = [*books.itemised([entry]), books.balance(hive, gang)]
-    ctx.tell(EVERYONE, Card(title=f"A windfall for {seat}", lines=lines, colour=books.colour(hive, seat)))
+    ctx.tell(EVERYONE, Card(title=f"Windfall: {seat}", lines=lines, colour=books.colour(hive, seat)))
 
 
 def count_casualty(hive: Hive, seat: str, toll: int, ctx: Context) -> list[Entry]:
@@ -132,9 +122,10 @@ class Injury(receipts.DowntimeAction, crew.NamesFighters):
     kind = "gang injury"
     heading = "Injuries"
     rolls = True
+    dice_help = "A D66 for each fighter, such as 52 61. A D3 follows an 11"
 
     fighter: Annotated[
-        str | None, Option("Who was taken out; commas between several", crew.suggest("fit"), many=True)
+        str | None, Option("Who was taken out of action; commas between several", crew.suggest("fit"), many=True)
     ] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
@@ -144,6 +135,8 @@ class Injury(receipts.DowntimeAction, crew.NamesFighters):
         self.fighter = self.fighter or crew.unnamed(gang)
         fighters = crew.several(gang, self.fighter)
         self.pin(fighter=crew.ids(fighters))
+        if not gang.downtime.hurt:
+            entries.append(Entry(what="On the injury table (house rule):"))
         for fighter in fighters:
             if fighter.name in gang.downtime.hurt:
                 raise Refused(f"{fighter.name} has rolled for this battle. Each fighter rolls once a battle.")
@@ -158,6 +151,7 @@ class Mould(receipts.DowntimeAction):
     heading = "Stinger Mould"
     slash = False
     rolls = True
+    dice_help = "The new D66, such as 34. A D3 follows an 11"
 
     fighter: str | None = None  # nobody keeps the injuries as rolled
 
@@ -170,7 +164,7 @@ class Mould(receipts.DowntimeAction):
             self.pin(fighter=crew.ids([crew.known(hive.gangs[ctx.seat], wound.fighter)]))
             downtime.wounds.remove(wound)
             downtime.mould_used = True
-            entries.append(Entry(what=f"Stinger Mould rerolls the {wound.roll} for {wound.fighter}"))
+            entries.append(Entry(what=f"Stinger Mould re-rolls the {wound.roll} for {wound.fighter}"))
             wound.roll = ctx.dice.d66("the mould reroll", ctx.seat)
             entries += _apply(hive, ctx.seat, wound, ctx, rerolled=True)
         self.report(hive, entries + keep_wounds(hive, ctx.seat, ctx), ctx)
@@ -181,6 +175,7 @@ class CaveIn(receipts.DowntimeAction, crew.NamesFighters):
     heading = "Mine injury"
     slash = False
     rolls = True
+    dice_help = "One D6, for an injury from 51 to 56"
 
     fighter: Annotated[str | None, Option("Who is injured; leave it empty for anyone", crew.suggest("fit"))] = None
 

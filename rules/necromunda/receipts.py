@@ -7,11 +7,19 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section, only
 from rules.core.pins import Pinned
-from rules.core.text import bold, command
-from rules.necromunda import books, earnings, holdings, steps
-from rules.necromunda.state import Entry, Gang, Hive
+from rules.core.text import bold, command, listing
+from rules.necromunda import books, earnings, holdings, steps, underdogs
+from rules.necromunda.injury_table import PERMANENT
+from rules.necromunda.state import Downtime, Entry, Gang, Hive
 
 MOST_LINES = 200
+_DOCTORS = Section(
+    title="Doctors",
+    lines=[
+        f"{bold('Chirurgeon')} · 2D6×10 credits\n↳ Kills on a 1 (house rule)\n↳ At half the fee, on 1 or 2",
+        f"{bold('Rogue doc')} · free\n↳ Kills on 1 to 3",
+    ],
+)
 
 
 class DowntimeAction(Pinned[Hive]):
@@ -44,27 +52,54 @@ def announce(hive: Hive, seat: str, title: str, lines: list[str], ctx: Context) 
     card = Card(title=title, lines=[*lines, books.balance(hive, gang)], colour=books.colour(hive, seat))
     if steps.advance(hive, seat, ctx):
         card.lines.append(f"Next is the downtime {gang.downtime.title}.")
+        card.sections = _guidance(hive, seat)
+    elif idle := [each.name for each in earnings.workable(hive, seat)] + ["the pits"] * earnings.pits_open(hive, seat):
+        card.lines.append(f"Still open to fighters: {listing(idle)}.")
     ctx.tell(EVERYONE, card, ask=[steps.prompt_id(hive, seat), steps.resume_id(gang)])
+
+
+def _heading(downtime: Downtime) -> str:
+    if downtime.enemy:
+        return f"{'Main' if downtime.main else 'Side'} battle v {downtime.enemy}"
+    return downtime.title.capitalize()
 
 
 def receipt(hive: Hive, seat: str) -> tuple[str, list[str]]:
     """The title and lines of the receipt, which is handed over and not kept."""
     downtime = hive.gangs[seat].downtime
     entries, downtime.receipt, downtime.stage = downtime.receipt, [], "banked"
-    lines = [f"The downtime {downtime.title}.", *books.itemised(entries)]
-    if downtime.enemy and not downtime.main:
-        lines.append("A side battle brings no income or healing.")
-    return f"Receipt: {seat}", [*lines, f"In all: {_total(entries)}."]
+    return f"Receipt: {seat}", [_heading(downtime), *books.itemised(entries), f"In all: {_total(entries)}"]
 
 
 def _total(entries: Sequence[Entry]) -> str:
     return bold(books.amounts(sum(each.credits for each in entries), sum(each.reputation for each in entries)))
 
 
+def _guidance(hive: Hive, seat: str) -> list[Section]:
+    """What the gang needs to know for the step that it is at."""
+    downtime = hive.gangs[seat].downtime
+    match steps.step(hive, seat):
+        case "worthy":
+            return [underdogs.WORTHY]
+        case "doctor":
+            return [_DOCTORS]
+        case "mould":
+            wounds = [f"{bold(each.fighter)} ({each.roll}): {PERMANENT[each.roll]}" for each in downtime.wounds]
+            return [Section(title="Stinger Mould", lines=[*wounds, "A re-roll of 65 or 66 is a full recovery."])]
+        case "discard":
+            spare = [hive.territories[name].described() for name in holdings.spare(hive, seat)]
+            default = f"Left unanswered, it is {holdings.default_discard(hive, seat)} (house rule)."
+            return [Section(title="Your territories", lines=[*spare, default])]
+        case "search":
+            finds = [hive.territories[name].described() for name in downtime.finds]
+            return [Section(title="Your search found", lines=finds)]
+    return []
+
+
 def show(hive: Hive, seat: str, heading: str, ctx: Context) -> None:
     gang = hive.gangs[seat]
     downtime = gang.downtime
-    lines = [f"The downtime {downtime.title}.", *books.itemised(downtime.receipt), books.balance(hive, gang)]
+    lines = [_heading(downtime), *books.itemised(downtime.receipt), books.balance(hive, gang)]
     card = Card(title=f"{heading}: {seat}", lines=lines, colour=books.colour(hive, seat))
     if gang.later:
         card.lines.append("⚠️ Another downtime is waiting, so banking ends this one. Do anything optional first.")
@@ -73,11 +108,5 @@ def show(hive: Hive, seat: str, heading: str, ctx: Context) -> None:
         card.sections.append(
             Section(title="Income, not yet banked", lines=[*books.itemised(income), f"Total: {_total(income)}"])
         )
-    if downtime.finds:
-        finds = [f"{bold(name)}: {hive.territories[name].about}" for name in downtime.finds]
-        card.sections.append(Section(title="Your search found", lines=finds))
-    if hive.discards(seat):
-        spare = [f"{bold(name)}: {hive.territories[name].about}" for name in holdings.spare(hive, seat)]
-        card.sections.append(Section(title="Your territories", lines=spare))
-    shopping = ["shop"] * (downtime.stage == "banked")
-    ctx.tell(only(seat), card, ask=[steps.prompt_id(hive, seat), steps.extras_id(gang, seat), *shopping])
+    card.sections += _guidance(hive, seat)
+    ctx.tell(only(seat), card, ask=steps.own_ids(hive, seat))

@@ -80,6 +80,7 @@ class Reputation(receipts.DowntimeAction):
     kind = "gang reputation"
     heading = "Reputation spent"
     rolls = True
+    dice_help = "For a search, three D66 such as 13 41 55"
 
     spend: Annotated[
         Literal["search", "chirurgeon", "salvage", "rebuild"] | None, Option("On what; leave out to see the choices")
@@ -112,17 +113,16 @@ class Choices(Query[Hive]):
     slash = False
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        seat, gang = ctx.seat, steps.in_downtime(hive, ctx.seat)
-        ctx.tell(only(seat), _choices(hive, gang), ask=[steps.reputation_id(gang, seat), steps.resume_id(gang)])
+        ctx.tell(only(ctx.seat), _choices(hive, steps.in_downtime(hive, ctx.seat)), ask=steps.own_ids(hive, ctx.seat))
 
 
 def _choices(hive: Hive, gang: Gang) -> Card:
     lines = [
-        f"{bold('search')} (1): roll three territories, rare ones too, and swap one of yours. Once a downtime.",
-        f"{bold('chirurgeon')} (1): half the fee, at -1 to the operation.",
-        f"{bold('salvage')} (1): half the cost of the items of a fighter who died on the battlefield, at a rating of "
+        f"{bold('Search')} (1): roll three territories, rare ones too, and swap one of yours. Once a downtime.",
+        f"{bold('Chirurgeon')} (1): half the fee, at -1 to the operation.",
+        f"{bold('Salvage')} (1): half the cost of the items of a fighter who died on the battlefield, at a rating of "
         f"{salvage_limit(hive)} or less.",
-        f"{bold('rebuild')} (any): {REBUILD_CREDITS} credits each for this downtime, at a rating of "
+        f"{bold('Rebuild')} (any): {REBUILD_CREDITS} credits each for this downtime, at a rating of "
         f"{rebuild_limit(hive)} or less.",
         books.balance(hive, gang),
     ]
@@ -131,7 +131,7 @@ def _choices(hive: Hive, gang: Gang) -> Card:
 
 def _suggest_spare(hive: Hive, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
     spare = holdings.spare(hive, seat) if seat and seat in hive.gangs else []
-    return [Choice(name, f"{name}: {hive.territories[name].about}") for name in spare]
+    return [hive.territories[name].choice() for name in spare]
 
 
 class Exchange(receipts.DowntimeAction):

@@ -11,7 +11,7 @@ from rules.necromunda.state import Aftermath, Downtime, Entry, Fight, Hive
 
 def decide(hive: Hive, id_: str, winner: str | None, ctx: Context) -> None:
     fight, downtimes = hive.fights[id_], {}
-    title = f"{winner} beat {fight.enemy(winner)}" if winner else f"A draw: {' v '.join(fight.crews)}"
+    title = f"{winner} beat {fight.enemy(winner)}" if winner else f"A draw: {fight.title}"
     card, ask = Card(title=title, colour=books.colour(hive, winner) if winner else None), list[str]()
     ctx.tell(EVERYONE, card, ask)
     for seat, crew in fight.crews.items():
@@ -31,12 +31,10 @@ def decide(hive: Hive, id_: str, winner: str | None, ctx: Context) -> None:
     for seat, downtime in downtimes.items():
         card.lines += _giant_killer(hive, fight, seat, winner, downtime)
         hive.doubts.pop(seat, None)
-    for main, kind in (
-        (True, "A main battle for {}: income is due."),
-        (False, "A side battle for {}: no income or healing."),
-    ):
-        if seats := [bold(seat) for seat, downtime in downtimes.items() if downtime.main == main]:
-            card.lines.append(kind.format("both" if len(seats) > 1 else seats[0]))
+    if sides := [seat for seat, downtime in downtimes.items() if not downtime.main]:
+        card.lines.append(f"A side battle for {'both' if len(sides) > 1 else sides[0]}: no income or healing.")
+    if any(downtime.worthy_gap for downtime in downtimes.values()):
+        card.sections.append(underdogs.WORTHY)
     for seat, downtime in downtimes.items():
         steps.advance(hive, seat, ctx)
         if hive.gangs[seat].downtime is not downtime:
@@ -72,4 +70,4 @@ def _giant_killer(hive: Hive, fight: Fight, seat: str, winner: str | None, downt
         return []
     entries = underdogs.reward(hive.gangs[seat], gap, won=winner == seat)
     downtime.receipt += entries
-    return [f"{bold(seat)}: {line}." for line in books.itemised(entries)]
+    return [f"{bold(seat)} · {line}" for line in books.itemised(entries)]

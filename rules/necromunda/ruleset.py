@@ -21,6 +21,7 @@ from rules.necromunda import (
     doctors,
     downtime_prompts,
     equaliser,
+    extras,
     facts,
     fighters,
     founding,
@@ -78,16 +79,17 @@ class Necromunda(Ruleset[Hive]):
         cycles.start(hive, ctx)
 
     def prompts(self, hive: Hive) -> Iterator[Prompt]:
+        at = {seat: steps.step(hive, seat) for seat in hive.gangs}
         yield from battle_prompts.unfounded(hive)
         if hive.phase == "live":
             yield from battle_prompts.challenges(hive)
-            yield from battle_prompts.main_battles(hive)
             for fight in hive.fights.values():
                 if hive.battles[fight.id].report is None:
                     yield from battle_prompts.before_play(hive, fight)
+            yield from downtime_prompts.owed(hive, at)
             yield from founding.prompts(hive)
-            yield from downtime_prompts.owed(hive)
-        yield from downtime_prompts.shop(hive)
+            yield from battle_prompts.main_battles(hive)
+        yield from extras.prompts(hive, at)
 
     def seat_left(self, hive: Hive, seat: str, ctx: Context) -> None:
         challenges.drop(hive, [fight for fight in hive.challenges.values() if seat in fight.crews])
@@ -108,7 +110,9 @@ class Necromunda(Ruleset[Hive]):
     def result_without_battle(self, hive: Hive, winner: str, ctx: Context) -> None:
         for fight in hive.challenges.values():
             if ctx.acting in fight.crews:
-                raise Refused(f"That battle opens when {list(fight.crews)[1]} press Accept. Report it after that.")
+                raise Refused(
+                    f"That battle opens when {fight.enemy(fight.challenger)} press Accept. Report it after that."
+                )
         raise Refused(f"No battle is open. Open it with {command('gang battle')}, even if you have played it already.")
 
     def timer_due(self, hive: Hive, timer: str, ctx: Context) -> None:

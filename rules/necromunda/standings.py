@@ -1,11 +1,12 @@
 """The standings: by main battles won, then by reputation earned."""
 
-from rules.core.notices import Card
+from rules.core import reports
+from rules.core.notices import Section
 from rules.core.ruleset import Standings
-from rules.core.text import bold, count
+from rules.core.text import count
 from rules.necromunda.state import Gang, Hive
 
-COLUMNS = ("name", "rating", "credits", "reputation", "territories")
+COLUMNS = ("rating", "credits", "reputation", "territories")
 
 
 def score(gang: Gang) -> tuple[int, int]:
@@ -16,22 +17,28 @@ def ranked(hive: Hive) -> list[tuple[str, Gang]]:
     return sorted(hive.gangs.items(), key=lambda item: score(item[1]), reverse=True)
 
 
-def lines(hive: Hive) -> list[str]:
-    order = ranked(hive)
-    scores = [score(gang) for _, gang in order]
-    return [
-        f"{bold(f'{scores.index(score(gang)) + 1} · {seat}')}{' 🏆' * min(gang.titles, 5)}: "
-        f"{count(gang.record.main_wins, 'main win')}, {gang.record.reputation} reputation earned\n"
-        f"Rating {gang.rating} · {gang.credits} credits · {gang.reputation} reputation · "
-        f"{count(len(gang.controlled), 'territory', 'territories')}"
-        for seat, gang in order
-    ]
+def stage(hive: Hive) -> str:
+    return f"Cycle {hive.cycle}" + f", season {hive.season}" * (hive.season > 1)
+
+
+def _place(hive: Hive, seat: str, gang: Gang, *, whole: bool) -> reports.Place:
+    held, details = len(gang.controlled), [f"Rating {gang.rating} · {gang.record.reputation} reputation earned"]
+    if whole:
+        details.append(f"{gang.credits} credits · {gang.reputation} reputation")
+        details += [count(held, "territory", "territories")] * (held != hive.settings.territory_limit)
+        details += [f"Champions of {count(gang.titles, 'season')}"] * bool(gang.titles)
+    cells = (gang.rating, gang.credits, gang.reputation, held)
+    return reports.Place(seat, score(gang), count(gang.record.main_wins, "main win"), details, cells)
+
+
+def section(hive: Hive) -> Section:
+    """In short, for an announcement."""
+    places = [_place(hive, seat, gang, whole=False) for seat, gang in hive.gangs.items()]
+    return Section(title="Standings", lines=reports.ranked(places))
 
 
 def standings(hive: Hive) -> Standings:
-    heading = f"Season {hive.season}, cycle {hive.cycle}." if hive.cycle else "The campaign has not started."
-    card = Card(title=f"Standings: {hive.name}", lines=[heading, *(lines(hive) or ["No gang has been founded yet."])])
-    rows: list[list[str | int]] = [
-        [seat, gang.rating, gang.credits, gang.reputation, len(gang.controlled)] for seat, gang in ranked(hive)
-    ]
-    return Standings(card, COLUMNS, rows)
+    places = [_place(hive, seat, gang, whole=True) for seat, gang in hive.gangs.items()]
+    unfounded = (seat for seat in hive.playing if seat not in hive.gangs)
+    places += [reports.Place(seat, (-1,), "not yet founded", (), (0,) * len(COLUMNS)) for seat in unfounded]
+    return reports.standings(hive, [f"{stage(hive)}." if hive.cycle else "Not started yet."], COLUMNS, places)

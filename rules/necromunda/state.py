@@ -71,7 +71,7 @@ class Downtime(Model):
     rewards: Entry | None = None
     hurt: list[str] = []
     fallen: list[str] = []  # died on the battlefield, and not yet salvaged
-    wounds: list[Wound] = []  # waiting for the choice of a Stinger Mould reroll
+    wounds: list[Wound] = []  # waiting for the choice of a Stinger Mould re-roll
     mould_used: bool = False
     dice: dict[str, list[int]] = {}  # the income rolls of the hideout and of each territory that pays this time
     rarity: bool = False
@@ -118,6 +118,7 @@ class Gang(Model):
     discards: int = 0
     mains_used: int = 0
     tried: dict[int, str] = {}  # by cycle, the gang that it tried a takeover against
+    workers: dict[str, tuple[str, int]] = {}  # who last worked each territory, and their target, to fill in its form
     downtime: Downtime
     later: list[Downtime] = []  # from battles that were open at the same time
     downtimes: int = 0
@@ -187,6 +188,14 @@ class Fight(Model):
     cycle: int
     equaliser: Equaliser | None = None
     calling_off: str = ""
+
+    @property
+    def title(self) -> str:
+        return " v ".join(self.crews)
+
+    @property
+    def challenger(self) -> str:
+        return next(iter(self.crews))
 
     def enemy(self, seat: str) -> str:
         return next(other for other in self.crews if other != seat)

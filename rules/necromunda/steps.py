@@ -31,23 +31,27 @@ def step(hive: Hive, seat: str) -> Step:
     return next((name for name, applies in owed.items() if applies), "")
 
 
-def prompt_id(hive: Hive, seat: str) -> str:
+def step_id(gang: Gang, seat: str, name: Step) -> str:
     """Both gangs of a battle share the usual step, so that its card has one set of buttons."""
-    name, id_ = step(hive, seat), hive.gangs[seat].downtime.id
-    return f"{name}-{id_}" if name in ("roll", "finish") else f"{name}-{id_}-{seat}"
+    return f"{name}-{gang.downtime.id}" + f"-{seat}" * (name not in ("roll", "finish"))
 
 
-def extras_id(gang: Gang, seat: str) -> str:
-    return f"extras-{gang.downtime.id}-{seat}"
+def prompt_id(hive: Hive, seat: str) -> str:
+    return step_id(hive.gangs[seat], seat, step(hive, seat))
 
 
-def reputation_id(gang: Gang, seat: str) -> str:
-    return f"reputation-{gang.downtime.id}-{seat}"
+def extra_ids(gang: Gang, seat: str) -> tuple[str, str, str]:
+    own = f"{gang.downtime.id}-{seat}"
+    return f"work-{own}", f"reputation-{own}", f"more-{own}"
+
+
+def own_ids(hive: Hive, seat: str) -> list[str]:
+    """The prompts of a gang's private card."""
+    return [prompt_id(hive, seat), *extra_ids(hive.gangs[seat], seat)]
 
 
 def resume_id(gang: Gang) -> str:
-    # New gangs share one button, or the opening card would have one for each.
-    return f"resume-{gang.downtime.id}" if gang.downtimes else "resume"
+    return f"resume-{gang.downtime.id}"
 
 
 def in_downtime(hive: Hive, seat: str) -> Gang:

@@ -1,6 +1,6 @@
 """Declaring a takeover: its bars and its stake."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from rules.core.actions import Action, Choice, Option
@@ -10,17 +10,18 @@ from rules.core.names import find, fold, match
 from rules.core.notices import EVERYONE, Card, only
 from rules.core.pins import Pinned
 from rules.core.text import bold
-from rules.necromunda import books, cards, challenges, cycles
+from rules.necromunda import battle_cards, books, challenges, cycles
 from rules.necromunda.state import Doubt, Fight, Hive, Takeover
 from rules.necromunda.territories import HIDEOUT
 
 STAKE_GAP = 250
 
 
-def _check_bars(hive: Hive, seat: str, opponent: str, cycle: int, ctx: Context) -> None:
+def _check_bars(hive: Hive, seat: str, opponent: str, cycle: int, when: Callable[[int], str]) -> None:
+    """`when` words the cycle that is so many ahead."""
     tried, limit = hive.gangs[seat].tried, hive.settings.territory_limit
     if cycle in tried:
-        again = cycles.when(hive, cycle + 1 + (tried[cycle] == opponent) - hive.cycle, ctx)
+        again = when(cycle + 1 + (tried[cycle] == opponent) - hive.cycle)
         raise Refused(
             f"A gang may try one takeover a cycle, and you tried {tried[cycle]} in cycle {cycle}. "
             f"You can try {opponent} {again}."
@@ -30,7 +31,7 @@ def _check_bars(hive: Hive, seat: str, opponent: str, cycle: int, ctx: Context) 
         if tried.get(other) == opponent:
             raise Refused(
                 f"You can't try the same gang in two cycles running, and you tried {opponent} in cycle {other}. "
-                f"They are open to you {cycles.when(hive, other + 2 - hive.cycle, ctx)}."
+                f"They are open to you {when(other + 2 - hive.cycle)}."
             )
     if (held := len(hive.gangs[opponent].controlled)) < limit:
         raise Refused(
@@ -56,6 +57,16 @@ def _stake(hive: Hive, seat: str, opponent: str, fight: Fight | None) -> int:
     return stake
 
 
+def allowed(hive: Hive, fight: Fight, seat: str) -> bool:
+    """Whether the gang could declare one in this open battle, so that no button leads only to a refusal."""
+    try:
+        _check_bars(hive, seat, fight.enemy(seat), fight.cycle, str)
+        _stake(hive, seat, fight.enemy(seat), fight)
+    except Refused:
+        return False
+    return True
+
+
 def _territory(hive: Hive, opponent: str, typed: str) -> str:
     held = hive.gangs[opponent].controlled
     if find(typed, held) is None and fold(typed) in (fold(HIDEOUT), "hideout"):
@@ -70,7 +81,7 @@ def _suggest_territories(hive: Hive, seat: str | None, filled: Mapping[str, Any]
     own = [holding.name for holding in hive.gangs[seat].holdings] if seat and seat in hive.gangs else []
     rivals = [named] if named else [name for name in hive.gangs if name != seat]
     return [
-        Choice(name, f"{name}: {'you have one already. ' * (name in own)}{hive.territories[name].about}")
+        hive.territories[name].choice("you have one already" * (name in own))
         for rival in rivals
         for name in hive.gangs[rival].controlled
     ]
@@ -96,7 +107,7 @@ class AttackTerritory(Pinned[Hive]):
         met = fight or challenges.between(hive.challenges, seat, opponent)
         self.pin(battle=met.id if met else ctx.entry)
         cycle = fight.cycle if fight else hive.cycle
-        _check_bars(hive, seat, opponent, cycle, ctx)
+        _check_bars(hive, seat, opponent, cycle, lambda ahead: cycles.when(hive, ahead, ctx))
         territory, stake = _territory(hive, opponent, self.territory), _stake(hive, seat, opponent, fight)
         doubt = hive.doubts.pop(seat, None)
         warned = doubt is not None and (doubt.opponent, doubt.territory) == (opponent, territory)
@@ -118,7 +129,7 @@ class AttackTerritory(Pinned[Hive]):
         seat = ctx.seat
         if fight:
             fight.crews[seat].takeover = takeover
-            lines = cards.takeover(fight, seat) + cards.takeover(fight, opponent)
+            lines = battle_cards.takeovers(fight)
             card = Card(title=f"{seat} move on {takeover.territory}", lines=lines, colour=books.colour(hive, seat))
             ctx.tell(EVERYONE, card, ask=challenges.asks(fight))
             return
@@ -126,7 +137,7 @@ class AttackTerritory(Pinned[Hive]):
             hive, opponent, self.side, ctx
         )
         challenge.crews[seat].takeover = takeover
-        if next(iter(challenge.crews)) == seat:
+        if challenge.challenger == seat:
             challenge.crews[seat].main &= not self.side
             challenges.announce(hive, challenge, ctx)
         else:

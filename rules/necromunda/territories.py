@@ -6,23 +6,25 @@ from functools import cache, lru_cache
 from importlib import resources
 from json import dumps, loads
 
+from rules.core.actions import Choice
 from rules.core.files import Row, Upload, read_csv
 from rules.core.model import Refused
 from rules.core.names import find, fold
 from rules.core.rolls import D66
-from rules.core.text import listing
+from rules.core.text import bold, listing
 
 HIDEOUT = "Gang hideout"
 CHECKS = ("strength", "initiative", "intelligence", "leadership")
+PIT_FIGHTERS = 3
 EFFECTS = {
-    "strength": "A worker who passes a Strength check doubles its income; a 6 means recovery",
-    "initiative": "A worker who passes an Initiative check doubles its income; a 1 means recovery",
-    "intelligence": "A worker who passes an Intelligence check doubles its income; a double means recovery",
-    "leadership": "A worker who passes a Leadership check doubles its income; a double means recovery",
-    "mould": "Reroll one permanent injury each downtime",
-    "corpses": "Pays double after a permanent injury in either gang, or triple after a death",
-    "pits": "After a main battle, up to 3 fighters may fight in the pits for XP",
-    "workshop": "One weapon gains a random trait for the battle, or two if it costs under 50",
+    "strength": "A worker's Strength check doubles it; a 6 means recovery",
+    "initiative": "A worker's Initiative check doubles it; a 1 means recovery",
+    "intelligence": "A worker's Intelligence check doubles it; a double means recovery",
+    "leadership": "A worker's Leadership check doubles it; a double means recovery",
+    "mould": "Re-roll one permanent injury each downtime",
+    "corpses": "Doubled by a permanent injury in either gang, tripled by a death",
+    "pits": f"Up to {PIT_FIGHTERS} fighters may fight for XP after a main battle",
+    "workshop": "One weapon gains a random trait, or two if it costs under 50",
     "gambling": "On a triple, the takings go to the poorest gang",
     "slaves": "Territories that take a worker pay double with none; 15 more credits for each enemy sold",
     "guild": "1 reputation with its income",
@@ -58,8 +60,17 @@ class Territory:
         return f"{self.dice if self.dice > 1 else ''}D6×{self.credits}" if self.dice else str(self.credits)
 
     @property
-    def about(self) -> str:
-        return ". ".join(filter(None, (f"{self.income} credits", EFFECTS.get(self.effect), self.boon))) + "."
+    def does(self) -> str:
+        return ". ".join(filter(None, (EFFECTS.get(self.effect), self.boon)))
+
+    def described(self, note: str = "") -> str:
+        """For a card."""
+        heading = f"{bold(self.name)}{f' ({note})' * bool(note)} · {self.income} credits"
+        return "\n↳ ".join(filter(None, (heading, self.does)))
+
+    def choice(self, note: str = "") -> Choice:
+        """For a menu."""
+        return Choice(self.name, " · ".join(filter(None, (self.name, note, f"{self.income} credits", self.does))))
 
     @property
     def average(self) -> float:

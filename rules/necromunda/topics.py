@@ -1,15 +1,15 @@
 """What /help says of the rules."""
 
 from rules.core.text import command
-from rules.necromunda import books, injuries, underdogs
+from rules.necromunda import injury_table, underdogs
 
 TOPICS = {
     "overview": [
         "Gangs fight over the underhive for as long as you like, with no arbitrator: cycles turn by themselves, and "
         "underdogs are helped back into the fight.",
-        f"Begin with {command('campaign join')} and {command('gang found')}. Then {command('gang battle')}, play it, "
-        f"give the {command('result')}, and follow the buttons to your income.",
-        f"You can leave a downtime and finish it at home, with {command('gang downtime')}.",
+        f"Begin with {command('campaign join')} and {command('gang found')}, which rolls your territories.",
+        f"In each cycle, challenge a gang with {command('gang battle')}, play it and give the {command('result')}. "
+        f"Then follow the buttons to your income, or finish at home with {command('gang downtime')}.",
     ],
     "cycles": [
         "A gang's first battles in a cycle (two, by default) are main, unless it chooses a side battle instead. "
@@ -22,7 +22,7 @@ TOPICS = {
     ],
     "downtime": [
         "After a main battle your recoveries clear. Then come injuries, doctors and income: the hideout's D6×10, which "
-        "you may reroll once, and each territory's.",
+        "you may re-roll once, and each territory's.",
         "Workers, the pits, late casualties and reputation stay open until your next battle opens. Income that you "
         "have not collected by then is collected for you, with no optional rolls.",
         f"With nobody fit to fight, use {command('gang regroup')} for a downtime with no battle, or "
@@ -37,7 +37,7 @@ TOPICS = {
     ],
     "injuries": [
         "The injury table is a house rule, on D66:\n11: +D3 XP\n12–45: full recovery\n"
-        + "".join(f"{roll}: {effect}\n" for roll, effect in injuries.PERMANENT.items())
+        + "".join(f"{roll}: {effect}\n" for roll, effect in injury_table.PERMANENT.items())
         + "61–64: critical\n65: dead, and sold by the enemy for 20\n66: dead",
         "The chirurgeon (house rule) costs 2D6×10. On 1 the fighter dies, and half the fee comes back; 2–5 is a "
         "permanent injury and recovery; 6 is recovery.",
@@ -51,12 +51,13 @@ TOPICS = {
         "stash or lift you past the start, and they end with the downtime.",
     ],
     "underdogs": [
-        "Giant Killer pays the gang with the lower rating. By the gap, for a win and for a worthy defeat:\n"
+        "Giant Killer pays the gang with the lower rating. By the gap, as credits/reputation:\n"
         + "\n".join(
-            f"From {row.gap}: {books.amounts(*row.win, sign='')}; {books.amounts(*row.worthy, sign='')}"
+            "From {}: win {}/{} · worthy {}/{}".format(row.gap, *row.win, *row.worthy)
             for row in underdogs.GIANT_KILLER[1:]
         ),
-        f"A defeat is worthy if you {underdogs.WORTHY}. A draw pays the same (house rule).",
+        "\n".join([f"{underdogs.WORTHY.title}:", *underdogs.WORTHY.lines]),
+        "A draw pays as a worthy defeat (house rule).",
         f"{command('gang equaliser')} gives the cheaper crew the gap in crew costs, to spend on boons for that battle.",
     ],
 }

@@ -4,8 +4,8 @@ from rules.core.notices import Card, Picture
 from rules.core.text import bold, count, listing
 from rules.necromunda import books, standings
 from rules.necromunda.state import Hive, Holding
-from rules.necromunda.territories import CHECKS
-from rules.views.turf import Plot, Street, Turf
+from rules.necromunda.territories import CHECKS, Territory
+from rules.views.turf import Kind, Plot, Street, Turf
 
 _NOTES = {"held": "", "won": "just won", "coming": "on its way"}
 
@@ -15,24 +15,28 @@ def _contested(hive: Hive, seat: str, holding: Holding) -> bool:
     return hive.phase == "live" and threat is not None and threat[1] == holding.name
 
 
-def label(hive: Hive, seat: str, holding: Holding) -> str:
-    notes = [note for note in (_NOTES[holding.status], "under attack" * _contested(hive, seat, holding)) if note]
-    return holding.name + f" ({', '.join(notes)})" * bool(notes)
+def note(hive: Hive, seat: str, holding: Holding) -> str:
+    return ", ".join(filter(None, (_NOTES[holding.status], "under attack" * _contested(hive, seat, holding))))
+
+
+def _label(hive: Hive, seat: str, holding: Holding) -> str:
+    return f"{holding.name} ({noted})" if (noted := note(hive, seat, holding)) else holding.name
+
+
+def _kind(territory: Territory) -> Kind:
+    if territory.rare:
+        return "rare"
+    if territory.effect in CHECKS:
+        return "work"
+    return "battle" if territory.boon or territory.effect == "workshop" else "downtime"
 
 
 def _plot(hive: Hive, seat: str, holding: Holding) -> Plot:
     territory = hive.territories[holding.name]
-    on_table = territory.boon or territory.effect == "workshop"
     return Plot(
         name=holding.name,
-        income=f"{territory.income} cr",
-        kind="rare"
-        if territory.rare
-        else "work"
-        if territory.effect in CHECKS
-        else "battle"
-        if on_table
-        else "downtime",
+        income=f"{territory.income} credits",
+        kind=_kind(territory),
         note=_NOTES[holding.status],
         coming=holding.status == "coming",
         contested=_contested(hive, seat, holding),
@@ -40,7 +44,7 @@ def _plot(hive: Hive, seat: str, holding: Holding) -> Plot:
 
 
 def _words(hive: Hive) -> dict[str, str]:
-    return {seat: listing(label(hive, seat, each) for each in gang.holdings) for seat, gang in standings.ranked(hive)}
+    return {seat: listing(_label(hive, seat, each) for each in gang.holdings) for seat, gang in standings.ranked(hive)}
 
 
 def picture(hive: Hive) -> Picture | None:
@@ -49,7 +53,7 @@ def picture(hive: Hive) -> Picture | None:
     streets = [
         Street(
             name=seat,
-            score=f"{count(gang.record.main_wins, 'win')} · rating {gang.rating}",
+            score=f"{count(gang.record.main_wins, 'main win')} · Rating {gang.rating}",
             colour=books.colour(hive, seat),
             emblem=list(hive.seats).index(seat),
             plots=[_plot(hive, seat, holding) for holding in gang.holdings],
@@ -62,4 +66,4 @@ def picture(hive: Hive) -> Picture | None:
 
 def card(hive: Hive) -> Card:
     lines = [f"{bold(seat)}: {held}" for seat, held in _words(hive).items()] or ["No gang has been founded yet."]
-    return Card(title=f"Territories: {hive.name}", lines=lines, picture=picture(hive))
+    return Card(title=f"Map: {hive.name}", lines=lines, picture=picture(hive))

@@ -2,13 +2,18 @@
 
 from typing import NamedTuple
 
-from rules.core.text import bold
+from rules.core.notices import Section
 from rules.necromunda import books
 from rules.necromunda.state import Entry, Fight, Gang
 
-WORTHY = (
-    "did not choose to bottle out at the first chance; injured or took out an enemy; came within 3″ of an objective "
-    "outside your deployment zone; or carried one off"
+WORTHY = Section(
+    title="A defeat is worthy with any of these",
+    lines=[
+        "• You did not choose to bottle out at the first chance.",
+        "• You injured or took out an enemy.",
+        "• You came within 3″ of an objective outside your deployment zone.",
+        "• You carried an objective off.",
+    ],
 )
 
 
@@ -40,13 +45,13 @@ def gap_below(fight: Fight, seat: str) -> int:
     return max(0, fight.crews[fight.enemy(seat)].rating - fight.crews[seat].rating)
 
 
-def on_offer(fight: Fight) -> str:
+def on_offer(fight: Fight) -> Section:
+    """Empty, where the ratings are too close."""
     seat = max(fight.crews, key=lambda seat: gap_below(fight, seat))
-    gap = gap_below(fight, seat)
-    if not any(row(gap).win):
-        return f"No Giant Killer: the ratings are {gap} apart, and it starts at {GIANT_KILLER[1].gap}."
-    win, worthy = (books.amounts(*reward, sign="") for reward in row(gap)[1:])
-    return f"Giant Killer: {bold(seat)} are {gap} lower. A win pays {win}; a worthy defeat, {worthy}."
+    _, win, worthy = row(gap_below(fight, seat))
+    rewards = (("Win", win), ("Worthy defeat", worthy))
+    lines = [f"{what}: {books.amounts(*reward)}" for what, reward in rewards if any(reward)]
+    return Section(title=f"Giant Killer for {seat}", lines=lines)
 
 
 def reward(gang: Gang, gap: int, *, won: bool) -> list[Entry]:
@@ -55,5 +60,5 @@ def reward(gang: Gang, gap: int, *, won: bool) -> list[Entry]:
     if not credits:
         return []
     gang.record.giants += won
-    why = "a win" if won else "a draw, paid as a worthy defeat (house rule)"
-    return [books.earn(gang, f"Giant Killer at a gap of {gap}, for {why}", credits, reputation)]
+    why = "" if won else ", with a draw paid as a worthy defeat (house rule)"
+    return [books.earn(gang, f"Giant Killer at a gap of {gap}{why}", credits, reputation)]

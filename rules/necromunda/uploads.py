@@ -9,7 +9,6 @@ from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section, only
 from rules.core.text import command, count, listing
 from rules.necromunda import books, crew, founding, holdings, lists, steps, territories
-from rules.necromunda.fighters import describe
 from rules.necromunda.state import Fighter, Gang, Hive
 
 
@@ -48,25 +47,23 @@ class ImportGang(Action[Hive]):
     kind = "gang import"
     phases = ("lobby", "live")
     rolls = True
+    dice_help = founding.Found.dice_help
 
     file: Annotated[Upload | None, Option("YakTribe JSON, or CSV with name, role and cost")] = None
-    lines: Annotated[str | None, Option("Or a fighter a line: Krag, Champion, 245", long=True)] = None
+    lines: Annotated[str | None, Option("A fighter a line: Krag, Champion, 245", long=True)] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         seat = ctx.seat
         if self.file and self.lines:
             raise Refused("Give a file or pasted lines, but not both.")
         if self.file is None and self.lines is None:
-            lines = ["Press Import a list, then attach a file or paste a fighter a line, like Krag, Champion, 245."]
-            ctx.tell(
-                only(seat),
-                Card(title="Import a list", lines=lines),
-                ask=["shop" if seat in hive.gangs else f"found-{seat}"],
-            )
+            lines = ["Upload a YakTribe export or a spreadsheet, or paste a fighter a line, like Krag, Champion, 245."]
+            ask = steps.own_ids(hive, seat)[-1] if seat in hive.gangs else f"found-{seat}"
+            ctx.tell(only(seat), Card(title="Import a list", lines=lines), ask=[ask])
             return
         listed = lists.read_file(self.file) if self.file else lists.read_text("Your list", self.lines or "")
         if seat in hive.gangs:
-            card = Card(title=f"{seat} bring their list up to date", colour=books.colour(hive, seat))
+            card = Card(title=f"{seat} update their list", colour=books.colour(hive, seat))
             ctx.tell(EVERYONE, card, ask=[steps.resume_id(hive.gangs[seat])])
         else:
             card = founding.found(hive, seat, 0, 0, ctx)
@@ -80,8 +77,10 @@ class ImportGang(Action[Hive]):
             notes.append(f"The file's {listed.credits} credits are not used: from your first battle I keep the books.")
         if listed.rating not in (None, gang.rating):
             notes.append(f"The file's rating is {listed.rating}. Here it is what the living fighters cost.")
-        card.lines = [books.balance(hive, gang), *notes]
-        card.sections.append(Section(title=count(len(gang.living), "fighter"), lines=list(map(describe, gang.living))))
+        card.lines[:1] = [books.balance(hive, gang), *notes]
+        card.sections.append(
+            Section(title=count(len(gang.living), "fighter"), lines=list(map(crew.describe, gang.living)))
+        )
 
 
 def use_table(hive: Hive, file: Upload) -> None:

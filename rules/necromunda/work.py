@@ -12,9 +12,9 @@ from rules.core.names import match
 from rules.core.text import bold, command, count
 from rules.necromunda import books, crew, earnings, receipts
 from rules.necromunda.state import Entry, Gang, Hive
-from rules.necromunda.territories import CHECKS
+from rules.necromunda.territories import CHECKS, PIT_FIGHTERS
 
-PIT_FIGHTERS, PIT_XP, PIT_BET = 3, 2, 5
+PIT_XP, PIT_BET = 2, 5
 # A profile writes most targets as 4+.
 _AS_PRINTED = BeforeValidator(lambda typed: typed.removesuffix("+") if isinstance(typed, str) else typed)
 
@@ -44,10 +44,16 @@ class Work(receipts.DowntimeAction, crew.NamesFighters):
     kind = "gang work"
     heading = "At work"
     rolls = True
+    dice_help = "One D6; for Intelligence or Leadership, 2D6 such as 3 5"
 
     territory: Annotated[str, Option("Which territory", _suggest_work)]
     fighter: Annotated[str, Option("Who works; their gear can't go to the stash first", crew.suggest("fit"))]
-    target: Annotated[int, Option("The characteristic on their profile"), Field(ge=1, le=12), _AS_PRINTED]
+    target: Annotated[
+        int,
+        Option("From their profile. A pass doubles the income; a mishap means recovery", label="Their characteristic"),
+        Field(ge=1, le=12),
+        _AS_PRINTED,
+    ]
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         seat, gang = ctx.seat, _main_downtime(self.gang(hive, ctx))
@@ -64,6 +70,7 @@ class Work(receipts.DowntimeAction, crew.NamesFighters):
         self.pin(fighter=crew.ids([fighter]))
         dice, passed, mishap = _check(territory.effect, self.target, seat, ctx)
         downtime.worked.append(name)
+        gang.workers[name] = fighter.name, self.target
         working = f"{territory.effect.title()} {self.target}, rolled {' + '.join(map(str, dice))}"
         what = f"{bold(fighter.name)} works {name} and {'passes' if passed else 'fails'} ({working})"
         entries = [books.earn(gang, what, earnings.single(hive, seat, territory) * passed)]
@@ -79,9 +86,15 @@ class Pits(receipts.DowntimeAction, crew.NamesFighters):
     kind = "gang pits"
     heading = "Fighting pits"
     rolls = True
+    dice_help = "A D6 for each fighter, such as 3 5"
 
     fighter: Annotated[str, Option("Who fights; commas between several of one WS", crew.suggest("fit"), many=True)]
-    target: Annotated[int, Option("Their Weapon Skill: 4 for 4+"), Field(ge=1, le=6), _AS_PRINTED]
+    target: Annotated[
+        int,
+        Option("4 for 4+. A pass is 2 XP; a 1 is a flesh wound", label="Their Weapon Skill"),
+        Field(ge=1, le=6),
+        _AS_PRINTED,
+    ]
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang, entries = _main_downtime(self.gang(hive, ctx)), []

@@ -10,7 +10,7 @@ from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card
 from rules.core.pins import Pinned
 from rules.core.text import bold, listing
-from rules.necromunda import books, cards, challenges
+from rules.necromunda import battle_cards, books, challenges
 from rules.necromunda.state import MOST_CREDITS, Fight, Hive
 
 TRAITS = {1: "Concussion", 2: "Seismic", 3: "Rending", 4: "Shock", 5: "Rad-phage", 6: "Blaze"}
@@ -18,7 +18,9 @@ NOT_WITH_TOXIN, IMPROVES, CHEAP = (3, 4), (5, 6), 50
 
 
 def ready(hive: Hive, fight: Fight, seat: str) -> bool:
-    return not fight.crews[seat].workshop and any(t.effect == "workshop" for t in cards.in_play(hive, fight, seat))
+    return not fight.crews[seat].workshop and any(
+        t.effect == "workshop" for t in battle_cards.in_play(hive, fight, seat)
+    )
 
 
 class Workshop(Pinned[Hive]):
@@ -26,6 +28,7 @@ class Workshop(Pinned[Hive]):
 
     kind = "gang workshop"
     rolls = True
+    dice_help = "A D6 for each trait, and one more for each re-roll"
 
     weapon: Annotated[str, Option("A weapon of your starting crew, without Gas or Smoke", most=60)]
     cost: Annotated[int, Option("Its cost; under 50 rolls twice"), Field(ge=0, le=MOST_CREDITS)]
@@ -47,12 +50,12 @@ class Workshop(Pinned[Hive]):
                 rerolled.append(str(die))
             else:
                 kept.append(die)
-        crew.workshop = f"{self.weapon} gains {listing(bold(TRAITS[die]) for die in kept)} for this battle"
+        crew.workshop = f"{self.weapon} gains {listing(bold(TRAITS[die]) for die in kept)}"
         lines = [
             f"{crew.workshop}.",
-            f"Rolled {listing(map(str, kept))}{f', rerolling {listing(rerolled)}' * bool(rerolled)}.",
+            f"Rolled {listing(map(str, kept))}{f', re-rolling {listing(rerolled)}' * bool(rerolled)}.",
         ]
         if improved := [TRAITS[die] for die in kept if die in IMPROVES]:
-            lines.append(f"If it had {listing(improved, 'or')} already, reroll the check for that trait on each hit.")
-        card = Card(title=f"The workshop of {ctx.seat}", lines=lines, colour=books.colour(hive, ctx.seat))
+            lines.append(f"If it had {listing(improved, 'or')} already, re-roll the check for that trait on each hit.")
+        card = Card(title=f"Workshop: {ctx.seat}", lines=lines, colour=books.colour(hive, ctx.seat))
         ctx.tell(EVERYONE, card, ask=challenges.asks(fight))

@@ -94,7 +94,7 @@ def test_renumbering_the_cycle_keeps_its_bars():
     game.do(A, AttackTerritory, opponent=B, territory="Water still")
     game.press(B, "Accept")
     adjust(game, "cycle", 7, seat=None).settle(B).skip(weeks=2)
-    assert "Cycle 8 begins" in game.said
+    assert "Cycle 8" in game.said
     assert f"tried {B} in cycle 7" in game.refusal(A, AttackTerritory, opponent=B, territory="Water still")
 
 
@@ -102,7 +102,7 @@ def test_a_critical_injury_is_given_only_where_a_doctor_can_be_found():
     game = Game().listed().open()
     assert "belongs to a downtime" in refusal(game, "fighter Krag", "critical")
     adjust(game.settle(), "fighter Krag", "critical")
-    assert "Rogue doc" in game.owed_by(A)
+    assert "Use the rogue doc" in game.owed_by(A)
 
 
 def test_mending_what_held_a_downtime_back_begins_the_next():
@@ -158,5 +158,5 @@ def test_a_replayed_acceptance_never_becomes_a_challenge():
 def test_the_honours_name_the_champions_of_this_season_and_of_earlier_ones():
     game = adjust(Game(c=1100).fight(B), "seasons won", 2)
     honours = [plain(line) for line in RULESET.honours(game.state)]
-    assert honours[0] == f"🏆 Champions: {B}, with 1 main battle won"
+    assert honours[0] == f"🏆 Champions: {B} (1 main win)"
     assert honours[-2:] == [f"Richest: {C} (1100)", f"Earlier seasons won: {A} (2)"]

@@ -1,5 +1,6 @@
 """Main and side battles, downtimes left unfinished, the calendar and seasons."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 from rules.core.battles import Cancel, Result
@@ -13,12 +14,13 @@ from rules.necromunda.founding import Found
 from rules.necromunda.income import Bank, Income
 from rules.necromunda.spoils import Rewards
 from rules.necromunda.takeovers import AttackTerritory
-from tests.harness.table import GM, START
+from tests.harness.table import GM, START, words
 from tests.necromunda.game import A, B, C, Game
 
 
 def kinds(game):
-    return [section.title.split()[1] for section in game.last.notices[-1].card.sections]
+    found = re.findall(r"A (main|side) battle for (\w+)", words(game.last.notices[-1].card))
+    return [kind for kind, who in found for _ in range(1 + (who == "both"))]
 
 
 def due(game):
@@ -29,7 +31,7 @@ def test_main_or_side_is_per_gang_and_a_slot_can_be_saved():
     game = Game()
     assert kinds(game.open(side=True)) == ["side", "main"]
     game.settle().do(A, Challenge, opponent=C)
-    game.press(C, "As a side battle")
+    game.press(C, "Make it my side battle")
     assert kinds(game) == ["main", "side"]
     assert kinds(game.settle(A, A, C).open()) == ["main", "main"]
     assert kinds(game.settle().open(A, C)) == ["side", "main"]
@@ -45,7 +47,7 @@ def test_a_battle_opens_only_when_it_is_accepted():
 def test_slots_do_not_carry_over_and_a_battle_keeps_its_cycle():
     game = Game().open().open(A, C)
     game.skip(weeks=2)
-    assert f"unplayed in cycle 1, which don't carry over: {B} (1) and {C} (1)" in game.said
+    assert f"unplayed, and lost: {B} (1) and {C} (1)" in game.said
     game.do(A, AttackTerritory, opponent=B, territory="Water still")
     game.do(GM, Cancel, battle=f"{A} v {C}")
     assert game.settle(B).collect() == 40 and game[A].tried == {1: B}
@@ -86,14 +88,14 @@ def test_reminders_go_only_to_gangs_with_main_battles_left():
     game = Game().fight().fight().open()
     game.notices.clear()
     game.skip(weeks=2)
-    assert [notice.card.title for notice in game.notices] == ["Reminder: Cycle 1"] * 2 + ["Cycle 2 begins"]
+    assert [notice.card.title for notice in game.notices] == ["Reminder: Cycle 1"] * 2 + ["Cycle 2"]
     assert [notice.pings for notice in game.notices] == [[game.key(C)]] * 2 + [[game.key(s) for s in (A, B, C)]]
 
 
 def test_an_outage_of_three_cycles_makes_one_post_and_keeps_the_calendar():
     game = Game()
     game.outage(weeks=7, days=5)
-    assert [notice.card.title for notice in game.last.notices] == ["Cycle 4 begins"]
+    assert [notice.card.title for notice in game.last.notices] == ["Cycle 4"]
     assert "Cycles 1 to 3 ended" in game.said and due(game) == START + timedelta(weeks=8)
     game.notices.clear()
     game.skip(hours=1)
@@ -125,7 +127,7 @@ def test_a_late_joiner_plays_at_once_and_a_quitter_leaves_the_standings():
     game.do(A, Leave)
     assert game.collect(B) == 40 and kinds(game.open("Late", B)) == ["main", "main"]
     assert [row[0] for row in RULESET.standings(game.state).rows] == [B, C, "Late"]
-    assert "has left" in game.roster(A)
+    assert "Retired" in game.roster(A)
 
 
 def test_standings_rank_main_wins_then_reputation_earned():
@@ -167,7 +169,7 @@ def test_an_earlier_deadline_shortens_only_this_cycle():
 
 def test_a_battle_with_a_quiet_opponent_is_called_off_with_no_gm():
     game = Game().open()
-    game.press(A, "Ask to call off")
+    game.press(A, "Ask to call it off")
     game.skip(hours=47)
     assert game.state.battles
     game.skip(hours=1)
@@ -176,18 +178,42 @@ def test_a_battle_with_a_quiet_opponent_is_called_off_with_no_gm():
 
 def test_an_objection_or_a_result_stops_a_call_off():
     game = Game().open()
-    game.press(A, "Ask to call off")
-    game.press(B, "Keep it open")
+    game.press(A, "Ask to call it off")
+    game.press(B, "Decline")
     game.skip(days=3)
-    game.press(A, "Ask to call off")
+    game.press(A, "Ask to call it off")
     game.skip(days=1)
     game.do(B, Result, winner=B)
     game.skip(days=2)
     assert game[B].record.main_wins == 1
 
 
-def test_new_gangs_share_one_downtime_button():
-    assert [prompt.seats for prompt in Game().prompts if prompt.id.startswith("resume")] == [(A, B, C)]
+def test_a_battle_card_leaves_out_what_does_not_apply():
+    game = Game(b=1095).give(A, "Iron slag", "Hab block", "Old ruins").give(B, "Drug den", "Corpse farm", "Mine")
+    assert game.open().said == f"{A} v {B}\nA main battle for both.\nRating 1000 v 1095"
+    assert Game(b=1100).open().said.endswith(f"Giant Killer for {A}\nWin: +10 credits")
+    assert Game(a=1150).open().said.endswith("Win: +20 credits · +1 reputation\nWorthy defeat: +10 credits")
+
+
+def test_whoever_asks_to_call_off_can_withdraw_that():
+    game = Game().open()
+    game.press(A, "Ask to call it off")
+    game.press(A, "Withdraw")
+    game.skip(days=3)
+    assert game.state.battles and "Ask to call it off" in game.offered(A)
+
+
+def test_a_gang_with_no_main_battles_left_still_has_a_way_to_challenge():
+    game = Game().fight().fight()
+    game.press(A, "Challenge to a side battle", opponent=C)
+    assert kinds(game) == ["side", "main"]
+
+
+def test_a_gang_that_has_joined_but_is_not_founded_comes_last():
+    game = Game().fight()
+    game.do(B, Rewards, reputation=-1)
+    game.do("Late", Join, name="Late")
+    assert words(RULESET.standings(game.state).card).endswith("4. Late · not yet founded")
 
 
 def test_rebuilding_credits_end_with_their_downtime_when_another_is_waiting():

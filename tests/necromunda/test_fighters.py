@@ -86,12 +86,12 @@ def test_the_doctors(doctor, halve, dice, state, injuries, paid):
 
 def test_a_fee_stands_once_it_is_asked_and_only_what_can_be_paid_is_offered():
     game = hurt("62", credits=40)
-    game.press(A, "Chirurgeon: ask the fee", dice="3 4")
+    game.press(A, "Ask the chirurgeon's fee", dice="3 4")
     assert [label for label in game.offered(A) if "Pay" in label] == ["Pay 35 and 1 reputation"]
-    assert "wants 70 credits, and you have 40" in game.refusal(A, Doctor, doctor="chirurgeon")
+    assert "costs 70 credits, and you have 40" in game.refusal(A, Doctor, doctor="chirurgeon")
     game = hurt("62")
     game.do(A, Doctor, doctor="chirurgeon")
-    assert f"wants {game[A].fighter('Zed').fee} credits" in game.refusal(A, Doctor, doctor="chirurgeon")
+    assert f"costs {game[A].fighter('Zed').fee} credits" in game.refusal(A, Doctor, doctor="chirurgeon")
 
 
 def test_a_critical_injury_holds_up_only_that_gang():
@@ -238,11 +238,13 @@ def test_a_gang_that_lists_nobody_needs_another_players_word():
     game = Game()
     game.do(A, Regroup)
     assert "Another player" in game.refusal(A, Vouch, gang=A, true=True) and game.state.mains_left(A) == 2
-    game.press(B, "It is true")
+    game.press(B, "Confirm")
     assert game.collect() == 40 and game.state.mains_left(A) == 1
     game.do(A, Found, rating=950)
-    game.press(C, "Not so")
+    game.press(A, "Withdraw")
+    game.do(A, Found, rating=950)
+    game.press(C, "Dispute")
     assert game[A].rating == 1000
     game.do(A, Found, rating=950)
-    game.press(C, "It is true")
+    game.press(C, "Confirm")
     assert (game[A].rating, game[A].credits) == (950, 0)

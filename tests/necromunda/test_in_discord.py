@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+import re
 from itertools import count
 
 import discord
 
 from bot.demo.player import Player
+from bot.demo.server import controls
 from rules.campaigns.buttons import Press
 from rules.campaigns.campaign import Caller
 from rules.core.model import Refused
@@ -51,7 +53,7 @@ async def test_six_gangs_play_six_cycles_with_no_gm(club):
     assert all(gang.credits >= 5 * 20 for gang in state.gangs.values())
     assert sum("Receipt: " in post for post in posts) == 35
     assert sum("Reminder: Cycle" in post for post in posts) == 12
-    assert [sum(f"Cycle {n} begins" in post for post in posts) for n in range(2, 8)] == [1] * 6
+    assert [sum(f"\nCycle {n}\n" in post for post in posts) for n in range(2, 8)] == [1] * 6
     assert not club.sql("SELECT 1 FROM journal WHERE member = 1 LIMIT -1 OFFSET 2")
 
 
@@ -73,11 +75,11 @@ async def test_from_confirm_to_banked_income_is_four_taps_at_worst_and_one_publi
 
 async def test_a_downtime_is_finished_at_home_after_a_restart(hive):
     await fight(hive, "Escher")
-    await hive.do("goliath", "press Scenario rewards")
+    await hive.do("goliath", "press Enter rewards")
     await hive.do("goliath", "fill credits:25")
     await hive.do("goliath", "/gang income dice:2")
     await hive.server.restart(down_for=86400)
-    assert "Total: +60 credits" in (await hive.do("goliath", "press My downtime")).text
+    assert "Total: +60 credits" in (await hive.do("goliath", "press Open my downtime")).text
     await hive.do("goliath", "press Work Iron slag")
     await hive.do("goliath", "fill fighter:Big one target:4 dice:3")
     await hive.do("goliath", "press Reroll (table dice)")
@@ -110,28 +112,54 @@ async def test_a_gang_is_founded_listed_and_nursed_by_forms_alone(hive):
     await hive.do("cawdor", "/campaign join name:Cawdor")
     assert "Rating 1000 · 200 credits" in (await hive.do("orlock", "fill credits:200 dice:11 15 21")).text
     await hive.do("orlock", "/gang import")
-    await hive.do("orlock", "press Import a list")
+    await hive.do("orlock", "press Paste a list")
     await hive.do("orlock", r"fill lines:Krag, Champion, 245\nZed, Juve, 55")
     await hive.do("goliath", "press Challenge a gang")
     await hive.do("goliath", "fill opponent:Orlock")
-    await hive.do("orlock", "press As a side battle")
+    await hive.do("orlock", "press Make it my side battle")
     await hive.do("gm", "/result winner:Goliath")
     await hive.do("orlock", "press Not worthy")
-    form = (await hive.do("orlock", "press Casualties")).form
+    form = (await hive.do("orlock", "press Enter casualties")).form
     assert [each["value"] for each in form["components"][0]["component"]["options"]] == ["Krag", "Zed"]
     await hive.do("orlock", "fill fighter:Krag,Zed dice:61 12")
-    await hive.do("orlock", "press Chirurgeon: ask the fee (table dice)")
+    await hive.do("orlock", "press Ask the chirurgeon's fee (table dice)")
     await hive.do("orlock", "fill dice:2 3")
     await hive.do("orlock", "press Pay 50 (table dice)")
     await hive.do("orlock", "fill dice:6")
-    await hive.do("orlock", "press Spend reputation")
-    await hive.do("orlock", "press Search, for 1 reputation (table dice)")
+    await hive.do("orlock", "press Search for a territory (table dice)")
     await hive.do("orlock", "fill dice:61 62 63")
     await hive.do("orlock", "press Take Slave market")
     await hive.do("orlock", "fill give:Toxic dump")
-    assert "In all: -50 credits and -1 reputation" in (await hive.do("orlock", "press Finish downtime")).text
+    assert "In all: -50 credits · -1 reputation" in (await hive.do("orlock", "press Finish downtime")).text
     roster = (await hive.do("orlock", "/roster")).text
-    assert "Krag · Champion · 245 credits · in recovery" in roster and "Slave market" in roster
+    assert "Krag · Champion · 245 credits\n↳ in recovery" in roster and "Slave market" in roster
+
+
+async def test_no_card_of_a_takeover_has_more_than_eight_buttons_or_spills_into_a_second_message(hive):
+    turn = [
+        ("escher", "/attack territory opponent:Goliath territory:Iron slag"),
+        ("goliath", "press Accept"),
+        ("gm", "/result winner:Goliath"),
+        ("goliath", "/gang injury fighter:Runt dice:61"),
+        ("goliath", "/gang doctor doctor:none"),
+        ("goliath", "/gang income"),
+        ("goliath", "press Keep"),
+    ]
+    for who, line in turn:
+        messages = (await hive.do(who, line)).messages
+        (status,) = (await hive.do("goliath", "/status")).messages
+        for message in (*messages, status):
+            assert sum(hasattr(control, "label") for control in controls(message)) <= 8, labels(message)
+
+
+async def test_the_menu_stays_at_hand_from_one_purchase_to_the_next(hive):
+    await hive.do("goliath", "/status")
+    await hive.do("goliath", "press Correct your rating or credits")
+    await hive.do("goliath", "fill credits:100")
+    await hive.do("goliath", "press Hire a fighter")
+    hired = await hive.do("goliath", "fill name:Runt cost:55")
+    assert "Paid 55 credits. Now 45 credits.\nRating 1305 = 1250 + 55" in text(hired.public[-1])
+    assert {"Buy gear", "Add XP or an advance"} <= set(labels(hired.private[0]))
 
 
 async def test_a_large_gang_with_awkward_names_is_paged_and_drawn(hive, tmp_path):
@@ -143,7 +171,7 @@ async def test_a_large_gang_with_awkward_names_is_paged_and_drawn(hive, tmp_path
     assert not (await hive.do("orlock", f"/gang import file:{file}")).pinged - {hive.id("orlock")}
     seen = (await hive.do("orlock", "/roster")).text
     for page in count(1):
-        if f"Page {page} of {page}" in seen:
+        if re.search(rf"Page {page} of {page}\b", seen):
             break
         seen += (await hive.do("orlock", "press More")).text
     assert page > 1 and all(seen.replace("\u200b", "").count(name) == 1 for name in names)
@@ -165,7 +193,7 @@ async def test_autocomplete_offers_the_opponents_territories_and_the_map_marks_t
 async def test_an_outage_across_three_cycles_is_one_post(hive):
     reply = await hive.watch("gm", hive.server.restart(down_for=45 * 86400))
     (post,) = reply.public
-    assert "Cycle 4 begins" in text(post) and "Standings" in text(post) and labels(post) == ["Challenge a gang"]
+    assert "Cycle 4" in text(post) and "Standings" in text(post) and labels(post) == ["Challenge a gang"]
 
 
 async def test_the_demo_opens_on_a_battle_and_its_suggestions_work(club):

@@ -58,15 +58,15 @@ class Audited(Game):
 
     def read(self, title, lines):
         seat = (re.findall(r"Gang \d+", title) or [None])[0]
-        if "enter the underhive" in title or "founded again" in title:
+        if "are founded" in title:
             self.credits[seat], self.reputation[seat] = int(re.search(r"(\d+) credits", lines[0])[1]), 1
-        itemised = title.startswith((*HEADINGS, "A windfall"))
+        itemised = title.startswith((*HEADINGS, "Windfall"))
         if adjusted := re.fullmatch("Adjusted by .*: (credits|reputation)", title):
             seat, by = re.fullmatch(r"(Gang \d+), .*\((.*)\)", lines[0]).groups()
             getattr(self, adjusted[1])[seat] += int(by)
         for line in (line for line in lines if not line.startswith("In all")):
-            if paid := re.match(r"Credits: \d+ ([+−]) (\d+)", line):
-                self.credits[seat] += int(paid[2]) * (1 if paid[1] == "+" else -1)
+            if paid := re.match(r"(Gained|Paid) (\d+) credits", line):
+                self.credits[seat] += int(paid[2]) * (1 if paid[1] == "Gained" else -1)
             for number, unit in re.findall(r"([+-]\d+) (credits|reputation)", line.rpartition(": ")[2] * itemised):
                 getattr(self, unit)[seat] += int(number)
 

@@ -104,6 +104,16 @@ def test_a_counter_has_its_own_stake_and_uses_that_gangs_attempt():
     assert "one takeover a cycle" in game.refusal(B, AttackTerritory, opponent=C, territory="Synth-station")
 
 
+def test_a_takeover_or_a_counter_is_offered_only_where_it_is_allowed():
+    assert "Try a takeover" in Game().open().offered(A)
+    # A gap of 500 needs a stake of 2, and a gang starts with 1.
+    assert not {"Counter", "Try a takeover"} & set(attack(Game(b=1500)).offered(B))
+    game = attack(Game())
+    assert "Counter" in game.offered(B) and not {"Counter", "Try a takeover"} & set(game.offered(A))
+    game.press(B, "Counter", territory="Bone shrine")
+    assert "Try a takeover" not in game.settle("draw").open().offered(A)
+
+
 def test_a_counter_to_a_challenge_accepts_it_and_can_win():
     game = Game()
     game.do(A, AttackTerritory, **STILL)
@@ -140,11 +150,11 @@ def test_a_battle_that_is_not_played_costs_nothing(how):
         "decline": lambda: game.press(B, "Decline"),
         "withdraw": lambda: game.press(A, "Withdraw"),
         "lapse": lambda: game.skip(weeks=2),
-        "agree": lambda: (game.press(A, "Ask to call off"), game.press(B, "Call it off")),
+        "agree": lambda: (game.press(A, "Ask to call it off"), game.press(B, "Accept")),
         "gm": lambda: game.do(GM, Cancel),
     }.get(how, lambda: game.do(B, Leave))()
     assert (game[A].reputation, game.state.mains_left(A), game[A].tried) == (1, 2, {})
-    assert not game.state.battles and not game.state.challenges and "My downtime" in game.offered(A)
+    assert not game.state.battles and not game.state.challenges and not game[A].downtime.over
 
 
 def test_a_changed_limit_is_settled_after_one_main_battle():

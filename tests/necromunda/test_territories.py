@@ -50,7 +50,8 @@ def test_each_territory_has_its_rolls_its_boon_and_its_income(rolls, name, dice,
     game.do(C, Reputation, spend="search", dice=" ".join((rolls.split() * 3)[:3]))
     assert game.said.count(f"{name} (") == 3
     game.open()
-    assert (boon or "No territory boons") in "\n".join(game.last.notices[-1].card.sections[0].lines)
+    boons = [line for each in game.last.notices[-1].card.sections if each.title == A for line in each.lines]
+    assert [boon in line for line in boons] == [True] * bool(boon)
     assert game.settle().collect(dice=f"2 {dice}") == 20 + pays
     assert game[A].reputation == 1 + (name == "Guild contact")
 
@@ -88,8 +89,9 @@ def test_the_hideout_is_rerolled_once_and_the_second_roll_stands():
 def test_a_side_battle_pays_nothing():
     game = holding("Toxic dump", "Fighting pits", "Corpse farm").fight(side=True)
     assert "main battle" in game.refusal(A, Pits, fighter="Zed", target=4)
+    assert f"A side battle for {A}: no income" in game.said
     game.do(A, Income)
-    assert game[A].credits == 0 and "no income" in game.said
+    assert game[A].credits == 0 and "In all: nothing" in game.said
 
 
 @pytest.mark.parametrize(
@@ -128,6 +130,17 @@ def test_a_worker_can_still_go_after_the_income_is_banked_but_not_to_a_territory
     assert "next main battle" in game.refusal(A, Work, territory="Old ruins", fighter="Zed", target=4)
     game.press(A, "Work Iron slag (Strength)", fighter="Zed", target=4, dice="2")
     assert game[A].credits == 70
+
+
+def test_the_receipt_names_the_work_still_open_and_the_form_remembers_the_last_worker():
+    game = holding("Iron slag", "Fighting pits", "Road block").listed().fight()
+    game.collect()
+    assert "Still open to fighters: Iron slag and the pits." in game.said
+    game.do(A, Work, territory="Iron slag", fighter="Zed", target=4, dice="5")
+    assert "Still open to fighters: the pits." in game.said
+    game.fight().do(A, Income, dice="1")
+    game.press(A, "Work Iron slag (Strength)", dice="4")
+    assert "Zed works Iron slag and passes (Strength 4" in game.said
 
 
 def test_a_slave_market_doubles_worked_territories_and_the_price_of_captives():
@@ -196,7 +209,7 @@ def test_a_mine_injury_is_not_escaped_by_moving_on():
 def test_the_bazaar_gives_its_bare_roll_to_rarity_in_place_of_income():
     game = holding("Techno Bazaar", "Toxic dump", "Road block").fight()
     game.do(A, Income, dice="1 4")
-    game.press(A, "Bazaar: take the rarity")
+    game.press(A, "Take the Bazaar's rarity")
     game.press(A, "Keep")
     assert game[A].credits == 30 and "+4 to your rarity roll" in game.said
 
@@ -220,7 +233,7 @@ def test_the_pits_give_xp_bets_and_a_flesh_wound_for_one_battle():
 def test_the_mould_rerolls_one_permanent_injury_and_cannot_kill(reroll, state, injuries):
     game = holding("Stinger Mould batch", "Toxic dump", "Road block").listed().fight()
     game.do(A, Injury, fighter="Zed", dice="52")
-    game.press(A, "Mould for Zed", dice=reroll)
+    game.press(A, "Re-roll for Zed", dice=reroll)
     assert (game[A].fighter("Zed").state, game[A].fighter("Zed").injuries) == (state, injuries)
     game.do(A, Injury, fighter="Krag", dice="53")
     assert game[A].fighter("Krag").injuries == ["-1 WS"] and game[B].credits == 0
@@ -229,7 +242,7 @@ def test_the_mould_rerolls_one_permanent_injury_and_cannot_kill(reroll, state, i
 def test_the_mould_is_not_offered_for_a_death_and_by_default_the_injury_stands():
     game = holding("Stinger Mould batch", "Corpse farm", "Road block").listed().fight()
     game.do(A, Injury, fighter="Zed, Runt", dice="52 66")
-    assert [label for label in game.offered(A) if "Mould" in label] == ["Mould for Zed"]
+    assert [label for label in game.offered(A) if "Re-roll" in label] == ["Re-roll for Zed"]
     assert game.collect() == 10 + 10 + 60 + 10 and game[A].fighter("Zed").injuries == ["-1 BS"]
 
 
@@ -244,7 +257,7 @@ def test_the_mould_is_not_offered_for_a_death_and_by_default_the_injury_stands()
 )
 def test_the_workshop_rolls_once_a_battle(cost, toxin, dice, traits):
     game = holding("Weapon workshop", "Toxic dump", "Road block").open()
-    game.press(A, "Workshop roll", weapon="Axe", cost=cost, toxin=toxin, dice=dice)
-    assert f"Axe gains {traits} for" in game.said
+    game.press(A, "Use the workshop", weapon="Axe", cost=cost, toxin=toxin, dice=dice)
+    assert f"Axe gains {traits}." in game.said
     assert "once a battle" in game.refusal(A, Workshop, weapon="Gun", cost=50)
     assert "no Weapon workshop" in game.refusal(B, Workshop, weapon="Gun", cost=50)

@@ -28,7 +28,8 @@ def test_each_edge_of_the_giant_killer_table(gap, win, worthy):
     assert gained(Game(a=1000 + gap).fight(B), B) == win
     assert gained(Game(a=1000 + gap).fight("draw"), B) == worthy
     game = Game(a=1000 + gap).fight(A)
-    assert ("Worthy defeat" in game.offered(B)) == any(worthy) and gained(game, B) == (0, 0)
+    assert ("Worthy defeat" in game.offered(B)) == any(worthy) == ("bottle out" in game.said)
+    assert gained(game, B) == (0, 0)
     if any(worthy):
         game.press(B, "Worthy defeat")
     assert gained(game, B) == worthy and gained(game, A) == (0, 0) and "Worthy defeat" not in game.offered(B)
@@ -40,7 +41,7 @@ def test_a_worthy_defeat_pays_only_if_claimed_which_can_follow_income():
     assert gained(game, B) == (0, 0)
     game = Game(a=1300).fight(A)
     assert game.collect(B) == 40
-    game.press(B, "Worthy defeat")
+    game.press(B, "Claim a worthy defeat")
     assert gained(game, B) == (70, 1)
 
 
@@ -53,8 +54,8 @@ def test_ratings_are_from_before_the_battle_and_a_side_battle_counts():
 def test_the_equaliser_can_go_to_the_gang_with_the_higher_rating():
     game = Game(a=1400, b=1100).open()
     game.do(B, Equalise, crew=1100, enemy_crew=950)
-    assert f"{A} have the cheaper crew: 1100 − 950 = 150" in game.said
-    game.press(A, "Tactics cards: 3 at random (150)")
+    assert f"{A} have the cheaper crew.\n150 credits = 1100 − 950" in game.said
+    game.press(A, "3 tactics cards · 150 credits")
     assert "All spent" in game.said
     game.do(B, Challenge, opponent=A)
     assert "Tactics cards: 3 at random" in game.said
@@ -69,10 +70,10 @@ def test_only_affordable_boons_are_offered(gap, cards, hundreds, third):
     game = Game().open()
     game.do(A, Equalise, crew=500, enemy_crew=500 + gap)
     labels = game.owed_by(A)
-    assert sum(label.startswith("Tactics") for label in labels) == cards
-    assert sum(label.endswith("(100)") and "Tactics" not in label for label in labels) == hundreds
-    assert sum(label.endswith("(250)") for label in labels) == third
-    assert f"Extra fighters, costing up to {min(gap, 200)}" in labels
+    assert sum("tactics" in label for label in labels) == cards
+    assert sum(label.endswith("· 100 credits") and "tactics" not in label for label in labels) == hundreds
+    assert sum(label.endswith("· 250 credits") for label in labels) == third
+    assert f"Extra fighters · up to {min(gap, 200)} credits" in labels
 
 
 def test_only_xp_repeats_and_change_is_lost():

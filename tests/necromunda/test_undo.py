@@ -80,7 +80,7 @@ async def test_thirty_credits_buy_one_twenty_credit_item_by_any_route(hive):
     await hive.do("gm", "/gm adjust seat:Goliath what:credits value:30 reason:Left over")
     first = entry(await hive.do("goliath", "/gang spend amount:20 item:an axe"))
     await hive.do("goliath", "/gang downtime")
-    await hive.do("goliath", "press Buy")
+    await hive.do("goliath", "press Buy gear")
     again = [
         ("goliath", "fill amount:20"),
         ("goliath", "/gang spend amount:20 fighter:Runt"),
