@@ -24,7 +24,7 @@ def kinds(main: Mapping[str, bool]) -> list[str]:
 def takeovers(fight: Fight) -> list[str]:
     return [
         f"🚩 {bold(seat)} take {bold(declared.territory)} if they win."
-        + f" They stake {declared.stake} reputation." * bool(declared.stake)
+        + f"\n↳ They stake {declared.stake} reputation" * bool(declared.stake)
         for seat, crew in fight.crews.items()
         if (declared := crew.takeover)
     ]

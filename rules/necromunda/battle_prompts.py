@@ -17,11 +17,10 @@ _CHALLENGE = Answer("Challenge a gang", Challenge, ask=("opponent", "side"), sty
 
 
 def unfounded(hive: Hive) -> Iterator[Prompt]:
-    for seat in hive.playing:
-        if seat not in hive.gangs:
-            start = {"rating": hive.settings.starting_rating}
-            found = Answer("Found your gang", Found, start, ask=("rating", "credits"), style="primary")
-            yield Prompt(f"found-{seat}", "found your gang, with its rating or its list", [found, *LISTS], (seat,))
+    if seats := tuple(seat for seat in hive.playing if seat not in hive.gangs):
+        start = {"rating": hive.settings.starting_rating}
+        found = Answer("Found your gang", Found, start, ask=("rating", "credits"), style="primary")
+        yield Prompt("found", "found your gang, with its rating or its list", [found, *LISTS], seats)
 
 
 def main_battles(hive: Hive) -> Iterator[Prompt]:

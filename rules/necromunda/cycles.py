@@ -45,19 +45,14 @@ def when(hive: Hive, ahead: int, ctx: Context) -> str:
     return f"in cycle {hive.cycle + ahead}, from {moment(begins)}"
 
 
-def _terms(hive: Hive) -> str:
-    return f"Each gang has {count(hive.settings.main_battles, 'main battle')} and 1 takeover."
-
-
 def start(hive: Hive, ctx: Context) -> None:
     hive.cycle = 1
     set_deadline(hive, "Cycle 1", ctx)
-    lines = [
-        *line_up(hive),
-        f"A cycle lasts {hive.settings.cycle}. {_terms(hive)} Any further battles are side ones, with no income.",
-    ]
-    unfounded = [f"found-{seat}" for seat in hive.playing if seat not in hive.gangs]
-    ctx.tell(EVERYONE, Card(title="Cycle 1", lines=lines), ask=[prompt_id(hive), *unfounded])
+    terms = (
+        f"A cycle lasts {hive.settings.cycle}. In it each gang has {count(hive.settings.main_battles, 'main battle')} "
+        "and 1 takeover. Any further battles are side ones, with no income."
+    )
+    ctx.tell(EVERYONE, Card(title="Cycle 1", lines=[*line_up(hive), terms]), ask=[prompt_id(hive), "found"])
 
 
 def turn(hive: Hive, ctx: Context, lapsed: list[str]) -> None:
@@ -67,11 +62,11 @@ def turn(hive: Hive, ctx: Context, lapsed: list[str]) -> None:
         hive.cycle += 1
         due = _end_of_next(hive, due, ctx)
     set_timer(hive, DEADLINE, f"Cycle {hive.cycle}", due, ctx)
-    lines = [_terms(hive)]
+    lines = []
     if hive.cycle > ended + 1:
-        lines.insert(0, f"Cycles {ended} to {hive.cycle - 1} ended while I was away.")
+        lines.append(f"Cycles {ended} to {hive.cycle - 1} ended while I was away.")
     if unplayed := [f"{seat} ({left})" for seat in hive.gangs if (left := hive.mains_left(seat))]:
-        lines.append(f"Main battles unplayed, and lost: {listing(unplayed)}.")
+        lines.append(f"Main battles left unplayed: {listing(unplayed)}.")
     if hive.battles:
         lines.append(f"Still to be settled: {listing(battle.title for battle in hive.battles.values())}.")
     if lapsed:

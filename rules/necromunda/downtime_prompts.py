@@ -33,7 +33,7 @@ _KEEP = [Answer("Keep", Bank, style="success", rolls=False), Answer("Reroll", Ba
 
 def _worthy(hive: Hive, seat: str, gang: Gang) -> Question:
     pays = books.amounts(*underdogs.row(gang.downtime.worthy_gap).worthy, sign="")
-    return f"say whether your defeat was worthy, for {pays}", _WORTHY
+    return f"claim a worthy defeat for {pays}, or not", _WORTHY
 
 
 def _discard(hive: Hive, seat: str, gang: Gang) -> Question:
@@ -82,7 +82,7 @@ def _keep(hive: Hive, seat: str, gang: Gang) -> Question:
     if any(each.effect == "bazaar" for each in earnings.paying(hive, seat)):
         rarity = not gang.downtime.rarity
         answers.append(Answer(f"Take the Bazaar's {'rarity' if rarity else 'credits'}", Bazaar, {"rarity": rarity}))
-    return "keep the hideout's roll, or re-roll it once", answers
+    return "keep or re-roll the hideout", answers
 
 
 _QUESTIONS = {"worthy": _worthy, "discard": _discard, "mould": _mould, "doctor": _doctor}

@@ -28,7 +28,7 @@ def found(hive: Hive, seat: str, rating: int, credits: int, ctx: Context) -> Car
     hive.gangs[seat] = gang
     rolled = [holdings.generate(hive, seat, ctx) for _ in range(hive.settings.territory_limit)]
     turf = [hive.territories[each.name].described(working) for each, working in rolled]
-    lines = [books.balance(hive, gang), f"Gangs start with {STARTING_REPUTATION} reputation (house rule)."]
+    lines = [books.balance(hive, gang), f"{STARTING_REPUTATION} reputation to start (house rule)."]
     card = Card(
         title=f"{seat} {'are founded again' if old else 'are founded'}",
         lines=lines,
@@ -94,7 +94,7 @@ class Found(Action[Hive]):
         gang = hive.gangs.get(ctx.seat)
         if gang is None:
             card = found(hive, ctx.seat, self.rating, self.credits, ctx)
-            card.lines.append(f"To list your fighters here, if you wish: {command('gang import')}.")
+            card.lines.append(f"Fighters are optional: {command('gang import')}.")
         elif not gang.downtimes:
             raise Refused(
                 f"{ctx.seat} is founded already, and its territories stand. {command('gang rating')} corrects the "

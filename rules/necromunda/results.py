@@ -59,7 +59,7 @@ def _takeover(
         lines.append(f"{enemy} gain the stake of {bold(takeover.stake)} reputation.")
     elif takeover.stake:
         hive.gangs[seat].reputation += takeover.stake
-        lines.append(f"{seat} get back their stake of {takeover.stake} reputation.")
+        lines.append(f"{seat} get their stake back.")
     return lines
 
 

@@ -26,7 +26,7 @@ class Worthy(receipts.DowntimeAction):
             raise Refused("You have no defeat left to claim Giant Killer for.")
         entry = Entry(what="Not a worthy defeat")
         if self.worthy:
-            entry = books.earn(gang, f"Worthy defeat at a gap of {gap}", *underdogs.row(gap).worthy)
+            entry = books.earn(gang, f"Worthy defeat (gap {gap})", *underdogs.row(gap).worthy)
         self.report(hive, [entry], ctx)
 
 

@@ -24,7 +24,7 @@ EFFECTS = {
     "mould": "Re-roll one permanent injury each downtime",
     "corpses": "Doubled by a permanent injury in either gang, tripled by a death",
     "pits": f"Up to {PIT_FIGHTERS} fighters may fight for XP after a main battle",
-    "workshop": "One weapon gains a random trait, or two if it costs under 50",
+    "workshop": "A random trait for one weapon, or two if it costs under 50",
     "gambling": "On a triple, the takings go to the poorest gang",
     "slaves": "Territories that take a worker pay double with none; 15 more credits for each enemy sold",
     "guild": "1 reputation with its income",

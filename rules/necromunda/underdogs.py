@@ -9,7 +9,7 @@ from rules.necromunda.state import Entry, Fight, Gang
 WORTHY = Section(
     title="A defeat is worthy with any of these",
     lines=[
-        "• You did not choose to bottle out at the first chance.",
+        "• You did not bottle out by choice at the first chance.",
         "• You injured or took out an enemy.",
         "• You came within 3″ of an objective outside your deployment zone.",
         "• You carried an objective off.",
@@ -49,7 +49,7 @@ def on_offer(fight: Fight) -> Section:
     """Empty, where the ratings are too close."""
     seat = max(fight.crews, key=lambda seat: gap_below(fight, seat))
     _, win, worthy = row(gap_below(fight, seat))
-    rewards = (("Win", win), ("Worthy defeat", worthy))
+    rewards = (("Win", win), ("Worthy", worthy))
     lines = [f"{what}: {books.amounts(*reward)}" for what, reward in rewards if any(reward)]
     return Section(title=f"Giant Killer for {seat}", lines=lines)
 
@@ -61,4 +61,4 @@ def reward(gang: Gang, gap: int, *, won: bool) -> list[Entry]:
         return []
     gang.record.giants += won
     why = "" if won else ", with a draw paid as a worthy defeat (house rule)"
-    return [books.earn(gang, f"Giant Killer at a gap of {gap}{why}", credits, reputation)]
+    return [books.earn(gang, f"Giant Killer (gap {gap}){why}", credits, reputation)]

@@ -58,7 +58,7 @@ class ImportGang(Action[Hive]):
             raise Refused("Give a file or pasted lines, but not both.")
         if self.file is None and self.lines is None:
             lines = ["Upload a YakTribe export or a spreadsheet, or paste a fighter a line, like Krag, Champion, 245."]
-            ask = steps.own_ids(hive, seat)[-1] if seat in hive.gangs else f"found-{seat}"
+            ask = steps.own_ids(hive, seat)[-1] if seat in hive.gangs else "found"
             ctx.tell(only(seat), Card(title="Import a list", lines=lines), ask=[ask])
             return
         listed = lists.read_file(self.file) if self.file else lists.read_text("Your list", self.lines or "")

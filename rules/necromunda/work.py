@@ -44,10 +44,10 @@ class Work(receipts.DowntimeAction, crew.NamesFighters):
     kind = "gang work"
     heading = "At work"
     rolls = True
-    dice_help = "One D6; for Intelligence or Leadership, 2D6 such as 3 5"
+    dice_help = "A D6; 2D6 for Intelligence or Leadership"
 
     territory: Annotated[str, Option("Which territory", _suggest_work)]
-    fighter: Annotated[str, Option("Who works; their gear can't go to the stash first", crew.suggest("fit"))]
+    fighter: Annotated[str, Option("Their gear can't be stashed first", crew.suggest("fit"))]
     target: Annotated[
         int,
         Option("From their profile. A pass doubles the income; a mishap means recovery", label="Their characteristic"),

@@ -47,7 +47,7 @@ def test_a_battle_opens_only_when_it_is_accepted():
 def test_slots_do_not_carry_over_and_a_battle_keeps_its_cycle():
     game = Game().open().open(A, C)
     game.skip(weeks=2)
-    assert f"unplayed, and lost: {B} (1) and {C} (1)" in game.said
+    assert f"left unplayed: {B} (1) and {C} (1)" in game.said
     game.do(A, AttackTerritory, opponent=B, territory="Water still")
     game.do(GM, Cancel, battle=f"{A} v {C}")
     assert game.settle(B).collect() == 40 and game[A].tried == {1: B}
@@ -192,7 +192,7 @@ def test_a_battle_card_leaves_out_what_does_not_apply():
     game = Game(b=1095).give(A, "Iron slag", "Hab block", "Old ruins").give(B, "Drug den", "Corpse farm", "Mine")
     assert game.open().said == f"{A} v {B}\nA main battle for both.\nRating 1000 v 1095"
     assert Game(b=1100).open().said.endswith(f"Giant Killer for {A}\nWin: +10 credits")
-    assert Game(a=1150).open().said.endswith("Win: +20 credits · +1 reputation\nWorthy defeat: +10 credits")
+    assert Game(a=1150).open().said.endswith("Win: +20 credits · +1 reputation\nWorthy: +10 credits")
 
 
 def test_whoever_asks_to_call_off_can_withdraw_that():
