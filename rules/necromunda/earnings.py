@@ -34,9 +34,9 @@ def gambled_away(hive: Hive, seat: str, territory: Territory) -> bool:
 def workable(hive: Hive, seat: str) -> list[Territory]:
     """Where a worker can still be sent."""
     downtime = hive.gangs[seat].downtime
-    if downtime.stage == "fresh" or hive.has(seat, "slaves"):
-        return []
-    return [each for each in paying(hive, seat) if each.effect in CHECKS and each.name not in downtime.worked]
+    held = hive.held(seat) if downtime.stage != "fresh" else []
+    idle = [t for t in held if t.effect in CHECKS and t.name in downtime.dice and t.name not in downtime.worked]
+    return [] if idle and hive.has(seat, "slaves") else idle
 
 
 def pits_open(hive: Hive, seat: str) -> bool:

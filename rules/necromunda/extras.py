@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from rules.core.prompts import Answer, Prompt
 from rules.necromunda import earnings, reputation, steps
@@ -14,6 +15,7 @@ from rules.necromunda.income import Resume
 from rules.necromunda.reputation import Reputation
 from rules.necromunda.spoils import Worthy
 from rules.necromunda.state import Gang, Hive
+from rules.necromunda.territories import Territory
 from rules.necromunda.work import Pits, Work
 
 # At any other step the card is for its question alone.
@@ -35,17 +37,27 @@ _LISTS = tuple(replace(each, rolls=False) for each in LISTS)
 _RESUME = [Answer("Open my downtime", Resume)]
 
 
+# Every gang's answers are wanted after each move, and few of them change.
+@lru_cache(maxsize=1024)
+def _worker(territory: Territory, fighter: str | None, target: int | None) -> Answer:
+    values = {**FORM, "territory": territory.name} | ({"fighter": fighter, "target": target} if fighter else {})
+    return Answer(f"Work {territory.name} ({territory.effect.title()})", Work, values, ask=("fighter", "target"))
+
+
+@lru_cache(maxsize=1024)
+def _rating(label: str, **figures: int) -> Answer:
+    return Answer(label, SetRating, {**FORM, **figures}, ask=tuple(figures))
+
+
 def _work(hive: Hive, seat: str, gang: Gang) -> Iterator[Answer]:
     downtime = gang.downtime
     if downtime.stage != "fresh":
         for each in earnings.workable(hive, seat):
-            last = dict(zip(("fighter", "target"), gang.workers.get(each.name, ()), strict=False))
-            values = {**FORM, "territory": each.name, **last}
-            yield Answer(f"Work {each.name} ({each.effect.title()})", Work, values, ask=("fighter", "target"))
+            yield _worker(each, *gang.workers.get(each.name, (None, None)))
         if earnings.pits_open(hive, seat):
             yield _PITS
     if downtime.stage != "banked" and any(each.state == "dead" and not each.listed for each in gang.fighters):
-        yield Answer("Lower your rating", SetRating, {**FORM, "value": gang.rating}, ask=("value",))
+        yield _rating("Lower your rating", value=gang.rating)
     if hive.mains_left(seat) and gang.spent:
         yield _REGROUP
 
@@ -73,10 +85,9 @@ def _more(hive: Hive, seat: str, gang: Gang, step: steps.Step) -> Iterator[Answe
     if gang.fighters:
         yield _ADVANCE
     if not gang.downtimes:
-        values = {**FORM, "value": gang.rating, "credits": gang.credits}
-        yield Answer("Correct your rating or credits", SetRating, values, ask=("value", "credits"))
+        yield _rating("Correct your rating or credits", value=gang.rating, credits=gang.credits)
     elif not gang.lists_all:
-        yield Answer("Set your rating", SetRating, {**FORM, "value": gang.rating}, ask=("value",))
+        yield _rating("Set your rating", value=gang.rating)
     yield from _LISTS
     if not hive.mains_left(seat):
         yield _SIDE_BATTLE

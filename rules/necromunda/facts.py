@@ -20,6 +20,8 @@ _CONDITIONS: dict[str, Condition] = {
     "critical": "critical",
     "dead": "dead",
 }
+_CONDITION_CHOICES = tuple(_CONDITIONS)
+_WORDS = {state: word for word, state in _CONDITIONS.items() if word != FLESH_WOUND}
 _STEPS = {
     "worthy": "worthy defeat to claim",
     "discard": "discard to choose",
@@ -109,9 +111,8 @@ def _set_holding(hive: Hive, seat: str, name: str, word: str) -> None:
 def _fighter(seat: str, gang: Gang, fighter: Fighter) -> Iterator[Fact]:
     # Facts are matched by their letters and digits, which a name of nothing but symbols lacks.
     name = fighter.name if any(map(str.isalnum, fighter.name)) else f"{fighter.name} ({fighter.name.encode().hex()})"
-    word = next(word for word, state in _CONDITIONS.items() if state == fighter.state)
-    word = FLESH_WOUND if word == "fit" and fighter.name in gang.flesh_wounds else word
-    yield one_of(seat, f"fighter {name}", word, tuple(_CONDITIONS), partial(_set_condition, gang, fighter))
+    word = FLESH_WOUND if fighter.state == "fit" and fighter.name in gang.flesh_wounds else _WORDS[fighter.state]
+    yield one_of(seat, f"fighter {name}", word, _CONDITION_CHOICES, partial(_set_condition, gang, fighter))
     if fighter.listed:
         yield number(seat, f"cost of {name}", fighter, "cost", most=MOST_CREDITS)
     yield number(seat, f"XP of {name}", fighter, "xp", most=9999)

@@ -3,7 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from rules.core.files import Row, Upload, has_columns, read_csv
 from rules.core.model import Refused
@@ -33,9 +33,14 @@ _RUN_ON = re.compile(r"(?<=[0-9]) +(?=[^,]+,(?:[^,]+,)? *[0-9])")
 MOST_LISTED = 500
 
 
+class Listed(NamedTuple):
+    fighter: Fighter
+    silent_on: set[str]  # the fields that the list does not give
+
+
 @dataclass(frozen=True)
 class GangList:
-    fighters: list[Fighter]  # a field that the list does not give is left unset
+    fighters: list[Listed]
     credits: int | None = None
     rating: int | None = None
 
@@ -112,9 +117,9 @@ def _check_length(name: str, length: int) -> None:
         raise Refused(f"{name} has {length} entries. A gang has at most {crew.MOST_FIGHTERS} living fighters.")
 
 
-def _fighters(name: str, rows: list[Row]) -> list[Fighter]:
+def _fighters(name: str, rows: list[Row]) -> list[Listed]:
     _check_length(name, len(rows))
-    fighters: dict[str, Fighter] = {}
+    fighters: dict[str, Listed] = {}
     for row in rows:
         if not row.text("role") and fold(row.text("name")) in _TOTALS:
             continue
@@ -122,24 +127,21 @@ def _fighters(name: str, rows: list[Row]) -> list[Fighter]:
         # Builders allow several fighters of one name, and commands need to tell them apart.
         names = (fighter.name, *(f"{fighter.name} {number}" for number in range(2, len(fighters) + 2)))
         fighter.name = next(each for each in names if fold(each) not in fighters)
-        fighters[fold(fighter.name)] = fighter
-    living = sum(fighter.state != "dead" for fighter in fighters.values())
+        fighters[fold(fighter.name)] = Listed(fighter, {"role", "xp", "injuries"} - row.cells.keys())
+    living = sum(fighter.state != "dead" for fighter, _ in fighters.values())
     if not 0 < living <= crew.MOST_FIGHTERS:
         raise Refused(f"{name} lists {living} living fighters. A gang has from 1 to {crew.MOST_FIGHTERS}.")
     return list(fighters.values())
 
 
 def _fighter(row: Row) -> Fighter:
-    fighter = Fighter(
-        name=row.text("name", required=True, most=crew.NAME_LENGTH), cost=row.number("cost", 0, MOST_CREDITS)
-    )
-    if "role" in row.cells:
-        fighter.role = row.text("role", most=crew.NAME_LENGTH)
-    if "xp" in row.cells:
-        fighter.xp = row.number("xp", 0, 9999, 0)
-    if "injuries" in row.cells:
-        fighter.injuries = crew.read_injuries(row.text("injuries", most=1000))
     if (state := fold(row.text("state"))) not in _STATES:
         raise row.fault(f"status should be Alive, Recovery or Dead, not “{row.text('state')}”")
-    fighter.state = _STATES[state]
-    return fighter
+    return Fighter(
+        name=row.text("name", required=True, most=crew.NAME_LENGTH),
+        cost=row.number("cost", 0, MOST_CREDITS),
+        role=row.text("role", most=crew.NAME_LENGTH),
+        xp=row.number("xp", 0, 9999, 0),
+        injuries=crew.read_injuries(row.text("injuries", most=1000)),
+        state=_STATES[state],
+    )

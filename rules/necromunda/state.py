@@ -1,8 +1,9 @@
 """The state of the underhive, and what can be read off it."""
 
+from dataclasses import dataclass, field
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, with_config
 
 from rules.core import state as core
 from rules.core.model import Model, Refused
@@ -25,13 +26,16 @@ class Settings(core.Settings):
     season_cycles: int = Field(default=0, ge=0, le=100, description="Cycles in a season; with 0, the GM closes each")
 
 
-class Fighter(Model):
+# Fighters are most of a campaign, and with slots they take a fraction of the memory of a model.
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(slots=True, kw_only=True)
+class Fighter:
     id: str = ""  # from the entry that listed them, since names can be changed and used again
     name: str
     role: str = ""
     cost: int = 0
     xp: int = 0
-    injuries: list[str] = []
+    injuries: list[str] = field(default_factory=list)
     state: Condition = "fit"
     listed: bool = True  # otherwise the gang keeps this fighter elsewhere, and we note them only while it matters
     fee: int = 0  # what the chirurgeon has asked
@@ -146,7 +150,7 @@ class Gang(Model):
     @property
     def spent(self) -> bool:
         """Whether its list shows that nobody is fit to fight."""
-        return self.lists_all and not any(fighter.state == "fit" for fighter in self.fighters)
+        return not any(fighter.state == "fit" for fighter in self.fighters) and self.lists_all
 
     def who_are(self, state: Condition) -> list[str]:
         return [fighter.name for fighter in self.fighters if fighter.state == state]
@@ -238,11 +242,11 @@ class Hive(core.State):
         return [table[holding.name] for holding in self.gangs[seat].holdings if holding.status == "held"]
 
     def has(self, seat: str, effect: str) -> bool:
-        return seat in self.gangs and any(territory.effect == effect for territory in self.held(seat))
+        return seat in self.gangs and effect in [territory.effect for territory in self.held(seat)]
 
     def discards(self, seat: str) -> int:
         gang = self.gangs[seat]
-        return max(0, min(gang.discards, len(gang.holdings) - self.settings.territory_limit))
+        return gang.discards and max(0, min(gang.discards, len(gang.holdings) - self.settings.territory_limit))
 
     def fights_of(self, seat: str) -> list[Fight]:
         return [fight for fight in self.fights.values() if seat in fight.crews]

@@ -9,19 +9,19 @@ from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section, only
 from rules.core.text import command, count, listing
 from rules.necromunda import books, crew, founding, holdings, lists, steps, territories
-from rules.necromunda.state import Fighter, Gang, Hive
+from rules.necromunda.state import Gang, Hive
 
 
-def _replace(gang: Gang, fighters: list[Fighter], entry: str) -> list[str]:
+def _replace(gang: Gang, listed: list[lists.Listed], entry: str) -> list[str]:
     """Take the new list, keeping what it is silent on. Returns what the player should know."""
     kept, recovering, revived = set(), [], []
-    for number, fighter in enumerate(fighters):
+    for number, (fighter, silent_on) in enumerate(listed):
         fighter.id = f"{entry}.{number}"
         if (old := gang.fighter(fighter.name)) is None:
             continue
         kept.add(old.name)
         fighter.id, fighter.name = old.id or fighter.id, old.name
-        for field in {"role", "xp", "injuries"} - fighter.model_fields_set:
+        for field in silent_on:
             setattr(fighter, field, getattr(old, field))
         if old.state == "recovery" and fighter.state == "fit":
             fighter.state = "recovery"
@@ -31,7 +31,8 @@ def _replace(gang: Gang, fighters: list[Fighter], entry: str) -> list[str]:
             revived.append(old.name)
     rest = [each for each in gang.fighters if each.name not in kept]
     gone = [each.name for each in rest if each.listed and each.state != "dead"]
-    gang.fighters = crew.without_long_dead([*(each for each in rest if each.state == "dead"), *fighters])
+    dead = [each for each in rest if each.state == "dead"]
+    gang.fighters = crew.without_long_dead([*dead, *(each.fighter for each in listed)])
     gang.unlisted = 0
     notes = {
         "Not in this list, so no longer in the gang: {}.": gone,
