@@ -20,7 +20,7 @@ def unfounded(hive: Hive) -> Iterator[Prompt]:
     if seats := tuple(seat for seat in hive.playing if seat not in hive.gangs):
         start = {"rating": hive.settings.starting_rating}
         found = Answer("Found your gang", Found, start, ask=("rating", "credits"), style="primary")
-        yield Prompt("found", "found your gang, with its rating or its list", [found, *LISTS], seats)
+        yield Prompt("found", "found your gang", [found, *LISTS], seats)
 
 
 def main_battles(hive: Hive) -> Iterator[Prompt]:

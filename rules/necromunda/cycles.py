@@ -15,10 +15,10 @@ from rules.necromunda import standings, turf
 from rules.necromunda.state import Gang, Hive, Record
 
 _HONOURS: dict[str, Callable[[Gang], int]] = {
-    "Most reputation earned": lambda gang: gang.record.reputation,
+    "Most reputation": lambda gang: gang.record.reputation,
     "Most takeovers": lambda gang: gang.record.takeovers,
-    "Most Giant Killer wins": lambda gang: gang.record.giants,
-    "Most battles fought": lambda gang: gang.record.battles,
+    "Giant Killer": lambda gang: gang.record.giants,
+    "Most battles": lambda gang: gang.record.battles,
     "Richest": lambda gang: gang.rating + gang.credits,
 }
 
@@ -91,8 +91,7 @@ def honours(hive: Hive) -> list[str]:
     """The present season's."""
     lines = []
     if champions := _champions(hive):
-        wins = count(hive.gangs[champions[0]].record.main_wins, "main win")
-        lines.append(f"🏆 Champions: {listing(map(bold, champions))} ({wins})")
+        lines.append(f"🏆 Champions: {listing(map(bold, champions))}")
     for honour, measure in _HONOURS.items():
         if (most := max(map(measure, hive.gangs.values()), default=0)) > 0:
             lines.append(f"{honour}: {listing(bold(s) for s, g in hive.gangs.items() if measure(g) == most)} ({most})")
@@ -124,4 +123,4 @@ class CloseSeason(Action[Hive]):
         if not any(gang.record.battles for gang in hive.gangs.values()):
             raise Refused(f"No battle has been fought in season {hive.season}, so there is nothing to honour yet.")
         title, table = f"Season {hive.season} is over", standings.section(hive)
-        ctx.tell(EVERYONE, Card(title=title, lines=_close_season(hive), sections=[table]))
+        ctx.tell(EVERYONE, Card(title=title, lines=_close_season(hive), sections=[table]), ask=[prompt_id(hive)])

@@ -16,13 +16,9 @@ AFTER_BATTLE = (
     Answer("Enter rewards", Rewards, ask=("credits", "reputation")),
     Answer("Enter casualties", injuries.Injury, FORM, ask=("fighter",)),
 )
-_ROLL = Answer("Roll income", Income, style="success")
-SHARED: dict[str, Question] = {
-    "roll": ("enter any scenario rewards and casualties, then roll your income", [_ROLL, *AFTER_BATTLE]),
-    "finish": (
-        "enter any scenario rewards and casualties, then finish your downtime",
-        [Answer("Finish downtime", Income, style="success", rolls=False), *AFTER_BATTLE],
-    ),
+_USUAL = {
+    "roll": ("roll income", [Answer("Roll income", Income, style="success")]),
+    "finish": ("finish", [Answer("Finish downtime", Income, style="success", rolls=False)]),
 }
 _WORTHY = [
     Answer("Worthy defeat", Worthy, {"worthy": True}, style="success"),
@@ -92,19 +88,23 @@ _MENUS = {"discard": (5, "Discard a territory…"), "mould": (3, "Re-roll an inj
 
 def owed(hive: Hive, at: dict[str, steps.Step]) -> Iterator[Prompt]:
     """`at` has each gang's step."""
-    shared: dict[tuple[str, str], list[str]] = {}
+    shared: dict[tuple[str, str, bool], list[str]] = {}
+    spoils: dict[str, list[str]] = {}
     for seat, step in at.items():
-        if not step:
-            continue
         gang = hive.gangs[seat]
-        id_ = steps.step_id(gang, seat, step)
-        if step == "roll" and not gang.downtime.enemy:
-            yield Prompt(id_, "roll your income", [_ROLL], (seat,))
-        elif step in SHARED:
-            shared.setdefault((id_, step), []).append(seat)
-        else:
+        if step in _USUAL:
+            fought = bool(gang.downtime.enemy)
+            shared.setdefault((steps.step_id(gang, seat, step), step, fought), []).append(seat)
+            if fought:
+                spoils.setdefault(steps.spoils_id(gang), []).append(seat)
+        elif step:
             text, answers = _QUESTIONS[step](hive, seat, gang)
             most, menu = _MENUS.get(step, (0, ""))
-            yield Prompt(id_, text, answers, (seat,), menu=menu * (len(answers) > most))
-    for (id_, name), seats in shared.items():
-        yield Prompt(id_, *SHARED[name], tuple(seats))
+            id_, menu = steps.step_id(gang, seat, step), menu * (len(answers) > most)
+            # Keep and Reroll stay off public cards, which don't show the roll.
+            yield Prompt(id_, text, answers, (seat,), menu=menu, secret=step == "keep")
+    for (id_, name, fought), seats in shared.items():
+        text, answers = _USUAL[name]
+        yield Prompt(id_, "enter any rewards and casualties, then " * fought + text, answers, tuple(seats))
+    for id_, seats in spoils.items():
+        yield Prompt(id_, "", AFTER_BATTLE, tuple(seats), optional=True)

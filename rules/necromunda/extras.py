@@ -8,7 +8,7 @@ from rules.core.prompts import Answer, Prompt
 from rules.necromunda import earnings, reputation, steps
 from rules.necromunda.battle_prompts import LISTS
 from rules.necromunda.challenges import Challenge
-from rules.necromunda.downtime_prompts import AFTER_BATTLE, FORM, SHARED
+from rules.necromunda.downtime_prompts import AFTER_BATTLE, FORM
 from rules.necromunda.fighters import EditFighter, Hire, Sell, SetRating, Spend
 from rules.necromunda.founding import Regroup
 from rules.necromunda.income import Resume
@@ -19,10 +19,10 @@ from rules.necromunda.territories import Territory
 from rules.necromunda.work import Pits, Work
 
 # At any other step the card is for its question alone.
-_UNHURRIED = ("roll", "finish", "keep", "")
+_UNHURRIED = (*steps.USUAL, "keep", "")
 _PITS = Answer("Fight in the pits", Pits, FORM, ask=("fighter", "target"))
 _REGROUP = Answer("Lie low for a main battle", Regroup)
-_SEARCH = Answer("Search for a territory", Reputation, {"spend": "search"})
+_SEARCH = Answer("Search for a territory, for 1", Reputation, {"spend": "search"})
 _REBUILD = Answer("Rebuild", Reputation, {"spend": "rebuild", "amount": 1}, ask=("amount",), rolls=False)
 _CHOICES = Answer("See what reputation buys", reputation.Choices)
 _WORTHY = Answer("Claim a worthy defeat", Worthy, {"worthy": True})
@@ -79,7 +79,7 @@ def _more(hive: Hive, seat: str, gang: Gang, step: steps.Step) -> Iterator[Answe
     if not downtime.over:
         if downtime.worthy_gap and step != "worthy":
             yield _WORTHY
-        if downtime.enemy and step not in SHARED:
+        if downtime.enemy and step not in steps.USUAL:
             yield from AFTER_BATTLE
     yield from _SHOP if hive.phase == "live" else _SHOP[:2]
     if gang.fighters:

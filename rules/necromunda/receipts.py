@@ -52,10 +52,10 @@ def announce(hive: Hive, seat: str, title: str, lines: list[str], ctx: Context) 
     card = Card(title=title, lines=[*lines, books.balance(hive, gang)], colour=books.colour(hive, seat))
     if steps.advance(hive, seat, ctx):
         card.lines.append(f"Next is the downtime {gang.downtime.title}.")
-        card.sections = _guidance(hive, seat)
     elif idle := [each.name for each in earnings.workable(hive, seat)] + ["the pits"] * earnings.pits_open(hive, seat):
         card.lines.append(f"Still open to fighters: {listing(idle)}.")
-    ctx.tell(EVERYONE, card, ask=[steps.prompt_id(hive, seat), steps.resume_id(gang)])
+    card.sections = _guidance(hive, seat)
+    ctx.tell(EVERYONE, card, ask=[*steps.prompt_ids(hive, seat), steps.resume_id(gang)])
 
 
 def _heading(downtime: Downtime) -> str:

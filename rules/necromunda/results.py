@@ -39,8 +39,8 @@ def decide(hive: Hive, id_: str, winner: str | None, ctx: Context) -> None:
         steps.advance(hive, seat, ctx)
         if hive.gangs[seat].downtime is not downtime:
             card.lines.append(f"{bold(seat)} first finish their last downtime.")
-        ask.append(steps.prompt_id(hive, seat))
-    ask[:] = dict.fromkeys([*ask, f"resume-{id_}"])
+        ask += steps.prompt_ids(hive, seat)
+    ask[:] = dict.fromkeys([*ask, *(steps.resume_id(hive.gangs[seat]) for seat in downtimes)])
 
 
 def _takeover(

@@ -1,5 +1,7 @@
 """The standings: by main battles won, then by reputation earned."""
 
+from dataclasses import replace
+
 from rules.core import reports
 from rules.core.notices import Section
 from rules.core.ruleset import Standings
@@ -40,5 +42,7 @@ def section(hive: Hive) -> Section:
 def standings(hive: Hive) -> Standings:
     places = [_place(hive, seat, gang, whole=True) for seat, gang in hive.gangs.items()]
     unfounded = (seat for seat in hive.playing if seat not in hive.gangs)
-    places += [reports.Place(seat, (-1,), "not yet founded", (), (0,) * len(COLUMNS)) for seat in unfounded]
-    return reports.standings(hive, [f"{stage(hive)}." if hive.cycle else "Not started yet."], COLUMNS, places)
+    places += [reports.Place(seat, (-1,), "not yet founded", (), ()) for seat in unfounded]
+    table = reports.standings(hive, [f"{stage(hive)}." if hive.cycle else "Not started yet."], COLUMNS, places)
+    # A gang has no figures until it is founded, and zeros would drag down its line on the chronicle's chart.
+    return replace(table, rows=table.rows[: len(hive.gangs)])

@@ -9,6 +9,8 @@ from rules.necromunda import holdings
 from rules.necromunda.state import Downtime, Entry, Gang, Hive
 
 Step = Literal["worthy", "discard", "mould", "doctor", "cave-in", "search", "roll", "finish", "keep", ""]
+# Both gangs of a battle share the prompts of these, so that its card has one set of buttons.
+USUAL = ("roll", "finish")
 
 
 def step(hive: Hive, seat: str) -> Step:
@@ -32,12 +34,17 @@ def step(hive: Hive, seat: str) -> Step:
 
 
 def step_id(gang: Gang, seat: str, name: Step) -> str:
-    """Both gangs of a battle share the usual step, so that its card has one set of buttons."""
-    return f"{name}-{gang.downtime.id}" + f"-{seat}" * (name not in ("roll", "finish"))
+    return f"{name}-{gang.downtime.id}" + f"-{seat}" * (name not in USUAL)
 
 
-def prompt_id(hive: Hive, seat: str) -> str:
-    return step_id(hive.gangs[seat], seat, step(hive, seat))
+def spoils_id(gang: Gang) -> str:
+    return f"spoils-{gang.downtime.id}"
+
+
+def prompt_ids(hive: Hive, seat: str) -> list[str]:
+    """The prompts of the step that the gang is at."""
+    gang, name = hive.gangs[seat], step(hive, seat)
+    return [step_id(gang, seat, name), *[spoils_id(gang)] * (name in USUAL)]
 
 
 def extra_ids(gang: Gang, seat: str) -> tuple[str, str, str]:
@@ -47,7 +54,7 @@ def extra_ids(gang: Gang, seat: str) -> tuple[str, str, str]:
 
 def own_ids(hive: Hive, seat: str) -> list[str]:
     """The prompts of a gang's private card."""
-    return [prompt_id(hive, seat), *extra_ids(hive.gangs[seat], seat)]
+    return [*prompt_ids(hive, seat), *extra_ids(hive.gangs[seat], seat)]
 
 
 def resume_id(gang: Gang) -> str:

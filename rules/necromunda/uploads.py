@@ -8,7 +8,7 @@ from rules.core.files import Upload
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section, only
 from rules.core.text import command, count, listing
-from rules.necromunda import books, crew, founding, holdings, lists, steps, territories
+from rules.necromunda import books, crew, cycles, founding, holdings, lists, steps, territories
 from rules.necromunda.state import Gang, Hive
 
 
@@ -51,7 +51,7 @@ class ImportGang(Action[Hive]):
     dice_help = founding.Found.dice_help
 
     file: Annotated[Upload | None, Option("YakTribe JSON, or CSV with name, role and cost")] = None
-    lines: Annotated[str | None, Option("A fighter a line: Krag, Champion, 245", long=True)] = None
+    lines: Annotated[str | None, Option("A fighter a line: Krag, Champion, 245", label="Fighters", long=True)] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         seat = ctx.seat
@@ -106,4 +106,8 @@ class UploadTable(Action[Hive]):
     def apply(self, hive: Hive, ctx: Context) -> None:
         use_table(hive, self.file)
         lines = [f"{len(hive.territories)} territories. {command('gang territories')} lists them."]
-        ctx.tell(EVERYONE, Card(title=f"Now playing with {self.file.name}", lines=lines))
+        ctx.tell(
+            EVERYONE,
+            Card(title=f"Now playing with {self.file.name}", lines=lines),
+            ask=["start", "join", cycles.prompt_id(hive)],
+        )

@@ -158,5 +158,5 @@ def test_a_replayed_acceptance_never_becomes_a_challenge():
 def test_the_honours_name_the_champions_of_this_season_and_of_earlier_ones():
     game = adjust(Game(c=1100).fight(B), "seasons won", 2)
     honours = [plain(line) for line in RULESET.honours(game.state)]
-    assert honours[0] == f"🏆 Champions: {B} (1 main win)"
+    assert honours[0] == f"🏆 Champions: {B}"
     assert honours[-2:] == [f"Richest: {C} (1100)", f"Earlier seasons won: {A} (2)"]

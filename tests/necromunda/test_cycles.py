@@ -214,6 +214,20 @@ def test_a_gang_that_has_joined_but_is_not_founded_comes_last():
     game.do(B, Rewards, reputation=-1)
     game.do("Late", Join, name="Late")
     assert words(RULESET.standings(game.state).card).endswith("4. Late · not yet founded")
+    assert [row[0] for row in RULESET.standings(game.state).rows] == [A, C, B]
+
+
+def test_a_main_and_a_side_gang_share_their_buttons_for_rewards_and_casualties():
+    (notice,) = Game().fight(side=True).last.notices
+    labels = [button.label for ask in notice.asks for button in ask.buttons]
+    assert {"Finish downtime", "Roll income", "Enter casualties"} <= set(labels) and len(labels) == len(set(labels))
+
+
+def test_no_public_card_offers_to_keep_a_roll_that_it_does_not_show():
+    game = Game().fight()
+    game.do(A, Income)
+    (notice,) = game.do(C, Leave).notices
+    assert "Keep" in game.owed_by(A) and "Keep" not in [button.label for ask in notice.asks for button in ask.buttons]
 
 
 def test_rebuilding_credits_end_with_their_downtime_when_another_is_waiting():

@@ -1,5 +1,7 @@
 import json
+import re
 from importlib import resources
+from pathlib import Path
 
 import pytest
 
@@ -44,6 +46,7 @@ def test_yaktribe_founds_a_gang_whose_rating_is_its_living_fighters():
         {"lines": "Krag, Champion, 245\n\nZoë, Juve, 55\n"},
         {"lines": "Krag, Champion, 245 Zoë, Juve, 55"},
         {"lines": "Krag, Champion, 245cr; Zoë, Juve, 55 credits;"},
+        {"lines": "```csv\nKrag, Champion, 245\nZoë, Juve, 55\n```"},
         {"lines": "1. Krag,Champion,245\n2. Zoë,Juve,55"},
         {"lines": "Name\tType\tCost\nKrag\tChampion\t245\nZoë\tJuve\t55"},
         {"file": upload("Krag;Champion;245\r\nZoë;Juve;55\r\n", encoding="cp1252")},
@@ -77,6 +80,15 @@ def test_a_list_reads_the_same_however_it_is_saved_or_typed(given):
 )
 def test_a_bad_list_is_refused_with_its_cause(given, why):
     assert why in Game().refusal(A, ImportGang, **given)
+
+
+def test_the_examples_in_the_manual_can_be_read():
+    page = (Path(__file__).parents[2] / "docs" / "necromunda.md").read_text("utf-8")
+    *lists, table = re.findall(r"```(?:text|csv|json)\n(.*?)```", page, re.DOTALL)
+    games = [Game(file=upload(table), dice={}) for _ in lists]
+    for game, listed in zip(games, lists, strict=True):
+        game.do(A, ImportGang, file=upload(listed))
+    assert [game[A].rating for game in games] == [300, 245, 245] and games[0].state.territories["Vault"].rare
 
 
 def test_fighters_of_one_name_are_numbered():

@@ -126,7 +126,7 @@ async def test_a_gang_is_founded_listed_and_nursed_by_forms_alone(hive):
     await hive.do("orlock", "fill dice:2 3")
     await hive.do("orlock", "press Pay 50 (table dice)")
     await hive.do("orlock", "fill dice:6")
-    await hive.do("orlock", "press Search for a territory (table dice)")
+    await hive.do("orlock", "press Search for a territory, for 1 (table dice)")
     await hive.do("orlock", "fill dice:61 62 63")
     await hive.do("orlock", "press Take Slave market")
     await hive.do("orlock", "fill give:Toxic dump")

@@ -132,7 +132,7 @@ class Audited(Game):
     def finish_downtimes(self, seats):
         for seat in seats:
             while steps.step(self.state, seat):
-                (prompt,) = (each for each in self.prompts if each.id == steps.prompt_id(self.state, seat))
+                (prompt,) = (each for each in self.prompts if each.id == steps.prompt_ids(self.state, seat)[0])
                 answer = next((each for each in prompt.answers if not each.ask), prompt.answers[0])
                 self.do(seat, answer.action, **answer.values)
 

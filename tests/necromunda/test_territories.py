@@ -239,6 +239,13 @@ def test_the_mould_rerolls_one_permanent_injury_and_cannot_kill(reroll, state, i
     assert game[A].fighter("Krag").injuries == ["-1 WS"] and game[B].credits == 0
 
 
+def test_a_late_casualtys_card_names_the_injury_that_the_mould_could_reroll():
+    game = holding("Stinger Mould batch", "Toxic dump", "Road block").listed().fight()
+    game.collect()
+    game.do(A, Injury, fighter="Zed", dice="52")
+    assert "Zed (52): -1 BS" in game.said
+
+
 def test_the_mould_is_not_offered_for_a_death_and_by_default_the_injury_stands():
     game = holding("Stinger Mould batch", "Corpse farm", "Road block").listed().fight()
     game.do(A, Injury, fighter="Zed, Runt", dice="52 66")
