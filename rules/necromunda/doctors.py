@@ -6,7 +6,7 @@ from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.text import bold, listing
-from rules.necromunda import books, crew, injuries, steps
+from rules.necromunda import books, crew, injuries, receipts
 from rules.necromunda.state import Entry, Fighter, Gang, Hive
 
 
@@ -27,9 +27,7 @@ def _quote(seat: str, fighter: Fighter, ctx: Context) -> list[Entry]:
         return []
     first, second = ctx.dice.roll("the chirurgeon's fee", seat, number=2)
     fighter.fee = (first + second) * 10
-    return [
-        Entry(what=f"The chirurgeon asks ({first} + {second}) × 10 = {fighter.fee} for {fighter.name} (house rule)")
-    ]
+    return [Entry(what=f"Fee for {fighter.name}: {fighter.fee} = ({first} + {second}) × 10")]
 
 
 def _dies(hive: Hive, seat: str, fighter: Fighter, ctx: Context) -> list[Entry]:
@@ -50,7 +48,7 @@ def _chirurgeon(hive: Hive, seat: str, fighter: Fighter, halved: bool, ctx: Cont
         if entries and not ctx.dice.thrown:
             return [*entries, Entry(what=f"With {gang.credits} credits you can't pay {fee}")]
         raise Refused(
-            f"The chirurgeon wants {fee} credits, and you have {gang.credits}; income comes after the doctors. "
+            f"That costs {fee} credits, and you have {gang.credits}. Income comes after the doctors. "
             "1 reputation halves the full fee, and the rogue doc is free."
         )
     if halved:
@@ -71,12 +69,13 @@ def _rogue_doc(hive: Hive, seat: str, fighter: Fighter, ctx: Context) -> list[En
     return [entry, *(_dies if die <= 3 else _maimed)(hive, seat, fighter, ctx)]
 
 
-class Doctor(steps.DowntimeAction):
+class Doctor(receipts.DowntimeAction):
     """Take a critically injured fighter to the chirurgeon or the rogue doc."""
 
     kind = "gang doctor"
     heading = "Doctor"
     rolls = True
+    dice_help = "The fee's 2D6 if it is not known yet, the doctor's D6, then a D6 for any injury"
 
     doctor: Annotated[
         Literal["chirurgeon", "rogue", "none"],
@@ -88,10 +87,10 @@ class Doctor(steps.DowntimeAction):
     def apply(self, hive: Hive, ctx: Context) -> None:
         seat = ctx.seat
         fighter = _patient(self.gang(hive, ctx), self.fighter)
-        self.pin_fighters([fighter])
+        self.pin(fighter=crew.ids([fighter]))
         if self.doctor == "chirurgeon":
             entries = _chirurgeon(hive, seat, fighter, self.halve, ctx)
-            self.pin("purse", "too little" if fighter.fee else "enough")
+            self.pin(purse="too little" if fighter.fee else "enough")
         elif self.halve:
             raise Refused("Only the chirurgeon has a fee to halve.")
         elif self.doctor == "rogue":
@@ -101,15 +100,16 @@ class Doctor(steps.DowntimeAction):
         self.report(hive, entries, ctx)
 
 
-class AskFee(steps.DowntimeAction):
+class AskFee(receipts.DowntimeAction):
     kind = "gang ask-fee"
-    heading = "The chirurgeon's fee"
+    heading = "Chirurgeon"
     slash = False
     rolls = True
+    dice_help = "2D6 for the fee, such as 3 5"
 
     fighter: str
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         fighter = _patient(self.gang(hive, ctx), self.fighter)
-        self.pin_fighters([fighter])
+        self.pin(fighter=crew.ids([fighter]))
         self.report(hive, _quote(ctx.seat, fighter, ctx), ctx)

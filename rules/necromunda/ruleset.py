@@ -21,6 +21,7 @@ from rules.necromunda import (
     doctors,
     downtime_prompts,
     equaliser,
+    extras,
     facts,
     fighters,
     founding,
@@ -29,12 +30,12 @@ from rules.necromunda import (
     injuries,
     reputation,
     results,
+    spoils,
     standings,
     steps,
     takeovers,
     territories,
     turf,
-    underdogs,
     uploads,
     work,
     workshop,
@@ -59,9 +60,9 @@ class Necromunda(Ruleset[Hive]):
         *(fighters.Hire, fighters.EditFighter, fighters.SetRating, fighters.Spend, fighters.Sell),
         *(challenges.Challenge, challenges.Accept, challenges.Decline, calling_off.CallOff),
         *(takeovers.AttackTerritory, takeovers.TakeoverHere, takeovers.NeverMind),
-        *(equaliser.Equalise, equaliser.PickBoon, workshop.Workshop, underdogs.Worthy),
+        *(equaliser.Equalise, equaliser.PickBoon, workshop.Workshop, spoils.Worthy),
         *(injuries.Injury, injuries.Mould, injuries.CaveIn, doctors.Doctor, doctors.AskFee),
-        *(income.Resume, income.Rewards, income.Discard, income.Income, income.Bank, income.Bazaar),
+        *(income.Resume, spoils.Rewards, spoils.Discard, income.Income, income.Bank, income.Bazaar),
         *(work.Work, work.Pits, reputation.Reputation, reputation.Choices, reputation.Exchange),
         *(cards.ShowTable, cycles.CloseSeason),
     )
@@ -78,16 +79,17 @@ class Necromunda(Ruleset[Hive]):
         cycles.start(hive, ctx)
 
     def prompts(self, hive: Hive) -> Iterator[Prompt]:
+        at = {seat: steps.step(hive, seat) for seat in hive.gangs}
         yield from battle_prompts.unfounded(hive)
         if hive.phase == "live":
             yield from battle_prompts.challenges(hive)
-            yield from battle_prompts.main_battles(hive)
             for fight in hive.fights.values():
                 if hive.battles[fight.id].report is None:
                     yield from battle_prompts.before_play(hive, fight)
+            yield from downtime_prompts.owed(hive, at)
             yield from founding.prompts(hive)
-            yield from downtime_prompts.owed(hive)
-        yield from downtime_prompts.shop(hive)
+            yield from battle_prompts.main_battles(hive)
+        yield from extras.prompts(hive, at)
 
     def seat_left(self, hive: Hive, seat: str, ctx: Context) -> None:
         challenges.drop(hive, [fight for fight in hive.challenges.values() if seat in fight.crews])
@@ -108,7 +110,9 @@ class Necromunda(Ruleset[Hive]):
     def result_without_battle(self, hive: Hive, winner: str, ctx: Context) -> None:
         for fight in hive.challenges.values():
             if ctx.acting in fight.crews:
-                raise Refused(f"That battle opens when {list(fight.crews)[1]} press Accept. Report it after that.")
+                raise Refused(
+                    f"That battle opens when {fight.enemy(fight.challenger)} press Accept. Report it after that."
+                )
         raise Refused(f"No battle is open. Open it with {command('gang battle')}, even if you have played it already.")
 
     def timer_due(self, hive: Hive, timer: str, ctx: Context) -> None:

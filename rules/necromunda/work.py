@@ -10,11 +10,11 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.names import match
 from rules.core.text import bold, command, count
-from rules.necromunda import books, crew, earnings, steps
+from rules.necromunda import books, crew, earnings, receipts
 from rules.necromunda.state import Entry, Gang, Hive
-from rules.necromunda.territories import CHECKS
+from rules.necromunda.territories import CHECKS, PIT_FIGHTERS
 
-PIT_FIGHTERS, PIT_XP, PIT_BET = 3, 2, 5
+PIT_XP, PIT_BET = 2, 5
 # A profile writes most targets as 4+.
 _AS_PRINTED = BeforeValidator(lambda typed: typed.removesuffix("+") if isinstance(typed, str) else typed)
 
@@ -38,16 +38,22 @@ def _suggest_work(hive: Hive, seat: str | None, filled: Mapping[str, Any]) -> li
     return [each.name for each in hive.held(seat) if each.effect in CHECKS] if seat and seat in hive.gangs else []
 
 
-class Work(steps.DowntimeAction, crew.NamesFighters):
+class Work(receipts.DowntimeAction, crew.NamesFighters):
     """Send a fighter to work a territory, for double income."""
 
     kind = "gang work"
     heading = "At work"
     rolls = True
+    dice_help = "A D6; 2D6 for Intelligence or Leadership"
 
     territory: Annotated[str, Option("Which territory", _suggest_work)]
-    fighter: Annotated[str, Option("Who works; their gear can't go to the stash first", crew.suggest("fit"))]
-    target: Annotated[int, Option("The characteristic on their profile"), Field(ge=1, le=12), _AS_PRINTED]
+    fighter: Annotated[str, Option("Their gear can't be stashed first", crew.suggest("fit"))]
+    target: Annotated[
+        int,
+        Option("From their profile. A pass doubles the income; a mishap means recovery", label="Their characteristic"),
+        Field(ge=1, le=12),
+        _AS_PRINTED,
+    ]
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         seat, gang = ctx.seat, _main_downtime(self.gang(hive, ctx))
@@ -61,9 +67,10 @@ class Work(steps.DowntimeAction, crew.NamesFighters):
         if territory not in earnings.workable(hive, seat):
             raise Refused(f"{name} takes one worker each time that it pays. The next is after your next main battle.")
         fighter = crew.fit(gang, self.fighter)
-        self.pin_fighters([fighter])
+        self.pin(fighter=crew.ids([fighter]))
         dice, passed, mishap = _check(territory.effect, self.target, seat, ctx)
         downtime.worked.append(name)
+        gang.workers[name] = fighter.name, self.target
         working = f"{territory.effect.title()} {self.target}, rolled {' + '.join(map(str, dice))}"
         what = f"{bold(fighter.name)} works {name} and {'passes' if passed else 'fails'} ({working})"
         entries = [books.earn(gang, what, earnings.single(hive, seat, territory) * passed)]
@@ -73,15 +80,21 @@ class Work(steps.DowntimeAction, crew.NamesFighters):
         self.report(hive, entries, ctx)
 
 
-class Pits(steps.DowntimeAction, crew.NamesFighters):
+class Pits(receipts.DowntimeAction, crew.NamesFighters):
     """Send up to three fighters into your Fighting pits."""
 
     kind = "gang pits"
     heading = "Fighting pits"
     rolls = True
+    dice_help = "A D6 for each fighter, such as 3 5"
 
     fighter: Annotated[str, Option("Who fights; commas between several of one WS", crew.suggest("fit"), many=True)]
-    target: Annotated[int, Option("Their Weapon Skill: 4 for 4+"), Field(ge=1, le=6), _AS_PRINTED]
+    target: Annotated[
+        int,
+        Option("4 for 4+. A pass is 2 XP; a 1 is a flesh wound", label="Their Weapon Skill"),
+        Field(ge=1, le=6),
+        _AS_PRINTED,
+    ]
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang, entries = _main_downtime(self.gang(hive, ctx)), []
@@ -89,7 +102,7 @@ class Pits(steps.DowntimeAction, crew.NamesFighters):
         if not hive.has(ctx.seat, "pits"):
             raise Refused("You hold no Fighting pits. One that you have just won opens after your next main battle.")
         fighters = crew.several(gang, self.fighter)
-        self.pin_fighters(fighters)
+        self.pin(fighter=crew.ids(fighters))
         for fighter in fighters:
             if fighter.name in sent or len(sent) == PIT_FIGHTERS:
                 raise Refused(
