@@ -21,7 +21,6 @@ from bot.demo.server import controls, simulate
 from rules.campaigns.entries import Journal
 from rules.campaigns.history import Viewer
 from rules.campaigns.registry import RULESETS
-from rules.core import engine
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from rules.imperial_storm import RULESET, buying, intelligence, situation, starmap, suggestions, turns
@@ -367,7 +366,7 @@ def contact_as_red_hears_it(reserve, blue_at_first, gold_goes_to):
         step()
         listen()
     assert (game.state.turn, game.team("Red").squadrons["X-wing 1"].craft) == (3, 5)
-    return heard + [notice for notice in game.notices if engine.reaches(notice, "Red", False)]
+    return heard + [notice for notice in game.notices if notice.reaches("Red", False)]
 
 
 def test_a_team_in_contact_learns_of_the_force_before_it_and_nothing_else():
