@@ -12,12 +12,15 @@ from bot.pictures.lettering import Colour, write
 from bot.pictures.tokens import INK, WHITE, stamp
 from rules.views.hexmap import Force, HexMap, Thrust
 
-WIDTH, WIDEST = 1200, 2000
+WIDTH, WIDEST = 1200, 1400
+_COLOURS = 64  # with the width, this keeps 300 contested hexes under 400 KB
 GREY: Colour = (176, 184, 204)
-_MARGIN, _HEADER, _LINE, _KEY = 24, 140, 62, 280  # at the narrowest width
-_LARGEST, _SMALLEST = 110, 60  # a hex's radius
+_MARGIN, _HEADER, _LINE = 24, 140, 62  # at the narrowest width
+_LARGEST, _SMALLEST = 110, 50  # a hex's radius
 _ACROSS = ((1, 1), (0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1))  # the cell over each edge, in columns and half-rows
+_BAND = 0.32  # of a radius; half of it lies inside the hex
 _FINE = 3  # shapes are drawn this many times larger, for smooth edges
+_RISING, _OPEN, _SETTLED = "Being built", "Battle to play", "Attack settled"
 Cell = tuple[int, int]
 
 
@@ -25,11 +28,10 @@ Cell = tuple[int, int]
 class Chart:
     """What does not change as the war goes on."""
 
-    backdrop: Image.Image
+    backdrop: Image.Image  # down to the foot of the map
     centres: dict[str, tuple[int, int]]
     radius: int
     scale: float
-    foot: int  # where the map ends and the list of armies begins
 
 
 def _cell(name: str) -> Cell:
@@ -56,16 +58,14 @@ def _tile(kind: str, radius: int) -> Image.Image:
 
 @lru_cache(maxsize=256)
 def _border(edges: tuple[bool, ...], radius: int) -> Image.Image:
-    """A mask: a faint wash over the hex, and a band inside those edges where the territory ends."""
+    """A mask: a band inside those edges where the territory ends."""
     size = (radius + 2) * _FINE
     reach, mask = (radius + 0.5) * _FINE, Image.new("L", (2 * size, 2 * size))
     pen, outline = ImageDraw.Draw(mask), [_corner(i, reach, size) for i in range(6)]
-    pen.polygon(outline, fill=34)
-    for depth, strength in ((0.44, 70), (0.27, 255)):
-        for edge in (index for index in range(6) if edges[index]):
-            pen.line((outline[edge], outline[(edge + 1) % 6]), strength, round(reach * depth))
-            for end in (edge, (edge + 1) % 6):
-                pen.circle(outline[end], reach * depth / 2, fill=strength)
+    for edge in (index for index in range(6) if edges[index]):
+        pen.line((outline[edge], outline[(edge + 1) % 6]), 255, round(reach * _BAND))
+        for end in (edge, (edge + 1) % 6):
+            pen.circle(outline[end], reach * _BAND / 2, fill=255)
     inside = Image.new("L", mask.size)
     ImageDraw.Draw(inside).polygon(outline, fill=255)
     inside.paste(mask, mask=inside.copy())
@@ -73,7 +73,7 @@ def _border(edges: tuple[bool, ...], radius: int) -> Image.Image:
 
 
 @lru_cache(maxsize=4)
-def _chart(land: tuple[tuple[str, str], ...], lines: int) -> Chart:
+def _chart(land: tuple[tuple[str, str], ...]) -> Chart:
     cells = {name: _cell(name) for name, _ in land}
     left, top = (min(values) for values in zip(*cells.values(), strict=True))
     right, bottom = (max(values) for values in zip(*cells.values(), strict=True))
@@ -83,7 +83,7 @@ def _chart(land: tuple[tuple[str, str], ...], lines: int) -> Chart:
     scale = width / WIDTH
     radius = int(min(_LARGEST, fit * scale))
     foot = round((_HEADER + _MARGIN) * scale + down * radius)
-    image = Image.new("RGB", (width, foot + round((lines * _LINE + _KEY) * scale)), INK)
+    image = Image.new("RGB", (width, foot), INK)
     pen, chance = ImageDraw.Draw(image, "RGBA"), random.Random(40)
     for _ in range(260):
         at = (chance.uniform(0, width), chance.uniform(_HEADER * scale, foot))
@@ -95,37 +95,36 @@ def _chart(land: tuple[tuple[str, str], ...], lines: int) -> Chart:
     }
     for name, kind in land:
         stamp(image, _tile(kind, radius), *centres[name])
-    _key(image, foot + lines * _LINE * scale, scale)
-    return Chart(image, centres, radius, scale, foot)
+    return Chart(image, centres, radius, scale)
 
 
-def _key(image: Image.Image, top: float, scale: float) -> None:
-    size = round(46 * scale)
-    ImageDraw.Draw(image).line((0, top + 12 * scale, image.width, top + 12 * scale), (48, 54, 80), round(2 * scale))
-    marks = [(_swatch(kind, round(52 * scale)), kind.title()) for kind in art.GROUND]
-    marks += [(art.structure(kind, size), kind.removesuffix(" Generator")) for kind in art.STRUCTURES]
-    marks += [
-        (art.structure("Bastion", size, finished=False), "Being built"),
-        (art.arrow(WHITE, 0, size, open_=True), "Battle to play"),
-        (art.arrow(WHITE, 0, size, open_=False), "Attack settled"),
-        (_plate(size), "Under attack"),
-    ]
-    for index, (mark, text) in enumerate(marks):
-        x, y = (52 + 292 * (index % 4)) * scale, top + (54 + 61 * (index // 4)) * scale
-        stamp(image, mark, x, y)
-        write(image, (x + 36 * scale, y), text, round(29 * scale), GREY, width=round(210 * scale), align=0, bold=False)
+def _legend(view: HexMap) -> tuple[str, ...]:
+    """The marks that are on this map."""
+    used = {*view.land.values(), *view.structures.values(), *view.building.values()}
+    used |= {_OPEN if thrust.open else _SETTLED for thrust in view.thrusts} | {_RISING * bool(view.building)}
+    return tuple(each for each in (*art.GROUND, *art.STRUCTURES, _RISING, _OPEN, _SETTLED) if each in used)
 
 
-def _swatch(kind: str, size: int) -> Image.Image:
-    image = Image.new("RGBA", (size, size), art.GROUND[kind])
-    image.alpha_composite(art.terrain(kind, size - 6), (3, 2))
+@lru_cache(maxsize=16)
+def _key(legend: tuple[str, ...], width: int) -> Image.Image:
+    scale = width / WIDTH
+    image = Image.new("RGB", (width, round((32 + _LINE * -(-len(legend) // 4)) * scale)), INK)
+    ImageDraw.Draw(image).line((0, 12 * scale, width, 12 * scale), (48, 54, 80), round(2 * scale))
+    for index, name in enumerate(legend):
+        x, y = (52 + 292 * (index % 4)) * scale, (54 + _LINE * (index // 4)) * scale
+        stamp(image, _mark(name, round(50 * scale)), x, y)
+        text = name[0].upper() + name[1:].removesuffix(" Generator")
+        write(image, (x + 36 * scale, y), text, round(31 * scale), GREY, width=round(214 * scale), align=0, bold=False)
     return image
 
 
-def _plate(size: int) -> Image.Image:
-    image = Image.new("RGBA", (size + size // 6, size * 3 // 4))
-    ImageDraw.Draw(image).rounded_rectangle((0, 0, image.width - 1, image.height - 1), size / 6, WHITE)
-    write(image, (image.width / 2, image.height / 2), "A1", size * 3 // 5, INK)
+def _mark(name: str, size: int) -> Image.Image:
+    if name in (_OPEN, _SETTLED):
+        return art.arrow(WHITE, 0, size, open_=name == _OPEN)
+    if name not in art.GROUND:
+        return art.structure("Bastion" if name == _RISING else name, size, finished=name != _RISING)
+    image = Image.new("RGBA", (size, size), art.GROUND[name])
+    image.alpha_composite(art.terrain(name, size - 6), (3, 2))
     return image
 
 
@@ -141,7 +140,7 @@ def _territory(image: Image.Image, chart: Chart, force: Force) -> None:
 def _armies(image: Image.Image, chart: Chart, forces: list[Force], lines: int) -> None:
     scale = chart.scale
     for index, force in enumerate(forces):
-        x, y = (52 + 584 * (index // lines)) * scale, chart.foot + (index % lines + 0.5) * _LINE * scale
+        x, y = (52 + 584 * (index // lines)) * scale, chart.backdrop.height + (index % lines + 0.5) * _LINE * scale
         stamp(image, art.emblem(force.banner, round(62 * scale)), x, y)
         end, size = x + 516 * scale, round(36 * scale)
         if force.serves is None:
@@ -189,8 +188,12 @@ def _name(image: Image.Image, chart: Chart, name: str, *, contested: bool) -> No
 def draw(data: str) -> Image.Image:
     view = HexMap.model_validate_json(data)
     lines = (len(view.forces) + 1) // 2
-    chart = _chart(tuple(view.land.items()), lines)
-    image, radius, scale = chart.backdrop.copy(), chart.radius, chart.scale
+    chart = _chart(tuple(view.land.items()))
+    (width, foot), radius, scale = chart.backdrop.size, chart.radius, chart.scale
+    key = _key(_legend(view), width)
+    image = Image.new("RGB", (width, foot + round(lines * _LINE * scale) + key.height), INK)
+    image.paste(chart.backdrop)
+    image.paste(key, (0, image.height - key.height))
     write(image, (image.width / 2, 46 * scale), view.title, round(50 * scale), WHITE, width=round(1140 * scale))
     write(image, (image.width / 2, 100 * scale), view.subtitle, round(33 * scale), GREY, bold=False)
     for force in view.forces:
@@ -205,4 +208,4 @@ def draw(data: str) -> Image.Image:
     for name in chart.centres:
         _name(image, chart, name, contested=name in contested)
     _armies(image, chart, view.forces, lines)
-    return image
+    return image.quantize(_COLOURS, Image.Quantize.FASTOCTREE)

@@ -1,6 +1,7 @@
 """Generated, edited and uploaded maps, and their picture."""
 
 import io
+import random
 from collections import Counter
 from itertools import combinations
 
@@ -11,10 +12,11 @@ from bot import pictures
 from bot.pictures import hex_art
 from rules.core.files import Upload
 from rules.core.lifecycle import Start
+from rules.core.notices import Picture
 from rules.core.seats import Join, Leave
 from rules.planetary_empires import RULESET, atlas, hexes, terraform
 from rules.planetary_empires.setup import EditHex, ExportMap, Reroll, UploadMap
-from rules.views.hexmap import BANNERS, HexMap
+from rules.views.hexmap import BANNERS, Force, HexMap
 from tests.harness.table import GM, Table
 from tests.planetary_empires.front import Front, board, refused
 
@@ -136,15 +138,22 @@ def test_the_picture_shows_owners_structures_and_attacks():
     after = atlas.picture(front.attack("Red", "C2").state)
     view = HexMap.model_validate_json(after.data)
     assert [(each.origin, each.target, each.open) for each in view.thrusts] == [("B2", "C2", True)]
-    assert view.structures == {"C2": "Bastion"} and "Red attacks C2" in after.alt and "Blue: C2 and F8" in after.alt
+    assert (
+        view.structures == {"C2": "Bastion"}
+        and "Red attacks C2" in after.alt
+        and "Blue: C2 and F8" in after.alt
+    )
     assert pictures.draw(before) != pictures.draw(after)
 
 
-def test_three_hundred_hexes_and_twelve_armies_are_drawn():
-    table = lobby(12)
-    table.do(GM, Reroll, hexes=300)
-    png = pictures.draw(atlas.picture(table.state))
-    assert Image.open(io.BytesIO(png)).width > 1600 and len(png) < 2 * 2**20
+def test_the_most_crowded_map_is_under_400_kb():
+    rng, names = random.Random(1), [f"{column}{row}" for column in "ABCDEFGHIJKLMNO" for row in range(1, 21)]
+    land = {name: rng.choice(list(hex_art.GROUND)) for name in names}
+    structures = {name: rng.choice(hex_art.STRUCTURES) for name in names}
+    forces = [Force(name=f"Army {n}", banner=n, hexes=names[n::12]) for n in range(12)]
+    view = HexMap(title="Crowded", subtitle="Round 8", land=land, forces=forces, structures=structures)
+    png = pictures.draw(Picture.of(view, ""))
+    assert Image.open(io.BytesIO(png)).width > 1200 and len(png) < 400_000
 
 
 def test_no_two_armies_share_a_shape():
