@@ -1,12 +1,12 @@
 """The one advance that each battle earns."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from rules.core.actions import Choice, Option
 from rules.core.context import Context
 from rules.core.model import Refused
-from rules.core.names import match
+from rules.core.names import find, match
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, listing
 from rules.planetary_empires import debriefs
@@ -24,6 +24,7 @@ from rules.planetary_empires.pool import Unit
 from rules.planetary_empires.state import Army, Debrief, Planet
 
 DETAILS = {IRON_DIPLOMAT: "codex", TACTICAL_GENIUS: "strategic asset"}
+_TABLES = {table: Choice(table, f"{table}: {', '.join(row)}") for table, row in ADVANCES.items()}
 
 
 def why_not(army: Army, unit: Unit, advance: str) -> str | None:
@@ -47,13 +48,16 @@ def _categories(army: Army, unit: Unit) -> list[str]:
     return [category for category in ADVANCES if legal(army, unit, category)]
 
 
-def eligible(planet: Planet, debrief: Debrief) -> list[str]:
+def candidates(planet: Planet, debrief: Debrief) -> Iterator[str]:
     army, units = planet.armies[debrief.seat], planet.pool(debrief.seat)
-    survivors = (
-        name for name in debriefs.took_part(planet, debrief) if not debrief.wiped_out or name in debrief.escaped
-    )
-    able = (name for name in survivors if debrief.may_advance and name in units and name not in army.shaken)
-    return [name for name in able if len(army.advances.get(name, ())) < 2 or legal(army, units[name], "Hero")]
+    for name in debriefs.unaccounted(planet, debrief) if debrief.may_advance else ():
+        survived = name in units and name not in army.shaken and (not debrief.wiped_out or name in debrief.escaped)
+        if survived and (len(army.advances.get(name, ())) < 2 or legal(army, units[name], "Hero")):
+            yield name
+
+
+def eligible(planet: Planet, debrief: Debrief) -> list[str]:
+    return list(candidates(planet, debrief))
 
 
 def picks(planet: Planet, debrief: Debrief) -> list[str]:
@@ -70,27 +74,34 @@ def grant(planet: Planet, debrief: Debrief, unit: str, advance: str, lines: list
         army.revered = "taken"
     planet.debriefs.remove(debrief)
     effect = [EFFECTS[advance]] if advance in EFFECTS else []
-    announce(planet, debrief.seat, f"{debrief.seat}: {unit} gains {advance}", lines + effect, ctx)
+    announce(planet, debrief.seat, f"{debrief.seat}: {unit} gained {advance}", lines + effect, ctx)
 
 
 def _suggest_units(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
     if (debrief := debriefs.current(planet).get(seat or "")) is None:
         return []
     has = planet.armies[debrief.seat].advances
-    return [Choice(n, f"{n}: has {listing(has[n])}" if n in has else n) for n in eligible(planet, debrief)]
+    return [Choice(n, f"{n} ({listing(has[n])})" if n in has else n) for n in eligible(planet, debrief)]
+
+
+def _suggest_categories(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
+    """The tables that the unit named, or else some survivor, could roll on."""
+    if (debrief := debriefs.current(planet).get(seat or "")) is None:
+        return list(_TABLES.values())
+    army, units, able = planet.armies[debrief.seat], planet.pool(debrief.seat), eligible(planet, debrief)
+    able = [named] if (named := find(str(filled.get("unit")), able)) else able
+    return [choice for table, choice in _TABLES.items() if any(legal(army, units[name], table) for name in able)]
 
 
 class Advance(debriefs.Debriefing):
-    """After a battle, roll an advance for one unit that survived it."""
+    """Roll an advance for one unit that survived a battle."""
 
     kind = "army advance"
     rolls = True
+    dice_help = "The D6 that you threw, such as 4"
 
     unit: Annotated[str, Option("A unit that fought, and neither fell nor ran", _suggest_units)]
-    category: Annotated[
-        Literal["Field Craft", "Melee", "Gunnery", "Vehicle Crew", "Hero"],
-        Option("The table to roll on; Vehicle Crew is for vehicles, and Hero for heroes"),
-    ]
+    category: Annotated[str, Option("The table to roll on", _suggest_categories)]
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         debrief, army = self.owed(planet, ctx.seat, "advance", "advance to take"), planet.armies[ctx.seat]
@@ -101,6 +112,7 @@ class Advance(debriefs.Debriefing):
             if not _categories(army, unit):
                 rule = "A unit has two advances at most; only an army's one Revered Hero has a third."
             raise Refused(f"{unit.name} can't advance. {rule} Choose from {listing(able, 'or')}.")
+        self.category = match(self.category, ADVANCES, "table of advances")
         if not (choices := legal(army, unit, self.category)):
             raise Refused(
                 f"{unit.name} can't roll on {self.category}. Vehicle Crew is for vehicles, Hero is for heroes, and "
@@ -112,12 +124,12 @@ class Advance(debriefs.Debriefing):
         if advance in choices:
             grant(planet, debrief, unit.name, advance, [f"{rolled}."], ctx)
             return
-        lines = [f"{rolled}, which is {why_not(army, unit, advance)}. That makes it a free pick."]
+        lines = [f"{rolled} is {why_not(army, unit, advance)}."]
         if len(choices) == 1:
-            grant(planet, debrief, unit.name, choices[0], lines, ctx)
+            grant(planet, debrief, unit.name, choices[0], [*lines, "That leaves one to pick."], ctx)
         else:
             debrief.step, debrief.pick = "pick", (unit.name, self.category)
-            announce(planet, ctx.seat, f"{ctx.seat}: {unit.name} picks an advance", lines, ctx)
+            announce(planet, ctx.seat, f"{ctx.seat}: a free pick for {unit.name}", lines, ctx)
 
 
 class Pick(debriefs.Debriefing):
@@ -149,7 +161,7 @@ class Specify(Order):
 
     unit: str
     advance: str
-    choice: Annotated[str, Option("Its name", label="Your choice", most=40)]
+    choice: Annotated[str, Option("It can't be changed later", label="Name", most=40)]
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         has = planet.armies[ctx.seat].advances.get(self.unit, {})
@@ -157,30 +169,33 @@ class Specify(Order):
             raise Refused("That choice is made once, and has been.")
         has[self.advance] = self.choice
         lines = [f"{self.advance}'s {DETAILS[self.advance]}: {bold(self.choice)}."]
-        announce(planet, ctx.seat, f"{ctx.seat}: {self.unit} chooses", lines, ctx)
+        announce(planet, ctx.seat, f"{ctx.seat}: {self.unit}", lines, ctx)
+
+
+_ADVANCE = (
+    Answer("Advance a unit", Advance, ask=("unit", "category"), style="primary"),
+    Answer("No advance", NoAdvance),
+)
 
 
 def _detail_prompt(seat: str, unit: str, advance: str) -> Prompt:
-    this, what = {"unit": unit, "advance": advance}, DETAILS[advance]
-    answers = [Answer("Name the codex", Specify, this, ("choice",))]
+    this, what, menu = {"unit": unit, "advance": advance}, DETAILS[advance], ""
+    answers = [Answer("Name the codex", Specify, this, ("choice",), "primary")]
     if advance == TACTICAL_GENIUS:
-        answers = [Answer(asset, Specify, {**this, "choice": asset}) for asset in ASSETS]
+        answers, menu = [Answer(asset, Specify, {**this, "choice": asset}) for asset in ASSETS], "Choose an asset…"
         answers.append(Answer("One from my codex", Specify, this, ("choice",)))
-    return Prompt(f"detail-{seat}-{unit}-{advance}", f"choose {unit}'s {what}", answers, (seat,))
+    return Prompt(f"detail-{seat}-{unit}-{advance}", f"choose the {what} for {unit}", answers, (seat,), menu=menu)
 
 
 def prompts(planet: Planet, timer: str) -> Iterator[Prompt]:
     for seat, debrief in debriefs.current(planet).items():
+        id_ = debriefs.prompt_id(debrief)
         if debrief.step == "advance":
-            text = f"advance one unit that survived {debrief.hex}, or lose the advance"
-            answers = [Answer("Advance a unit", Advance, ask=("unit", "category"), style="primary")]
-            answers.append(Answer("No advance", NoAdvance))
+            yield Prompt(id_, f"advance a survivor of {debrief.hex} (default: none)", _ADVANCE, (seat,), timer=timer)
         elif debrief.pick:
-            text = f"pick {debrief.pick[0]}'s advance, or it takes the first"
             answers = [Answer(advance, Pick, {"advance": advance}) for advance in picks(planet, debrief)]
-        else:
-            continue
-        yield Prompt(debriefs.prompt_id(debrief), text, answers, (seat,), timer=timer)
+            menu = f"Pick an advance for {debrief.pick[0]}…"
+            yield Prompt(id_, "pick an advance (default: the first)", answers, (seat,), timer=timer, menu=menu)
     for seat, army in planet.armies.items():
         for unit, has in army.advances.items():
             for advance, detail in has.items():

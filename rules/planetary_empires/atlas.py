@@ -2,7 +2,7 @@
 
 from rules.core.actions import Choice
 from rules.core.notices import Card, Picture
-from rules.core.text import bold, command, listing
+from rules.core.text import bold, command, count, listing
 from rules.planetary_empires import hexes
 from rules.planetary_empires.state import Planet
 from rules.views.hexmap import BANNERS, Force, HexMap, Thrust
@@ -34,9 +34,18 @@ def choice(planet: Planet, name: str, *, owner: bool = True) -> Choice:
     return Choice(name, f"{name}: {', '.join(parts)}")
 
 
+def emblem(planet: Planet, seat: str) -> str:
+    return BANNERS[planet.armies[seat].banner].glyph
+
+
 def flag(planet: Planet, seat: str) -> str:
     """The army's name, after its emblem on the map."""
-    return f"{BANNERS[planet.armies[seat].banner].glyph} {bold(seat)}"
+    return f"{emblem(planet, seat)} {bold(seat)}"
+
+
+def extent(planet: Planet, seat: str) -> str:
+    master = planet.armies[seat].master
+    return f"serving {master}" if master else count(planet.score(seat)[0], "hex", "hexes")
 
 
 def stage(planet: Planet) -> str:
@@ -44,10 +53,6 @@ def stage(planet: Planet) -> str:
     if planet.phase == "live":
         return f"Round {number} of {max(number, planet.settings.rounds)}"
     return f"Ended in round {number}" if number else "Before the war"
-
-
-def _fought_over(planet: Planet) -> list[str]:
-    return [f"{fight.attacker} attacks {fight.hex}." for fight in planet.fights.values()]
 
 
 def picture(planet: Planet) -> Picture:
@@ -78,20 +83,19 @@ def picture(planet: Planet) -> Picture:
         building=building(planet),
         thrusts=thrusts,
     )
-    return Picture.of(view, " ".join([f"Hex map. {subtitle}.", *_fought_over(planet), *held]))
+    attacks = [f"{fight.hex} is under attack by {fight.attacker}." for fight in planet.fights.values()]
+    return Picture.of(view, " ".join([f"Hex map. {subtitle}.", *attacks, *held]))
 
 
 def card(planet: Planet) -> Card:
-    lines = [
-        f"{flag(planet, seat)}: {f'serves {army.master}' if army.master else listing(planet.held_by(seat))}"
-        for seat, army in planet.armies.items()
-    ]
-    if planet.structures:
-        lines.append(f"Structures: {listing(f'{kind} at {name}' for name, kind in planet.structures.items())}.")
-    if rising := building(planet):
-        lines.append(f"Being built: {listing(f'{kind} at {name}' for name, kind in rising.items())}.")
+    lines, works = [], {**planet.structures, **{name: f"building a {kind}" for name, kind in building(planet).items()}}
+    for seat in planet.armies:
+        held = planet.held_by(seat)
+        lines.append(f"{flag(planet, seat)} · {listing(held, most=12) if held else extent(planet, seat)}")
+        lines += [f"↳ {works[name]} at {name}" for name in held if name in works]
+        lines += [f"↳ attacking {fight.hex}" for fight in planet.fights.values() if fight.attacker == seat]
     if planet.phase == "lobby":
         tools = listing((command(f"planet {each}") for each in ("reroll", "edit", "upload")), "or")
         grows = "stays as it is when more join" if planet.seed is None else "grows as players join"
         lines.append(f"This map {grows}. The GM can change it with {tools}.")
-    return Card(title=planet.name, lines=lines + _fought_over(planet), picture=picture(planet))
+    return Card(title=f"Map: {planet.name}", lines=lines, picture=picture(planet))

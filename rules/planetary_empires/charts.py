@@ -10,7 +10,10 @@ LOCALS = "locals"
 Structure = Literal["Power Station", "Shield Generator", "Manufactorum", "Bastion"]
 # What each does, for a number that is 1 next to the structure and D3 on its own hex.
 STRUCTURES: dict[str, tuple[str, str]] = {
-    "Power Station": ("terrain piece", "Power for {} (6 by 6 inches): one unit in each re-rolls its missed shots."),
+    "Power Station": (
+        "terrain piece",
+        "Power for {} (6 by 6 inches): a single unit in such a piece re-rolls its missed shots.",
+    ),
     "Shield Generator": (
         "terrain piece",
         "Shields on {} (6 by 6 inches), picked when deployment ends: nothing moves or fires through. A shield is "
@@ -18,6 +21,12 @@ STRUCTURES: dict[str, tuple[str, str]] = {
     ),
     "Manufactorum": ("destroyed unit", "Replace {} at once, into reserve. Structures can't be replaced."),
     "Bastion": ("dilapidated bastion", "Place {} anywhere on the table during deployment."),
+}
+PURPOSES = {
+    "Power Station": "re-roll shots",
+    "Shield Generator": "block terrain",
+    "Manufactorum": "replace losses",
+    "Bastion": "deploy bastions",
 }
 
 PEOPLES_HERO, IRON_DIPLOMAT, WARRIOR_KING, TRUSTED_ALLY, REVERED_HERO, TACTICAL_GENIUS = HERO_ADVANCES = (
@@ -54,7 +63,16 @@ EFFECTS = {
     "becomes a large blast.",
 }
 ASSETS = ("Ambush", "Camouflage", "Recon", "Orbital Bombardment", "Blind Barrage", "Scheduled Bombardment")
-ATTRIBUTES = ("WS", "BS", "S", "T", "W", "I", "A", "LD")
+ATTRIBUTES = {
+    "WS": "Weapon Skill",
+    "BS": "Ballistic Skill",
+    "S": "Strength",
+    "T": "Toughness",
+    "W": "Wounds",
+    "I": "Initiative",
+    "A": "Attacks",
+    "LD": "Leadership",
+}
 
 TRAITS: dict[str, tuple[str, ...]] = {
     "Command": (

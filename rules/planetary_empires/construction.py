@@ -1,24 +1,26 @@
 """The opening of a round: setting units to build structures."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from rules.core.actions import Choice, Option
 from rules.core.context import Context
 from rules.core.model import Refused
+from rules.core.names import match
 from rules.core.notices import Card, only
 from rules.core.prompts import Answer, Prompt
-from rules.core.text import bold, command, listing
+from rules.core.text import bold, listing
 from rules.planetary_empires import atlas, forces, hexes, muster, pool
-from rules.planetary_empires.charts import BUILDERS, SMALLEST, Structure
-from rules.planetary_empires.orders import Order, announce, hex_named, note
+from rules.planetary_empires.charts import BUILDERS, PURPOSES, SMALLEST, Structure
+from rules.planetary_empires.orders import Order, announce, hex_named
 from rules.planetary_empires.state import CONSTRUCTION, Planet, Project
 
 
-def why_not(planet: Planet, seat: str, name: str, structure: str | None) -> str | None:
-    standing = {**planet.structures, **atlas.building(planet)}
-    if planet.owners.get(name) != seat:
-        return f"You build only on your own hexes, and {name} is not yours."
+def _standing(planet: Planet) -> dict[str, str]:
+    return {**planet.structures, **atlas.building(planet)}
+
+
+def _obstacle(standing: Mapping[str, str], name: str, structure: str | None) -> str | None:
     if name in standing:
         return f"{name} already has a {standing[name]}, and a hex takes one structure (house rule)."
     if twin := next((each for each in hexes.around(name) if structure and standing.get(each) == structure), None):
@@ -26,16 +28,22 @@ def why_not(planet: Planet, seat: str, name: str, structure: str | None) -> str 
     return None
 
 
+def why_not(planet: Planet, seat: str, name: str, structure: str) -> str | None:
+    if planet.owners.get(name) != seat:
+        return f"You build only on your own hexes, and {name} is not yours."
+    return _obstacle(_standing(planet), name, structure)
+
+
 def _sites(planet: Planet, seat: str, structure: str | None) -> list[str]:
-    return [name for name in planet.held_by(seat) if not why_not(planet, seat, name, structure)]
+    standing = _standing(planet)
+    return [name for name in planet.held_by(seat) if not _obstacle(standing, name, structure)]
 
 
 def _suggest_sites(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
     return [atlas.choice(planet, name, owner=False) for name in _sites(planet, seat or "", filled.get("structure"))]
 
 
-def _suggest_builders(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
-    return forces.offer(forces.available(planet, seat).values()) if seat else []
+_KINDS = [Choice(kind, f"{kind}: {purpose}") for kind, purpose in PURPOSES.items()]
 
 
 def _check_stage(planet: Planet) -> None:
@@ -49,43 +57,45 @@ class Build(Order):
     kind = "army build"
 
     hex: Annotated[str, Option("Where to build", _suggest_sites)]
-    structure: Annotated[Structure, Option("What to build")]
+    structure: Annotated[str, Option("It helps you defend its hex, and those next to it", lambda *_: _KINDS)]
     units: Annotated[
         str | None,
-        Option(f"Builders worth {BUILDERS} points or more", _suggest_builders, label="Builders", many=True),
+        Option(f"Units worth {BUILDERS} points or more", forces.suggest_available, label="Builders", many=True),
     ] = None
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         _check_stage(planet)
-        army, legal = planet.armies[ctx.seat], f"Hexes where you may build a {self.structure}"
-        sites = _sites(planet, ctx.seat, self.structure)
+        kind = cast(Structure, match(self.structure, PURPOSES, "structure"))
+        army, legal = planet.armies[ctx.seat], f"Hexes where you may build a {kind}"
+        sites = _sites(planet, ctx.seat, kind)
         name = hex_named(planet, self.hex, legal, sites)
-        if why := why_not(planet, ctx.seat, name, self.structure):
+        if why := why_not(planet, ctx.seat, name, kind):
             raise Refused(f"{why} {legal}: {listing(sites)}.")
         free = forces.available(planet, ctx.seat).values()
         if pool.total(free) < BUILDERS:
             raise Refused(f"A structure takes {BUILDERS} points of units, and you have {pool.total(free)} free.")
         if self.units is None:
-            army.plan = (name, self.structure)
-            ctx.tell(only(ctx.seat), Card(title=f"A {self.structure} at {name}"), ask=[_plan_id(planet, ctx.seat)])
+            army.plan = (name, kind)
+            ctx.tell(only(ctx.seat), Card(title=f"A {kind} at {name}"), ask=[_plan_id(planet, ctx.seat)])
             return
         builders = forces.fielded(planet, ctx.seat, self.units)
         working = " + ".join(f"{unit.points} {unit.name}" for unit in builders)
         if (points := pool.total(builders)) < BUILDERS:
             others = listing((f"{unit.name} ({unit.points})" for unit in free if unit not in builders), "or")
             raise Refused(f"A structure takes {BUILDERS} points of whole units, and that is {points}. Add {others}.")
-        project = Project(seat=ctx.seat, structure=self.structure, builders=[unit.name for unit in builders])
+        project = Project(seat=ctx.seat, structure=kind, builders=[unit.name for unit in builders])
         planet.round.projects[name], army.plan = project, None
         muster.fix_pool(planet, ctx.seat)
         left = forces.strength(planet, ctx.seat)
         lines = [
-            f"Builders: {bold(points)} = {working}.",
-            f"It is ready when the round ends. Until then they fight only for {name}: "
-            f"{bold(left)} points are free, and {forces.strength(planet, ctx.seat, name)} can defend {name}.",
+            f"Builders: {f'{points} = ' * (len(builders) > 1)}{working}.",
+            f"They fight only for {name} until the round ends, when it is finished.",
+            f"{bold(left)} points free · {forces.strength(planet, ctx.seat, name)} at {name}",
         ]
         if left < SMALLEST:
-            lines.append(f"⚠️ Under {SMALLEST} points can't attack. {command('army unbuild')} takes this back.")
-        announce(planet, ctx.seat, f"{ctx.seat} builds a {self.structure} at {name}", lines, ctx)
+            lines.append(f"⚠️ Under {SMALLEST} points can't attack.")
+        ask = [f"ready-{planet.round.number}", f"unbuild-{planet.round.number}-{ctx.seat}"]
+        announce(planet, ctx.seat, f"{ctx.seat} began a {kind} at {name}", lines, ctx, ask)
 
 
 def _projects(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
@@ -106,7 +116,7 @@ class Unbuild(Order):
             raise Refused(f"You are not building there. You are building at: {listing(own)}.")
         project = planet.round.projects.pop(name)
         lines = [f"Free again: {listing(project.builders)}."]
-        announce(planet, ctx.seat, f"{ctx.seat} calls off the {project.structure} at {name}", lines, ctx)
+        announce(planet, ctx.seat, f"{ctx.seat} called off the {project.structure} at {name}", lines, ctx)
 
 
 class Ready(Order):
@@ -114,15 +124,28 @@ class Ready(Order):
 
     kind = "army ready"
 
+    ready: bool = True
+
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         _check_stage(planet)
-        unready = planet.round.unready
-        if ctx.seat not in unready:
-            raise Refused(f"Nobody is waiting for you. Still to press Ready: {listing(unready)}.")
-        unready.remove(ctx.seat)
+        now = planet.round
+        if not self.ready:
+            if ctx.seat in now.unready or ctx.seat not in now.initiative:
+                raise Refused("You have not pressed Ready.")
+            now.unready.append(ctx.seat)
+            ctx.tell(only(ctx.seat), Card(title="You are not ready"), ask=[f"ready-{now.number}"])
+            return
+        if ctx.seat not in now.unready:
+            raise Refused(f"Nobody is waiting for you. Still to press Ready: {listing(now.unready)}.")
+        now.unready.remove(ctx.seat)
         planet.armies[ctx.seat].plan = None
-        if unready:
-            note(f"{ctx.seat} is ready", ctx, f"Declarations open after {listing(unready)}.")
+        if now.unready:
+            card = Card(title="You are ready", lines=[f"Waiting for {listing(now.unready)}."])
+            ctx.tell(only(ctx.seat), card, ask=[f"unready-{now.number}", f"queue-{now.number}"])
+
+
+_READY = (Answer("Ready", Ready, style="success"), Answer("Build", Build, ask=("hex", "structure", "units")))
+_NOT_READY = (Answer("Not ready", Ready, {"ready": False}),)
 
 
 def _plan_id(planet: Planet, seat: str) -> str:
@@ -140,6 +163,16 @@ def prompts(planet: Planet) -> Iterator[Prompt]:
             text = f"choose units worth {BUILDERS} points or more"
             yield Prompt(_plan_id(planet, seat), text, answers, (seat,), timer=CONSTRUCTION, optional=True, secret=True)
     if now.unready:
-        answers = [Answer("Ready", Ready, style="success"), Answer("Build", Build, ask=("hex", "structure", "units"))]
-        text = "build if you wish, then press Ready"
-        yield Prompt(f"ready-{now.number}", text, answers, tuple(now.unready), timer=CONSTRUCTION)
+        yield Prompt(f"ready-{now.number}", "build, or press Ready", _READY, tuple(now.unready), timer=CONSTRUCTION)
+    if ready := tuple(seat for seat in now.initiative if seat not in now.unready):
+        yield Prompt(f"unready-{now.number}", "", _NOT_READY, ready, optional=True, secret=True)
+
+
+def second_thoughts(planet: Planet) -> Iterator[Prompt]:
+    now = planet.round
+    if now.stage != "construction":
+        return
+    for seat in dict.fromkeys(project.seat for project in now.projects.values()):
+        answers = [Answer(f"Stop building at {name}", Unbuild, {"hex": name}) for name in _projects(planet, seat, {})]
+        menu = "Stop building…" * (len(answers) > 1)
+        yield Prompt(f"unbuild-{now.number}-{seat}", "", answers, (seat,), optional=True, menu=menu)

@@ -1,18 +1,17 @@
-"""After a battle: how it was lost, and the units that something happened to. An army settles one battle at a time."""
+"""An army's paperwork after a battle, one battle at a time: its steps, how it was lost, and a rival's claim."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal
 
-from rules.core.actions import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.prompts import Answer, Prompt
-from rules.core.text import bold, command, count, listing
+from rules.core.text import command, count
 from rules.planetary_empires import forces, territory
 from rules.planetary_empires.orders import Order, announce, note
-from rules.planetary_empires.state import Absence, Cession, Debrief, Planet
+from rules.planetary_empires.state import Cession, Debrief, Planet
 
-_MENU = 25
 STEPS = {
     "defeat": "say how it was lost",
     "losses": "record any losses",
@@ -59,27 +58,21 @@ def prompt_id(debrief: Debrief) -> str:
     return f"debrief-{debrief.id}-{debrief.step}"
 
 
+def unaccounted(planet: Planet, debrief: Debrief) -> Iterator[str]:
+    """The units that may have fought and are still to be accounted for. Lazy, since every move asks if any are."""
+    away, only, barred = forces.missing(planet, debrief.seat, debrief.hex), debrief.only, debrief.barred
+
+    def fought(name: str) -> bool:
+        return name not in away and (only is None or name in only)
+
+    yield from (name for name in planet.pool(debrief.seat) if fought(name) and name not in barred)
+    army = planet.armies[debrief.seat]
+    bearers = forces.bearers(army, list(filter(fought, army.advances)))
+    yield from (name for name in bearers if name not in away and name not in barred)
+
+
 def took_part(planet: Planet, debrief: Debrief) -> list[str]:
-    """The units that may have fought and are still to be accounted for."""
-    units = forces.available(planet, debrief.seat, debrief.hex)
-    names = [name for name in units if debrief.only is None or name in debrief.only]
-    bearers = forces.bearers(planet.armies[debrief.seat], names)
-    names += [name for name in bearers if name not in forces.missing(planet, debrief.seat)]
-    return [name for name in names if name not in debrief.barred]
-
-
-def destroy(planet: Planet, debrief: Debrief, names: Iterable[str]) -> list[str]:
-    units, lines = planet.pool(debrief.seat), []
-    for name in names:
-        debrief.barred.append(name)
-        if name in units and not units[name].hero:
-            lines.append(
-                f"💀 {bold(name)} is destroyed. {forces.destroy(planet, debrief.seat, name, planet.round.number)}"
-            )
-        else:
-            debrief.slain.append(name)
-            lines.append(f"⚔️ {bold(name)} fell, and rolls on the hero chart.")
-    return lines
+    return list(unaccounted(planet, debrief))
 
 
 class Defeat(Debriefing):
@@ -97,79 +90,14 @@ class Defeat(Debriefing):
             if not army.ceasefires:
                 raise Refused("You have used both of your ceasefire agreements.")
             army.ceasefires -= 1
-            lines = [f"They quit the field, and are not wiped out. {count(army.ceasefires, 'ceasefire')} left."]
+            lines = [f"Now {count(army.ceasefires, 'ceasefire')} left."]
             announce(planet, ctx.seat, f"{ctx.seat} called a ceasefire at {debrief.hex}", lines, ctx)
         else:
             debrief.wiped_out, holder = True, debrief.holder or ctx.seat
             if holder in planet.armies:
                 planet.cessions.append(Cession(id=debrief.id, seat=holder, near=debrief.hex, to=debrief.cedes_to))
-            lines = [f"That costs {holder} a hex next to the battle, and no unit survived to advance."]
-            announce(planet, ctx.seat, f"{ctx.seat} was wiped out at {debrief.hex}", lines, ctx)
-
-
-def _suggest_fought(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    debrief = current(planet).get(seat or "")
-    return took_part(planet, debrief) if debrief else []
-
-
-def _suggest_units(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    return [name for name in _suggest_fought(planet, seat, filled) if name in planet.pool(seat or "")]
-
-
-def _suggest_led(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    """Only a unit with advances loses anything with its leader, and a hero is his own."""
-    fought, units = _suggest_fought(planet, seat, filled), planet.pool(seat or "")
-    return [name for name in fought if seat and name in planet.armies[seat].advances and not units[name].hero]
-
-
-class Losses(Debriefing):
-    """After a battle, name the units that something happened to."""
-
-    kind = "army losses"
-
-    destroyed: Annotated[str | None, Option("Wholly killed, and heroes who were slain", _suggest_fought, many=True)] = (
-        None
-    )
-    fled: Annotated[str | None, Option("Ran off the table: no advance", _suggest_units, many=True)] = None
-    withdrew: Annotated[
-        str | None, Option("Made a strategic withdrawal: misses the next round", _suggest_units, many=True)
-    ] = None
-    leaders: Annotated[
-        str | None, Option("Lost its leader, and so its advances", _suggest_led, label="Leader killed", many=True)
-    ] = None
-    more: bool = False
-
-    def carry_out(self, planet: Planet, ctx: Context) -> None:
-        debrief, army = self.owed(planet, ctx.seat, "losses", "losses to record"), planet.armies[ctx.seat]
-        fought, units = took_part(planet, debrief), planet.pool(ctx.seat)
-        every = {*units, *fought}
-        destroyed, fled, withdrew, leaderless = (
-            forces.named(typed, every) for typed in (self.destroyed, self.fled, self.withdrew, self.leaders)
-        )
-        fates = [*destroyed, *fled, *withdrew]
-        for name in (*fates, *(each for each in leaderless if each not in debrief.barred)):
-            if name not in fought:
-                raise Refused(f"{name} was not in this battle, or is already recorded. Choose from {listing(fought)}.")
-            if fates.count(name) > 1:
-                raise Refused(f"{name} is in two lists. A unit is destroyed, flees or withdraws: only one of them.")
-        if bearer := next((name for name in (*fled, *withdrew) if name not in units), None):
-            raise Refused(f"{bearer} goes where his hero goes. List him only if he was slain.")
-        if hero := next((name for name in leaderless if name not in units or units[name].hero), None):
-            raise Refused(f"{hero} is a hero. If he was slain, list him as destroyed, and he rolls on the hero chart.")
-        lines, coming = destroy(planet, debrief, destroyed), planet.round.number + 1
-        debrief.barred += [*fled, *withdrew]
-        lines += [f"🏃 {bold(name)} fled, and takes no advance." for name in fled]
-        for name in withdrew:
-            forces.stand_down(planet, ctx.seat, name, Absence(why="withdrew", since=coming, back=coming + 1))
-            lines.append(f"↩️ {bold(name)} withdrew: no advance, and misses round {coming}.")
-        for name in (each for each in leaderless if each not in destroyed):
-            lines.append(f"🪦 {bold(name)} lost its leader. Advances lost: {listing(army.advances.pop(name, ()))}.")
-        if not self.more:
-            debrief.step = "heroes"
-        if lines:
-            announce(planet, ctx.seat, f"{ctx.seat}: losses at {debrief.hex}", lines, ctx)
-        else:
-            note(f"Losses at {debrief.hex}: nothing to add", ctx)
+            lines = [f"That costs {holder} a hex next to it, and no unit advances."]
+            announce(planet, ctx.seat, f"{ctx.seat}: wiped out at {debrief.hex}", lines, ctx)
 
 
 def claim(planet: Planet, debrief: Debrief, ctx: Context) -> None:
@@ -177,7 +105,7 @@ def claim(planet: Planet, debrief: Debrief, ctx: Context) -> None:
         "The locals swear loyalty to those who saved them.",
         *territory.transfer(planet, debrief.hex, debrief.seat),
     ]
-    announce(planet, debrief.seat, f"{debrief.seat} claims {planet.place(debrief.hex)}", lines, ctx)
+    announce(planet, debrief.seat, f"{debrief.seat} claimed {debrief.hex}", lines, ctx)
 
 
 def may_claim(planet: Planet, debrief: Debrief) -> bool:
@@ -198,40 +126,27 @@ class Claim(Debriefing):
         if self.take:
             claim(planet, debrief, ctx)
         else:
-            announce(planet, ctx.seat, f"{ctx.seat} leaves {debrief.hex} to the locals", [], ctx)
+            announce(planet, ctx.seat, f"{ctx.seat} left {debrief.hex} to the locals", [], ctx)
 
 
-def _loss_answers(planet: Planet, debrief: Debrief) -> list[Answer]:
-    fields = ("destroyed", "fled", "withdrew", *["leaders"] * bool(_suggest_led(planet, debrief.seat, {})))
-    if len(planet.pool(debrief.seat)) <= _MENU - len(
-        forces.bearers(planet.armies[debrief.seat], planet.pool(debrief.seat))
-    ):
-        return [Answer("No losses", Losses, style="success"), Answer("Record losses", Losses, ask=fields)]
-    # A form has no room for four lists of a large pool, so each fate has a form of its own.
-    done = Answer("No more losses" if debrief.barred else "No losses", Losses, style="success")
-    return [done, *(Answer(field.capitalize(), Losses, {"more": True}, (field,)) for field in fields)]
+@cache
+def _defeat_answers(ceasefires: int) -> list[Answer]:
+    return [
+        Answer("Ordinary defeat", Defeat, {"how": "ordinary"}, style="primary"),
+        *[Answer(f"Ceasefire ({ceasefires} left)", Defeat, {"how": "ceasefire"})] * bool(ceasefires),
+        Answer("Wiped out", Defeat, {"how": "wiped out"}, style="danger"),
+    ]
 
 
 def prompts(planet: Planet, timer: str) -> Iterator[Prompt]:
     for seat, debrief in current(planet).items():
+        army, at = planet.armies[seat], debrief.hex
         if debrief.step == "defeat":
-            text, left = (
-                f"say how {debrief.hex} was lost, or it counts as an ordinary defeat",
-                planet.armies[seat].ceasefires,
-            )
-            answers = [
-                Answer("Ordinary defeat", Defeat, {"how": "ordinary"}, style="primary"),
-                Answer("Wiped out", Defeat, {"how": "wiped out"}, style="danger"),
-                *[Answer(f"Ceasefire ({left} left)", Defeat, {"how": "ceasefire"})] * bool(left),
-            ]
-        elif debrief.step == "losses":
-            text, answers = f"record your losses at {debrief.hex}, or there are none", _loss_answers(planet, debrief)
-            if debrief.wiped_out:
-                text = f"record what became of each unit that you fielded at {debrief.hex}"
+            text, answers = f"say how {at} was lost (default: ordinary)", _defeat_answers(army.ceasefires)
         elif debrief.step == "claim":
-            text = f"{debrief.hex} becomes yours, unless you leave it"
+            text = f"claim {at} (the default), or leave it"
             answers = [
-                Answer(f"Claim {debrief.hex}", Claim, {"take": True}),
+                Answer(f"Claim {at}", Claim, {"take": True}, style="primary"),
                 Answer("Leave it", Claim, {"take": False}),
             ]
         else:

@@ -13,7 +13,7 @@ from rules.core.model import Refused
 from rules.core.names import fold
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import command, listing
-from rules.planetary_empires import fights, forces, muster, targets, unclaimed
+from rules.planetary_empires import atlas, fights, forces, muster, targets, unclaimed
 from rules.planetary_empires.charts import LARGEST
 from rules.planetary_empires.defence import TYPE
 from rules.planetary_empires.orders import BattleOrder, Order, announce, note
@@ -22,7 +22,7 @@ from rules.views.hexmap import BANNERS
 
 PASS = "pass"
 _RANKED = 3
-POINTS = Option("For an unclaimed hex: the size of any battle, from 500 to 2500")
+POINTS = Option("Only for an unclaimed hex: 500 to 2500, or blank for the usual size")
 
 
 def _close_slot(planet: Planet) -> str:
@@ -44,14 +44,14 @@ def _declare(planet: Planet, name: str, points: int | None, type_: str | None, c
         unclaimed.enter(planet, attack, fight, ctx, asked=asked)
     else:
         fight.terms_owed = True
-        fights.begin(planet, fight, f"{seat} attacks {defender}, for {planet.place(name)}", [], ctx)
+        fights.begin(planet, fight, [], ctx)
 
 
 def pass_slot(planet: Planet, why: str, ctx: Context) -> None:
     seat = _close_slot(planet)
     if seat not in planet.round.passed:
         planet.round.passed.append(seat)
-    announce(planet, seat, f"{seat} passes", [why] * bool(why), ctx)
+    announce(planet, seat, f"{seat} passed", [why] * bool(why), ctx, [f"muster-{seat}"])
 
 
 def _battle_id(planet: Planet, seat: str, queue: Queue, name: str) -> str:
@@ -72,7 +72,7 @@ def next_slot(planet: Planet, ctx: Context) -> bool:
     legal, queue = targets.legal(planet, seat), planet.armies[seat].queue
     wanted = _first_choice(queue, legal)
     if not legal:
-        pass_slot(planet, f"No attack is possible: {targets.unable(planet, seat) or 'no hex is a legal target'}.", ctx)
+        pass_slot(planet, targets.unable(planet, seat) or "No hex is a legal target.", ctx)
     elif wanted == PASS:
         pass_slot(planet, "", ctx)
     elif queue and wanted:
@@ -83,6 +83,9 @@ def next_slot(planet: Planet, ctx: Context) -> bool:
             now.slot = f"{ctx.entry}-{seat}"
             due = ctx.now + timedelta(hours=planet.settings.declare_hours)
             set_timer(planet, SLOT, f"{seat}'s declaration", due, ctx)
+            # A battle's card has buttons enough of its own.
+            if ctx.told and f"battle-{next(reversed(planet.battles), '')}" in ctx.told[-1][1]:
+                announce(planet, seat, f"{atlas.stage(planet)}: declarations", [], ctx)
         return False
     return True
 
@@ -128,6 +131,7 @@ class AttackHex(Order):
 
     kind = "attack hex"
     rolls = True
+    dice_help = "For an unclaimed hex that is not a plain: the D6 for its chart"
 
     name: Annotated[str, Option("The hex to attack", targets.suggest, label="Hex")]
     points: Annotated[int | None, POINTS] = None
@@ -148,7 +152,7 @@ class AttackHex(Order):
             raise Refused(f"Attacks are declared in initiative order, and you come after {listing(before)}. {ahead}")
         name = targets.named(planet, ctx.seat, self.name)
         if why := targets.unable(planet, ctx.seat):
-            raise Refused(f"No attack is possible: {why}.")
+            raise Refused(why)
         if self.replayed and planet.owners.get(name) != self.defender:
             raise Refused(f"{name} would be in other hands, so that would be another battle.")
         self.defender = planet.owners.get(name)
@@ -182,12 +186,14 @@ def _suggest_queue(planet: Planet, seat: str | None, filled: Mapping[str, Any]) 
 
 
 class QueueTargets(Order):
-    """Rank your targets in secret. The first that is still legal is declared when your slot comes."""
+    """Rank targets in secret, to be declared for you when your slot comes."""
 
     kind = "army queue"
     secret = True
 
-    first: Annotated[str | None, Option("Your first choice; leave all out to clear the queue", _suggest_queue)] = None
+    first: Annotated[
+        str | None, Option("Declared when your slot comes. Leave all blank to clear the queue", _suggest_queue)
+    ] = None
     second: Annotated[str | None, Option("If the first can't be attacked", _suggest_queue)] = None
     third: Annotated[str | None, Option("If neither can", _suggest_queue)] = None
     points: Annotated[int | None, POINTS] = None
@@ -225,12 +231,18 @@ class WithdrawAttack(BattleOrder):
         battles.Withdraw(battle=id_).apply(planet, ctx)
 
 
+_PASS = Answer("Pass", Pass)
+_ATTACK_ANY = (Answer("Attack", AttackHex, ask=("name", "points", "type"), style="primary"), _PASS)
+_ATTACK_ARMY = (Answer("Attack", AttackHex, ask=("name",), style="primary", rolls=False), _PASS)
+_QUEUE = (Answer("Queue targets", QueueTargets, ask=("first", "second", "third", "points", "type")),)
+
+
 def prompts(planet: Planet) -> Iterator[Prompt]:
     now = planet.round
     if now.slot:
-        answers = [Answer("Attack", AttackHex, ask=("name", "points", "type"), style="primary"), Answer("Pass", Pass)]
-        text = "declare an attack, or your slot lapses to a pass"
-        yield Prompt(f"slot-{now.slot}", text, answers, (now.to_declare[0],), timer=SLOT)
+        # With no unclaimed hex in reach, there are no terms to set and nothing to roll.
+        seat = now.to_declare[0]
+        answers = _ATTACK_ARMY if targets.hemmed_in(planet, seat) else _ATTACK_ANY
+        yield Prompt(f"slot-{now.slot}", "attack, or pass", answers, (seat,), timer=SLOT)
     if waiting := now.to_declare[bool(now.slot) :]:
-        queue = Answer("Queue targets", QueueTargets, ask=("first", "second", "third", "points", "type"))
-        yield Prompt(f"queue-{now.number}", "", [queue], tuple(waiting), optional=True)
+        yield Prompt(f"queue-{now.number}", "", _QUEUE, tuple(waiting), optional=True)

@@ -11,12 +11,12 @@ from rules.core.model import Refused
 from rules.core.names import match
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, count, listing
-from rules.planetary_empires import economy, fights, targets
+from rules.planetary_empires import fights, loans, targets
 from rules.planetary_empires.charts import STRUCTURES, Structure
 from rules.planetary_empires.orders import BattleOrder, announce
 from rules.planetary_empires.state import Fight, Planet
 
-TYPE = Option("Standard, planetstrike, cityfight or any other", lambda *_: targets.TYPES, free=True, most=40)
+TYPE = Option("Standard, planetstrike, cityfight or other", lambda *_: targets.TYPES, free=True, most=40)
 
 
 class _Defending(BattleOrder):
@@ -32,7 +32,7 @@ class _Defending(BattleOrder):
 
 
 class SetTerms(_Defending):
-    """As the defender, set the size and type of the battle."""
+    """Set the size and type of a battle that you defend."""
 
     kind = "army defend"
 
@@ -44,14 +44,15 @@ class SetTerms(_Defending):
         id_, fight = self.defence(planet, ctx.seat)
         targets.check_points(self.points, fights.largest(planet, fight))
         fight.points, fight.type, fight.special, fight.terms_owed = self.points, self.type, self.special, False
-        fights.show(planet, id_, f"{fight.attacker} against {fight.defending}, for {planet.place(fight.hex)}", [], ctx)
+        fights.show(planet, id_, [], ctx)
 
 
 class UseStructure(_Defending):
-    """As the defender, choose the one structure that helps you."""
+    """Choose the one structure that helps your defence."""
 
     kind = "army structure"
     rolls = True
+    dice_help = "For a structure on the hex itself: the D3, from 1 to 3"
 
     structure: Annotated[Structure, Option("One of yours, on the hex or next to it")]
 
@@ -68,9 +69,9 @@ class UseStructure(_Defending):
         at = choices[self.structure]
         number = ctx.dice.roll("the structure", fight.defender or "", sides=3)[0] if at == fight.hex else 1
         noun, effect = STRUCTURES[self.structure]
-        rolled = f", 🎲 D3 = {number}" * (at == fight.hex)
+        rolled = f", D3 = {number}" * (at == fight.hex)
         fight.structure = f"{bold(f'{self.structure} at {at}')}{rolled}. {effect.format(count(number, noun))}"
-        announce(planet, ctx.seat, f"{ctx.seat} readies the defence of {fight.hex}", [fight.structure], ctx)
+        announce(planet, ctx.seat, f"The defence of {fight.hex}", [fight.structure], ctx)
 
 
 def _champions(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
@@ -83,7 +84,7 @@ def _champions(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> l
 
 
 class HandOver(_Defending):
-    """As the defender, have a subordinate fight in your place."""
+    """Send a subordinate to defend in your place."""
 
     kind = "army delegate"
 
@@ -92,18 +93,15 @@ class HandOver(_Defending):
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         id_, fight = self.defence(planet, ctx.seat)
         champion = match(self.player, _champions(planet, ctx.seat, {}), "subordinate to fight it")
-        refunds = economy.return_loans(planet, fight, fight.defending)
+        refunds = loans.return_loans(planet, fight, fight.defending)
         fight.stand_in = None if champion == fight.defender else champion
         if fight.points > (most := fights.largest(planet, fight)):
             fight.points, fight.terms_owed = most, True
         # A new battle, so that no button can report a result for an army that no longer fights.
         close_battle(planet, planet.battles[id_])
         del planet.fights[id_]
-        lines = [
-            f"{bold(champion)} fights {fight.attacker}, and the hex is still {fight.defender}'s to lose.",
-            *refunds,
-        ]
-        fights.begin(planet, fight, f"{champion} defends {planet.place(fight.hex)}", lines, ctx)
+        lines = [f"The hex is still {fight.defender}'s to lose."] * bool(fight.stand_in)
+        fights.begin(planet, fight, lines + refunds, ctx)
 
 
 def prompts(planet: Planet) -> Iterator[Prompt]:
@@ -115,7 +113,7 @@ def prompts(planet: Planet) -> Iterator[Prompt]:
             usual = {"points": min(fight.points, fights.largest(planet, fight))}
             answers = [
                 Answer(f"{usual['points']} points, standard", SetTerms, usual, style="primary"),
-                Answer("Other terms", SetTerms, usual, ("points", "type", "special")),
+                Answer("Set other terms", SetTerms, usual, ("points", "type", "special")),
             ]
             yield Prompt(f"terms-{id_}", f"set the terms for {fight.hex}", answers, seats, timer=DEADLINE)
         if choices := fights.usable(planet, fight):
@@ -123,10 +121,12 @@ def prompts(planet: Planet) -> Iterator[Prompt]:
                 Answer(f"Use the {kind}", UseStructure, {"structure": kind}, rolls=at == fight.hex)
                 for kind, at in choices.items()
             ]
-            yield Prompt(f"structure-{id_}", "", answers, seats, optional=True)
+            menu = "Use a structure…" * (len(answers) > 1)
+            yield Prompt(f"structure-{id_}", "", answers, seats, optional=True, menu=menu)
         if fight.stand_in:
             answers = [Answer(f"Hand back to {fight.defender}", HandOver, {"player": fight.defender})]
         else:
             answers = [Answer(f"Send {sub}", HandOver, {"player": sub}) for sub in planet.subordinates(fight.defender)]
         if answers:
-            yield Prompt(f"stand-in-{id_}", "", answers, tuple(dict.fromkeys((fight.defender, *seats))), optional=True)
+            both, menu = tuple(dict.fromkeys((fight.defender, *seats))), "Send a subordinate…" * (len(answers) > 1)
+            yield Prompt(f"stand-in-{id_}", "", answers, both, optional=True, menu=menu)

@@ -15,6 +15,7 @@ from rules.planetary_empires.state import Fight, Hire, Planet
 from rules.planetary_empires.unit_facts import NONE, names
 
 _STRUCTURES: dict[str, Structure | None] = {NONE: None, **{each: each for each in get_args(Structure)}}
+_KINDS = tuple(_STRUCTURES)
 _TO_DECLARE, _PASSED = "to declare", "passed"
 
 
@@ -22,7 +23,7 @@ def facts(planet: Planet) -> Iterator[Fact]:
     """Most telling first, since history shows only an entry's first few changes."""
     live = planet.round.number > 0
     for seat, army in planet.armies.items():
-        yield Fact(seat, "hexes", planet.score(seat)[0])
+        yield Fact(seat, "hexes", planet.score(seat)[0], absent=0)
         yield number(seat, "gp", army, "gp")
         yield number(seat, "wins", army, "wins", most=1000)
         yield number(seat, "ceasefires", army, "ceasefires", most=CEASEFIRES)
@@ -57,12 +58,10 @@ def _campaigning(planet: Planet, seat: str) -> Iterator[Fact]:
         yield one_of(seat, what, f"{hire.points} points", [NONE], partial(_dismiss, planet, seat, hire))
     for name in planet.held_by(seat):
         kind = planet.structures.get(name, NONE)
-        yield one_of(seat, f"structure at {name}", kind, list(_STRUCTURES), partial(_set_structure, planet, name))
+        yield Fact(seat, f"structure at {name}", kind, partial(_set_structure, planet, name), _KINDS)
     for name, project in now.projects.items():
         if project.seat == seat and not project.razed:
-            yield one_of(
-                seat, f"building at {name}", project.structure, list(_STRUCTURES), partial(_set_project, planet, name)
-            )
+            yield one_of(seat, f"building at {name}", project.structure, _KINDS, partial(_set_project, planet, name))
     attack = next((each for each in now.attacks if each.attacker == seat), None)
     slot = _TO_DECLARE if seat in now.to_declare else _PASSED if seat in now.passed else NONE
     if attack:
@@ -158,9 +157,9 @@ def _check_site(planet: Planet, name: str, kind: Structure) -> None:
         raise Refused(why)
 
 
-def _set_structure(planet: Planet, name: str, choice: str) -> None:
+def _set_structure(planet: Planet, name: str, typed: str) -> None:
     planet.structures.pop(name, None)
-    if kind := _STRUCTURES[choice]:
+    if kind := _STRUCTURES[match(typed, _KINDS, "structure")]:
         _check_site(planet, name, kind)
         planet.structures[name] = kind
 

@@ -1,6 +1,7 @@
 """Which of an army's units can fight, what they cost, and taking them out of the line."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 from rules.core.actions import Choice
 from rules.core.model import Refused
@@ -34,7 +35,9 @@ def available(planet: Planet, seat: str, at: str | None = None) -> dict[str, Uni
 
 
 def strength(planet: Planet, seat: str, at: str | None = None) -> int:
-    return pool.total(available(planet, seat, at).values()) + sum(hire.points for hire in planet.armies[seat].hires)
+    units = planet.pool(seat)
+    away = pool.total(units[name] for name in missing(planet, seat, at) if name in units)
+    return planet.pool_points(seat) - away + sum(hire.points for hire in planet.armies[seat].hires)
 
 
 def largest_battle(planet: Planet, seats: Iterable[str | None], at: str) -> int:
@@ -44,17 +47,28 @@ def largest_battle(planet: Planet, seats: Iterable[str | None], at: str) -> int:
 
 def heroes_with(planet: Planet, seat: str, advance: str, at: str | None = None) -> list[str]:
     """The heroes with this advance who can be fielded."""
-    away = missing(planet, seat, at)
-    return [unit for unit, has in planet.armies[seat].advances.items() if advance in has and unit not in away]
+    heroes = [unit for unit, has in planet.armies[seat].advances.items() if advance in has]
+    away = missing(planet, seat, at) if heroes else ()
+    return [unit for unit in heroes if unit not in away]
 
 
 def cost(army: Army, unit: Unit) -> str:
     """What the unit costs in a battle, with the working if its advances change that."""
-    if (has := army.advances.get(unit.name)) is None:
-        return str(unit.points)
+    has = army.advances.get(unit.name, ())
     extra = 10 * (REVERED_HERO in has)
-    text = f"{per_cent(unit.points, 100 + extra)} ({unit.points} + 10%)" if extra else str(unit.points)
+    text = f"{per_cent(unit.points, 100 + extra)} points" + f" = {unit.points} + 10%" * bool(extra)
     return text + (f", or {per_cent(unit.points, 120 + extra)} with the asset" if TACTICAL_GENIUS in has else "")
+
+
+def advances_of(army: Army, unit: str) -> list[str]:
+    return [f"{each} ({detail})" if detail else each for each, detail in army.advances.get(unit, {}).items()]
+
+
+def wounds_of(army: Army, hero: str) -> list[str]:
+    return [
+        f"-{wound.lost} {attribute}" + ("" if wound.printed is None else f" (now {wound.printed - wound.lost})")
+        for attribute, wound in army.wounds.get(hero, {}).items()
+    ]
 
 
 def bearers(army: Army, heroes: Collection[str]) -> list[str]:
@@ -88,7 +102,7 @@ def destroy(planet: Planet, seat: str, unit: str, round_: int) -> str:
         army.revered = "bearer lost"
         return "He is never replaced."
     stand_down(planet, seat, unit, Absence(why="dead" if pooled.hero else "destroyed", since=round_, back=round_ + 2))
-    text = f"Replaced for round {round_ + 2}"
+    text = f"{'Replaced' if pooled.hero else 'Back'} for round {round_ + 2}"
     if lost := army.advances.pop(unit, None):
         text += f", without {listing(lost)}"
     if army.warlord.unit == unit:
@@ -98,7 +112,11 @@ def destroy(planet: Planet, seat: str, unit: str, round_: int) -> str:
 
 
 def offer(units: Iterable[Unit]) -> list[Choice]:
-    return [Choice(unit.name, f"{unit.name}: {unit.points} points, {unit.role}") for unit in units]
+    return [Choice(unit.name, f"{unit.name}: {unit.points} points") for unit in units]
+
+
+def suggest_available(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
+    return offer(available(planet, seat).values()) if seat else []
 
 
 def named(typed: str | None, names: Collection[str], noun: str = "unit of yours") -> list[str]:

@@ -25,7 +25,7 @@ def roll_chart(planet: Planet, debrief: Debrief, ctx: Context, *, asked: bool) -
         if roll == 1:
             ordeal.enemy = debrief.enemy
             planet.ordeals.append(ordeal)
-            fate = f"{bold('Captured')}. Rescue him in a Kill Team game before the round ends, or he dies."
+            fate = f"{bold('Captured')}. He dies as the round ends, unless rescued in a Kill Team game."
         elif roll == 2:
             fate = f"{bold('Dead')}. {forces.destroy(planet, seat, hero, planet.round.number)}"
         elif roll <= 4:
@@ -49,13 +49,13 @@ def _rescue(planet: Planet, ordeal: Ordeal, freed: bool, ctx: Context) -> None:
     planet.ordeals.remove(ordeal)
     if freed:
         army.shaken.append(hero)
-        announce(planet, seat, f"{hero} is rescued", ["That counts as an Escape: no advance this round."], ctx)
+        announce(planet, seat, f"{hero} was rescued", ["He takes no advance this round."], ctx)
         return
     lines = [forces.destroy(planet, seat, hero, ordeal.round)]
     if ordeal.enemy:
         army.betrayed_to = list(dict.fromkeys([*army.betrayed_to, ordeal.enemy]))
-        lines.append(f"He talked: the next time that {ordeal.enemy} attacks, {seat} can use no structure.")
-    announce(planet, seat, f"{hero} dies in captivity", lines, ctx)
+        lines.append(f"He talked: {seat} can use no structure in the next defence against {ordeal.enemy}.")
+    announce(planet, seat, f"{hero} died in captivity", lines, ctx)
 
 
 def _wound(planet: Planet, ordeal: Ordeal, ctx: Context, *, asked: bool) -> None:
@@ -64,10 +64,10 @@ def _wound(planet: Planet, ordeal: Ordeal, ctx: Context, *, asked: bool) -> None
     ordeal.hit, ordeal.step = exposed[roll - 1], "value"
     wound = planet.armies[ordeal.seat].wounds.setdefault(ordeal.hero, {}).setdefault(ordeal.hit, Wound())
     wound.lost += 1
-    lines = [f"{listing(ordeal.protected)} are protected. 🎲 {roll} among {', '.join(exposed)}: {bold(ordeal.hit)}."]
+    lines = [f"🎲 {roll} among {', '.join(exposed)}: {bold(ordeal.hit)}."]
     if wound.printed is not None:
         lines.append(_bear(planet, ordeal, wound.printed))
-    announce(planet, ordeal.seat, f"{ordeal.hero} loses 1 {ordeal.hit}", lines, ctx)
+    announce(planet, ordeal.seat, f"{ordeal.hero}: -1 {ATTRIBUTES[ordeal.hit]}", lines, ctx)
 
 
 def _bear(planet: Planet, ordeal: Ordeal, printed: int) -> str:
@@ -100,6 +100,7 @@ class RollHeroes(debriefs.Debriefing):
     kind = "army roll-heroes"
     slash = False
     rolls = True
+    dice_help = "A D6 for each of the fallen, in the order named, such as 3 5"
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         roll_chart(planet, self.owed(planet, ctx.seat, "heroes", "slain hero to roll for"), ctx, asked=True)
@@ -139,12 +140,13 @@ class Protect(_Tending):
             raise Refused(f"The two protected attributes must differ. Choose from {listing(free, 'or')}.")
         ordeal.protected.append(self.attribute)
         ordeal.step = "enemy protects" if ordeal.step == "protect" else "roll"
-        announce(planet, ordeal.seat, f"{ordeal.hero}'s {self.attribute} is protected", [], ctx)
+        announce(planet, ordeal.seat, f"{ordeal.hero}: {ATTRIBUTES[self.attribute]} protected", [], ctx)
 
 
 class RollWound(_Tending):
     kind = "army roll-wound"
     rolls = True
+    dice_help = "The D6 that you threw, such as 4"
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         _wound(planet, self.at(planet, ctx, "roll"), ctx, asked=True)
@@ -164,7 +166,7 @@ def _prompt(ordeal: Ordeal, timer: str) -> Prompt:
     this, hero, short = {"ordeal": ordeal.id}, ordeal.hero, shorten(ordeal.hero, 25)
     id_, seats, menu = f"ordeal-{ordeal.id}-{ordeal.step}", tuple[str, ...]((ordeal.seat,)), ""
     if ordeal.step == "rescue":
-        text = f"play a rescue mission for {hero}, or he dies"
+        text = f"rescue {hero}"
         answers = [
             Answer(f"Rescued: {short}", Rescue, {**this, "freed": True}, style="success"),
             Answer(f"Not rescued: {short}", Rescue, {**this, "freed": False}),
@@ -175,10 +177,10 @@ def _prompt(ordeal: Ordeal, timer: str) -> Prompt:
             [Answer(f"Roll the wound: {short}", RollWound, this, style="primary")],
         )
     elif ordeal.step == "value":
-        text, menu = f"give {hero}'s {ordeal.hit}, as the codex prints it", f"{short}'s {ordeal.hit}"
+        text, menu = f"give {hero}'s printed {ATTRIBUTES[ordeal.hit]}", f"{short}'s {ATTRIBUTES[ordeal.hit]}…"
         answers = [Answer(f"{ordeal.hit} {value}", GiveValue, {**this, "value": value}) for value in range(1, 21)]
     else:
-        text, menu = f"protect one of {hero}'s attributes", f"Protect an attribute of {short}"
+        text, menu = f"protect one of {hero}'s attributes", f"Protect an attribute of {short}…"
         free = (each for each in ATTRIBUTES if each not in ordeal.protected)
         answers = [Answer(f"Protect {each}", Protect, {**this, "attribute": each}) for each in free]
         if ordeal.step == "enemy protects":

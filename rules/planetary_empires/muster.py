@@ -21,13 +21,13 @@ from rules.planetary_empires.state import Planet
 
 def fix_pool(planet: Planet, seat: str) -> None:
     """House: a pool too small for any battle stays open, so that nobody is shut out by an early start."""
-    if pool.total(planet.pool(seat).values()) >= SMALLEST:
+    if planet.pool_points(seat) >= SMALLEST:
         planet.armies[seat].mustering = False
 
 
 def check_limit(planet: Planet) -> None:
     for seat in planet.armies:
-        if (points := pool.total(planet.pool(seat).values())) > planet.settings.pool:
+        if (points := planet.pool_points(seat)) > planet.settings.pool:
             raise Refused(f"{seat} already has a pool of {points} points, and must first cut it down.")
 
 
@@ -72,13 +72,12 @@ def keep(planet: Planet, seat: str, units: Iterable[Unit]) -> str:
     planet.put_table(f"pool {seat}", table)
     if warlord.unit not in kept or not kept[warlord.unit].hero:
         warlord.unit = ""
-    return f"{bold(f'{points} of {limit} points')}, in {count(len(kept), 'unit')}."
+    return f"{bold(f'{points} of {limit} points')} · {count(len(kept), 'unit')}"
 
 
 def _described(unit: Unit) -> str:
-    return ", ".join([f"{bold(unit.name)}: {unit.points} points", unit.role, *["hero"] * unit.hero]) + (
-        ", vehicle." if unit.vehicle else "."
-    )
+    parts = [bold(unit.name), f"{unit.points} points", unit.role, *["hero"] * unit.hero, *["vehicle"] * unit.vehicle]
+    return " · ".join(parts)
 
 
 def _suggest_units(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
@@ -98,7 +97,7 @@ class Import(Action[Planet]):
 
     file: Annotated[Upload | None, Option("BattleScribe or New Recruit (.ros, .rosz, JSON), CSV or text")] = None
     lines: Annotated[
-        str | None, Option("Name, points, role: one unit a line, or with ; between", label="Units", long=True)
+        str | None, Option("Such as: Captain, 165, HQ. One unit a line, or with ; between", label="Units", long=True)
     ] = None
     # Journalled in place of the file, which is mostly rules text and would soon fill an export.
     read: rosters.Roster | None = None
@@ -118,9 +117,9 @@ class Import(Action[Planet]):
         lines += [
             f"Heroes: {listing(unit.name for unit in units if unit.hero)}.",
             f"Vehicles: {listing(unit.name for unit in units if unit.vehicle)}.",
-            f"{command('roster')} lists it all, and {command('army edit')} corrects a role or a flag.",
+            f"{command('army edit')} corrects a unit.",
         ]
-        announce(planet, ctx.seat, f"{ctx.seat} musters", lines, ctx)
+        announce(planet, ctx.seat, f"{ctx.seat} mustered", lines, ctx)
 
 
 class Add(Action[Planet]):
@@ -148,7 +147,7 @@ class Add(Action[Planet]):
         if self.called not in (None, added.name):
             raise Refused(f"Another unit would be called {self.called}.")
         self.called = added.name
-        announce(planet, ctx.seat, f"{ctx.seat} adds a unit", [_described(added), summary], ctx)
+        announce(planet, ctx.seat, f"{ctx.seat} added a unit", [_described(added), summary], ctx)
 
 
 class Remove(Action[Planet]):
@@ -163,7 +162,7 @@ class Remove(Action[Planet]):
         _check_open(planet, ctx.seat)
         units = dict(planet.pool(ctx.seat))
         gone = units.pop(match(self.name, units, "unit of yours"))
-        announce(planet, ctx.seat, f"{ctx.seat} removes {gone.name}", [keep(planet, ctx.seat, units.values())], ctx)
+        announce(planet, ctx.seat, f"{ctx.seat} removed {gone.name}", [keep(planet, ctx.seat, units.values())], ctx)
 
 
 class Edit(Action[Planet]):
@@ -190,14 +189,16 @@ class Edit(Action[Planet]):
             changes["role"] = pool.enlist(name, 0, self.role).role
         units[name] = units[name]._replace(**changes)
         summary = keep(planet, ctx.seat, units.values())
-        announce(planet, ctx.seat, f"{ctx.seat} corrects a unit", [_described(units[name]), summary], ctx)
+        announce(planet, ctx.seat, f"{ctx.seat} corrected a unit", [_described(units[name]), summary], ctx)
+
+
+_LISTS = (
+    Answer("Upload a list", Import, ask=("file",), style="primary"),
+    Answer("Paste a list", Import, ask=("lines",)),
+)
 
 
 def prompts(planet: Planet) -> Iterator[Prompt]:
     for seat, army in planet.armies.items():
         if army.mustering and not planet.pool(seat):
-            answers = [
-                Answer("Upload a roster", Import, ask=("file",), style="primary"),
-                Answer("Paste a list", Import, ask=("lines",)),
-            ]
-            yield Prompt(f"muster-{seat}", f"muster a pool of up to {planet.settings.pool} points", answers, (seat,))
+            yield Prompt(f"muster-{seat}", f"muster up to {planet.settings.pool} points", _LISTS, (seat,))

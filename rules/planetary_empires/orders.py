@@ -1,6 +1,6 @@
 """What the campaign's actions share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Protocol, cast
 
@@ -82,8 +82,11 @@ def colour(planet: Planet, seat: str) -> int:
     return BANNERS[planet.armies[seat].banner].colour
 
 
-def announce(planet: Planet, seat: str, title: str, lines: Iterable[str], ctx: Context) -> None:
-    ctx.tell(EVERYONE, Card(title=title, lines=list(lines), colour=colour(planet, seat)))
+def announce(
+    planet: Planet, seat: str, title: str, lines: Iterable[str], ctx: Context, ask: Sequence[str] = ()
+) -> None:
+    """Titles are in the past tense, which suits an army or a unit whether its name is singular or plural."""
+    ctx.tell(EVERYONE, Card(title=title, lines=list(lines), colour=colour(planet, seat)), ask)
 
 
 def note(title: str, ctx: Context, *lines: str) -> None:

@@ -7,7 +7,7 @@ from rules.core.context import Context
 from rules.core.notices import EVERYONE, Card
 from rules.core.prompts import Prompt
 from rules.core.text import listing
-from rules.planetary_empires import advances, debriefs, forces, heroes, territory
+from rules.planetary_empires import advances, debriefs, forces, heroes, losses, territory
 from rules.planetary_empires.state import GRACE, Debrief, Planet
 
 
@@ -17,7 +17,7 @@ def outstanding(planet: Planet) -> bool:
 
 def _finished(planet: Planet, debrief: Debrief) -> bool:
     """Move the debrief on to its next real question, and say whether there is none."""
-    if debrief.step == "losses" and not debriefs.took_part(planet, debrief):
+    if debrief.step == "losses" and not any(debriefs.unaccounted(planet, debrief)):
         debrief.step = "heroes"
     if debrief.step == "heroes":
         # One who has since died or been captured elsewhere does not roll again.
@@ -29,7 +29,7 @@ def _finished(planet: Planet, debrief: Debrief) -> bool:
         debrief.step = "advance"
     if debrief.step == "pick" and not advances.picks(planet, debrief):
         debrief.step, debrief.pick = "advance", None
-    return debrief.step == "advance" and not advances.eligible(planet, debrief)
+    return debrief.step == "advance" and not any(advances.candidates(planet, debrief))
 
 
 def skip_empty(planet: Planet) -> None:
@@ -41,7 +41,7 @@ def lapse(planet: Planet, ctx: Context) -> None:
     """Give every open question its default."""
     if late := list(dict.fromkeys(debrief.seat for debrief in planet.debriefs)):
         lines = [f"Left unanswered by {listing(late)}. That means an ordinary defeat, no more losses and no advance."]
-        ctx.tell(EVERYONE, Card(title="The paperwork lapses", lines=lines))
+        ctx.tell(EVERYONE, Card(title="The paperwork has lapsed", lines=lines))
     while planet.debriefs:
         debrief = planet.debriefs[0]
         if debrief.step in ("defeat", "losses"):
@@ -68,5 +68,5 @@ def timer(planet: Planet) -> str:
 
 
 def prompts(planet: Planet) -> Iterator[Prompt]:
-    for subject in (territory, debriefs, heroes, advances):
+    for subject in (territory, debriefs, losses, heroes, advances):
         yield from subject.prompts(planet, timer(planet))

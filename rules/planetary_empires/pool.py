@@ -47,6 +47,11 @@ def units(table: str) -> dict[str, Unit]:
     return {row[0]: Unit(*row) for row in json.loads(table)}
 
 
+@lru_cache(maxsize=1024)
+def points(table: str) -> int:
+    return total(units(table).values())
+
+
 def table(listed: Iterable[Unit]) -> str:
     """The units as a table. A name that repeats is numbered, from its second use."""
     pool = list(listed)

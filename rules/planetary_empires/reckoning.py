@@ -1,35 +1,36 @@
 """The end of a round, and of the campaign."""
 
+from collections import Counter
+
 from rules.core.context import Context
 from rules.core.lifecycle import finish
-from rules.core.notices import EVERYONE, Card, Section
-from rules.core.text import bold, command, count, listing
-from rules.planetary_empires import atlas, economy, muster, territory
+from rules.core.notices import EVERYONE, Card
+from rules.core.reports import ranked
+from rules.core.text import bold, count, listing
+from rules.planetary_empires import atlas, cards, economy, muster, territory
 from rules.planetary_empires.orders import announce
 from rules.planetary_empires.state import Planet
 
 
 def close_round(planet: Planet, ctx: Context, *, asked: bool) -> None:
+    """Pay, finish structures and bring units back, and post the standings with each army's news."""
     now = planet.round
-    income = [line for seat in planet.armies if (line := economy.pay_income(planet, seat, ctx, asked=asked))]
-    if income and now.number < planet.settings.rounds:
-        income.append(f"{command('army hire')} spends GP on a unit for one round.")
-    built = []
+    news = {seat: economy.pay_income(planet, seat, ctx, asked=asked) for seat in planet.armies}
     for name, project in now.projects.items():
         if not project.razed:
             planet.structures[name] = project.structure
-            built.append(f"{project.seat}: {project.structure} at {name}.")
+            news[project.seat].append(f"Built: {project.structure} at {name}.")
     now.projects = {}
-    returning = []
     for seat, army in planet.armies.items():
         if back := [unit for unit, absence in army.absences.items() if absence.back <= now.number + 1]:
-            returning.append(f"{seat}: {listing(back)}.")
+            news[seat].append(f"Back: {listing(back)}.")
         army.absences = {unit: absence for unit, absence in army.absences.items() if unit not in back}
         army.hires, army.shaken, army.queue, army.plan = [], [], None, None
         muster.fix_pool(planet, seat)
-    parts = {"Income (house rule)": income, "Finished": built, "Back in the line": returning}
-    sections = [Section(title=title, lines=lines) for title, lines in parts.items() if lines]
-    ctx.tell(EVERYONE, Card(title=f"Round {now.number} ends", lines=_subjugate(planet), sections=sections))
+    lines = _subjugate(planet)
+    lines += ranked([cards.place(planet, seat, details) for seat, details in news.items()])
+    lines += ["GP hire units for a round (house rule)."] * (now.number == 1)
+    ctx.tell(EVERYONE, Card(title=f"Round {now.number} is over", lines=lines))
 
 
 def _subjugate(planet: Planet) -> list[str]:
@@ -49,9 +50,11 @@ def _subjugate(planet: Planet) -> list[str]:
             fallen = [seat, *planet.subordinates(seat)]
             for each in fallen:
                 armies[each].master = master
-            lines.append(f"🏳️ {bold(seat)} has no hex left. Now serving {bold(master)}: {listing(fallen)}.")
+            lines.append(f"🏳️ {listing(map(bold, fallen))} will now serve {bold(master)}.")
         elif name := territory.land(planet, seat):
-            lines.append(f"{bold(seat)} has no master, and lands afresh on {planet.place(name)} (house rule).")
+            lines.append(
+                f"{bold(seat)}, with no land and no master, landed afresh on {planet.place(name)} (house rule)."
+            )
     return lines
 
 
@@ -64,9 +67,10 @@ def _win(planet: Planet, winners: list[str], how: str, ctx: Context) -> None:
 
 
 def win_on_share(planet: Planet, ctx: Context) -> bool:
-    leader = max(planet.armies, key=planet.score, default=None)
-    if leader is None or (held := planet.score(leader)[0]) < planet.to_win:
+    most = Counter(planet.owners.values()).most_common(1)
+    if not most or (held := most[0][1]) < planet.to_win:
         return False
+    leader = max(planet.armies, key=planet.score)
     share = planet.settings.victory_share
     _win(planet, [leader], f"They hold {held} of {len(planet.land)} hexes, and {share}% wins.", ctx)
     return True

@@ -7,7 +7,7 @@ from rules.core.context import Context
 from rules.core.notices import EVERYONE, Card
 from rules.core.state import Battle
 from rules.core.text import bold, listing
-from rules.planetary_empires import debriefs, declarations, economy, territory
+from rules.planetary_empires import debriefs, declarations, loans, losses, territory
 from rules.planetary_empires.charts import LOCALS
 from rules.planetary_empires.orders import colour
 from rules.planetary_empires.state import GRACE, Attack, Debrief, Fight, Planet
@@ -19,7 +19,7 @@ def _attack(planet: Planet, fight: Fight) -> Attack:
 
 def decide(planet: Planet, battle: Battle, winner: str | None, ctx: Context) -> None:
     fight = planet.fights.pop(battle.id)
-    attacker, place = fight.attacker, planet.place(fight.hex)
+    attacker, at = fight.attacker, fight.hex
     taken = winner == attacker or (winner is None and fight.locals == "Minor Unrest")
     _attack(planet, fight).outcome = "taken" if taken else "held"
     foe = fight.defending or "the locals"
@@ -38,7 +38,7 @@ def decide(planet: Planet, battle: Battle, winner: str | None, ctx: Context) -> 
     if DEADLINE in planet.timers and planet.timers[DEADLINE].due < due:
         set_timer(planet, GRACE, "The paperwork", due, ctx)
     keeper = attacker if taken else fight.defender
-    title = f"{attacker} takes {place}" if taken else f"{keeper} holds {place}" if keeper else f"{fight.hex} holds out"
+    title = f"{attacker} took {at}" if taken else f"{keeper or 'The locals'} held {at}"
     card = Card(title=title, lines=lines, colour=colour(planet, keeper) if keeper else None)
     ctx.tell(EVERYONE, card)
 
@@ -48,7 +48,9 @@ def _open_debriefs(planet: Planet, battle: Battle, fight: Fight, winner: str | N
         beaten = only is None and winner not in (None, seat)
         id_ = f"{battle.id}-{loan}-{seat}"
         made = Debrief(id=id_, seat=seat, hex=fight.hex, step="defeat" if beaten else "losses", enemy=enemy, only=only)
-        made.beaten, made.opponent = beaten, enemy or battle.sides.get(LOCALS)
+        # A subordinate's master takes the captives, but the subordinate is the one across the table.
+        across = fight.defending if enemy == fight.defender else enemy
+        made.beaten, made.opponent = beaten, across or battle.sides.get(LOCALS)
         planet.debriefs.append(made)
         warlord = planet.armies[seat].warlord
         warlord.may_reroll = warlord.may_reroll and not warlord.trait
@@ -64,8 +66,8 @@ def _open_debriefs(planet: Planet, battle: Battle, fight: Fight, winner: str | N
         made = debrief(rival, attacker, fight.detachment)
         made.may_claim = winner == LOCALS
         if winner == attacker:
-            lines.append(f"{bold(rival)}'s detachment is cut off: {listing(fight.detachment)}.")
-            lines += debriefs.destroy(planet, made, debriefs.took_part(planet, made))
+            lines.append(f"The detachment from {bold(rival)} is cut off.")
+            lines += losses.destroy(planet, made, debriefs.took_part(planet, made))
             made.step, made.wiped_out = "heroes", True
     for loan in fight.loans:
         if loan.agreed:
@@ -78,7 +80,7 @@ def call_off(planet: Planet, battle: Battle, ctx: Context) -> None:
     """A withdrawn attack is spent. One that is voided, through no choice of the attacker's, can be declared again."""
     fight, now = planet.fights.pop(battle.id), planet.round
     attack, lines = _attack(planet, fight), ctx.told[-1][0].card.lines
-    lines += economy.return_loans(planet, fight)
+    lines += loans.return_loans(planet, fight)
     deadline = planet.timers.get(DEADLINE)
     if ctx.acting == fight.attacker:
         attack.outcome = "withdrawn"
@@ -90,6 +92,6 @@ def call_off(planet: Planet, battle: Battle, ctx: Context) -> None:
             lines.append(f"{bold(fight.attacker)} may declare again.")
     freed = attack.outcome == "withdrawn" or planet.seats[fight.attacker].retired
     if fight.defender and freed and (able := declarations.reopen(planet, fight.defender)):
-        lines.append(f"{fight.defender} is open again to those who passed: {listing(able)}.")
+        lines.append(f"Having passed, {listing(able)} may now attack {fight.defender}.")
     if now.to_declare:
         now.stage = "declarations"

@@ -9,11 +9,12 @@ from rules.core.battles import close_battle
 from rules.core.calendar import DEADLINE, clear_timer, set_deadline, set_timer
 from rules.core.context import Context
 from rules.core.model import Refused
-from rules.core.notices import EVERYONE, Card, Section
+from rules.core.notices import EVERYONE, Card
 from rules.core.periods import shift
 from rules.core.prompts import Answer, Prompt
-from rules.core.text import bold, command, listing, moment
-from rules.planetary_empires import atlas, cards, declarations, economy, muster, paperwork, reckoning, territory
+from rules.core.reports import Place, ranked
+from rules.core.text import command, listing, moment
+from rules.planetary_empires import atlas, cards, declarations, loans, muster, paperwork, reckoning, territory
 from rules.planetary_empires.orders import Moment, Order, d6
 from rules.planetary_empires.state import CONSTRUCTION, GRACE, SLOT, Planet, Round
 
@@ -24,10 +25,10 @@ def start(planet: Planet, ctx: Context) -> None:
     planet.starts = dict.fromkeys(planet.owners, "")
     for seat in planet.armies:
         muster.fix_pool(planet, seat)
-    lines = [f"{atlas.flag(planet, seat)} lands on {planet.place(name)}." for name, seat in planet.owners.items()]
-    lines.append(f"{planet.to_win} hexes win at once. Otherwise most hexes win, after round {planet.settings.rounds}.")
+    lines = [f"{atlas.flag(planet, seat)} · {name}, {planet.land[name]}" for name, seat in planet.owners.items()]
+    lines.append(f"Take {planet.to_win} hexes to win at once, or hold the most after round {planet.settings.rounds}.")
     late = [seat for seat, army in planet.armies.items() if army.mustering]
-    lines.append("Force pools are now fixed" + f", but for {listing(late)}, who must still muster" * bool(late) + ".")
+    lines.append("Force pools are now fixed" + f", except for {listing(late)}" * bool(late) + ".")
     ctx.tell(EVERYONE, Card(title=f"{planet.name} begins", lines=lines))
     _begin(planet, ctx, asked=True)
 
@@ -52,12 +53,13 @@ def _begin(planet: Planet, ctx: Context, *, asked: bool) -> None:
     clear_timer(planet, GRACE)
     set_deadline(planet, f"Round {number}", ctx)
     set_timer(planet, CONSTRUCTION, "Construction", ctx.now + timedelta(hours=planet.settings.build_hours), ctx)
-    card = cards.standings(planet).card
-    card.title, card.picture = atlas.stage(planet), atlas.picture(planet)
-    lines = [seat + f" (🎲 {', '.join(map(str, rolls.get(seat, ())))})" * (seat in rolls) for seat in order]
-    card.lines.append(f"The round ends {moment(planet.timers[DEADLINE].due)}, or when all is played.")
-    card.sections.append(Section(title="Initiative: fewest hexes first", lines=[" → ".join(lines)]))
-    ctx.tell(EVERYONE, card)
+    places = []
+    for index, seat in enumerate(order):
+        rolled = f" · rolled {', '.join(map(str, rolls[seat]))}" if seat in rolls else ""
+        places.append(Place(seat, (-index,), atlas.extent(planet, seat) + rolled, (), (), atlas.emblem(planet, seat)))
+    lines = ["Fewest hexes declare first:", *ranked(places)]
+    lines.append(f"The round ends by {moment(planet.timers[DEADLINE].due)}.")
+    ctx.tell(EVERYONE, Card(title=f"{atlas.stage(planet)}: construction", lines=lines, picture=atlas.picture(planet)))
 
 
 def _open_declarations(planet: Planet, ctx: Context) -> None:
@@ -66,15 +68,15 @@ def _open_declarations(planet: Planet, ctx: Context) -> None:
     clear_timer(planet, CONSTRUCTION)
     for army in planet.armies.values():
         army.plan = None
-    lines = [f"In this order: {' → '.join(map(bold, now.to_declare))}."] * bool(now.to_declare)
-    ctx.tell(EVERYONE, Card(title=f"Round {now.number}: declarations are open", lines=lines))
+    lines = [" → ".join(now.to_declare), "A slot that lapses is a pass."] * bool(now.to_declare)
+    ctx.tell(EVERYONE, Card(title=f"{atlas.stage(planet)}: declarations", lines=lines))
 
 
 def _close_declarations(planet: Planet, ctx: Context) -> None:
     planet.round.stage = "battles"
     clear_timer(planet, SLOT)
     if planet.fights:
-        title = f"Round {planet.round.number}: the battles to play"
+        title = f"{atlas.stage(planet)}: battles"
         ctx.tell(EVERYONE, Card(title=title, lines=cards.battles(planet), picture=atlas.picture(planet)))
 
 
@@ -92,7 +94,7 @@ def _void_the_rest(planet: Planet) -> list[str]:
     refunds = []
     for battle in list(planet.battles.values()):
         close_battle(planet, battle)
-        refunds += economy.return_loans(planet, planet.fights.pop(battle.id))
+        refunds += loans.return_loans(planet, planet.fights.pop(battle.id))
     clear_timer(planet, SLOT)
     return refunds
 
@@ -140,7 +142,7 @@ def timer_due(planet: Planet, timer: str, ctx: Context) -> None:
         declarations.pass_slot(planet, "Their slot lapsed.", ctx)
     move_on(planet, ctx)
     if timer == DEADLINE and planet.phase == "live" and planet.round.number == number and _overdue(planet):
-        lines = [*cards.battles(planet), "No battle is forfeited: the round stays open until the GM decides."]
+        lines = [*cards.battles(planet), "No battle is forfeited."]
         ctx.tell(EVERYONE, Card(title=f"Round {number} is overdue", lines=lines))
 
 
@@ -161,7 +163,7 @@ class Extend(Order):
 
 
 class EndRound(Order):
-    """End the round now: unplayed battles are void, and open choices take their defaults."""
+    """End the round now, calling off unplayed battles."""
 
     kind = "planet end-round"
     by = "gm"
@@ -174,10 +176,10 @@ class EndRound(Order):
                 f"A result is waiting for {listing(reported)}. "
                 f"First settle it with {command('gm rule')}, or void it with {command('gm cancel')}."
             )
-        lines = [f"Void: {listing(battle.title for battle in planet.battles.values())}."] * bool(planet.battles)
+        lines = [f"Called off: {battle.title}." for battle in planet.battles.values()]
         lines += [f"No attack from {listing(planet.round.to_declare)}."] * bool(planet.round.to_declare)
         lines += _void_the_rest(planet)
-        ctx.tell(EVERYONE, Card(title=f"The GM ends round {planet.round.number}", lines=lines))
+        ctx.tell(EVERYONE, Card(title=f"The GM ended round {planet.round.number}", lines=lines))
         _end(planet, ctx, asked=True)
 
 
@@ -185,7 +187,7 @@ def prompts(planet: Planet) -> Iterator[Prompt]:
     if _overdue(planet):
         answers = [
             Answer("Extend by a week", Extend, style="primary"),
-            Answer("Void and end the round", EndRound, style="danger", rolls=False),
+            Answer("Call it off", EndRound, style="danger", rolls=False),
         ]
         id_ = f"overdue-{planet.round.number}-{planet.timers[DEADLINE].due:%Y%m%d%H%M%S}"
-        yield Prompt(id_, "extend the round, or void what is open", answers, gm=True)
+        yield Prompt(id_, "extend the round, or call off what is unplayed and end it", answers, gm=True)

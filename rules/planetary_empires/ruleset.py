@@ -21,6 +21,8 @@ from rules.planetary_empires import (
     economy,
     facts,
     heroes,
+    loans,
+    losses,
     muster,
     paperwork,
     results,
@@ -38,7 +40,7 @@ from rules.views.hexmap import BANNERS
 
 class PlanetaryEmpires(Ruleset[Planet]):
     key = "planetary-empires"
-    title = "Planetary Empires (Warhammer 40,000)"
+    title = "Planetary Empires (40K)"
     credit = "Rules: the Aero Warhammer 40K campaign, a forum post for Games Workshop's Planetary Empires tiles."
     state = Planet
     groups = {"army": "Planetary Empires: your army", "planet": "Planetary Empires: the map and the round"}
@@ -54,10 +56,10 @@ class PlanetaryEmpires(Ruleset[Planet]):
         *(declarations.AttackHex, declarations.Pass, declarations.QueueTargets, declarations.WithdrawAttack),
         *(unclaimed.PlayLocals, unclaimed.LeadRebels, unclaimed.DeclineRebels),
         *(defence.SetTerms, defence.UseStructure, defence.HandOver),
-        *(debriefs.Defeat, debriefs.Losses, debriefs.Claim, territory.Cede),
+        *(debriefs.Defeat, losses.Losses, debriefs.Claim, territory.Cede),
         *(heroes.RollHeroes, heroes.Rescue, heroes.Protect, heroes.RollWound, heroes.GiveValue),
         *(advances.Advance, advances.Pick, advances.NoAdvance, advances.Specify),
-        *(economy.HireUnit, economy.Borrow, economy.Lend),
+        *(economy.HireUnit, loans.Borrow, loans.Lend),
         *(setup.Reroll, setup.UploadMap, setup.EditHex, setup.ExportMap, rounds.Extend, rounds.EndRound),
     )
 
@@ -93,11 +95,14 @@ class PlanetaryEmpires(Ruleset[Planet]):
         self.move_on(planet, ctx)
 
     def prompts(self, planet: Planet) -> Iterator[Prompt]:
-        if planet.phase == "live":
-            for subject in (rounds, construction, declarations, defence, unclaimed, economy, paperwork):
-                yield from subject.prompts(planet)
+        live = planet.phase == "live"
+        for subject in (rounds, construction, declarations, defence, unclaimed, loans, paperwork) * live:
+            yield from subject.prompts(planet)
         yield from muster.prompts(planet)
         yield from warlords.prompts(planet)
+        if live:
+            yield from construction.second_thoughts(planet)
+            yield from economy.prompts(planet)
 
     def battle_decided(self, planet: Planet, battle: Battle, winner: str | None, ctx: Context) -> None:
         results.decide(planet, battle, winner, ctx)

@@ -13,7 +13,7 @@ from rules.core.names import find
 from rules.core.notices import EVERYONE, Card, File
 from rules.core.state import ANY_PHASE
 from rules.core.text import command, listing
-from rules.planetary_empires import atlas, board, economy, hexes, terraform, territory
+from rules.planetary_empires import atlas, board, hexes, loans, terraform, territory
 from rules.planetary_empires.orders import announce, hex_named
 from rules.planetary_empires.settings import Settings
 from rules.planetary_empires.state import Army, Debrief, Ordeal, Planet
@@ -75,9 +75,9 @@ def found(planet: Planet, seat: str, ctx: Context) -> None:
         now.unready.append(seat)
     if now.stage != "battles":
         now.to_declare.append(seat)
-    lines = [f"A latecomer lands on the unclaimed hex with most room: {planet.place(name)} (house rule)."]
-    lines += ["Declarations are over, so its first attack is in the next round."] * (now.stage == "battles")
-    announce(planet, seat, f"{seat} makes planetfall", lines, ctx)
+    lines = ["A latecomer gets the unclaimed hex with most room (house rule)."]
+    lines += ["Their first attack is in the next round."] * (now.stage == "battles")
+    announce(planet, seat, f"{seat} landed at {name}", lines, ctx)
 
 
 def retire(planet: Planet, seat: str, ctx: Context) -> None:
@@ -85,8 +85,8 @@ def retire(planet: Planet, seat: str, ctx: Context) -> None:
     if planet.phase == "live":
         lines = [f"Unclaimed again, and razed: {listing(held)} (house rule)."] * bool(held)
         lines += [f"{listing(freed)} will land afresh when the round ends."] * bool(freed)
-        lines += [line for fight in planet.fights.values() for line in economy.return_loans(planet, fight, seat)]
-        announce(planet, seat, f"{seat} abandons the planet", lines, ctx)
+        lines += [line for fight in planet.fights.values() for line in loans.return_loans(planet, fight, seat)]
+        announce(planet, seat, f"{seat} abandoned the planet", lines, ctx)
         for name in held:
             territory.transfer(planet, name, None)
     del planet.armies[seat]
@@ -117,7 +117,7 @@ def _show(planet: Planet, title: str, ctx: Context) -> None:
 
 
 def _suggest_hexes(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
-    return [atlas.choice(planet, name) for name in planet.land]
+    return [Choice(name, f"{name}: {kind}") for name, kind in planet.land.items()]
 
 
 class Reroll(Action[Planet]):
@@ -154,7 +154,7 @@ class UploadMap(Action[Planet]):
         self.file = Upload(name=self.file.name, data=b"")
         _use(planet, *self.read)
         lay_out(planet)
-        _show(planet, f"Now playing on {self.file.name}", ctx)
+        _show(planet, f"Now playing with {self.file.name}", ctx)
 
 
 class EditHex(Action[Planet]):

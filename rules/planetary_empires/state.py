@@ -1,6 +1,7 @@
 """The state of the planet. Terrain and force pools are tables, and a unit appears here only once it has a history."""
 
 from datetime import datetime
+from operator import countOf
 from typing import Literal
 
 from rules.core import state as core
@@ -212,11 +213,18 @@ class Planet(core.State):
     def sovereigns(self) -> list[str]:
         return [seat for seat, army in self.armies.items() if army.master is None]
 
+    def pool_table(self, seat: str) -> str:
+        digest = self.tables.get(f"pool {seat}")
+        return self.texts()[digest] if digest else "[]"
+
     def pool(self, seat: str) -> dict[str, Unit]:
-        return pool.units(self.table(f"pool {seat}")) if f"pool {seat}" in self.tables else {}
+        return pool.units(self.pool_table(seat))
+
+    def pool_points(self, seat: str) -> int:
+        return pool.points(self.pool_table(seat))
 
     def held_by(self, seat: str) -> list[str]:
-        return hexes.in_order(name for name, owner in self.owners.items() if owner == seat)
+        return hexes.in_order([name for name, owner in self.owners.items() if owner == seat])
 
     def subordinates(self, seat: str) -> list[str]:
         return [name for name, army in self.armies.items() if army.master == seat]
@@ -225,7 +233,7 @@ class Planet(core.State):
         return any(fight.hex == name for fight in self.fights.values())
 
     def score(self, seat: str) -> tuple[int, int]:
-        return list(self.owners.values()).count(seat), self.armies[seat].wins
+        return countOf(self.owners.values(), seat), self.armies[seat].wins
 
     def place(self, name: str) -> str:
         """`the town at C4`."""

@@ -31,17 +31,26 @@ def _barred(planet: Planet, seat: str, name: str) -> str | None:
         if earlier.outcome == "withdrawn" and earlier.defender:
             continue  # Withdrawing opens a defender, and so that hex, again.
         if earlier.hex == name:
-            return f"{earlier.attacker} has declared on {name}, and a hex is declared on once a round."
+            return f"{earlier.attacker} declared on {name}, and a hex is declared on once a round."
         if owner and earlier.defender == owner:
-            return f"{earlier.attacker} has attacked {owner}, and a player is attacked once a round."
+            return f"{earlier.attacker} attacked {owner}, and a player is attacked once a round."
     if seat in now.passed and owner not in now.reopened:
         return "You passed, and may now attack only a player whose attacker withdrew."
     return None
 
 
+def hemmed_in(planet: Planet, seat: str) -> bool:
+    """Whether every hex next to the seat's territory is claimed."""
+    owners, land = planet.owners, planet.land
+    own = (name for name, owner in (owners | planet.round.former).items() if owner == seat)
+    return not any(each in land and each not in owners for name in own for each in hexes.around(name))
+
+
 def unable(planet: Planet, seat: str) -> str | None:
-    points = forces.strength(planet, seat)
-    return f"only {points} points are available, and an attack takes {SMALLEST}" if points < SMALLEST else None
+    if (points := forces.strength(planet, seat)) >= SMALLEST:
+        return None
+    reason = f"only {points} are available" if planet.pool(seat) else "there is no force pool yet"
+    return f"An attack takes {SMALLEST} points, and {reason} (house rule)."
 
 
 def legal(planet: Planet, seat: str) -> list[str]:

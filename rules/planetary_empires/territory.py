@@ -18,7 +18,7 @@ def transfer(planet: Planet, name: str, to: str | None) -> list[str]:
     planet.round.former.setdefault(name, loser)
     if to is not None:
         planet.owners[name] = to
-        lines.append(f"{bold(to)} holds {len(planet.held_by(to))} of the {planet.to_win} hexes needed.")
+        lines.append(f"Now {bold(planet.score(to)[0])} of the {planet.to_win} hexes needed.")
     if structure := planet.structures.pop(name, None):
         lines.append(f"The {structure} there is razed.")
     if (project := planet.round.projects.get(name)) and not project.razed:
@@ -26,8 +26,8 @@ def transfer(planet: Planet, name: str, to: str | None) -> list[str]:
         lines.append(f"The unfinished {project.structure} there is razed.")
     if loser is not None:
         planet.armies[loser].lost_to = to
-        if to is not None and not planet.held_by(loser):
-            lines.append(f"{bold(loser)} has no hex left, and must win one before the round ends, or serve {to}.")
+        if to is not None and loser not in planet.owners.values():
+            lines.append(f"{bold(loser)} must win a hex before the round ends, or serve {to}.")
     return lines
 
 
@@ -54,11 +54,11 @@ def _cede(planet: Planet, cession: Cession, name: str | None, ctx: Context) -> N
     planet.cessions.remove(cession)
     if name is None:
         lines = [f"They have no hex next to {cession.near} that can be taken."]
-        ctx.tell(EVERYONE, Card(title=f"{cession.seat} loses no more ground", lines=lines))
+        ctx.tell(EVERYONE, Card(title=f"{cession.seat} lost no more ground", lines=lines))
         return
     to = cession.to if cession.to in planet.armies else None
-    lines = [f"The price of being wiped out at {cession.near}.", *transfer(planet, name, to)]
-    title = f"{cession.seat} cedes {name} to {to}" if to else f"{cession.seat} loses {name} to the locals"
+    lines = [f"From {cession.seat}, wiped out at {cession.near}.", *transfer(planet, name, to)]
+    title = f"{to or 'The locals'} gained {name}"
     ctx.tell(EVERYONE, Card(title=title, lines=lines))
 
 
@@ -95,5 +95,5 @@ def prompts(planet: Planet, timer: str) -> Iterator[Prompt]:
             Answer(f"Give up {atlas.choice(planet, name, owner=False).label}", Cede, {"cession": each.id, "hex": name})
             for name in _cedable(planet, each)
         ]
-        text = f"give up a hex next to {each.near}, or else the poorest goes"
+        text = f"give up a hex next to {each.near} (default: the poorest)"
         yield Prompt(f"cede-{each.id}", text, answers, (each.seat,), timer=timer)

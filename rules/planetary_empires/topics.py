@@ -1,20 +1,19 @@
 """What /help says of the rules."""
 
-from rules.core.text import command
+from rules.core.text import bold, command
 from rules.planetary_empires.charts import ADVANCES, EFFECTS, HERO_ADVANCES, STRUCTURES
 
 TOPICS = {
     "overview": [
-        "Armies fight for a planet, hex by hex, in Warhammer 40,000. Hold 60% of it, or most of it after the last "
-        "round.",
-        f"First muster a pool with {command('army import')}, and roll a trait with {command('army warlord')}.",
-        f"A round: build and press Ready, {command('attack hex')} in initiative order, play, {command('result')}, "
-        "then record losses and advance one unit.",
+        "Warhammer 40,000 armies fight for a planet, hex by hex. Take 60% of it, or hold the most at the end.",
+        "To begin, each player joins, musters a force pool and chooses a warlord.",
+        "In a round you build, declare one attack, play and report your battles, record losses and advance a unit.",
     ],
     "pools": [
         "Every battle's army comes from one pool of up to 3500 points, which is fixed at the start. It should be "
         "able to field a legal army of 2500.",
         "Bring a BattleScribe or New Recruit file, a spreadsheet with name, points and role, or pasted lines.",
+        "Your warlord is a hero, with a trait that is his for life. You may re-roll it once, before his first battle.",
         "Forge World units need their model and their rules. A super-heavy vehicle is only terrain.",
         "Characters, and lone models that join no squad, are heroes. A monstrous creature is one only if it is an HQ "
         f"or named. {command('army edit')} corrects a flag.",
@@ -25,7 +24,7 @@ TOPICS = {
         "Attack any hex next to your territory as the round began, claimed or not (house rule). A hex is declared on "
         "once a round, and a player is attacked once.",
         "A withdrawn attack is spent, and opens the defender again to those who passed.",
-        "A round ends when all is played, or at its deadline. The GM extends or voids any battle that is still open.",
+        "A round ends when all is played, or at its deadline. The GM then extends it, or calls off what is unplayed.",
         "With no hex at the end of a round, you serve whoever took your last: you may defend for them, and share "
         "their win.",
     ],
@@ -36,9 +35,12 @@ TOPICS = {
         "your two ceasefires, and report a win for the other side.",
     ],
     "locals": [
-        "A city, town or outpost rolls a D6. 1, Full Rebellion: fight the PDF, whom your nearest rival may lead for "
-        "the hex. 2, Major Unrest: beat the PDF. 3, Minor Unrest: win or draw. 4, Underground Resistance: taken, but "
-        "it pays nothing this round and a Troops unit misses the next. 5 or 6: taken.",
+        "A city, town or outpost rolls a D6.\n"
+        f"{bold('1, Full Rebellion')}: beat the PDF. Your nearest rival may lead them, and claim the hex.\n"
+        f"{bold('2, Major Unrest')}: beat the PDF.\n"
+        f"{bold('3, Minor Unrest')}: win or draw.\n"
+        f"{bold('4, Underground Resistance')}: taken. No income this round; a Troops unit misses the next.\n"
+        f"{bold('5 or 6, No Opposition')}: taken.",
         "A jungle, forest, mountain or swamp holds Tyranids or Orks on a 1 or 2, and is otherwise taken.",
         "A plain is taken free (house rule).",
     ],
@@ -47,7 +49,7 @@ TOPICS = {
         "hex, and finish when the round ends. A structure is razed when its hex is lost.",
         "Two of a kind may not be neighbours, and a hex takes one (house rule).",
         "A defender uses one structure: for 1 of its effect from the next hex, or D3 on its own.",
-        *(f"{name}: {effect.format(f'1 or D3 {noun}s')}" for name, (noun, effect) in STRUCTURES.items()),
+        *(f"{bold(name)}: {effect.format(f'1 or D3 {noun}s')}" for name, (noun, effect) in STRUCTURES.items()),
     ],
     "units": [
         "A destroyed unit is out at once, misses the next round, and returns without its advances. One that flees "
@@ -56,15 +58,15 @@ TOPICS = {
         "reaches your edge it lives, takes no advance, and misses the next round.",
         "After each battle one survivor rolls on a table of your choice. A duplicate or illegal result is a free "
         "pick. A unit has two advances at most.",
-        *(f"{category}: {', '.join(advances)}." for category, advances in ADVANCES.items()),
+        *(f"{bold(category)}: {', '.join(advances)}." for category, advances in ADVANCES.items()),
     ],
     "heroes": [
-        "A slain hero rolls a D6. 1: captured. 2: dead. 3 or 4: wounded. 5: escapes, with no advance this round. "
-        "6: escapes, and may advance.",
+        "A slain hero rolls a D6.\n1: captured\n2: dead\n3 or 4: wounded\n5: escapes; no advance this round\n"
+        "6: escapes, and may advance",
         "A captive who is not rescued by the end of the round dies, and you can use no structure the next time that "
         "his captor attacks you.",
         "For a wound, each player protects an attribute, and a D6 takes 1 from one of the other six. At 0 he dies.",
-        *(f"{advance}: {EFFECTS[advance]}" for advance in HERO_ADVANCES),
+        *(f"{bold(advance)}: {EFFECTS[advance]}" for advance in HERO_ADVANCES),
         "Trusted Ally needs Iron Diplomat. Revered Hero needs two advances, is the third, and comes once an army.",
     ],
     "economy": [

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from rules.core.actions import Choice, Option
+from rules.core.actions import Option
 from rules.core.calendar import DEADLINE
 from rules.core.context import Context
 from rules.core.model import Refused
@@ -20,26 +20,26 @@ def enter(planet: Planet, attack: Attack, fight: Fight, ctx: Context, *, asked: 
     """Find out who lives in the hex, and either take it or open the battle."""
     seat, kind = attack.attacker, planet.land[attack.hex]
     if attack.hex in planet.armies[seat].hated_in:
-        lines = [f"They have not forgotten: {bold('Full Rebellion')}.", *_rebel(planet, fight, ctx)]
+        lines = [f"The {kind} is still in {bold('Full Rebellion')}.", *_rebel(planet, fight, ctx)]
     elif kind in INHABITED:
         lines = _inhabited(planet, fight, d6("the inhabited zone", seat, ctx, asked=asked), ctx)
     elif kind in WILD:
         lines = _zone_of_risk(planet, fight, d6("the zone of risk", seat, ctx, asked=asked), ctx)
     else:
-        lines = ["Nobody lives on a plain, so it is taken free (house rule)."]
+        lines = ["A plain is taken free (house rule)."]
     if fight.locals:
-        fights.begin(planet, fight, f"{seat} attacks {planet.place(attack.hex)}", lines, ctx)
+        fights.begin(planet, fight, lines, ctx)
         return
     attack.outcome = "taken"
     lines += territory.transfer(planet, attack.hex, seat)
-    announce(planet, seat, f"{seat} takes {planet.place(attack.hex)}", lines, ctx)
+    announce(planet, seat, f"{seat} took {attack.hex}", lines, ctx)
 
 
 def _inhabited(planet: Planet, fight: Fight, roll: int, ctx: Context) -> list[str]:
-    rolled = f"🎲 Inhabited zone {roll}:"
+    rolled = f"🎲 {planet.land[fight.hex].title()} {roll}:"
     if roll == 1:
         planet.armies[fight.attacker].hated_in.append(fight.hex)
-        return [f"{rolled} {bold('Full Rebellion')}, now and for ever.", *_rebel(planet, fight, ctx)]
+        return [f"{rolled} {bold('Full Rebellion')}, for good.", *_rebel(planet, fight, ctx)]
     if roll <= 3:
         fight.locals = "Major Unrest" if roll == 2 else "Minor Unrest"
         return [f"{rolled} {bold(fight.locals)}."]
@@ -49,12 +49,13 @@ def _inhabited(planet: Planet, fight: Fight, roll: int, ctx: Context) -> list[st
 
 
 def _zone_of_risk(planet: Planet, fight: Fight, roll: int, ctx: Context) -> list[str]:
+    rolled = f"🎲 {planet.land[fight.hex].title()} {roll}: "
     if roll > 2:
-        return [f"🎲 Zone of risk {roll}: {bold('Clean')}."]
+        return [f"{rolled}{bold('Clean')}."]
     xenos = planet.settings.xenos
     orks = ctx.dice.draw("the xenos", fight.attacker, 2) if xenos == "both" else xenos == "orks"
     fight.locals = "Orks" if orks else "Tyranids"
-    return [f"🎲 Zone of risk {roll}: " + bold("They're Here!")]
+    return [rolled + bold("They're Here!")]
 
 
 def _resist(planet: Planet, fight: Fight, ctx: Context) -> list[str]:
@@ -63,10 +64,10 @@ def _resist(planet: Planet, fight: Fight, ctx: Context) -> list[str]:
     away = [name for name, absence in planet.armies[seat].absences.items() if absence.back > coming]
     troops = [name for name, unit in planet.pool(seat).items() if unit.troops and name not in away]
     if not troops:
-        return ["The hex pays nothing this round. There are no Troops to send after the rebels."]
+        return ["It pays nothing this round.", "There are no Troops to hunt the rebels."]
     unit = troops[ctx.dice.draw("the rebel hunt", seat, len(troops))]
     forces.stand_down(planet, seat, unit, Absence(why="hunting rebels", since=coming, back=coming + 1))
-    return [f"The hex pays nothing this round, and {bold(unit)} misses round {coming} to hunt the rebels."]
+    return ["It pays nothing this round.", f"{bold(unit)} will miss round {coming}, hunting the rebels."]
 
 
 def _rebel(planet: Planet, fight: Fight, ctx: Context) -> list[str]:
@@ -76,14 +77,16 @@ def _rebel(planet: Planet, fight: Fight, ctx: Context) -> list[str]:
         return []
     least = min(reach)[0]
     nearest = sorted({seat for distance, seat in reach if distance == least})
-    fight.rival = nearest[ctx.dice.draw("the nearest rival", fight.attacker, len(nearest))]
-    how = f", by a roll among {listing(nearest)}" if len(nearest) > 1 else ""
-    return [f"The nearest rival is {bold(fight.rival)}{how}, who may lead the locals with a detachment."]
+    rival = nearest[ctx.dice.draw("the nearest rival", fight.attacker, len(nearest))]
+    line = f"Nearest rival: {bold(rival)}" + ", by a roll" * (len(nearest) > 1)
+    if all(unit.points > fight.points for unit in forces.available(planet, rival).values()):
+        return [f"{line}, with no unit to send."]
+    fight.rival = rival
+    return [f"{line}."]
 
 
 def _vacant(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    open_ = ((fight, planet.battles[id_]) for id_, fight in planet.fights.items())
-    return [f.hex for f, battle in open_ if f.locals and f.attacker != seat and battle.sides[LOCALS] is None]
+    return [fight.hex for id_, fight in planet.fights.items() if fight.attacker != seat and fights.vacant(planet, id_)]
 
 
 class PlayLocals(BattleOrder):
@@ -97,22 +100,19 @@ class PlayLocals(BattleOrder):
         name, vacant = hexes.read(self.hex), _vacant(planet, ctx.seat, {})
         if name not in vacant:
             raise Refused(
-                f"You can play the locals only in another army's battle, if nobody else does: {listing(vacant)}."
+                "You can play the locals only in another army's battle, if nobody else does and no rival is still "
+                f"to answer. Open to you: {listing(vacant)}."
             )
         id_ = next(id_ for id_, fight in planet.fights.items() if fight.hex == name)
         self.pin(id_)
         planet.battles[id_].sides[LOCALS] = ctx.seat
-        lines = ["Their own army risks nothing, and this does not count as being attacked."]
-        announce(planet, ctx.seat, f"{ctx.seat} plays the locals at {name}", lines, ctx)
-
-
-def _suggest_detachment(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
-    return forces.offer(forces.available(planet, seat).values()) if seat else []
+        lines = ["Their own army risks nothing."]
+        announce(planet, ctx.seat, f"{ctx.seat} will play the locals at {name}", lines, ctx)
 
 
 def _offered(planet: Planet, id_: str, seat: str) -> Fight:
     fight = planet.fights.get(id_)
-    if fight is None or fight.rival != seat or fight.detachment or planet.battles[id_].report:
+    if fight is None or fight.rival != seat or not fights.rival_to_answer(planet, id_):
         raise Refused("That rebellion is not yours to lead.")
     return fight
 
@@ -122,7 +122,15 @@ class LeadRebels(Order):
     slash = False
 
     battle: str
-    units: Annotated[str, Option("Destroyed if the locals lose", _suggest_detachment, label="Detachment", many=True)]
+    units: Annotated[
+        str,
+        Option(
+            "Destroyed if the locals lose. If they win, you may claim the hex",
+            forces.suggest_available,
+            label="Detachment",
+            many=True,
+        ),
+    ]
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         fight, units = _offered(planet, self.battle, ctx.seat), forces.fielded(planet, ctx.seat, self.units)
@@ -132,7 +140,7 @@ class LeadRebels(Order):
         planet.battles[self.battle].sides[LOCALS] = ctx.seat
         muster.fix_pool(planet, ctx.seat)
         lines = [f"If the locals lose, the detachment is destroyed. If they win, {ctx.seat} may claim {fight.hex}."]
-        fights.show(planet, self.battle, f"{ctx.seat} backs the rebellion at {fight.hex}", lines, ctx)
+        fights.show(planet, self.battle, lines, ctx)
 
 
 class DeclineRebels(Order):
@@ -144,19 +152,29 @@ class DeclineRebels(Order):
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         fight = _offered(planet, self.battle, ctx.seat)
         fight.rival = None
-        announce(planet, ctx.seat, f"{ctx.seat} stays out of {fight.hex}", ["The PDF fights alone."], ctx)
+        announce(
+            planet,
+            ctx.seat,
+            f"{ctx.seat} stayed out of {fight.hex}",
+            ["The PDF fights alone."],
+            ctx,
+            [f"battle-{self.battle}", f"locals-{planet.round.number}"],
+        )
 
 
 def prompts(planet: Planet) -> Iterator[Prompt]:
     for id_, fight in planet.fights.items():
-        battle, this = planet.battles[id_], {"battle": id_}
-        if fight.rival and not fight.detachment and not battle.report:
+        if fight.rival and fights.rival_to_answer(planet, id_):
             answers = [
-                Answer("Lead the rebels", LeadRebels, this, ("units",), "primary"),
-                Answer("Stay out", DeclineRebels, this),
+                Answer("Lead the rebels", LeadRebels, {"battle": id_}, ("units",), "primary"),
+                Answer("Stay out", DeclineRebels, {"battle": id_}),
             ]
             text = f"lead the rebels at {fight.hex}, or stay out"
             yield Prompt(f"rival-{id_}", text, answers, (fight.rival,), timer=DEADLINE)
-        if fight.locals and battle.sides[LOCALS] is None:
-            answer = Answer(f"Play the locals at {fight.hex}", PlayLocals, {"hex": fight.hex})
-            yield Prompt(f"locals-{id_}", "", [answer], optional=True)
+    # One prompt for them all, or an early round would give every player a button for every battle.
+    if vacant := [fight for id_, fight in planet.fights.items() if fights.vacant(planet, id_)]:
+        answers = [Answer(f"Play the locals at {fight.hex}", PlayLocals, {"hex": fight.hex}) for fight in vacant]
+        seats = tuple(seat for seat in planet.armies if any(fight.attacker != seat for fight in vacant))
+        menu = "Play the locals…" * (len(vacant) > 1)
+        if seats:
+            yield Prompt(f"locals-{planet.round.number}", "", answers, seats, optional=True, menu=menu)

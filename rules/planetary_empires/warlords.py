@@ -1,6 +1,7 @@
 """An army's one warlord, whose trait is rolled once, with one re-roll, and lasts until he dies."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from rules.core.actions import Action, Choice, Option
@@ -25,9 +26,12 @@ class RollWarlord(Action[Planet]):
     kind = "army warlord"
     phases = ("lobby", "live")
     rolls = True
+    dice_help = "The D6 that you threw, such as 4"
 
     unit: Annotated[str | None, Option("The hero who leads your army", _suggest_heroes, label="Warlord")] = None
-    table: Annotated[Literal["Command", "Personal", "Strategic"] | None, Option("The table to roll on")] = None
+    table: Annotated[Literal["Command", "Personal", "Strategic"] | None, Option("The table of traits to roll on")] = (
+        None
+    )
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         warlord = planet.armies[ctx.seat].warlord
@@ -75,14 +79,20 @@ class KeepTrait(Action[Planet]):
         note(f"{warlord.unit} keeps {warlord.trait}", ctx)
 
 
+@cache
+def _second_chance(trait: str) -> list[Answer]:
+    table = next(table for table, traits in TRAITS.items() if trait in traits)
+    return [Answer("Keep", KeepTrait, style="success"), Answer("Re-roll", RollWarlord, {"table": table})]
+
+
 def prompts(planet: Planet) -> Iterator[Prompt]:
     for seat, army in planet.armies.items():
         warlord = army.warlord
         if warlord.trait and warlord.unit:
             if warlord.may_reroll:
-                answers = [Answer("Keep the trait", KeepTrait), Answer("Re-roll", RollWarlord, ask=("table",))]
-                yield Prompt(f"reroll-{seat}-{warlord.trait}", "", answers, (seat,), optional=True)
-        elif any(unit.hero for unit in planet.pool(seat).values()):
-            ask = ("unit",) if warlord.trait else ("unit", "table")
-            answer = Answer("Choose a warlord", RollWarlord, {"unit": warlord.unit}, ask, rolls=not warlord.trait)
-            yield Prompt(f"warlord-{seat}", "choose a warlord and a trait", [answer], (seat,))
+                text, answers = f"keep {warlord.trait}, or re-roll it once", _second_chance(warlord.trait)
+                yield Prompt(f"reroll-{seat}-{warlord.trait}", text, answers, (seat,), optional=True)
+        elif hero := next((name for name, unit in planet.pool(seat).items() if unit.hero), None):
+            ask, start = ("unit",) if warlord.trait else ("unit", "table"), {"unit": warlord.unit or hero}
+            answer = Answer("Choose a warlord", RollWarlord, start, ask, "primary", rolls=not warlord.trait)
+            yield Prompt(f"warlord-{seat}", "choose a warlord", [answer], (seat,))

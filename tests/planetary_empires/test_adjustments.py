@@ -6,7 +6,8 @@ from rules.core.corrections import Adjust
 from rules.core.seats import Retire
 from rules.planetary_empires import RULESET
 from rules.planetary_empires.construction import Build
-from rules.planetary_empires.economy import Borrow, HireUnit
+from rules.planetary_empires.economy import HireUnit
+from rules.planetary_empires.loans import Borrow
 from rules.planetary_empires.muster import Add, Import
 from tests.harness.table import GM, plain
 from tests.planetary_empires.front import POOL, Front, duel, refused
@@ -25,12 +26,12 @@ def adjust(front, what, value, seat="Red"):
         ("ceasefires", "-1", "1 ceasefire"),
         ("status of Tank", "destroyed", "destroyed, back for round 3"),
         ("status of Line", "withdrew", "misses round 2, back for round 3"),
-        ("advances of Line", "stealth, shred", "⭐ Stealth · ⭐ Shred"),
-        ("advances of Captain", "Revered Hero, Trusted Ally, Iron Diplomat (Eldar)", "220 (200 + 10%)"),
-        ("wounds of Captain", "ws -2, T", "🩸 -2 WS · 🩸 -1 T"),
-        ("points of Line", "170", "Pool: 3490 points"),
-        ("role of Line", "elite, vehicle", "Line: 180 · vehicle"),
-        ("Full Rebellions", "c3, a2", "against them: C3 and A2"),
+        ("advances of Line", "stealth, shred", "⭐ Stealth\n⭐ Shred"),
+        ("advances of Captain", "Revered Hero, Trusted Ally, Iron Diplomat (Eldar)", "220 points = 200 + 10%"),
+        ("wounds of Captain", "ws -2, T", "🩸 -2 WS\n🩸 -1 T"),
+        ("points of Line", "170", "Pool 3490"),
+        ("role of Line", "elite, vehicle", "Line · 180 points · vehicle"),
+        ("Full Rebellions", "c3, a2", "In Full Rebellion: C3 and A2"),
         ("secrets known to", "blue", "next defence against Blue"),
     ],
 )
@@ -110,7 +111,7 @@ def test_a_lender_who_is_retired_repays_what_was_paid():
     front = Front("Red Blue Green", Red="B2", Blue="C2")
     adjust(adjust(front, "advances of Captain", "Iron Diplomat, Trusted Ally"), "gp", "100")
     front.attack("Red", "C2").do("Red", Borrow, player="Green", unit="Line")
-    front.press("Green", "Lend it")
+    front.press("Green", "Accept")
     adjust(front, "points of Line", "100", "Green").do(GM, Retire, name="Green")
     assert front.army("Red").gp == 100
 

@@ -8,7 +8,9 @@ from rules.planetary_empires.construction import Build
 from rules.planetary_empires.declarations import Pass
 from rules.planetary_empires.defence import SetTerms, UseStructure
 from rules.planetary_empires.setup import EditHex
-from tests.harness.table import GM
+from rules.planetary_empires.state import Wound
+from rules.planetary_empires.unclaimed import PlayLocals
+from tests.harness.table import GM, words
 from tests.planetary_empires.front import Front, duel, refused
 
 
@@ -82,9 +84,9 @@ def test_being_sent_after_rebels_does_not_bring_a_destroyed_unit_back_early():
 def test_whoever_plays_the_locals_confirms_and_otherwise_the_gm():
     front = attacked("town", 2)
     front.do("Red", Result, winner="locals")
-    assert "locals won" in front.owed_by(GM)
+    assert "Draw" in front.owed_by(GM)
     with refused("another army's battle"):
-        front.press("Red", "Play the locals at A2")
+        front.do("Red", PlayLocals, hex="A2")
     front.press("Blue", "Play the locals at A2")
     front.press("Blue", "Confirm")
     assert [debrief.seat for debrief in front.state.debriefs] == ["Red"] and front.army("Blue").wins == 0
@@ -94,6 +96,19 @@ def rebellion():
     front = Front("Red Blue Green", Blue="A5", Green="A4").attack("Red", "A2", dice="1", points=500)
     assert "Lead the rebels" in front.owed_by("Green") and "Lead the rebels" not in front.owed_by("Blue")
     return front
+
+
+def test_the_rival_has_first_refusal_of_the_locals_unless_they_have_nobody_to_send():
+    front = rebellion()
+    with refused("no rival is still to answer"):
+        front.do("Blue", PlayLocals, hex="A2")
+    front.press("Green", "Stay out")
+    front.press("Blue", "Play the locals at A2")
+    front = Front("Red Blue Green", Green="A4")
+    front.do("Green", Build, hex="A4", structure="Bastion", units="Captain, Priest, Line, Scouts, Veterans")
+    front.attack("Red", "A2", dice="1", points=500)
+    assert "Lead the rebels" not in front.owed_by("Green")
+    front.press("Blue", "Play the locals at A2")
 
 
 def test_a_full_rebellion_sticks_for_that_player_and_hex():
@@ -135,10 +150,11 @@ def test_who_sets_the_terms_and_within_what_limits():
         front.attack("Red", "C2", points=1000)
     with refused("Only a defender"):
         front.attack("Red", "C2").do("Red", SetTerms, points=1000)
+    assert "Blue · 1500 points\nCaptain, Priest, Line, Scouts, Veterans and Tank.\n⛔ Out: Guns and Guard" in front.said
     with refused("from 500 to 1500", "house rule"):
         front.do("Blue", SetTerms, points=1501)
     front.do("Blue", SetTerms, points=1250, type="planetstrike", special="Night Fighting")
-    assert "1250 points, planetstrike. Night Fighting" in front.said and "Out: Guns and Guard" in front.said
+    assert "1250 points · planetstrike\nNight Fighting" in front.said
 
 
 @pytest.mark.parametrize(("winner", "owner"), [("Red", "Red"), ("Blue", "Blue"), ("draw", "Blue")])
@@ -192,9 +208,23 @@ def test_there_is_no_third_ceasefire():
     assert front.owed_by("Red")[:3] == ["Ordinary defeat", "Wiped out", "Choose a warlord"]
 
 
+def test_an_army_that_was_wiped_out_is_not_offered_no_losses():
+    front = duel("Blue")
+    front.press("Red", "Wiped out")
+    assert "Record losses" in front.owed_by("Red") and "No losses" not in front.owed_by("Red")
+
+
+def test_the_battle_card_has_each_units_record_and_leaves_the_next_slot_to_another_card():
+    front = Front(Red="B2", Blue="C2")
+    front.give("Red", advances={"Line": {"Fleet": ""}}, wounds={"Priest": {"WS": Wound(lost=1, printed=4)}})
+    battle, slot = front.attack("Red", "C2").last.notices
+    assert "🩸 Priest: -1 WS (now 3)\n⭐ Line: Fleet\nCaptain, Scouts, Veterans" in words(battle.card)
+    assert sum(len(ask.buttons) for ask in battle.asks) <= 8 and slot.asks[0].buttons[0].label == "Attack"
+
+
 def test_a_wiped_out_player_chooses_among_hexes_that_are_not_under_attack():
     front = Front(Red="B2 B1 C1", Blue="C2").attack("Red", "C2").attack("Blue", "B2")
-    front.result("Blue", battle="the battle for C2").press("Red", "Wiped out")
+    front.result("Blue", battle="Red v Blue").press("Red", "Wiped out")
     assert [label for label in front.owed_by("Red") if "Give" in label] == ["Give up B1: jungle", "Give up C1: plain"]
     front.press("Red", "Give up C1: plain")
     assert front.state.owners["C1"] == "Blue"

@@ -32,7 +32,7 @@ async def test_a_round_by_buttons_and_forms_alone(club, tmp_path):
     await muster(club, tmp_path)
     assert (await club.do("blue", "/army build hex:B1 structure:Bastion")).labels == ["Choose the builders"]
     await club.do("blue", "press Choose the builders")
-    assert "3080 points are free" in (await club.do("blue", "fill units:Squad 1, Squad 2, Squad 3")).text
+    assert "3080 points free" in (await club.do("blue", "fill units:Squad 1, Squad 2, Squad 3")).text
     await club.do("blue", "press Queue targets")
     assert not (await club.do("blue", "fill first:C1")).public
     await club.do("blue", "press Ready")
@@ -42,7 +42,7 @@ async def test_a_round_by_buttons_and_forms_alone(club, tmp_path):
     assert "You may attack: A2 and B1" in await club.refused("red", "/attack hex name:F8")
     await club.do("red", "press Attack")
     declared = await club.do("red", "fill name:B1")
-    assert "Blue takes the plain at C1" in declared.text and (await picture(declared.public[-1])).width == 1200
+    assert "Blue took C1" in declared.text and (await picture(declared.public[-1])).width == 1200
     await club.do("blue", "press 1500 points")
     await club.do("blue", "press Red won")
     await club.server.restart(down_for=3600)
@@ -66,7 +66,7 @@ async def test_a_round_by_buttons_and_forms_alone(club, tmp_path):
     for label in ("Ordinary defeat", "No losses"):
         await club.do("blue", f"press {label}")
     ending = await club.do("blue", "press No advance")
-    assert "Round 1 ends" in ending.text and "Round 2 of 8" in ending.text and ending.public[-1].attachments
+    assert "Round 1 is over" in ending.text and "Round 2 of 8" in ending.text and ending.public[-1].attachments
 
 
 async def test_every_unit_of_a_large_pool_can_be_reached(club, tmp_path):
@@ -85,7 +85,8 @@ async def test_every_unit_of_a_large_pool_can_be_reached(club, tmp_path):
         press No more losses
     """)
     assert set((await club.state()).armies["Red"].absences) == {"Squad 2", "Squad 60", "Squad 31"}
-    assert "Squad 60" in (await club.do("red", "/roster")).text
+    await club.do("red", "/roster")
+    assert "Squad 60" in (await club.do("red", "press More")).text
 
 
 async def test_six_players_with_25_units_each_play_eight_rounds(club):

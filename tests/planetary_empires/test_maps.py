@@ -140,7 +140,7 @@ def test_the_picture_shows_owners_structures_and_attacks():
     assert [(each.origin, each.target, each.open) for each in view.thrusts] == [("B2", "C2", True)]
     assert (
         view.structures == {"C2": "Bastion"}
-        and "Red attacks C2" in after.alt
+        and "C2 is under attack by Red" in after.alt
         and "Blue: C2 and F8" in after.alt
     )
     assert pictures.draw(before) != pictures.draw(after)

@@ -180,7 +180,7 @@ def test_a_pool_is_edited_until_the_start_and_then_only_its_flags(lobby):
 def test_a_latecomer_lands_far_away_and_musters_until_the_round_ends():
     front = Front()
     front.do("late", Join, name="Late")
-    assert front.state.held_by("Late") == ["A8"] and "Upload a roster" in front.owed_by("Late")
+    assert front.state.held_by("Late") == ["A8"] and "Upload a list" in front.owed_by("Late")
     front.do("late", Import, lines="Horde, 900, Troops")
     front.do("late", Add, name="Boss", points=100, role="HQ")
     with refused("fixed"):

@@ -17,7 +17,8 @@ from rules.core.names import fold
 from rules.core.seats import Join, Leave
 from rules.core.settings import Set
 from rules.planetary_empires import RULESET, hexes
-from rules.planetary_empires.economy import Borrow, HireUnit
+from rules.planetary_empires.economy import HireUnit
+from rules.planetary_empires.loans import Borrow
 from rules.planetary_empires.muster import Import
 from tests.harness.corrections import check_corrections
 from tests.harness.table import GM, Table
@@ -28,7 +29,7 @@ POOL = "Lord, 200, HQ; Seer, 100, HQ; Line, 310, Troops; Levy, 90, Troops; Tank,
 class Crowd(Table):
     def any_value(self, rng, who, seat, action, name):
         if name == "points":
-            return rng.choice([None, None, 500])
+            return rng.randint(1, 60) if action is HireUnit else rng.choice([None, None, 500])
         if name in ("type", "fled", "withdrew", "leaders") and rng.random() < 0.8:
             return None
         return super().any_value(rng, who, seat, action, name)
@@ -129,10 +130,7 @@ def play(seed, adjusting=False, moves=20000):
             else:
                 prompt = rng.choice(heard if rng.random() < 0.2 else owed)
                 keen = [answer for answer in prompt.answers if answer.label not in ("Pass", "Dispute", "No advance")]
-                if prompt.seats or prompt.gm:
-                    table.answer_at_random(rng, prompt, keen if rng.random() < 0.8 else None)
-                elif table.state.playing:
-                    table.press(rng.choice(table.state.playing), prompt.answers[0].label)
+                table.answer_at_random(rng, prompt, keen if rng.random() < 0.8 else None)
     return table
 
 

@@ -28,7 +28,7 @@ def test_fewest_hexes_declare_first_and_a_player_is_attacked_once():
         front.attack("Blue", "C5")
     front.attack("Green", "C4")
     for seat in ("Blue", "Red"):
-        with refused("Green has attacked Gold", "You may attack:"):
+        with refused("Green attacked Gold", "You may attack:"):
             front.attack(seat, "C5")
         front.do(seat, Pass)
     front.attack("Gold", "D3")
@@ -93,9 +93,19 @@ def test_construction_and_slots_lapse_after_a_day_each():
     front.skip(hours=1)
     assert "Attack" in front.owed_by("Red")
     front.skip(hours=24)
-    assert "Red passes" in front.said and "Attack" in front.owed_by("Blue")
+    assert "Red passed" in front.said and "Attack" in front.owed_by("Blue")
     front.skip(hours=24)
-    assert "Round 1 ends" in front.said and front.last.notices[-1].card.picture and front.state.round.number == 2
+    assert "Round 1 is over" in front.said and front.last.notices[-1].card.picture and front.state.round.number == 2
+
+
+def test_ready_and_a_structure_can_be_taken_back_by_button():
+    front = Front()
+    front.press("Red", "Build", hex="A1", structure="bastion", units="Guns")
+    front.press("Red", "Ready")
+    front.press("Red", "Not ready")
+    front.press("Blue", "Ready")
+    front.press("Red", "Stop building at A1")
+    assert front.state.round.stage == "construction" and not front.out("Red")
 
 
 def test_a_queue_is_secret_and_declares_its_first_legal_target():
@@ -117,7 +127,7 @@ def test_table_dice_are_not_asked_for_on_behalf_of_a_queued_attack():
 def test_with_under_500_points_a_player_passes_at_once_and_defends_at_500():
     front = Front(Red="B2", Blue="C2")
     front.do("Red", Build, hex="A1", structure="Bastion", units="Guns, Guard, Tank, Veterans, Scouts")
-    assert "only 480 points" in front.ready().said
+    assert "only 480 are available" in front.ready().said
     assert front.attack("Blue", "B2").owed_by("Red")[3] == "500 points, standard"
 
 
@@ -144,11 +154,11 @@ def test_an_overdue_battle_is_reminded_of_and_goes_to_the_gm():
     front.skip(days=15)
     reminders = [notice for notice in front.notices if notice.reminder]
     assert [n.card.title for n in reminders] == ["Reminder: Round 1"] * 2 + ["Time is up: Round 1"]
-    assert front.state.battles and front.owed_by(GM) == ["Extend by a week", "Void and end the round"]
+    assert front.state.battles and front.owed_by(GM) == ["Extend by a week", "Call it off"]
     front.press(GM, "Extend by a week")
     assert not front.owed_by(GM)
     front.skip(days=7)
-    front.press(GM, "Void and end the round")
+    front.press(GM, "Call it off")
     assert (front.state.round.number, front.state.owners["C2"], front.state.battles) == (2, "Blue", {})
 
 
@@ -159,7 +169,7 @@ def test_a_reported_result_is_not_voided_with_the_round_and_a_late_one_has_a_day
     with refused("A result is waiting"):
         front.end_round()
     front.skip(hours=48 + 23)
-    assert front.state.owners["C2"] == "Red" and "No losses" in front.owed_by("Red")
+    assert front.state.owners["C2"] == "Red" and "Record losses" in front.owed_by("Red")
     front.skip(hours=1)
     assert front.state.round.number == 2
 
@@ -217,6 +227,16 @@ def test_a_subordinate_defends_with_their_own_pool_and_shares_the_win():
     assert "Victory for Red" in front.end_round().said and "subordinates: Blue" in front.said
 
 
+def test_the_subordinate_across_the_table_protects_an_attribute_and_the_master_holds_the_captive():
+    front = conquered().end_round().first("Green").attack("Green", "C2")
+    front.do("Red", HandOver, player="Blue")
+    front.result("Green").press("Green", "Record losses", destroyed="Captain, Priest")
+    front.press("Green", "Roll for the fallen", dice="3 1")
+    front.press("Green", "Protect W")
+    assert "Protect T" in front.owed_by("Blue") and "Protect T" not in front.owed_by("Red")
+    assert front.end_round().army("Green").betrayed_to == ["Red"]
+
+
 def test_subordinates_pass_to_their_masters_conqueror():
     front = conquered().end_round()
     with front.edit() as planet:
@@ -235,4 +255,4 @@ def test_a_player_who_leaves_frees_their_land_their_attacker_and_their_subordina
 
 def test_standings_have_hexes_and_gp():
     standings = RULESET.standings(duel().end_round().state)
-    assert (standings.columns, standings.rows) == (("name", "hexes", "gp"), [("Red", 3, 30), ("Blue", 2, 20)])
+    assert (standings.columns, standings.rows) == (("name", "hexes", "gp"), [["Red", 3, 30], ["Blue", 2, 20]])

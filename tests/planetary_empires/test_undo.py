@@ -68,7 +68,7 @@ async def test_undoing_a_battle_names_the_purchase_and_leaves_the_others_untouch
     entries = await two_rounds(four)
     others, deadline = await of(four, "Green", "Gold"), (await four.state()).timers["deadline"]
     preview = await four.refused("red", f"/undo entry:{entries[entry]}")
-    assert "B1: Red → Blue" in preview and "Red hires Militia" in preview.partition("Would no longer stand")[2]
+    assert "B1: Red → Blue" in preview and "Red hired Militia" in preview.partition("Would no longer stand")[2]
     assert "Blue, or the GM, must agree" in preview
     await four.do("red", "press Ask to undo it")
     assert (await four.state()).owners["B1"] == "Red"
@@ -111,7 +111,7 @@ async def test_a_queued_attack_outlives_the_declaration_that_set_it_off(four):
 
 async def test_losses_never_move_to_another_battle(four):
     await four.script("as red\n/attack hex name:B1\nas blue\n/attack hex name:A1\nas gm")
-    first = await did(four, "gm", "/result winner:draw battle:the battle for B1")
+    first = await did(four, "gm", "/result winner:draw battle:Red v Blue")
     await did(four, "gm", "/result winner:draw")
     await did(four, "red", "/army losses destroyed:Tank")
     assert "Red: losses at B1" in await four.refused("gm", f"/undo entry:{first}")
@@ -133,14 +133,20 @@ async def test_a_campaign_that_is_ended_in_the_middle_of_a_battle_can_be_looked_
     assert "Ours is over" in await four.refused("red", "/history") and not await four.suggest(
         "red", "/army borrow hex:"
     )
-    assert "Red attacks B1" not in (await four.do("red", "/map")).text
+    assert "attacking B1" not in (await four.do("red", "/map")).text
+
+
+async def test_a_player_who_leaves_by_mistake_can_have_it_undone(four):
+    before = await of(four, "Gold")
+    await four.script("as gold\n/campaign leave\n/undo\npress Ask to undo it\nas gm\npress Agree")
+    assert await of(four, "Gold") == before
 
 
 @pytest.mark.parametrize("retire", [False, True])
 async def test_a_player_with_two_hexes_and_an_open_battle_leaves_the_server(four, retire):
     await four.do("red", "/attack hex name:B1")
     four.server.guild.remove_member(four.server.member("blue"))
-    assert "Blue: 2 hexes" in (await four.do("red", "/standings")).text
+    assert "Blue · 2 hexes" in (await four.do("red", "/standings")).text
     assert "blue joins as Blue" in await four.refused("red", "/history player:Blue")
     if retire:
         assert "Red may declare again" in (await four.do("gm", "/gm retire name:Blue")).text

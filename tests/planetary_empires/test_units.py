@@ -2,14 +2,16 @@
 
 import pytest
 
+from rules.core.actions import options
 from rules.core.battles import Cancel
 from rules.core.settings import Set
 from rules.planetary_empires import advances, debriefs, forces
 from rules.planetary_empires.advances import Advance
 from rules.planetary_empires.construction import Build
-from rules.planetary_empires.debriefs import Losses
 from rules.planetary_empires.defence import UseStructure
-from rules.planetary_empires.economy import Borrow, HireUnit
+from rules.planetary_empires.economy import HireUnit
+from rules.planetary_empires.loans import Borrow, Lend
+from rules.planetary_empires.losses import Losses
 from rules.planetary_empires.state import Warlord, Wound
 from tests.harness.table import GM
 from tests.planetary_empires.front import Front, duel, refused
@@ -87,9 +89,25 @@ def test_an_illegal_advance_is_refused_with_the_rule(unit, category, army, rule)
         advance(unit, category, 1, **army)
 
 
+def test_only_the_tables_that_a_unit_may_roll_on_are_suggested():
+    front = duel()
+    front.press("Red", "No losses")
+    suggest = options(Advance)["category"].suggest
+    for unit, own in (("Line", []), ("tank", ["Vehicle Crew"]), ("Captain", ["Hero"])):
+        offered = [each.value for each in suggest(front.state, "Red", {"unit": unit})]
+        assert offered == ["Field Craft", "Melee", "Gunnery", *own]
+
+
+def test_the_re_roll_is_one_tap_on_the_same_table():
+    front = Front()
+    front.press("Red", "Choose a warlord", table="Personal", dice="5")
+    front.press("Red", "Re-roll", dice="6")
+    assert front.army("Red").warlord == Warlord(unit="Captain", trait="Immovable Object", may_reroll=False)
+
+
 def test_percentages_add_round_up_and_change_only_the_cost_in_a_battle():
     front = advance("Captain", "Hero", 1, advances=having(Captain="Fleet, Tactical Genius"))
-    assert "Captain: 220 (200 + 10%), or 260 with the asset" in front.roster("Red")
+    assert "Captain · 220 points = 200 + 10%, or 260 with the asset" in front.roster("Red")
     assert forces.strength(front.state, "Red") == 3500
     front.press("Red", "Recon")
     assert "Tactical Genius (Recon)" in front.roster("Red")
@@ -211,7 +229,7 @@ def test_a_dead_banner_bearer_is_never_replaced():
 def test_income_is_30_20_and_10_and_a_warrior_king_who_can_be_fielded_adds_d6_times_5():
     front = Front(Red="A2 C3")
     front.give("Red", advances=having(Captain="Warrior King"))
-    assert "80 GP = 1 × 30 city + 1 × 10 other + 1 × 20 town + 🎲 4 × 5" in front.end_round(dice="4").said
+    assert "80 GP = 30 city + 10 other + 20 town + 4 × 5" in front.end_round(dice="4").said
     front.do("Red", Build, hex="A1", structure="Bastion", units="Captain, Priest")
     front.do(GM, Set, setting="gp_city", value="100")
     assert front.end_round().army("Red").gp == 80 + 130
@@ -220,8 +238,8 @@ def test_income_is_30_20_and_10_and_a_warrior_king_who_can_be_fielded_adds_d6_ti
 def test_hired_units_cost_a_gp_a_point_and_serve_one_round():
     front = Front()
     front.give("Red", gp=30)
-    front.do("Red", HireUnit, name="Militia", points=20)
-    with refused("costs 20 GP", "has 10 GP"):
+    front.press("Red", "Hire PDF", name="Militia", points=20)
+    with refused("That costs 20 GP, and you have 10."):
         front.do("Red", HireUnit, name="Militia", points=20)
     assert forces.strength(front.state, "Red") == 3520 and "Militia" in front.roster("Red")
     assert forces.strength(front.end_round().state, "Red") == 3500
@@ -251,9 +269,15 @@ def borrowing():
     front.give("Red", gp=200, advances={"Captain": {"Iron Diplomat": "Tau", "Trusted Ally": ""}})
     with refused("Blue fights in this battle"):
         front.do("Red", Borrow, player="Blue", unit="Line")
-    front.do("Red", Borrow, player="Green", unit="Line")
+    for who, label in (("Red", "Withdraw the request"), ("Green", "Decline")):
+        front.press("Red", "Borrow from Green", unit="Line")
+        front.press(who, label)
+        assert "Accept" not in front.owed_by("Green")
+    front.press("Red", "Borrow from Green", unit="Line")
+    with refused("no longer open"):
+        front.do("Red", Lend, loan=front.last.entry, agree=True)
     assert front.army("Red").gp == 200
-    front.press("Green", "Lend it")
+    front.press("Green", "Accept")
     return front
 
 
