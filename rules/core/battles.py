@@ -290,7 +290,8 @@ def prompts(state: State) -> Iterator[Prompt]:
             text, answers = f"rule on {battle.title}", _outcomes(battle, Rule)
             yield Prompt(f"rule-{id_}", text, answers, gm=True, timer=timer, result=True)
             for seat in battle.seats if battle.disputed else ():
-                yield Prompt(f"give-way-{id_}-{seat}", "", _ways_out(battle, seat), (seat,), optional=True)
+                if ways := _ways_out(battle, seat):
+                    yield Prompt(f"give-way-{id_}-{seat}", "", ways, (seat,), optional=True)
         else:
             answers = [Answer("Confirm", Confirm, this, style="success"), Answer("Dispute", Dispute, this)]
             text = f"confirm or dispute {_claim(battle.report.winner)} in {battle.title}"

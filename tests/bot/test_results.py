@@ -72,6 +72,13 @@ async def test_either_side_can_give_way_with_one_tap(battle, who, side, winner):
     assert not state.battles and state.sides[winner].renown == state.sides[side].renown + 1
 
 
+async def test_a_side_that_reported_its_own_defeat_has_nothing_to_give_way_to(battle):
+    await battle.do("rebel", "/result winner:Empire")
+    assert (await battle.do("imperial", "press Dispute")).labels.count("Give way") == 1
+    campaign = await battle.server.bot.campaigns.find(battle.server.channel.id)
+    assert all(prompt.answers for prompt in campaign.position.prompts)
+
+
 async def test_a_dispute_ends_only_when_one_side_gives_way(battle):
     await battle.do("rebel", "/result winner:Rebels")
     await battle.do("imperial", "/result winner:Empire")
