@@ -20,7 +20,7 @@ def renamed(rules):
     )
     seats = re.findall(r"^/campaign join name:(.*)$", script, re.MULTILINE) if rules.founds_seats else []
     for seat, name in zip(seats, NAMES, strict=False):
-        script = re.sub(rf"(?<=:){re.escape(seat)}(?= \w+:|$)", name, script, flags=re.MULTILINE)
+        script = re.sub(rf"(:| v ){re.escape(seat)}(?= \w+:| v |$)", rf"\g<1>{name}", script, flags=re.MULTILINE)
     return re.sub(r"^as (?!gm$)(.*)$", r"as _zq_ `zq` \1", script, flags=re.MULTILINE)
 
 
