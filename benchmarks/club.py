@@ -6,15 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import aiosqlite
 import discord
 
-from benchmarks.stopwatch import Lap, Stopwatch
+from benchmarks.stopwatch import Lap, Stopwatch, bare_command
 from bot.demo.player import Player
 from bot.demo.server import Server, controls
 from rules.campaigns.campaign import Campaign
 from rules.core import engine
 
-SAVES, READS, COMPLETES = "Saves", "Reads", "Autocomplete"
+SAVES, READS, COMPLETES, BARE = "Saves", "Reads", "Autocomplete", "Bare"
 Laps = dict[tuple[str, str], list[Lap]]  # by sort and name
 
 
@@ -23,8 +24,15 @@ class Club:
         self.server, self.laps, self.kinds = server, defaultdict(list), set()
         self._watch, self._folder, self._timing, self._players = watch, folder, True, {}
         self.campaign: Campaign | None = None
+        self._bare = None
         staff = server.guild.create_role("Staff", permissions=discord.Permissions(manage_guild=True))
         server.members["staff"] = server.guild.add_member(server.env.create_user("staff"), roles=[staff])
+
+    async def add_floor(self, db: aiosqlite.Connection) -> None:
+        """Run the bare command after each interaction too, where it finds the processor's caches as cold."""
+        self.server.bot.tree.add_command(await bare_command(db))
+        await self.server.bot.tree.sync()
+        self._bare = self.server.guild.create_text_channel("floor")
 
     @property
     def state(self) -> Any:
@@ -75,6 +83,9 @@ class Club:
             self.kinds.update(move.action.kind for move in moves)
             saves = (self.campaign and self.campaign.position) is not before
             self.laps[SAVES if saves else READS, self._name(player, line, result, moves)].append(lap)
+        if self._timing and self._bare:
+            _, lap = await self._watch.time(self.server.member(who).slash(self._bare, "note", name="Naboo"))
+            self.laps[BARE, "note"].append(lap)
         self._forget_old_messages()
         return result
 

@@ -16,10 +16,11 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
+import aiosqlite
 from discord.app_commands import Command
 
 from benchmarks import sizes
-from benchmarks.club import COMPLETES, READS, SAVES, Club, Laps
+from benchmarks.club import BARE, COMPLETES, READS, SAVES, Club, Laps
 from benchmarks.stopwatch import Stopwatch, floor
 from benchmarks.tours import shared
 from bot import cogs
@@ -33,16 +34,20 @@ async def run(game: str, scale: int, runs: int, watch: Stopwatch, folder: Path) 
     laps, floors, kinds, size = defaultdict(list), [], set(), ""
     for number in range(runs):
         floors.append(await floor(folder, watch))
-        async with simulate(folder / f"{game}-{scale}-{number}.db") as server:
+        async with (
+            simulate(folder / f"{game}-{scale}-{number}.db") as server,
+            aiosqlite.connect(folder / "floor.db") as db,
+        ):
             watch.watch(server.env)
             club = Club(server, watch, folder)
+            await club.add_floor(db)
             player = await play_tour(club, game, scale)
             size = size or await sizes.describe(server.bot.campaigns, club.campaign)
             await shared.tour(club, player)
         kinds |= club.kinds
         for name, more in club.laps.items():
             laps[name] += more
-    print(f"\n{game}, size {scale}. The floor is {median(floors):.2f} ms. {size}")
+    print(f"\n{game}, size {scale}. {size}")
     return laps, median(floors), kinds
 
 
@@ -55,10 +60,12 @@ async def play_tour(club: Club, game: str, scale: int) -> str:
 
 
 def report(laps: Laps, floor: float, every: bool) -> None:
+    between = median(lap.ms for lap in laps[BARE, "note"])
+    print(f"The floor is {floor:.2f} ms back to back, and {between:.2f} ms between the tour's commands")
     for sort in (SAVES, READS, COMPLETES):
         times = {name: median(lap.ms for lap in each) for (of, name), each in laps.items() if of == sort}
         middle, slowest = median(times.values()), sorted(times, key=times.get, reverse=True)
-        print(f"{sort}: {len(times)} timed, median {middle:.2f} ms, {middle / floor:.1f}x")
+        print(f"{sort}: {len(times)} timed, median {middle:.2f} ms, {middle / floor:.1f}x and {middle / between:.1f}x")
         for name in slowest if every else slowest[:4]:
             trips = max(lap.trips for lap in laps[sort, name])
             print(f"    {times[name]:7.2f} ms {times[name] / floor:6.1f}x  {name}{f' ({trips} trips)' * (trips > 1)}")

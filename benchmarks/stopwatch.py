@@ -10,6 +10,7 @@ from typing import Any
 import aiosqlite
 import discord
 import simcord
+from discord import app_commands
 from discord.ext import commands
 from simcord.http import router
 
@@ -51,19 +52,23 @@ class Stopwatch:
         return result, self._lap if self._arrived else None
 
 
+async def bare_command(db: aiosqlite.Connection) -> app_commands.Command:
+    await db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE IF NOT EXISTS log (name)")
+
+    @app_commands.command(description="One commit")
+    async def note(interaction: discord.Interaction, name: str) -> None:
+        await db.execute("INSERT INTO log VALUES (?)", (name,))
+        await db.commit()
+        await interaction.response.send_message(f"Noted {name}")
+
+    return note
+
+
 async def floor(folder: Path, watch: Stopwatch, times: int = 200) -> float:
-    """The median, in ms, of a bare discord.py command that makes one SQLite commit."""
+    """The median, in ms, of a bare discord.py command that makes one SQLite commit, run back to back."""
     bot = commands.Bot((), intents=discord.Intents(guilds=True))
     async with aiosqlite.connect(folder / "floor.db") as db:
-        await db.executescript(
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE IF NOT EXISTS log (name)"
-        )
-
-        @bot.tree.command(description="One commit")
-        async def note(interaction: discord.Interaction, name: str) -> None:
-            await db.execute("INSERT INTO log VALUES (?)", (name,))
-            await db.commit()
-            await interaction.response.send_message(f"Noted {name}")
+        bot.tree.add_command(await bare_command(db))
 
         async def sync() -> None:
             await bot.tree.sync()

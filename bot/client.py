@@ -34,6 +34,7 @@ PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_l
 STRANGE = "That button no longer does anything."
 # What start-up loads lives for ever, and a full collection that walks it stalls the loop. Once for each process.
 _freeze = cache(gc.freeze)
+_PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 Handler = Callable[..., Coroutine[Any, Any, None]]
 
 
@@ -83,10 +84,14 @@ class Adjutant(commands.AutoShardedBot):
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands to look for. The dice cog has its own listener."""
 
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        # The command tree has the other interactions already, and a listener would cost each of them a task.
+        if event != "interaction" or args[0].type in _PRESSES:
+            super().dispatch(event, *args, **kwargs)
+
     async def on_interaction(self, interaction: replies.Interaction) -> None:
-        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
-            await self._route(interaction)
-            await self.delivery.warn_gm(interaction)
+        await self._route(interaction)
+        await self.delivery.warn_gm(interaction)
 
     async def on_app_command_completion(self, interaction: replies.Interaction, command: object) -> None:
         await self.delivery.warn_gm(interaction)

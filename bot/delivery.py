@@ -212,9 +212,11 @@ class Delivery:
             self._tidying.discard(campaign.id)
 
     async def set_buttons(self, campaign: Campaign, message_id: int, asks: list[Ask]) -> None:
-        message = self._bot.get_partial_messageable(campaign.channel).get_partial_message(message_id)
+        view = controls.Layout(controls.public_rows(campaign.id, asks))
+        edit = discord.http.handle_message_parameters(view=view, allowed_mentions=self._bot.allowed_mentions)
         try:
-            await message.edit(view=controls.Layout(controls.public_rows(campaign.id, asks)))
+            # Not PartialMessage.edit, which builds the whole message again from Discord's answer.
+            await self._bot.http.edit_message(campaign.channel, message_id, params=edit)
         except UNREACHABLE as error:
             log.info("Left old buttons on a message: %s", error)
 

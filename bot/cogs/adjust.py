@@ -9,10 +9,12 @@ from bot.cogs.actions import autocomplete, perform
 from bot.ui import inputs
 from bot.ui.inputs import Suggestions, Typed
 from bot.ui.replies import Interaction, answering
-from rules.core.actions import Choice, options, seat_names
+from rules.core.actions import options, seat_names
 from rules.core.corrections import Adjust
+from rules.core.engine import Position
 from rules.core.facts import Fact
-from rules.core.names import find
+from rules.core.names import find, fold
+from rules.core.text import shorten
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
@@ -23,6 +25,7 @@ class Adjustments(commands.Cog):
 
     def __init__(self, bot: "Adjutant") -> None:
         self.bot = bot
+        self._listed: tuple[Position | None, int, list[Fact]] = (None, 0, [])
 
     @group.command(description=Adjust.summary())
     @app_commands.describe(**{name: option.help for name, option in options(Adjust).items()})
@@ -40,14 +43,18 @@ class Adjustments(commands.Cog):
 
     @adjust.autocomplete("what")
     async def _whats(self, interaction: Interaction, typed: str) -> Suggestions:
-        facts = await self._facts(interaction)
-        named = bool(interaction.namespace.seat)
-        labels = (f"{f.what}: {f.value}" if named or f.seat is None else f"{f.what} (name a seat)" for f in facts)
-        return inputs.narrow(map(Choice, (fact.what for fact in facts), labels), typed)
+        facts = {fact.what: fact for fact in await self._facts(interaction)}
+        offered = inputs.narrow(facts, typed)
+        for choice in offered:
+            fact = facts[choice.value]
+            known = interaction.namespace.seat or fact.seat is None
+            choice.name = shorten(f"{fact.what}: {fact.value}" if known else f"{fact.what} (name a seat)", 100)
+        return offered
 
     @adjust.autocomplete("value")
     async def _values(self, interaction: Interaction, typed: str) -> Suggestions:
-        facts = [fact for fact in await self._facts(interaction) if find(interaction.namespace.what or "", [fact.what])]
+        what = fold(interaction.namespace.what or "")
+        facts = [fact for fact in await self._facts(interaction) if fold(fact.what) == what]
         return inputs.narrow((choice for fact in facts for choice in fact.choices), typed)
 
     async def _facts(self, interaction: Interaction) -> list[Fact]:
@@ -55,8 +62,8 @@ class Adjustments(commands.Cog):
         if campaign is None or not campaign.is_gm(interaction.user.id):
             return []
         seat = find(interaction.namespace.seat or "", campaign.state.seats)
-        return [
-            fact
-            for fact in campaign.rules.facts(campaign.state)
-            if fact.set and (not seat or fact.seat in (None, seat))
-        ]
+        # Each keystroke asks again, and a large campaign has thousands.
+        if self._listed[0] is not campaign.position or self._listed[1] != interaction.user.id:
+            facts = [fact for fact in campaign.rules.facts(campaign.view(interaction.user.id)) if fact.set]
+            self._listed = (campaign.position, interaction.user.id, facts)
+        return [fact for fact in self._listed[2] if not seat or fact.seat in (None, seat)]

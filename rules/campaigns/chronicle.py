@@ -2,9 +2,9 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
@@ -15,6 +15,7 @@ from rules.core.journal import Entry, standing
 from rules.core.lifecycle import Create
 from rules.core.notices import Card, File, Picture, Section
 from rules.core.replay import ASIDES
+from rules.core.ruleset import Standings
 from rules.core.state import State
 from rules.core.text import BOLD, MARK, bold
 from rules.views.film import Film
@@ -46,25 +47,34 @@ async def cards(journal: Journal) -> list[Card]:
 def _cards(viewer: Viewer, entries: list[Entry], snapshots: list[bytes]) -> list[Card]:
     position = viewer.journal.position
     rules, name = position.rules, position.state.name
-    states = [state for state in map(viewer.journal.state, snapshots) if state.phase != "lobby"]
-    views = [rules.view(state, None, viewer.sees_all) for state in states or [position.state]]
-    honours = rules.honours(views[-1])
-    file = File(name="chronicle.md", text=_markdown(viewer, entries, views[-1], honours))
+    tables, maps = [], []
+    # One state at a time: a large campaign's, held all together, would stall the collector.
+    for view in _views(viewer, snapshots):
+        tables.append(rules.standings(view))
+        maps.append(rules.map(view, None).picture)
+    honours = rules.honours(view)
+    file = File(name="chronicle.md", text=_markdown(viewer, entries, view, honours))
     lines = [position.state.outcome] if position.state.outcome else []
     sections = [Section(title="Honours", lines=honours)]
     found = [Card(title=f"The chronicle of {name}", lines=lines, sections=sections, file=file)]
-    found[0].picture = _chart(viewer, entries, views)
-    maps = (picture for view in views if (picture := rules.map(view, None).picture))
-    frames = _spread([next(same) for _, same in groupby(maps, key=lambda picture: picture.data)], FRAMES)
+    found[0].picture = _chart(viewer, entries, view, tables)
+    frames = _spread([next(same) for _, same in groupby(filter(None, maps), key=lambda picture: picture.data)], FRAMES)
     if len(frames) > 1:
         film = Picture.of(Film(frames=frames), f"The map of {name}, from start to finish. At the end: {frames[-1].alt}")
         found.append(Card(title=f"{name}, from start to finish", picture=film))
     return found
 
 
-def _chart(viewer: Viewer, entries: list[Entry], views: list[State]) -> Picture | None:
-    rules, zone = viewer.journal.position.rules, ZoneInfo(views[-1].settings.timezone)
-    tables = [rules.standings(view) for view in views]
+def _views(viewer: Viewer, snapshots: list[bytes]) -> Iterator[State]:
+    """Those of the game under way, or else the present one."""
+    position = viewer.journal.position
+    played = (state for state in map(viewer.journal.state, snapshots) if state.phase != "lobby")
+    for state in chain([next(played, position.state)], played):
+        yield position.rules.view(state, None, viewer.sees_all)
+
+
+def _chart(viewer: Viewer, entries: list[Entry], view: State, tables: list[Standings]) -> Picture | None:
+    rules, zone = viewer.journal.position.rules, ZoneInfo(view.settings.timezone)
     if not tables[-1].rows:
         return None
     column = list(tables[-1].columns).index(rules.score) if rules.score else 1
@@ -79,9 +89,7 @@ def _chart(viewer: Viewer, entries: list[Entry], views: list[State]) -> Picture 
     title = tables[-1].columns[column].replace("_", " ").capitalize()
     lines = {name: [each.get(name) for each in scores] for name in leaders}
     # Where each seat has a colour of its own, as on a map, the chart keeps it.
-    colours = {
-        name: colour for name in leaders if name in views[-1].seats and (colour := rules.roster(views[-1], name).colour)
-    }
+    colours = {name: colour for name in leaders if name in view.seats and (colour := rules.roster(view, name).colour)}
     distinct = len(set(colours.values())) == len(leaders)
     chart = Progress(title=title, first_day=first, last_day=last, lines=lines, colours=colours if distinct else {})
     return Picture.of(

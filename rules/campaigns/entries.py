@@ -35,14 +35,12 @@ class Journal:
     def visible(self, user: int) -> Sequence[int]:
         """The indexes of the entries that a member may know of."""
         seat, everything = self.campaign.seat_of(user), self.sees_all(user)
-        # A GM who plays may not read a rival's secrets.
-        if everything and (seat is None or self.position.state.phase == "ended"):
-            return range(len(self.lines))
         found, secret = self._contents.public, self._contents.secret
-        if own := [
-            index for each in ([seat, None] if everything else [seat] * bool(seat)) for index in secret.get(each, ())
-        ]:
-            found = sorted(found + own)
+        if not secret or (everything and (seat is None or self.position.state.phase == "ended")):
+            return range(len(self.lines))
+        if seat is not None:
+            # A GM who plays may read the GM's secrets, but not a rival's.
+            found = sorted(found + secret.get(seat, []) + (secret.get(None, []) if everything else []))
         return found[: bisect_left(found, len(self.lines))]
 
     def sees_all(self, user: int) -> bool:
@@ -56,9 +54,9 @@ class Journal:
             batch = missing[start : start + _BATCH]
             rows = await self._select("entry, at, member, seat, kind, action, rolls, move, notices", batch)
             found |= {index: _entry(*row) for index, row in zip(batch, rows, strict=True)}
-        self._contents.read = {
-            index: entry for index, entry in (kept | found).items() if index >= len(self.lines) - _KEPT
-        }
+        if missing:
+            newest = len(self.lines) - _KEPT
+            self._contents.read = {index: entry for index, entry in (kept | found).items() if index >= newest}
         return [found[index] for index in indexes]
 
     async def snapshots(self, indexes: Sequence[int]) -> list[bytes | None]:

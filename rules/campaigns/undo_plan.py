@@ -77,7 +77,7 @@ def _order(journal: Journal, index: int) -> type[SecretOrder[Any]] | None:
 async def plan(journal: Journal, user: int, label: str | None, winner: str | None) -> Plan:
     """The undo of an entry, or of the member's last action. With `winner`, its battle's result is replaced instead."""
     campaign, now = journal.campaign, journal.position.state
-    key, seat, is_gm = campaign.key_of(user), campaign.seat_of(user), campaign.is_gm(user)
+    key, seat = campaign.key_of(user), campaign.seat_of(user)
     if key is None:
         raise Refused("You are not playing in this campaign, so you have nothing to undo.")
     index = history.find(journal, user, label) if label else _last(journal, user, key)
@@ -95,31 +95,36 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     entries = await journal.entries(range(start, len(journal.lines)))
     if _in_fog(journal, user):
         _check_not_adjusted(entries, seat, was.struck)
-    audience = _audience(journal, target)
     undo = Undo(
         target=target.label,
         winner=winner,
         battle=battle,
         start=entries[0].label,
-        audience=audience,
+        audience=_audience(journal, target),
         card=Card(title=""),
     )
-    will = standing([*journal.undos, ("", undo)])
-    rewound = await asyncio.to_thread(
-        replay.rewind, journal.position, zlib.decompress(base), entries, was, will, journal.secret
-    )
+    return await asyncio.to_thread(_work_out, Viewer.of(journal, user), key, named, target, undo, base, entries)
+
+
+def _work_out(
+    viewer: Viewer, key: int, named: str, target: Entry, undo: Undo, base: bytes, entries: list[Entry]
+) -> Plan:
+    """Replay the entries from `base` with the undo in force, and say what comes of it."""
+    journal, winner, audience = viewer.journal, undo.winner, undo.audience
+    rules, now = journal.position.rules, journal.position.state
+    was, will, is_gm = standing(journal.undos), standing([*journal.undos, ("", undo)]), now.is_gm(key)
+    rewound = replay.rewind(journal.position, zlib.decompress(base), entries, was, will, journal.secret)
     if why := next((why for entry, why in rewound.dropped if entry.label == target.label), None):
         raise Refused(f"That result can't be applied there: {why}")
     after = rewound.state
     if (after.gm, after.deputies) != (now.gm, now.deputies) or any(e.kind in _FOR_GOOD for e, _ in rewound.dropped):
         raise Refused(f"That would also take back a change of GM or deputy, which can't be undone. {_ADJUST}")
-    if campaign.rules.era(after) != campaign.rules.era(now):
+    if rules.era(after) != rules.era(now):
         raise Refused(f"Without that entry play would have moved on, and revealed secrets. {_ADJUST}")
     undo.dropped, undo.thrown = [entry.label for entry, _ in rewound.dropped], rewound.rolls
-    viewer = Viewer.of(journal, user)
     going = (will.struck ^ was.struck) | {target.label, *undo.dropped}
     gone = [entry for entry in entries if entry.label in going]
-    waiting = None if is_gm and seat is None else second_person(viewer, key, gone, now, after)
+    waiting = None if is_gm and viewer.seat is None else second_person(viewer, key, gone, now, after)
     if waiting is not None and not audience.everyone:
         raise Refused("Undoing that needs a second person, and it is secret. Ask the GM to undo it.")
     title = f"#{target.label} {viewer.title(target)}"
@@ -127,7 +132,7 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     lines = [f"The result becomes {'a draw' if winner == DRAW else f'a win for {winner}'}."] * (winner is not None)
     agreeing = [] if waiting is None else [f"{who(waiting, is_gm)} must agree."]
     preview = Card(title=f"{'Correct' if winner else 'Undo'} {title}?", lines=lines + agreeing, sections=sections)
-    if audience.everyone or (audience.seats and campaign.rules.fog_of_war):
+    if audience.everyone or (audience.seats and rules.fog_of_war):
         # What is announced holds only what its audience may know, whoever asked for it.
         viewer = Viewer(journal, None if audience.everyone else audience.seats[0], False)
         title, sections = f"#{target.label} {viewer.title(target)}", outcome(viewer, rewound, now, after)

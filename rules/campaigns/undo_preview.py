@@ -1,5 +1,8 @@
 """What an undo's preview says, and whom it says must agree."""
 
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
 from rules.campaigns.history import Viewer
 from rules.core import replay
 from rules.core.clock import Tick
@@ -11,6 +14,7 @@ from rules.core.state import State
 from rules.core.text import listing
 
 _MOST_SHOWN = 25
+T = TypeVar("T")
 
 
 def second_person(viewer: Viewer, key: int, gone: list[Entry], now: State, after: State) -> list[str] | None:
@@ -54,12 +58,13 @@ def outcome(viewer: Viewer, rewound: replay.Rewound, now: State, after: State) -
     reseated = (name for name in after.playing if name in now.seats and now.seats[name] != after.seats[name])
     changed += [f"{name} is played by {players(after, name)}" for name in reseated]
     changed += map(str, viewer.changes(now, after))
-    known = (e for e, _ in rewound.dropped if viewer.sees_all or e.public or (e.seat and e.seat == viewer.seat))
+    known = [e for e, _ in rewound.dropped if viewer.sees_all or e.public or (e.seat and e.seat == viewer.seat)]
     return [
-        Section(title="What changes", lines=_at_most(changed) or ["No number, owner or status."]),
-        Section(title="Would no longer stand", lines=_at_most([f"#{e.label} {viewer.title(e)}" for e in known])),
+        Section(title="What changes", lines=_at_most(changed, str) or ["No number, owner or status."]),
+        Section(title="Would no longer stand", lines=_at_most(known, lambda e: f"#{e.label} {viewer.title(e)}")),
     ]
 
 
-def _at_most(lines: list[str]) -> list[str]:
-    return lines[:_MOST_SHOWN] + [f"and {len(lines) - _MOST_SHOWN} more"] * (len(lines) > _MOST_SHOWN)
+def _at_most(items: Sequence[T], line: Callable[[T], str]) -> list[str]:
+    more = len(items) - _MOST_SHOWN
+    return [*map(line, items[:_MOST_SHOWN])] + [f"and {more} more"] * (more > 0)
