@@ -32,8 +32,6 @@ from rules.core.text import count
 log = logging.getLogger(__name__)
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
 STRANGE = "That button no longer does anything."
-# What start-up loads lives for ever, and a full collection that walks it stalls the loop. Once for each process.
-_freeze = cache(gc.freeze)
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 Handler = Callable[..., Coroutine[Any, Any, None]]
 
@@ -62,7 +60,7 @@ class Adjutant(commands.AutoShardedBot):
         await self.campaigns.db.open()
         await cogs.add_all(self)
         await self._sync_commands()
-        _freeze()
+        _calm_collector()
 
     async def on_ready(self) -> None:
         await self.delivery.resume()
@@ -155,6 +153,15 @@ class Adjutant(commands.AutoShardedBot):
             name = command.qualified_name
             if isinstance(command, discord.app_commands.Command) and (id_ := known["ids"].get(name.split()[0])):
                 self.links[f"/{name}"] = f"</{name}:{id_}>"
+
+
+@cache
+def _calm_collector() -> None:
+    """Once for each process."""
+    # What start-up loads lives for ever, and a full collection that walks it stalls the loop.
+    gc.freeze()
+    # Each move makes a state's worth of objects and frees as many, which at the default sets off a collection.
+    gc.set_threshold(10_000)
 
 
 def _arguments(handler: Handler, parts: list[str]) -> list[object]:

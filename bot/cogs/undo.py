@@ -38,11 +38,8 @@ class Undo(commands.Cog):
     async def _entries(self, interaction: Interaction, typed: str) -> Suggestions:
         if (campaign := await self.bot.campaigns.find(inputs.home_channel(interaction))) is None:
             return []
-        journal, user, markup = (
-            await self.bot.campaigns.journal(campaign),
-            interaction.user.id,
-            self.bot.markup(campaign),
-        )
+        journal = await self.bot.campaigns.journal(campaign)
+        user, markup = interaction.user.id, self.bot.markup(campaign)
         indexes, viewer = undo_plan.undoable(journal, user), Viewer.of(journal, user)
         if (digits := typed.removeprefix("#")).isdigit():
             indexes = (index for index in indexes if journal.lines[index].label.startswith(digits))

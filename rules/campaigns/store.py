@@ -22,9 +22,7 @@ JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 
 
 def _pack(data: bytes) -> bytes:
-    # For a few kilobytes, most of zlib's time goes on clearing its default 128 KB of tables.
-    packer = zlib.compressobj(1, memLevel=4)
-    return packer.compress(data) + packer.flush()
+    return zlib.compress(data, 1)
 
 
 class Unreadable(Exception):
