@@ -10,7 +10,7 @@ from rules.core.notices import Card, Notice
 from rules.core.text import shorten
 
 COLOUR = 0x8E7CC3
-PAGE, SCREEN = 3000, 1200  # characters: in one message, and on a page that has buttons to turn it
+PAGE, SCREEN = 3000, 2000  # characters: in one message, and on a page that has buttons to turn it
 _FIELD, _FIELDS = 1000, 20
 
 

@@ -63,7 +63,9 @@ class MajorVictory(Action[War]):
 
     kind = "war major-victory"
 
-    system: Annotated[str, Option("A system that the enemy won in battle", _suggest_targets)]
+    system: Annotated[
+        str, Option("A system that the enemy won in battle", _suggest_targets, "System to put out of play")
+    ]
 
     def apply(self, war: War, ctx: Context) -> None:
         _claim(war, ctx.seat)
@@ -74,7 +76,7 @@ class MajorVictory(Action[War]):
             raise Refused(f"{rule}: {listing(choices, 'or')}.")
         del war.owners[name]
         war.ruined.append(name)
-        lines = [f"{name} is out of play for good.", f"Now {war.majority} systems win."]
+        lines = [f"{name} is out of play for good.", f"It now takes {war.majority} systems to win."]
         title = _FATES[war.faction(ctx.seat)].format(name)
         ctx.tell(EVERYONE, Card(title=title, lines=lines, colour=COLOURS[ctx.seat]))
         if not turns.win_on_majority(war, ctx.seat, ctx):
@@ -95,8 +97,8 @@ def prompts(war: War) -> Iterator[Prompt]:
     for name, side in war.sides.items():
         if side.major_victory_owed:
             answers = [
-                Answer("Choose a system", MajorVictory, ask=("system",), style="danger"),
+                Answer("Use the Major Victory", MajorVictory, ask=("system",), style="danger"),
                 Answer("Decline", Decline),
             ]
-            text = "use your Major Victory"
+            text = "put an enemy system out of play, or decline"
             yield Prompt(f"major-{side.major_victory_owed}", text, answers, (name,), timer=DEADLINE)

@@ -8,13 +8,12 @@ from rules.civil_war.state import War
 from rules.core.actions import Option, Query
 from rules.core.context import Context
 from rules.core.files import Upload
-from rules.core.model import Refused
 from rules.core.names import fold
 from rules.core.notices import Card, Section, only
 from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, count, listing
-from rules.xwing.cards import XCard, first_edition
-from rules.xwing.xws import Squad, read_squad
+from rules.xwing.cards import XCard
+from rules.xwing.xws import Squad, brought
 
 
 def breaches(war: War, side: str, squad: Squad, limit: int) -> Iterator[str]:
@@ -61,10 +60,7 @@ class CheckSquad(Query[War]):
     text: Annotated[str | None, Option("The XWS as text, in place of a file", label="Or paste it", long=True)] = None
 
     def apply(self, war: War, ctx: Context) -> None:
-        if bool(self.file) == bool(self.text):
-            raise Refused("Export the squad from your builder as XWS, then either attach the file or paste its text.")
-        file = self.file or Upload(name="That text", data=(self.text or "").encode())
-        squad = read_squad(file, war.cards, first_edition_cards=war.table("cards") == first_edition())
+        squad = brought(self.file, self.text, war.table("cards"))
         limit = war.assault.points if war.assault else war.points(3)
         faults = list(dict.fromkeys(breaches(war, ctx.seat, squad, limit)))
         against = "for this battle" if war.assault else "in the largest battle"

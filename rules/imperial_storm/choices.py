@@ -185,5 +185,5 @@ def prompts(war: War) -> Iterator[Prompt]:
                 timer="" if side.decision else DEADLINE,
                 optional=bool(side.decision),
                 secret=True,
-                menu=f"At {region}…" * (contacts[seat] > 2),
+                menu=f"At {region}…" * (contacts[seat] > 2 and not side.proposed),
             )

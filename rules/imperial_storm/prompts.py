@@ -62,7 +62,8 @@ def prompts(war: War) -> Iterator[Prompt]:
     if war.phase == "lobby":
         yield from _lobby(war)
         return
-    yield Prompt(f"report-{war.posted}", "", _READ, optional=True)
+    # It waits for nobody, but has the timer so that a reminder carries it: the order buttons are on the report.
+    yield Prompt(f"report-{war.posted}", "", _READ, timer=DEADLINE)
     if war.halted:
         yield Prompt(f"halt-{war.posted}", "read your report", (), tuple(war.seats), timer=DEADLINE)
         yield Prompt(f"battles-{war.posted}", "play out any battle", gm=True, timer=DEADLINE)

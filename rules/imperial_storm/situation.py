@@ -25,7 +25,7 @@ def _way_out(side: Side, worth: int) -> str:
 
 
 def _contacts(known: War, seat: str, *, sealed: bool = True) -> list[Section]:
-    team, sections = known.teams[seat], []
+    team, sections, uncalled = known.teams[seat], list[Section](), None
     for region, contact in known.contacts.items():
         if (side := contact.sides.get(seat)) and (sealed or contact.battle or not side.decision):
             own = intelligence.glimpse(known, region, seat, units.presence(team, region))
@@ -33,8 +33,10 @@ def _contacts(known: War, seat: str, *, sealed: bool = True) -> list[Section]:
             if not contact.battle:
                 rows.append(_way_out(side, own.value))
             elif not side.called:
-                rows.append("To keep it secret, nobody was pinged. Tell the GM, or press Call the GM.")
+                uncalled = len(sections)
             sections.append(Section(title=f"{'Battle' if contact.battle else 'Contact'} at {region}", lines=rows))
+    if uncalled is not None:
+        sections[uncalled].lines.append("To keep it secret, nobody was pinged. Tell the GM, or press Call the GM.")
     return sections
 
 

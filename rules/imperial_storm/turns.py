@@ -151,7 +151,9 @@ def _pay(war: War, seat: str) -> str:
     prize, team.prize_points = team.prize_points, 0
     war.scores[seat] += points + prize
     working = " + ".join(f"{each.resources} {name}" for name, each in planets.items())
-    team.news.append(f"💰 {lines.money(income)}" + f" = {working}" * bool(planets) + f". Now {team.funds}.")
+    team.news.append(
+        f"💰 {lines.money(income)}" + f" = {working}" * bool(planets) + f". Now {lines.money(team.funds)}."
+    )
     return f"+{points} from {count(len(planets), 'planet')}" + f" · +{prize} from convoys" * bool(prize)
 
 
@@ -174,7 +176,7 @@ def _end_turn(war: War, ctx: Context) -> None:
         situation.debrief(war, seat, [each.id for each in wings.prompts(war, seat)], ctx)
     if verdict := _verdict(war):
         title, why = verdict
-        ctx.tell(EVERYONE, Card(title=title, lines=[*changes, f"{why} {HOUSE}."]))
+        ctx.tell(EVERYONE, Card(title="🏆 " * title.startswith("Victory") + title, lines=[*changes, f"{why} {HOUSE}."]))
         finish(war, f"{title}. {why}.", ctx)
         return
     public = intelligence.view(war, None, False)

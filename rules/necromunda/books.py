@@ -56,7 +56,7 @@ def pay(hive: Hive, gang: Gang, price: int, *, adds_to_rating: bool, hint: str =
 def moved(gang: Gang, credits: int) -> str:
     """Credits that have just come or gone, and the balance."""
     change = f"{'Gained' if credits > 0 else 'Paid'} {abs(credits)} credits. " * bool(credits)
-    return f"{change}Now {bold(gang.credits)} credits."
+    return f"{change}Now {bold(f'{gang.credits} credits')}."
 
 
 def amounts(credits: int, reputation: int, sign: str = "+") -> str:

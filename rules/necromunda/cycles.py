@@ -94,7 +94,8 @@ def honours(hive: Hive) -> list[str]:
         lines.append(f"🏆 Champions: {listing(map(bold, champions))}")
     for honour, measure in _HONOURS.items():
         if (most := max(map(measure, hive.gangs.values()), default=0)) > 0:
-            lines.append(f"{honour}: {listing(bold(s) for s, g in hive.gangs.items() if measure(g) == most)} ({most})")
+            leaders = listing(bold(seat) for seat, gang in hive.gangs.items() if measure(gang) == most)
+            lines.append(f"{honour}: {leaders}, with {most}.")
     return lines
 
 

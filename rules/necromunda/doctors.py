@@ -27,7 +27,7 @@ def _quote(seat: str, fighter: Fighter, ctx: Context) -> list[Entry]:
         return []
     first, second = ctx.dice.roll("the chirurgeon's fee", seat, number=2)
     fighter.fee = (first + second) * 10
-    return [Entry(what=f"Fee for {fighter.name}: {fighter.fee} = ({first} + {second}) × 10")]
+    return [Entry(what=f"Fee for {fighter.name}: {fighter.fee} credits = ({first} + {second}) × 10")]
 
 
 def _dies(hive: Hive, seat: str, fighter: Fighter, ctx: Context) -> list[Entry]:

@@ -106,7 +106,7 @@ def show(hive: Hive, seat: str, heading: str, ctx: Context) -> None:
     if downtime.stage == "rolled":
         income = list(earnings.income(hive, seat))
         card.sections.append(
-            Section(title="Income, not yet banked", lines=[*books.itemised(income), f"Total: {_total(income)}"])
+            Section(title="Income, not yet banked", lines=[*books.itemised(income), f"In all: {_total(income)}"])
         )
     card.sections += _guidance(hive, seat)
     ctx.tell(only(seat), card, ask=steps.own_ids(hive, seat))

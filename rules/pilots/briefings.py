@@ -141,6 +141,10 @@ def prompts(squadron: Squadron) -> Iterator[Prompt]:
             yield Prompt(ask, "say if you are flying", _IN_OR_OUT, undecided, timer=DEADLINE)
         if mission.sorties:
             # Not optional, so that they are reminded of the date.
-            yield Prompt(flying, "wait for the launch", _STAND_DOWN, tuple(mission.sorties), timer=DEADLINE)
+            yield Prompt(flying, "be there for the launch", _STAND_DOWN, tuple(mission.sorties), timer=DEADLINE)
         if mission.declined:
             yield Prompt(out, "", _AFTER_ALL, tuple(mission.declined), optional=True)
+    elif mission.stage == "flying":
+        absent = (seat for seat in squadron.playing if seat not in mission.sorties and seat not in mission.declined)
+        if late := tuple(seat for seat in absent if not squadron.hindrance(seat)):
+            yield Prompt(mission.prompt("sign-up"), "", _IN_OR_OUT[:1], late, optional=True)

@@ -28,7 +28,6 @@ from rules.pilots.sorties import Enemy, Mission
 from rules.pilots.speciality import Loadout, imperial_model, loadout_cards, suggest_models, suggest_upgrades
 from rules.pilots.state import Squadron
 from rules.xwing import xws
-from rules.xwing.cards import first_edition, read_cards
 
 MOST_ENEMIES = 60
 
@@ -112,14 +111,16 @@ class FieldList(SquadronAction):
     by = "gm"
     secret = True
 
-    file: Annotated[Upload, Option("An XWS file, from any squad builder")]
+    file: Annotated[Upload | None, Option("An XWS file, from any squad builder")] = None
+    text: Annotated[str | None, Option("The XWS as text, in place of a file", label="Squadron", long=True)] = None
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        mission, cards = flight_of(squadron), squadron.table("cards")
+        mission = flight_of(squadron)
         self.pin(mission=mission.id)
-        squad = xws.read_squad(self.file, read_cards(cards), first_edition_cards=cards == first_edition())
+        squad = xws.brought(self.file, self.text, squadron.table("cards"))
         if squad.unknown:
-            raise Refused(f"{self.file.name} has cards that this campaign lacks: {listing(squad.unknown, most=10)}.")
+            source = self.file.name if self.file else "That text"
+            raise Refused(f"{source} has cards that this campaign lacks: {listing(squad.unknown, most=10)}.")
         mission.enemy = []
         for ship in squad.ships:
             model, name = ship.pilot.ships[0], ship.pilot.name
@@ -137,6 +138,7 @@ _MORE = [
     Answer("Change a ship", Edit, ask=("number", "ship", "pilot", "upgrades")),
     Answer("Remove a ship", Edit, {"remove": True}, ("number",)),
     Answer("Upload a list", FieldList, ask=("file",)),
+    Answer("Paste a list", FieldList, ask=("text",)),
     Answer("Export as XWS", Show),
 ]
 

@@ -65,7 +65,7 @@ class Enlist(SquadronAction):
         add_ship(pilot, kind.name)
         lines = receipt.itemised
         if flight := squadron.flight:
-            lines.append(f"{flight.name} is under way. To fly in it: {command('mission join')}.")
+            lines.append(f"{flight.name} is under way, and you may still fly in it.")
         announce(squadron, ctx, f"{ctx.seat} enlists", lines)
 
 

@@ -20,4 +20,4 @@ def next_step(squadron: Squadron, seat: str | None) -> str:
 
 def announce(squadron: Squadron, ctx: Context, title: str, lines: list[str], sections: Sequence[Section] = ()) -> None:
     card = Card(title=title, lines=lines, sections=list(sections), colour=REBEL_COLOUR)
-    ctx.tell(EVERYONE, card, ask=[next_step(squadron, ctx.seat), EMPORIUM])
+    ctx.tell(EVERYONE, card, ask=[next_step(squadron, ctx.seat), *["join"] * (squadron.phase == "lobby"), EMPORIUM])

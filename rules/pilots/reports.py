@@ -89,7 +89,9 @@ def board(squadron: Squadron, title: str) -> Card:
         for f in flyers
     )
     picture = Picture.of(view, f"The squadron, by kills. {alt or 'Nobody has enlisted'}.")
-    return Card(title=title, lines=[f"In words: {command('standings')}."], colour=REBEL_COLOUR, picture=picture)
+    return Card(
+        title=title, lines=[f"{command('standings')} has the same as text."], colour=REBEL_COLOUR, picture=picture
+    )
 
 
 def _career(pilot: Pilot) -> list[str]:

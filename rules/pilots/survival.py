@@ -41,7 +41,7 @@ def roll(squadron: Squadron, mission: Mission, seat: str, tally: Tally, ctx: Con
         _settle(squadron, mission, seat, Crash(entry=ctx.entry, tally=tally, faces=faces), ctx)
         return
     mission.sorties[seat].crash = Crash(entry=ctx.entry, tally=tally, faces=faces)
-    lines.append("The Squadron Leader may still re-roll.")
+    lines.append("The Squadron Leader may still re-roll, unless that was already spent at the table.")
     if len(faces) > 1:
         lines.append("That takes all the dice, good and bad.")
     ctx.tell(EVERYONE, Card(title=f"{seat} is going down", lines=lines, colour=BAD))

@@ -16,7 +16,7 @@ from rules.core.text import command, listing
 from rules.planetary_empires import atlas, fights, forces, muster, targets, unclaimed
 from rules.planetary_empires.charts import LARGEST
 from rules.planetary_empires.defence import TYPE
-from rules.planetary_empires.orders import BattleOrder, Order, announce, note
+from rules.planetary_empires.orders import MUSTER, BattleOrder, Order, announce, note
 from rules.planetary_empires.state import CONSTRUCTION, SLOT, Attack, Fight, Planet, Queue
 from rules.views.hexmap import BANNERS
 
@@ -51,7 +51,7 @@ def pass_slot(planet: Planet, why: str, ctx: Context) -> None:
     seat = _close_slot(planet)
     if seat not in planet.round.passed:
         planet.round.passed.append(seat)
-    announce(planet, seat, f"{seat} passed", [why] * bool(why), ctx, [f"muster-{seat}"])
+    announce(planet, seat, f"{seat} passed", [why] * bool(why), ctx, [] if planet.pool(seat) else [MUSTER])
 
 
 def _battle_id(planet: Planet, seat: str, queue: Queue, name: str) -> str:

@@ -39,7 +39,7 @@ def pay_income(planet: Planet, seat: str, ctx: Context, *, asked: bool) -> list[
         return []
     army, income = planet.armies[seat], sum(amount for amount, _ in parts)
     army.gp += income
-    lines = [f"{income} GP = {' + '.join(text for _, text in parts)}.", f"Now {army.gp} GP."]
+    lines = [f"{income} GP = {' + '.join(text for _, text in parts)}.", f"Now {bold(f'{army.gp} GP')}."]
     # A single kind of income leaves room for the balance on a phone's line.
     return [" ".join(lines)] if len(parts) == 1 else lines
 
@@ -78,7 +78,7 @@ class HireUnit(Order):
         army.gp -= cost
         army.hires.append(Hire(name=self.name, points=self.points, source=source, cost=cost, heroes=heroes))
         lines = [
-            f"{working}. Now {army.gp} GP.",
+            f"{working}. Now {bold(f'{army.gp} GP')}.",
             f"For round {planet.round.number} only (house rule).",
         ]
         lines += [f"At that price it fights only beside {listing(heroes)}."] * bool(heroes)

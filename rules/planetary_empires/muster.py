@@ -14,7 +14,7 @@ from rules.core.prompts import Answer, Prompt
 from rules.core.text import bold, command, count, listing
 from rules.planetary_empires import forces, pool, rosters
 from rules.planetary_empires.charts import LARGEST, SMALLEST
-from rules.planetary_empires.orders import announce
+from rules.planetary_empires.orders import MUSTER, announce
 from rules.planetary_empires.pool import MOST_POINTS, NAME_LENGTH, ROLE_LENGTH, ROLES, Unit
 from rules.planetary_empires.state import Planet
 
@@ -199,6 +199,5 @@ _LISTS = (
 
 
 def prompts(planet: Planet) -> Iterator[Prompt]:
-    for seat, army in planet.armies.items():
-        if army.mustering and not planet.pool(seat):
-            yield Prompt(f"muster-{seat}", f"muster up to {planet.settings.pool} points", _LISTS, (seat,))
+    if seats := tuple(seat for seat, army in planet.armies.items() if army.mustering and not planet.pool(seat)):
+        yield Prompt(MUSTER, f"muster up to {planet.settings.pool} points", _LISTS, seats)

@@ -13,6 +13,8 @@ from rules.planetary_empires import hexes
 from rules.planetary_empires.state import Planet, Round
 from rules.views.hexmap import BANNERS
 
+MUSTER = "muster"  # the prompt that all armies with no pool share
+
 
 class Moment(Model):
     """How far play had come: the round, when it began, and who had yet to declare."""

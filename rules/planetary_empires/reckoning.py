@@ -83,7 +83,7 @@ def win_at_limit(planet: Planet, ctx: Context) -> None:
         finish(planet, "Nobody was left to win.", ctx)
         return
     held, wins = best = max(scores.values())
-    how = f"They hold most hexes after {count(planet.round.number, 'round')}: {held}."
+    how = f"They hold {count(held, 'hex', 'hexes')}, the most after {count(planet.round.number, 'round')}."
     winners = [seat for seat, score in scores.items() if score == best]
     if len(winners) > 1:
         how += f" They are level on battles won too, with {wins}, and share the planet (house rule)."

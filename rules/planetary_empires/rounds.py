@@ -15,7 +15,7 @@ from rules.core.prompts import Answer, Prompt
 from rules.core.reports import Place, ranked
 from rules.core.text import command, listing, moment
 from rules.planetary_empires import atlas, cards, declarations, loans, muster, paperwork, reckoning, territory
-from rules.planetary_empires.orders import Moment, Order, d6
+from rules.planetary_empires.orders import MUSTER, Moment, Order, d6
 from rules.planetary_empires.state import CONSTRUCTION, GRACE, SLOT, Planet, Round
 
 
@@ -29,7 +29,7 @@ def start(planet: Planet, ctx: Context) -> None:
     lines.append(f"Take {planet.to_win} hexes to win at once, or hold the most after round {planet.settings.rounds}.")
     late = [seat for seat, army in planet.armies.items() if army.mustering]
     lines.append("Force pools are now fixed" + f", except for {listing(late)}" * bool(late) + ".")
-    ctx.tell(EVERYONE, Card(title=f"{planet.name} begins", lines=lines))
+    ctx.tell(EVERYONE, Card(title=f"{planet.name} begins", lines=lines), ask=[MUSTER])
     _begin(planet, ctx, asked=True)
 
 
@@ -143,6 +143,7 @@ def timer_due(planet: Planet, timer: str, ctx: Context) -> None:
     move_on(planet, ctx)
     if timer == DEADLINE and planet.phase == "live" and planet.round.number == number and _overdue(planet):
         lines = [*cards.battles(planet), "No battle is forfeited."]
+        lines += ["This is the last round, so calling it off ends the campaign."] * (number >= planet.settings.rounds)
         ctx.tell(EVERYONE, Card(title=f"Round {number} is overdue", lines=lines))
 
 

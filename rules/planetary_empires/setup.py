@@ -14,7 +14,7 @@ from rules.core.notices import EVERYONE, Card, File
 from rules.core.state import ANY_PHASE
 from rules.core.text import command, listing
 from rules.planetary_empires import atlas, board, hexes, loans, terraform, territory
-from rules.planetary_empires.orders import announce, hex_named
+from rules.planetary_empires.orders import MUSTER, announce, hex_named
 from rules.planetary_empires.settings import Settings
 from rules.planetary_empires.state import Army, Debrief, Ordeal, Planet
 from rules.views.hexmap import BANNERS
@@ -77,7 +77,7 @@ def found(planet: Planet, seat: str, ctx: Context) -> None:
         now.to_declare.append(seat)
     lines = ["A latecomer gets the unclaimed hex with most room (house rule)."]
     lines += ["Their first attack is in the next round."] * (now.stage == "battles")
-    announce(planet, seat, f"{seat} landed at {name}", lines, ctx)
+    announce(planet, seat, f"{seat} landed at {name}", lines, ctx, [MUSTER])
 
 
 def retire(planet: Planet, seat: str, ctx: Context) -> None:

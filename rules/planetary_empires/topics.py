@@ -6,7 +6,7 @@ from rules.planetary_empires.charts import ADVANCES, EFFECTS, HERO_ADVANCES, STR
 TOPICS = {
     "overview": [
         "Warhammer 40,000 armies fight for a planet, hex by hex. Take 60% of it, or hold the most at the end.",
-        "To begin, each player joins, musters a force pool and chooses a warlord.",
+        f"Begin with {command('campaign join')}, muster a force pool and choose a warlord.",
         "In a round you build, declare one attack, play and report your battles, record losses and advance a unit.",
     ],
     "pools": [

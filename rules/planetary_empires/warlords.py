@@ -20,6 +20,10 @@ def _suggest_heroes(planet: Planet, seat: str | None, filled: Mapping[str, Any])
     return forces.offer(unit for unit in planet.pool(seat or "").values() if unit.hero)
 
 
+def _reroll_id(seat: str, trait: str) -> str:
+    return f"reroll-{seat}-{trait}"
+
+
 class RollWarlord(Action[Planet]):
     """Name your warlord and roll his trait, or use your one re-roll."""
 
@@ -49,7 +53,9 @@ class RollWarlord(Action[Planet]):
             (roll,) = ctx.dice.roll("the warlord trait", ctx.seat)
             old, warlord.trait, warlord.may_reroll = warlord.trait, TRAITS[self.table][roll - 1], not warlord.trait
             lines = [f"🎲 {self.table} {roll}: {bold(warlord.trait)}" + (f", in place of {old}." if old else ".")]
-        announce(planet, ctx.seat, f"{warlord.unit} leads {ctx.seat}", lines, ctx)
+        # This is an army's last step in the lobby, whose own card has scrolled away by now.
+        ask = [_reroll_id(ctx.seat, warlord.trait), *("start", "join") * (planet.phase == "lobby")]
+        announce(planet, ctx.seat, f"{warlord.unit} leads {ctx.seat}", lines, ctx, ask)
 
     def _hero(self, planet: Planet, seat: str) -> str:
         army, units = planet.armies[seat], planet.pool(seat)
@@ -91,7 +97,7 @@ def prompts(planet: Planet) -> Iterator[Prompt]:
         if warlord.trait and warlord.unit:
             if warlord.may_reroll:
                 text, answers = f"keep {warlord.trait}, or re-roll it once", _second_chance(warlord.trait)
-                yield Prompt(f"reroll-{seat}-{warlord.trait}", text, answers, (seat,), optional=True)
+                yield Prompt(_reroll_id(seat, warlord.trait), text, answers, (seat,), optional=True)
         elif hero := next((name for name, unit in planet.pool(seat).items() if unit.hero), None):
             ask, start = ("unit",) if warlord.trait else ("unit", "table"), {"unit": warlord.unit or hero}
             answer = Answer("Choose a warlord", RollWarlord, start, ask, "primary", rolls=not warlord.trait)

@@ -9,7 +9,7 @@ from rules.core.files import Upload
 from rules.core.model import Refused, first_fault
 from rules.core.names import fold
 from rules.core.text import clean, shorten
-from rules.xwing.cards import PILOT, Cards, XCard, faction_named
+from rules.xwing.cards import PILOT, Cards, XCard, faction_named, first_edition, read_cards
 
 SLOTS = {"amd": "Astromech", "samd": "Salvaged Astromech", "ept": "Elite", "mod": "Modification"}
 _OLD_SHIPS = {"yt2400freighter": "yt2400", "tieadvancedprototype": "tieadvprototype"}
@@ -62,6 +62,14 @@ class Squad:
     @property
     def points(self) -> int:
         return sum(ship.points for ship in self.ships)
+
+
+def brought(file: Upload | None, text: str | None, table: str) -> Squad:
+    """A squad that a player uploaded or pasted, read against their campaign's card table."""
+    if bool(file) == bool(text):
+        raise Refused("Export the squad from your builder as XWS, then either attach the file or paste its text.")
+    file = file or Upload(name="That text", data=(text or "").encode())
+    return read_squad(file, read_cards(table), first_edition_cards=table == first_edition())
 
 
 def read_squad(file: Upload, cards: Cards, *, first_edition_cards: bool) -> Squad:

@@ -78,8 +78,11 @@ def play(seed, adjusting=False):
 
 
 def test_random_campaigns_all_reach_an_ending_with_their_invariants_intact(request):
-    endings = set()
-    for seed in range(request.config.getoption("campaigns") or 30):
+    endings, campaigns = set(), request.config.getoption("campaigns") or 30
+    # A short run goes on until it has seen the rarest ending.
+    for seed in range(max(campaigns, 30)):
+        if seed >= campaigns and len(endings) == 3:
+            break
         game = play(seed)
         assert game.state.outcome.startswith(("Rebels won", "Empire won")) and not game.prompts
         endings.add(game.state.outcome.split()[3])

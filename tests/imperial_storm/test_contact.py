@@ -332,7 +332,7 @@ def test_the_gm_is_warned_before_a_result_that_cannot_be_undone_and_told_how_to_
     game = joined("VSD, Corvette", "VSD, Corvette")
     game.do(GM, Result, winner="Red")
     assert "Publishing ends turn 2, and can't be undone." in game.said
-    assert game.owed_by(GM)[:2] == ["Enter losses", "Publish with no losses"]
+    assert game.owed_by(GM)[:3] == ["Read my report", "Enter losses", "Publish with no losses"]
     game.press(GM, "Enter losses", lost="All of Blue")
     assert "Publishing ends the war, and can't be undone or adjusted. Victory for Red." in game.said
     assert (game.state.phase, game.state.turn, game.worth("Blue")) == ("live", 2, 650)

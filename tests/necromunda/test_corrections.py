@@ -159,4 +159,4 @@ def test_the_honours_name_the_champions_of_this_season_and_of_earlier_ones():
     game = adjust(Game(c=1100).fight(B), "seasons won", 2)
     honours = [plain(line) for line in RULESET.honours(game.state)]
     assert honours[0] == f"🏆 Champions: {B}"
-    assert honours[-2:] == [f"Richest: {C} (1100)", f"Earlier seasons won: {A} (2)"]
+    assert honours[-2:] == [f"Richest: {C}, with 1100.", f"Earlier seasons won: {A} (2)"]

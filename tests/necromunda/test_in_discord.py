@@ -79,7 +79,7 @@ async def test_a_downtime_is_finished_at_home_after_a_restart(hive):
     await hive.do("goliath", "fill credits:25")
     await hive.do("goliath", "/gang income dice:2")
     await hive.server.restart(down_for=86400)
-    assert "Total: +60 credits" in (await hive.do("goliath", "press Open my downtime")).text
+    assert "In all: +60 credits" in (await hive.do("goliath", "press Open my downtime")).text
     await hive.do("goliath", "press Work Iron slag")
     await hive.do("goliath", "fill fighter:Big one target:4 dice:3")
     await hive.do("goliath", "press Reroll (table dice)")
@@ -124,7 +124,7 @@ async def test_a_gang_is_founded_listed_and_nursed_by_forms_alone(hive):
     await hive.do("orlock", "fill fighter:Krag,Zed dice:61 12")
     await hive.do("orlock", "press Ask the chirurgeon's fee (table dice)")
     await hive.do("orlock", "fill dice:2 3")
-    await hive.do("orlock", "press Pay 50 (table dice)")
+    await hive.do("orlock", "press Pay 50 credits (table dice)")
     await hive.do("orlock", "fill dice:6")
     await hive.do("orlock", "press Search for a territory, for 1 (table dice)")
     await hive.do("orlock", "fill dice:61 62 63")

@@ -81,7 +81,7 @@ def test_the_hideout_is_rerolled_once_and_the_second_roll_stands():
     for first, second, pays in ((2, 5, 100), (5, 2, 70)):
         game = holding("Toxic dump", "Old ruins", "Corpse farm").fight()
         game.do(A, Income, dice=str(first))
-        assert f"Total: +{first * 10 + 50} credits" in game.said and game[A].credits == 0
+        assert f"In all: +{first * 10 + 50} credits" in game.said and game[A].credits == 0
         game.press(A, "Reroll", dice=str(second))
         assert game[A].credits == pays and "Reroll" not in game.offered(A)
 

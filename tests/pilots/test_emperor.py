@@ -129,7 +129,10 @@ SHUTTLE = {"name": "omicrongrouppilot", "ship": "lambdaclassshuttle", "upgrades"
 def test_a_scenarios_own_list_replaces_the_deal_in_secret():
     wing = Wing(2)
     wing.launch()
+    wing.press(GM, "Paste a list", text=squad(VADER, SHUTTLE).data.decode())
+    pasted = wing.state.flight.enemy
     wing.do(GM, FieldList, file=squad(VADER, SHUTTLE))
+    assert wing.state.flight.enemy == pasted
     assert [(each.pilot, each.cards) for each in enemy(wing)] == [
         ("Darth Vader", ["Predator"]),
         ("Omicron Group Pilot", ["Gunner"]),
