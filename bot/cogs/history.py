@@ -15,9 +15,8 @@ from rules.campaigns.campaign import Campaign
 from rules.campaigns.entries import Journal
 from rules.campaigns.service import here
 from rules.core.actions import seat_names
-from rules.core.model import Refused
-from rules.core.names import match
-from rules.core.text import clean, command
+from rules.core.names import handle, match
+from rules.core.text import clean
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
@@ -43,50 +42,43 @@ class History(commands.Cog):
 
     async def _older(self, interaction: Interaction, id_: int, seat: int | None, below: int | None) -> None:
         campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
-        await self._page(interaction, campaign, None if seat is None else inputs.seat_at(campaign, seat), below)
+        await self._page(interaction, campaign, None if seat is None else campaign.seat_with(seat), below)
 
     async def _page(
         self, interaction: Interaction, campaign: Campaign, player: str | None, below: int | None = None
     ) -> None:
         reading = history.page(await self.bot.campaigns.journal(campaign), interaction.user.id, player, below)
         card, left, titles = await replies.patiently(interaction, reading)
-        seat, markup = list(campaign.state.seats).index(player) if player else "", self.bot.markup(campaign)
+        seat, markup = handle(player) if player else "", self.bot.markup(campaign)
         pages = messages.of_card(card, markup)
         turns = [("◀ Newest", "", below is None), ("Older ▶", left, not left)]
         if left or below:
             ids = {to: controls.custom_id("history", campaign.id, seat, to) for _, to, _ in turns}
             pages[-1].rows.append([controls.button(label, ids[to], disabled=off) for label, to, off in turns])
         if titles:
-            entries = ((place, markup.plain(title)) for place, title in titles.items())
+            entries = ((handle(label), markup.plain(title)) for label, title in titles.items())
             pages[-1].rows.append(
                 [controls.menu("See or undo an entry…", controls.custom_id("entry", campaign.id), entries)]
             )
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
     async def _open(self, interaction: Interaction, id_: int) -> None:
-        place = inputs.chosen(interaction) or ""
-        await self._whole(interaction, *await entry_at(interaction, id_, int(place) if place.isdecimal() else -1))
+        entry = inputs.chosen(interaction) or ""
+        await self._whole(interaction, *await entry_at(interaction, id_, int(entry) if entry.isdecimal() else -1))
 
     async def _whole(self, interaction: Interaction, journal: Journal, index: int) -> None:
         campaign, user = journal.campaign, interaction.user.id
         pages = messages.of_card(await history.whole(journal, user, index), self.bot.markup(campaign))
-        place = place_of(journal, user, index)
+        # An entry's place among those that the member can see gives nothing away; its index would.
+        place, entry = bisect_left(journal.visible(user), index), handle(journal.lines[index].label)
         row = [controls.button("◀ History", controls.custom_id("history", campaign.id, "", place + 1))]
         if campaign.key_of(user) and next(undo_plan.undoable(journal, user, [index]), None) is not None:
-            row.append(controls.button("Undo…", controls.custom_id("preview", campaign.id, place)))
+            row.append(controls.button("Undo…", controls.custom_id("preview", campaign.id, entry)))
         pages[-1].rows = [row]
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
 
-def place_of(journal: Journal, user: int, index: int) -> int:
-    """For a button's id. An entry's place among those that the member can see gives nothing away; its index would."""
-    return bisect_left(journal.visible(user), index)
-
-
-async def entry_at(interaction: Interaction, id_: int, place: int) -> tuple[Journal, int]:
+async def entry_at(interaction: Interaction, id_: int, entry: int) -> tuple[Journal, int]:
     bot: Adjutant = interaction.client
     journal = await bot.campaigns.journal(here(await bot.campaigns.get(id_), inputs.caller(interaction)))
-    visible = journal.visible(interaction.user.id)
-    if not 0 <= place < len(visible):
-        raise Refused(f"That is out of date. Start again from {command('history')}.")
-    return journal, visible[place]
+    return journal, journal.opened(interaction.user.id, entry)

@@ -16,6 +16,7 @@ from rules.core.actions import seat_names
 from rules.core.battles import BATTLE, WINNER, Result, suggest_battles, suggest_winners
 from rules.core.corrections import AnswerUndo
 from rules.core.model import Refused
+from rules.core.names import handle
 from rules.core.notices import Card, Notice
 from rules.core.prompts import Answer
 
@@ -61,8 +62,8 @@ class Prompts(commands.Cog):
         pages = messages.of_notice(notice, campaign.id, self.bot.markup(campaign), public=False)
         await replies.send(interaction, pages, private=True)
 
-    async def _press(self, interaction: Interaction, id_: int, prompt: str, key: str, seat_index: int | None) -> None:
-        press = buttons.Press(id_, prompt, inputs.chosen(interaction) or key, seat_index)
+    async def _press(self, interaction: Interaction, id_: int, prompt: str, key: str, for_seat: int | None) -> None:
+        press = buttons.Press(id_, prompt, inputs.chosen(interaction) or key, for_seat)
         caller = inputs.caller(interaction)
         campaign = here(await self.bot.campaigns.get(press.campaign), caller)
         try:
@@ -79,8 +80,8 @@ class Prompts(commands.Cog):
         else:
             await self.bot.delivery.answer(interaction, await self.bot.campaigns.press(caller, press, {}))
 
-    async def _submit(self, interaction: Interaction, id_: int, prompt: str, key: str, seat_index: int | None) -> None:
-        press, caller = buttons.Press(id_, prompt, key, seat_index), inputs.caller(interaction)
+    async def _submit(self, interaction: Interaction, id_: int, prompt: str, key: str, for_seat: int | None) -> None:
+        press, caller = buttons.Press(id_, prompt, key, for_seat), inputs.caller(interaction)
         answer: Answer = buttons.resolve(
             here(await self.bot.campaigns.get(press.campaign), caller), caller.user, press
         )[0]
@@ -93,10 +94,7 @@ class Prompts(commands.Cog):
         self, interaction: Interaction, campaign: Campaign, press: buttons.Press, question: buttons.ForWhom
     ) -> None:
         (message,) = messages.of_card(Card(title="Act for a player?", lines=[str(question)]), self.bot.markup(campaign))
-        offered = [
-            controls.button(f"{question.answer.label} for {seat}", controls.press_id("answer", replace(press, seat=i)))
-            for i, seat in enumerate(campaign.state.seats)
-            if seat in question.prompt.seats
-        ]
+        ids = {seat: controls.press_id("answer", replace(press, seat=handle(seat))) for seat in question.prompt.seats}
+        offered = [controls.button(f"{question.answer.label} for {seat}", id_) for seat, id_ in ids.items()]
         message.rows = controls.in_rows(offered)[: controls.ROWS]
         await replies.send(interaction, [message], private=True)

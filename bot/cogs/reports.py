@@ -13,7 +13,7 @@ from rules.campaigns.service import here
 from rules.core.actions import seat_names
 from rules.core.files import write_csv
 from rules.core.model import Refused
-from rules.core.names import match
+from rules.core.names import handle, match
 from rules.core.notices import Card, File
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Reports(commands.Cog):
 
     async def _turn_page(self, interaction: Interaction, id_: int, seat: int, page: int) -> None:
         campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
-        await self._roster(interaction, campaign, inputs.seat_at(campaign, seat), page)
+        await self._roster(interaction, campaign, campaign.seat_with(seat), page)
 
     async def _pick(self, interaction: Interaction, id_: int) -> None:
         campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
@@ -79,12 +79,11 @@ class Reports(commands.Cog):
 
     async def _roster(self, interaction: Interaction, campaign: Campaign, seat: str, page: int) -> None:
         card = campaign.rules.roster(campaign.view(interaction.user.id), seat)
-        index = list(campaign.state.seats).index(seat)
         pages = messages.of_card(card, self.bot.markup(campaign), most=cards.SCREEN)
         page = max(0, min(page, len(pages) - 1))
         if len(pages) > 1:
             turns = [("◀ Back", page - 1), ("More ▶", page + 1)]
-            ids = [(label, controls.custom_id("roster", campaign.id, index, to), to) for label, to in turns]
+            ids = [(label, controls.custom_id("roster", campaign.id, handle(seat), to), to) for label, to in turns]
             pages[page].rows = [
                 [controls.button(label, id_, disabled=not 0 <= to < len(pages)) for label, id_, to in ids]
             ]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.history import entry_at, place_of
+from bot.cogs.history import entry_at
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.inputs import Suggestions, Typed
 from bot.ui.replies import Interaction, answering
@@ -14,6 +14,7 @@ from rules.campaigns import undo, undo_plan
 from rules.campaigns.history import Viewer
 from rules.core.actions import Choice
 from rules.core.battles import DRAW
+from rules.core.names import handle
 from rules.core.text import clean
 
 if TYPE_CHECKING:
@@ -52,11 +53,11 @@ class Undo(commands.Cog):
         campaign = await self.bot.campaigns.find(inputs.home_channel(interaction))
         return inputs.narrow([*campaign.state.playing, DRAW] if campaign else [], typed)
 
-    async def _propose(self, interaction: Interaction, id_: int, place: int) -> None:
-        await self._preview(interaction, await self._plan(interaction, id_, place, None))
+    async def _propose(self, interaction: Interaction, id_: int, entry: int) -> None:
+        await self._preview(interaction, await self._plan(interaction, id_, entry, None))
 
-    async def _plan(self, interaction: Interaction, id_: int, place: int, winner: str | None) -> undo_plan.Plan:
-        journal, index = await entry_at(interaction, id_, place)
+    async def _plan(self, interaction: Interaction, id_: int, entry: int, winner: str | None) -> undo_plan.Plan:
+        journal, index = await entry_at(interaction, id_, entry)
         planning = undo_plan.plan(journal, interaction.user.id, journal.lines[index].label, winner)
         return await replies.patiently(interaction, planning)
 
@@ -64,15 +65,14 @@ class Undo(commands.Cog):
         journal, card = plan.journal, plan.preview.model_copy(deep=True)
         if changed:
             card.lines.insert(0, "Play has moved on, and the outcome is now different. Nothing has been undone.")
-        place = place_of(journal, interaction.user.id, journal.index[plan.named])
-        id_ = controls.custom_id("undo", journal.campaign.id, place, plan.digest, plan.undo.winner or "")
+        id_ = controls.custom_id("undo", journal.campaign.id, handle(plan.named), plan.digest, plan.undo.winner or "")
         pages = messages.of_card(card, self.bot.markup(journal.campaign))
         label = "Undo it" if plan.waiting is None else "Ask to undo it"
         pages[-1].rows = [[controls.button(label, id_, "danger"), controls.button("Never mind", "keep")]]
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
-    async def _accept(self, interaction: Interaction, id_: int, place: int, digest: str, *winner: str) -> None:
-        plan = await self._plan(interaction, id_, place, ":".join(winner) or None)
+    async def _accept(self, interaction: Interaction, id_: int, entry: int, digest: str, *winner: str) -> None:
+        plan = await self._plan(interaction, id_, entry, ":".join(winner) or None)
         if plan.digest != digest:
             await self._preview(interaction, plan, changed=True)
         else:

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.ui.replies import Interaction
-from rules.campaigns.campaign import Caller, Campaign, Person
+from rules.campaigns.campaign import Caller, Person
 from rules.core.actions import Choice
 from rules.core.files import MOST_BYTES, Upload, check_size
 from rules.core.model import Refused
@@ -45,14 +45,6 @@ def chosen(interaction: Interaction) -> str | None:
     """The value that was picked, if a menu was used."""
     data: Any = interaction.data or {}
     return next(iter(data.get("values", ())), None)
-
-
-def seat_at(campaign: Campaign, index: int) -> str:
-    """The seat that a button names. An undo may have taken it away since."""
-    seats = dict(enumerate(campaign.state.seats))
-    if index not in seats:
-        raise Refused("That player is no longer in the campaign.")
-    return seats[index]
 
 
 async def plain_values(interaction: Interaction, values: Mapping[str, Any], most: int = MOST_BYTES) -> dict[str, Any]:

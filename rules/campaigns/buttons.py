@@ -8,7 +8,7 @@ from rules.core.battles import late_prompts
 from rules.core.engine import check_gm
 from rules.core.model import Refused
 from rules.core.prompts import MOST_NAMED, Answer, Prompt
-from rules.core.seats import joining
+from rules.core.seats import ways_in
 from rules.core.text import command, listing
 
 
@@ -17,7 +17,7 @@ class Press:
     campaign: int
     prompt: str
     answer: str
-    seat: int | None = None  # the index of the seat that the GM chose to act for
+    seat: int | None = None  # the handle of the seat that the GM chose to act for
 
 
 class ForWhom(Refused):
@@ -37,10 +37,9 @@ def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | 
         raise Refused(_stale(campaign))
     if press.seat is not None:
         check_gm(state, campaign.key_of(user))
-        chosen = [seat for index, seat in enumerate(state.seats) if index == press.seat and seat in prompt.seats]
-        if not chosen:
+        if (chosen := campaign.seat_with(press.seat)) not in prompt.seats:
             raise Refused(_stale(campaign))
-        return answer, chosen[0]
+        return answer, chosen
     if not prompt.seats:
         if prompt.gm:
             check_gm(state, campaign.key_of(user))
@@ -56,8 +55,7 @@ def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | 
 def _answerable(campaign: Campaign, user: int) -> Iterator[Prompt]:
     yield from campaign.prompts(user)
     yield from late_prompts(campaign.state)
-    if campaign.state.phase == "live":
-        yield joining(campaign.state, campaign.rules.founds_seats)
+    yield from ways_in(campaign.state, campaign.rules.founds_seats)
 
 
 def _stale(campaign: Campaign) -> str:

@@ -7,6 +7,8 @@ from datetime import datetime
 from typing import Any
 
 from rules.core.engine import Position
+from rules.core.model import Refused
+from rules.core.names import handle
 from rules.core.notices import Notice
 from rules.core.prompts import Prompt
 from rules.core.ruleset import Ruleset
@@ -59,6 +61,12 @@ class Campaign:
     members: dict[int, Member]
     posts: list[Post]  # in order: those not yet sent, and those sent that still have buttons
     latest: str = ""  # the headline of the last public entry
+    deleted: bool = False
+
+    def check_kept(self) -> None:
+        """For work that began before it took the lock. Another campaign may have a deleted one's journal ids."""
+        if self.deleted:
+            raise Refused("This campaign has just been deleted.")
 
     @property
     def rules(self) -> Ruleset[Any]:
@@ -73,6 +81,13 @@ class Campaign:
 
     def seat_of(self, user: int) -> str | None:
         return self.state.seat_of(self.key_of(user))
+
+    def seat_with(self, wanted: int) -> str:
+        """The seat that a button names by its handle. An undo may have taken it away since."""
+        for seat in self.state.seats:
+            if handle(seat) == wanted:
+                return seat
+        raise Refused("That player is no longer in the campaign.")
 
     def is_gm(self, user: int) -> bool:
         return self.state.is_gm(self.key_of(user))

@@ -8,6 +8,7 @@ from rules.campaigns.campaign import Campaign
 from rules.campaigns.database import Database
 from rules.core.corrections import Undo
 from rules.core.journal import Entry
+from rules.core.names import handle
 
 
 class Line(NamedTuple):
@@ -29,13 +30,14 @@ class Contents:
 
     lines: list[Line] = field(default_factory=list)
     index: dict[str, int] = field(default_factory=dict)  # by label
+    handles: dict[int, int] = field(default_factory=dict)  # the same, by the label's handle
     undos: list[tuple[str, Undo]] = field(default_factory=list)
     public: list[int] = field(default_factory=list)
     secret: dict[str | None, list[int]] = field(default_factory=dict)  # by the seat that acted
     read: dict[int, Entry] = field(default_factory=dict)  # the newest entries, as far as they have been asked for
 
     def add(self, line: Line) -> None:
-        self.index[line.label] = len(self.lines)
+        self.index[line.label] = self.handles[handle(line.label)] = len(self.lines)
         (self.public if line.label.isdigit() else self.secret.setdefault(line.seat, [])).append(len(self.lines))
         self.lines.append(line)
         if line.undo:

@@ -138,8 +138,22 @@ class Database:
 
     async def _transact(self, statements: Sequence[Statement], *, sync: bool) -> None:
         later, db = self._later[:], self._db
-        # One hop to the connection's thread, where aiosqlite's public calls would take one for each statement.
-        await db._execute(_transaction, db._conn, [*later, *statements], sync)  # type: ignore[no-untyped-call]
+        saved = False
+
+        def save() -> None:
+            nonlocal saved
+            _transaction(db._conn, [*later, *statements], sync)
+            saved = True
+
+        try:
+            # One hop to the connection's thread, where aiosqlite's public calls would take one for each statement.
+            await db._execute(save)  # type: ignore[no-untyped-call]
+        except asyncio.CancelledError:
+            # The thread commits regardless. Wait behind it, so that the caller notes what was saved before it stops.
+            await self.rows("SELECT 1")
+            if not saved or (task := asyncio.current_task()) is None:
+                raise
+            task.cancel()
         del self._later[: len(later)]
 
 

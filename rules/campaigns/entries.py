@@ -14,7 +14,9 @@ from rules.campaigns.contents import Contents, up_to_date
 from rules.campaigns.database import Database
 from rules.core import engine
 from rules.core.journal import Entry
+from rules.core.model import Refused
 from rules.core.state import State
+from rules.core.text import command
 
 _BATCH, _KEPT = 100, 200
 
@@ -30,6 +32,7 @@ class Journal:
     @classmethod
     async def open(cls, db: Database, campaign: Campaign) -> "Journal":
         async with db.lock:
+            campaign.check_kept()
             return cls(db, campaign, await up_to_date(db, campaign))
 
     def visible(self, user: int) -> Sequence[int]:
@@ -42,6 +45,13 @@ class Journal:
             # A GM who plays may read the GM's secrets, but not a rival's.
             found = sorted(found + secret.get(seat, []) + (secret.get(None, []) if everything else []))
         return found[: bisect_left(found, len(self.lines))]
+
+    def opened(self, user: int, wanted: int) -> int:
+        """The index of the entry that a button names by its label's handle."""
+        index = self._contents.handles.get(wanted)
+        if index is None or index not in self.visible(user):
+            raise Refused(f"That is out of date. Start again from {command('history')}.")
+        return index
 
     def sees_all(self, user: int) -> bool:
         return self.campaign.is_gm(user) or self.position.state.phase == "ended"
@@ -70,6 +80,7 @@ class Journal:
         """A few at a time, so that a long read lets other campaigns' moves through."""
         ids = json.dumps([self.lines[index].id for index in indexes])
         async with self._db.lock:
+            self.campaign.check_kept()
             sql = f"SELECT {columns} FROM json_each(?) JOIN journal ON journal.id = value ORDER BY key"
             return await self._db.rows(sql, ids)
 

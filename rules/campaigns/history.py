@@ -1,7 +1,7 @@
 """A campaign's history, as one member may know it."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,8 +31,17 @@ class Viewer:
     def of(cls, journal: Journal, user: int) -> "Viewer":
         return cls(journal, journal.campaign.seat_of(user), journal.sees_all(user))
 
+    def reads(self, seats: Collection[str]) -> bool:
+        """Whether they may read what is private to those seats, or with none, to the GM."""
+        position = self.journal.position
+        rival = self.seat is not None and position.rules.keeps_secrets and position.state.phase != "ended"
+        return self.seat in seats or (self.sees_all and not (seats and rival))
+
     def notices(self, entry: Entry) -> list[Notice]:
-        return [notice for notice in entry.notices if notice.reaches(self.seat, self.sees_all)]
+        return [notice for notice in entry.notices if notice.audience.everyone or self.reads(notice.audience.seats)]
+
+    def knows_of(self, entry: Entry) -> bool:
+        return entry.public or self.reads([entry.seat] if entry.seat else [])
 
     def knows_maker(self, entry: Entry) -> bool:
         """A secret action can have a public number, for what it set off, and still hide who made it."""
@@ -59,14 +68,15 @@ class Viewer:
 class Page(NamedTuple):
     card: Card
     older: int  # the `below` of the next page
-    titles: dict[int, str]  # by each entry's place among those that the member can see
+    titles: dict[str, str]  # by label
 
 
 def find(journal: Journal, user: int, typed: str) -> int:
     """An entry that the member may not know of is refused just as one that does not exist."""
-    wanted = typed.removeprefix("#").casefold()
+    # A seat's name, and so its entries' labels, may itself start with a hash.
+    wanted = (typed.casefold(), typed.removeprefix("#").casefold())
     for index in reversed(journal.visible(user)):
-        if journal.lines[index].label.casefold() == wanted:
+        if journal.lines[index].label.casefold() in wanted:
             return index
     raise Refused(
         f"There is no entry #{shorten(typed.removeprefix('#'), 50)} that you can see. {command('history')} lists them."
@@ -133,7 +143,7 @@ async def page(journal: Journal, user: int, player: str | None, below: int | Non
     every, zone = journal.visible(user), ZoneInfo(journal.position.state.settings.timezone)
     fogged = journal.position.rules.fog_of_war and viewer.seat is not None
     visible = every[:below]
-    left, lines, titles = len(visible), list[str](), dict[int, str]()
+    left, lines, titles = len(visible), list[str](), dict[str, str]()
     while left and len(lines) < PAGE and len(visible) - left < _MOST_READ:
         first = max(left - (_BATCH if player else PAGE - len(lines)), 0)
         batch, ends = visible[first:left][::-1], [*every[first + 1 : left + 1], len(journal.lines)]
@@ -148,7 +158,7 @@ async def page(journal: Journal, user: int, player: str | None, below: int | Non
             theirs = player is None or (entry.seat == player and viewer.knows_maker(entry))
             if not changed and not (theirs and any(not notice.reminder for notice in viewer.notices(entry))):
                 continue
-            titles[left] = f"#{entry.label} {viewer.title(entry)}"
+            titles[entry.label] = f"#{entry.label} {viewer.title(entry)}"
             day = entry.at.astimezone(zone)
             byline = " · ".join(filter(None, [f"{day.day} {day:%b}", _maker(viewer, entry)]))
             head = f"#{entry.label} {bold(shorten(viewer.title(entry), 90))} · {byline}"

@@ -29,7 +29,7 @@ async def erase(campaigns: Campaigns, user: int, now: datetime) -> list[Played]:
                 await campaigns.db.commit([(_BLANK, (*astuple(NOBODY), id_, user))])
             continue
         async with campaigns.db.lock:
-            if campaign and (key := campaign.key_of(user)):
+            if campaign and not campaign.deleted and (key := campaign.key_of(user)):
                 move = Move(Erase(), now, key)
                 outcome = engine.play(campaign.position, move, campaign.secret)
                 done.append(await campaigns.save(campaign, move, outcome, {key: NOBODY}))

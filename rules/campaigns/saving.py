@@ -2,8 +2,10 @@
 
 import asyncio
 import secrets
+import sqlite3
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from rules.campaigns import store
 from rules.campaigns.campaign import Campaign, Member, Played, Post
@@ -66,18 +68,18 @@ class Queue:
         self._waiting.append(turn := _Turn(find, play))
         try:
             async with self._db.lock:
-                while turn in self._waiting:
+                while turn.result is None:
                     await self._round()
         finally:
-            if turn in self._waiting:
-                self._waiting.remove(turn)
-        if isinstance(turn.result, Played):
-            return turn.result
-        raise turn.result or asyncio.CancelledError
+            self._waiting.remove(turn)
+        if isinstance(turn.result, Exception):
+            raise turn.result
+        return turn.result
 
     async def _round(self) -> None:
+        """A turn waits until it has a result, so if this round is cancelled, the next one plays it."""
         drafts: dict[int, tuple[_Turn, Draft]] = {}
-        for turn in self._waiting[:_MOST_TOGETHER]:
+        for turn in list(islice((each for each in self._waiting if each.result is None), _MOST_TOGETHER)):
             if drafts:
                 await asyncio.sleep(0)
             try:
@@ -91,14 +93,20 @@ class Queue:
                     turn.result = made
             except Exception as error:
                 turn.result = error
-            self._waiting = [other for other in self._waiting if other is not turn]
-        if not drafts:
-            return
+        if drafts:
+            await self._save(list(drafts.values()))
+
+    async def _save(self, drafts: list[tuple[_Turn, Draft]]) -> None:
         try:
-            await self._db.commit([row for _, draft in drafts.values() for row in draft.rows])
+            await self._db.commit([row for _, draft in drafts for row in draft.rows])
         except Exception as error:
-            for turn, _ in drafts.values():
-                turn.result = error
+            # A full or locked database would refuse each of them again. Any other fault is one campaign's.
+            if len(drafts) == 1 or isinstance(error, sqlite3.OperationalError):
+                for turn, _ in drafts:
+                    turn.result = error
+            else:
+                for each in drafts:
+                    await self._save([each])
         else:
-            for turn, draft in drafts.values():
+            for turn, draft in drafts:
                 turn.result = draft.committed()

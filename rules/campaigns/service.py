@@ -123,6 +123,7 @@ class Campaigns:
     async def prefer(self, campaign: Campaign, caller: Caller, mode: str, away: str) -> Member:
         """Save any change to the caller's reminders, and return them."""
         async with self.db.lock:
+            campaign.check_kept()
             if (key := campaign.key_of(caller.user)) is None:
                 raise Refused(f"You get no reminders, as you are not playing. Join with {command('campaign join')}.")
             member = reminders.choose(campaign.members[key], mode, away, caller.now, campaign.state.settings.timezone)
@@ -141,10 +142,11 @@ class Campaigns:
     async def discard(self, id_: int) -> None:
         """Erase a campaign. The caller holds the lock."""
         await self.db.commit([("DELETE FROM campaigns WHERE id = ?", (id_,))])
-        await self.db.scrub()
         if campaign := self._loaded.pop(id_, None):
             self._recent.pop(campaign.channel, None)
+            campaign.deleted = True
             campaign.posts = [post for post in campaign.posts if post.message]
+        await self.db.scrub()
 
     async def run_by(self, caller: Caller) -> list[Campaign]:
         """The server's campaigns, ended or not, that the caller is GM of, but for the one that this channel shows."""
@@ -160,6 +162,7 @@ class Campaigns:
     async def move(self, caller: Caller, campaign: Campaign) -> None:
         """Bring a campaign, with its unsent posts, to the caller's channel."""
         async with self.db.lock:
+            campaign.check_kept()
             await self._check_free(caller.channel)
             await self.db.commit(store.moving(campaign, caller.channel))
             self._recent.pop(campaign.channel, None)
@@ -225,6 +228,7 @@ class Campaigns:
         self, campaign: Campaign, move: Move, outcome: Outcome, members: Mapping[int, Member], *first: Statement
     ) -> Played:
         """Commit a move, after any statements that come `first`. The caller holds the lock."""
+        campaign.check_kept()
         if campaign.state.phase == "ended" != outcome.position.state.phase:
             await self._check_free(campaign.channel)
         draft = Draft(campaign, move, outcome, members)

@@ -5,7 +5,7 @@ from rules.core.engine import seat_for
 from rules.core.model import Refused
 from rules.core.notices import Card, Notice, Section, only
 from rules.core.prompts import Prompt, asks
-from rules.core.seats import application, joining, line_up
+from rules.core.seats import application, line_up, ways_in
 from rules.core.text import bold, command, member
 
 
@@ -19,8 +19,8 @@ def _mine(campaign: Campaign, user: int) -> list[Prompt]:
         or not (prompt.seats or prompt.gm)
         or (gm and (prompt.gm or any(not state.seats[each].members for each in prompt.seats)))
     ]
-    if state.phase == "live" and not (seat or gm or application(state, campaign.key_of(user))):
-        own.append(joining(state, campaign.rules.founds_seats))
+    if not (seat or gm or application(state, campaign.key_of(user))):
+        own += ways_in(state, campaign.rules.founds_seats)
     return own
 
 

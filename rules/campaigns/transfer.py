@@ -27,6 +27,7 @@ async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tu
     engine.play(campaign.position, move, secret)
     journal = await campaigns.journal(campaign)
     async with campaigns.db.lock:
+        campaign.check_kept()
         ((earlier,),) = await campaigns.db.rows("SELECT revealed FROM campaigns WHERE id = ?", campaign.id)
     revealed = [*map(bytes.fromhex, earlier.split()), journal.secret]
     entries = await journal.entries(range(len(journal.lines)))

@@ -85,7 +85,8 @@ async def _save(
     async with campaigns.db.lock:
         if campaign.position is not proposal.journal.position:
             raise _Overtaken("Someone moved while that was being worked out, so nothing has changed. Press it again.")
-        # Under fog of war the GM undoes a side's secret for that side, which puts it in the side's own history.
-        secret = campaign.rules.fog_of_war and not proposal.target.public and campaign.state.is_gm(proposal.asker)
-        move = Move(action, now, proposal.asker, proposal.target.seat if secret else None)
+        # The GM undoes a seat's secret for that seat, which puts it in the seat's own history.
+        state, target = campaign.state, proposal.target
+        secret = not target.public and target.seat in state.playing and state.is_gm(proposal.asker)
+        move = Move(action, now, proposal.asker, target.seat if secret else None)
         return await campaigns.save(campaign, move, engine.play(campaign.position, move, campaign.secret, rewound), {})

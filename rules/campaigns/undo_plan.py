@@ -132,7 +132,7 @@ def _work_out(
     lines = [f"The result becomes {'a draw' if winner == DRAW else f'a win for {winner}'}."] * (winner is not None)
     agreeing = [] if waiting is None else [f"{who(waiting, is_gm)} must agree."]
     preview = Card(title=f"{'Correct' if winner else 'Undo'} {title}?", lines=lines + agreeing, sections=sections)
-    if audience.everyone or (audience.seats and rules.fog_of_war):
+    if audience.everyone or audience.seats:
         # What is announced holds only what its audience may know, whoever asked for it.
         viewer = Viewer(journal, None if audience.everyone else audience.seats[0], False)
         title, sections = f"#{target.label} {viewer.title(target)}", outcome(viewer, rewound, now, after)

@@ -58,7 +58,7 @@ def outcome(viewer: Viewer, rewound: replay.Rewound, now: State, after: State) -
     reseated = (name for name in after.playing if name in now.seats and now.seats[name] != after.seats[name])
     changed += [f"{name} is played by {players(after, name)}" for name in reseated]
     changed += map(str, viewer.changes(now, after))
-    known = [e for e, _ in rewound.dropped if viewer.sees_all or e.public or (e.seat and e.seat == viewer.seat)]
+    known = [entry for entry, _ in rewound.dropped if viewer.knows_of(entry)]
     return [
         Section(title="What changes", lines=_at_most(changed, str) or ["No number, owner or status."]),
         Section(title="Would no longer stand", lines=_at_most(known, lambda e: f"#{e.label} {viewer.title(e)}")),

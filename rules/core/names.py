@@ -1,5 +1,6 @@
 """Matching the names that people type."""
 
+import hashlib
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -16,6 +17,11 @@ def fold(name: str) -> str:
     """The name without case, accents, spaces or punctuation. A name of nothing but symbols stays as it is."""
     letters = unicodedata.normalize("NFKD", name.casefold()).translate(_STROKED)
     return "".join(filter(str.isalnum, letters)) or name.strip()
+
+
+def handle(name: str) -> int:
+    """What a button's id holds in place of a name: short, and the same whatever else comes and goes."""
+    return int.from_bytes(hashlib.blake2s(name.encode(), digest_size=6).digest())
 
 
 def find(typed: str, names: Iterable[str]) -> str | None:

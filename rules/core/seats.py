@@ -14,7 +14,7 @@ from rules.core.state import ANY_PHASE, Applicant, Seat, State
 from rules.core.text import bold, command, listing, member
 
 NAME_LENGTH = 40
-_RESERVED = (battles.DRAW, "locals", "gm", "none")
+_RESERVED = (battles.DRAW, "locals", "gm", "none", "you")
 
 
 def line_up(state: State) -> list[str]:
@@ -237,15 +237,19 @@ class Erase(Action[State]):
 
 
 def joining(state: State, founds_seats: bool) -> Prompt:
-    """The lobby's Join buttons. After the start, /status offers them to whoever is watching."""
-    open_ = [
-        seat for seat in state.playing if not founds_seats or (state.phase == "live" and not state.seats[seat].members)
-    ]
-    joins = [Answer("Join", Join, ask=("name",), style="primary")] * founds_seats
-    joins += [
-        Answer(f"Join {seat}", Join, {"name": seat}, style="secondary" if founds_seats else "primary") for seat in open_
-    ]
-    return Prompt("join", "", joins, optional=True)
+    if founds_seats:
+        return Prompt("join", "", [Answer("Join", Join, ask=("name",), style="primary")], optional=True)
+    sides = [Answer(f"Join {seat}", Join, {"name": seat}, style="primary") for seat in state.playing]
+    return Prompt("join", "", sides, optional=True)
+
+
+def ways_in(state: State, founds_seats: bool) -> Iterator[Prompt]:
+    """What /status offers to someone who is watching, besides the lobby's own buttons."""
+    if state.phase == "live":
+        yield joining(state, founds_seats)
+    empty = [Answer(f"Join {seat}", Join, {"name": seat}) for seat in state.playing if not state.seats[seat].members]
+    if founds_seats and empty and state.phase != "ended":
+        yield Prompt("claim", "", empty, optional=True, menu="Take an empty seat…")
 
 
 def prompts(state: State, fog_of_war: bool) -> Iterator[Prompt]:

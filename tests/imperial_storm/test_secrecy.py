@@ -330,7 +330,6 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
         "orders: red pages of /history player:Blue",
         "orders: red /history of an entry",
         "orders: red /undo of an entry",
-        "orders: red undo and redo",
         "orders: red command /map",
         "orders: red command /fleet buy",
         "orders: red autocomplete /fleet move force",

@@ -85,8 +85,7 @@ async def test_every_unit_of_a_large_pool_can_be_reached(club, tmp_path):
         press No more losses
     """)
     assert set((await club.state()).armies["Red"].absences) == {"Squad 2", "Squad 60", "Squad 31"}
-    await club.do("red", "/roster")
-    assert "Squad 60" in (await club.do("red", "press More")).text
+    assert "Squad 60" in (await club.do("red", "/roster")).text
 
 
 async def test_six_players_with_25_units_each_play_eight_rounds(club):
