@@ -54,7 +54,7 @@ def _doctor(hive: Hive, seat: str, gang: Gang) -> Question:
         answers.append(Answer(f"Pay {fee} credits", Doctor, this | {"doctor": "chirurgeon"}, style="primary"))
     if 0 < fee // 2 <= gang.credits and gang.reputation:
         answers.append(
-            Answer(f"Pay {fee // 2} credits and 1 reputation", Doctor, {**this, "doctor": "chirurgeon", "halve": True})
+            Answer(f"Pay {fee // 2} and 1 reputation", Doctor, {**this, "doctor": "chirurgeon", "halve": True})
         )
     answers += [
         Answer("Use the rogue doc", Doctor, this | {"doctor": "rogue"}),

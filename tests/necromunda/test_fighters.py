@@ -87,7 +87,7 @@ def test_the_doctors(doctor, halve, dice, state, injuries, paid):
 def test_a_fee_stands_once_it_is_asked_and_only_what_can_be_paid_is_offered():
     game = hurt("62", credits=40)
     game.press(A, "Ask the chirurgeon's fee", dice="3 4")
-    assert [label for label in game.offered(A) if "Pay" in label] == ["Pay 35 credits and 1 reputation"]
+    assert [label for label in game.offered(A) if "Pay" in label] == ["Pay 35 and 1 reputation"]
     assert "costs 70 credits, and you have 40" in game.refusal(A, Doctor, doctor="chirurgeon")
     game = hurt("62")
     game.do(A, Doctor, doctor="chirurgeon")
