@@ -21,8 +21,8 @@ async def check_whole(campaigns, campaign, saved):
     facts = [[fact.seat, fact.what, fact.value] for fact in campaign.rules.facts(campaign.state)]
     assert not [fact for fact in saved["facts"] if fact not in facts]
     journal, gm = await Journal.open(campaigns.db, campaign), campaign.members[campaign.state.gm].user
-    assert len(await journal.entries(range(len(journal.lines)))) == saved["entries"]
-    for snapshot in filter(None, await journal.snapshots(range(len(journal.lines)))):
+    assert len(await journal.entries(range(journal.length))) == saved["entries"]
+    for snapshot in filter(None, await journal.snapshots(range(journal.length))):
         assert journal.state(snapshot).name == campaign.state.name
     assert "Undone" in str((await history.page(journal, gm, None, None))[0].lines)
     assert campaign.state.name in (await chronicle.cards(journal))[0].title

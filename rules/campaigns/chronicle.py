@@ -38,7 +38,7 @@ async def cards(journal: Journal) -> list[Card]:
     undos = [(label, undo) for label, undo in journal.undos if label.isdigit()]
     stale = {i for label, undo in undos for i in range(journal.index[undo.target], journal.index[label])}
     # The public entries tell the story. The secret ones are orders and drafts, and would count themselves.
-    known = [i for i, line in enumerate(journal.lines) if line.label.isdigit()]
+    known = [i for i, line in enumerate(journal.lines[: journal.length]) if line.label.isdigit()]
     sampled = _spread([i for i in known if journal.lines[i].replayable and i not in stale], SAMPLES)
     snapshots, entries = await journal.snapshots(sampled), await journal.entries(known)
     return await asyncio.to_thread(_cards, Viewer(journal, None, ended), entries, list(filter(None, snapshots)))

@@ -27,7 +27,9 @@ class Journal:
     def __init__(self, db: Database, campaign: Campaign, contents: Contents) -> None:
         self._db, self._contents, self.campaign = db, contents, campaign
         self.position, self.secret = campaign.position, campaign.secret
-        self.lines, self.undos, self.index = contents.lines[:], contents.undos[:], contents.index
+        # The lines are shared, as a copy would cost more with each entry. Those past `length` came later.
+        self.lines, self.length = contents.lines, len(contents.lines)
+        self.undos, self.index = contents.undos[:], contents.index
 
     @classmethod
     async def open(cls, db: Database, campaign: Campaign) -> "Journal":
@@ -40,11 +42,11 @@ class Journal:
         seat, everything = self.campaign.seat_of(user), self.sees_all(user)
         found, secret = self._contents.public, self._contents.secret
         if not secret or (everything and (seat is None or self.position.state.phase == "ended")):
-            return range(len(self.lines))
+            return range(self.length)
         if seat is not None:
             # A GM who plays may read the GM's secrets, but not a rival's.
             found = sorted(found + secret.get(seat, []) + (secret.get(None, []) if everything else []))
-        return found[: bisect_left(found, len(self.lines))]
+        return found[: bisect_left(found, self.length)]
 
     def opened(self, user: int, wanted: int) -> int:
         """The index of the entry that a button names by its label's handle."""
@@ -65,7 +67,7 @@ class Journal:
             rows = await self._select("entry, at, member, seat, kind, action, rolls, move, notices", batch)
             found |= {index: _entry(*row) for index, row in zip(batch, rows, strict=True)}
         if missing:
-            newest = len(self.lines) - _KEPT
+            newest = self.length - _KEPT
             self._contents.read = {index: entry for index, entry in (kept | found).items() if index >= newest}
         return [found[index] for index in indexes]
 

@@ -146,7 +146,7 @@ async def page(journal: Journal, user: int, player: str | None, below: int | Non
     left, lines, titles = len(visible), list[str](), dict[str, str]()
     while left and len(lines) < PAGE and len(visible) - left < _MOST_READ:
         first = max(left - (_BATCH if player else PAGE - len(lines)), 0)
-        batch, ends = visible[first:left][::-1], [*every[first + 1 : left + 1], len(journal.lines)]
+        batch, ends = visible[first:left][::-1], [*every[first + 1 : left + 1], journal.length]
         hidden = [(a, b - 1) for a, b in zip(visible[first:left], ends, strict=False) if fogged and b - a > 1]
         gaps = await _meanwhile(viewer, hidden, player) if hidden else {}
         for entry, changed in await _with_changes(viewer, batch):

@@ -30,7 +30,7 @@ async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tu
         campaign.check_kept()
         ((earlier,),) = await campaigns.db.rows("SELECT revealed FROM campaigns WHERE id = ?", campaign.id)
     revealed = [*map(bytes.fromhex, earlier.split()), journal.secret]
-    entries = await journal.entries(range(len(journal.lines)))
+    entries = await journal.entries(range(journal.length))
     data = await asyncio.to_thread(archive.write, Archive(journal.position, entries, revealed, len(campaign.members)))
     async with campaigns.db.lock:
         if campaign.secret != journal.secret:

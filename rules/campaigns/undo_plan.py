@@ -92,7 +92,7 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     (base,) = await journal.snapshots([start - 1])
     _check_trust(journal, start, base)
     assert base is not None
-    entries = await journal.entries(range(start, len(journal.lines)))
+    entries = await journal.entries(range(start, journal.length))
     if _in_fog(journal, user):
         _check_not_adjusted(entries, seat, was.struck)
     undo = Undo(
@@ -197,7 +197,7 @@ async def _decision(
     (battle,) = ids
     if battle in journal.position.state.battles:
         raise Refused(f"That battle is still open. Settle it with {command('gm rule')}.")
-    later = await journal.entries(range(index, min(len(journal.lines), index + MOST_REPLAYED)))
+    later = await journal.entries(range(index, min(journal.length, index + MOST_REPLAYED)))
     decided = [each for each in later if battle in replay.battles_of(each) and each.label not in struck][-1]
     index = journal.index[decided.label]
     (before,) = await journal.snapshots([index - 1])
@@ -216,7 +216,7 @@ def _start(journal: Journal, index: int) -> int:
 
 
 def _check_trust(journal: Journal, start: int, base: bytes | None) -> None:
-    lines, rules = journal.lines[start - 1 :], journal.position.rules
+    lines, rules = journal.lines[start - 1 : journal.length], journal.position.rules
     if base is None:
         raise Refused(f"That was played before the campaign was imported, so it can't be replayed. {_ADJUST}")
     if any(line.format != FORMAT for line in lines):

@@ -317,7 +317,7 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
         return list(RULESET.facts(state))
 
     monkeypatch.setattr(Viewer, "facts", everyones_ledger)
-    monkeypatch.setattr(Journal, "visible", lambda self, user: list(range(len(self.lines))))
+    monkeypatch.setattr(Journal, "visible", lambda self, user: list(range(self.length)))
     monkeypatch.setattr(intelligence, "view", spying_view)
     monkeypatch.setattr(starmap, "card", one_counter_too_many)
     monkeypatch.setattr(suggestions, "own", anyones_team)
