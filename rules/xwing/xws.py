@@ -68,7 +68,8 @@ def brought(file: Upload | None, text: str | None, table: str) -> Squad:
     """A squad that a player uploaded or pasted, read against their campaign's card table."""
     if bool(file) == bool(text):
         raise Refused("Export the squad from your builder as XWS, then either attach the file or paste its text.")
-    file = file or Upload(name="That text", data=(text or "").encode())
+    # Text copied from a Discord message brings its code block's marks along.
+    file = file or Upload(name="That text", data=(text or "").strip().strip("`").removeprefix("json").encode())
     return read_squad(file, read_cards(table), first_edition_cards=table == first_edition())
 
 

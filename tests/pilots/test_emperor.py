@@ -126,10 +126,11 @@ VADER = {"name": "darthvader", "ship": "tieadvanced", "upgrades": {"ept": ["pred
 SHUTTLE = {"name": "omicrongrouppilot", "ship": "lambdaclassshuttle", "upgrades": {"crew": ["gunner"]}}
 
 
-def test_a_scenarios_own_list_replaces_the_deal_in_secret():
+@pytest.mark.parametrize("copied", ["{}", "`{}`", "```\n{}\n```", " ```json\n{}\n```\n"])
+def test_a_scenarios_own_list_replaces_the_deal_in_secret(copied):
     wing = Wing(2)
     wing.launch()
-    wing.press(GM, "Paste a list", text=squad(VADER, SHUTTLE).data.decode())
+    wing.press(GM, "Paste a list", text=copied.format(squad(VADER, SHUTTLE).data.decode()))
     pasted = wing.state.flight.enemy
     wing.do(GM, FieldList, file=squad(VADER, SHUTTLE))
     assert wing.state.flight.enemy == pasted
