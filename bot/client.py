@@ -24,14 +24,13 @@ from bot.ui import inputs, replies
 from bot.ui.markup import Markup
 from rules.campaigns import privacy
 from rules.campaigns.campaign import Campaign
-from rules.campaigns.service import NO_CAMPAIGN, Campaigns
+from rules.campaigns.service import NO_CAMPAIGN, Campaigns, here
 from rules.campaigns.store import Unreadable
 from rules.core.model import Refused
 from rules.core.text import count
 
 log = logging.getLogger(__name__)
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
-STRANGE = "That button no longer does anything."
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 Handler = Callable[..., Coroutine[Any, Any, None]]
 
@@ -117,6 +116,10 @@ class Adjutant(commands.AutoShardedBot):
             raise Refused(NO_CAMPAIGN)
         return campaign
 
+    async def campaign_pressed(self, interaction: replies.Interaction, id_: int) -> Campaign:
+        """The campaign that a button names."""
+        return here(await self.campaigns.get(id_), inputs.caller(interaction))
+
     def markup(self, campaign: Campaign | None = None) -> Markup:
         return Markup(campaign.members if campaign else {}, self.links)
 
@@ -136,7 +139,7 @@ class Adjutant(commands.AutoShardedBot):
         data: Any = interaction.data
         name, *parts = data["custom_id"].split(":")
         if name not in self.handlers:
-            raise Refused(STRANGE)
+            raise Refused(replies.STRANGE)
         handler = self.handlers[name]
         await handler(interaction, *_arguments(handler, parts))
 
@@ -169,12 +172,12 @@ def _arguments(handler: Handler, parts: list[str]) -> list[object]:
     wanted = _parameters(handler)
     rest = wanted and wanted[-1].kind is inspect.Parameter.VAR_POSITIONAL
     if len(parts) < len(wanted) - bool(rest) or (len(parts) > len(wanted) and not rest):
-        raise Refused(STRANGE)
+        raise Refused(replies.STRANGE)
     arguments: list[object] = list(parts)
     for index, (part, parameter) in enumerate(zip(parts, wanted, strict=False)):
         if parameter.annotation in (int, int | None):
             if not re.fullmatch("-?[0-9]{1,18}", part) and (part or parameter.annotation is int):
-                raise Refused(STRANGE)
+                raise Refused(replies.STRANGE)
             arguments[index] = int(part) if part else None
     return arguments
 

@@ -13,7 +13,6 @@ from bot.ui.replies import Interaction, answering
 from rules.campaigns import archive, transfer
 from rules.campaigns.campaign import Campaign
 from rules.campaigns.registry import RULESETS
-from rules.campaigns.service import here
 from rules.core.actions import options
 from rules.core.engine import check_gm
 from rules.core.gms import check_owner
@@ -136,7 +135,7 @@ class Lifecycle(commands.Cog):
         await replies.send(interaction, [message], private=True)
 
     async def _end(self, interaction: Interaction, id_: int) -> None:
-        campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
+        campaign = await self.bot.campaign_pressed(interaction, id_)
         if campaign.state.phase == "ended":
             raise Refused("That campaign is already over.")
         await perform(interaction, End, {})

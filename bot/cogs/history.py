@@ -13,7 +13,6 @@ from bot.ui.replies import Interaction, answering
 from rules.campaigns import history, undo_plan
 from rules.campaigns.campaign import Campaign
 from rules.campaigns.entries import Journal
-from rules.campaigns.service import here
 from rules.core.actions import seat_names
 from rules.core.names import handle, match
 from rules.core.text import clean
@@ -41,7 +40,7 @@ class History(commands.Cog):
         await self._whole(interaction, journal, history.find(journal, interaction.user.id, clean(entry)))
 
     async def _older(self, interaction: Interaction, id_: int, seat: int | None, below: int | None) -> None:
-        campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
+        campaign = await self.bot.campaign_pressed(interaction, id_)
         await self._page(interaction, campaign, None if seat is None else campaign.seat_with(seat), below)
 
     async def _page(
@@ -80,5 +79,5 @@ class History(commands.Cog):
 
 async def entry_at(interaction: Interaction, id_: int, entry: int) -> tuple[Journal, int]:
     bot: Adjutant = interaction.client
-    journal = await bot.campaigns.journal(here(await bot.campaigns.get(id_), inputs.caller(interaction)))
+    journal = await bot.campaigns.journal(await bot.campaign_pressed(interaction, id_))
     return journal, journal.opened(interaction.user.id, entry)

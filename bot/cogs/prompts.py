@@ -11,7 +11,6 @@ from bot.ui import controls, forms, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import buttons, status, undo
 from rules.campaigns.campaign import Campaign
-from rules.campaigns.service import here
 from rules.core.actions import seat_names
 from rules.core.battles import BATTLE, WINNER, Result, suggest_battles, suggest_winners
 from rules.core.corrections import AnswerUndo
@@ -65,7 +64,7 @@ class Prompts(commands.Cog):
     async def _press(self, interaction: Interaction, id_: int, prompt: str, key: str, for_seat: int | None) -> None:
         press = buttons.Press(id_, prompt, inputs.chosen(interaction) or key, for_seat)
         caller = inputs.caller(interaction)
-        campaign = here(await self.bot.campaigns.get(press.campaign), caller)
+        campaign = await self.bot.campaign_pressed(interaction, id_)
         try:
             answer, for_ = buttons.resolve(campaign, caller.user, press)
         except buttons.ForWhom as question:
@@ -82,9 +81,7 @@ class Prompts(commands.Cog):
 
     async def _submit(self, interaction: Interaction, id_: int, prompt: str, key: str, for_seat: int | None) -> None:
         press, caller = buttons.Press(id_, prompt, key, for_seat), inputs.caller(interaction)
-        answer: Answer = buttons.resolve(
-            here(await self.bot.campaigns.get(press.campaign), caller), caller.user, press
-        )[0]
+        answer: Answer = buttons.resolve(await self.bot.campaign_pressed(interaction, id_), caller.user, press)[0]
         if not answer.ask:
             raise Refused("That button has no form.")
         values = await inputs.plain_values(interaction, forms.filled(interaction, answer))

@@ -9,7 +9,6 @@ from bot.cogs.actions import autocomplete
 from bot.ui import cards, controls, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
 from rules.campaigns.campaign import Campaign
-from rules.campaigns.service import here
 from rules.core.actions import seat_names
 from rules.core.files import write_csv
 from rules.core.model import Refused
@@ -68,11 +67,11 @@ class Reports(commands.Cog):
         await replies.send(interaction, messages.of_card(card, self.bot.markup(campaign)), private=private)
 
     async def _turn_page(self, interaction: Interaction, id_: int, seat: int, page: int) -> None:
-        campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
+        campaign = await self.bot.campaign_pressed(interaction, id_)
         await self._roster(interaction, campaign, campaign.seat_with(seat), page)
 
     async def _pick(self, interaction: Interaction, id_: int) -> None:
-        campaign = here(await self.bot.campaigns.get(id_), inputs.caller(interaction))
+        campaign = await self.bot.campaign_pressed(interaction, id_)
         await self._roster(
             interaction, campaign, match(inputs.chosen(interaction) or "", campaign.state.seats, "player"), 0
         )

@@ -70,7 +70,7 @@ class Buttons:
 
     async def press(self, interaction: Interaction, kind: str, owner: str, form: str, packed: str) -> None:
         if kind not in _ACTIONS or not _PACKED.fullmatch(packed):
-            raise Refused("That button no longer does anything.")
+            raise Refused(replies.STRANGE)
         action, message = _ACTIONS[kind], interaction.message
         if str(interaction.user.id) != owner:
             raise Refused(f"That button is someone else's. Use {command(kind)} for your own.")

@@ -5,6 +5,7 @@ from PIL import Image, ImageDraw
 from bot.pictures.lettering import Colour, write
 from bot.pictures.silhouettes import silhouette
 from bot.pictures.tokens import ALARM, INK, SIDES, WHITE, stamp
+from rules.core.text import count
 from rules.views.squadron import Flyer, Lineup
 
 COLUMN, MARGIN, HEADER, FOOTER, GAP, PLATE = 720, 16, 116, 52, 8, 100
@@ -23,7 +24,7 @@ def _plate(image: Image.Image, flyer: Flyer, left: int, top: int) -> None:
     else:
         write(image, (left + 52, top + PLATE // 2), "✕", 56, GREY)
     start, end = left + 106, right - 14
-    kills = f"{flyer.kills} kill{'s' * (flyer.kills != 1)}"
+    kills = count(flyer.kills, "kill")
     room = end - start - 14 - write(image, (end, upper), kills, 34, WHITE, align=1)
     if flyer.stars:
         stars = "★" * flyer.stars if flyer.stars < 4 else f"{flyer.stars}★"

@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
 PATIENCE = 1  # seconds; Discord allows 3
+STRANGE = "That button no longer does anything."
 Interaction = discord.Interaction[Any]
 
 

@@ -1,13 +1,13 @@
-"""The shape of /standings and /roster, which is the same in every game."""
+"""The shape of /standings, /roster and honours, which is the same in every game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rules.core.notices import Card, Section
 from rules.core.ruleset import Standings
 from rules.core.seats import players
 from rules.core.state import State
-from rules.core.text import bold
+from rules.core.text import bold, listing
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,16 @@ def roster(
 ) -> Card:
     held = "Retired." if view.seats[seat].retired else f"Played by {players(view, seat)}."
     return Card(title=f"Roster: {seat}", lines=[held, *lines], sections=list(sections), colour=colour)
+
+
+def honour(
+    title: str, scores: Iterable[tuple[str, int]], *, above: int = 0, unit: str = "", most: int = 40
+) -> list[str]:
+    """A line that names whoever has the best score, if that is `above`."""
+    scores = list(scores)
+    best = max((score for _, score in scores), default=above)
+    leaders = listing((name for name, score in scores if score == best), most=most)
+    return [f"{title}: {leaders}, with {best}{unit}."] * (best > above)
 
 
 def _in_order(places: Sequence[Place]) -> list[Place]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from rules.core.context import Context
 from rules.core.facts import Fact, number, one_of
+from rules.core.reports import honour
 from rules.core.text import bold, count, listing
 from rules.imperial_storm import adjustments as gm
 from rules.imperial_storm import intelligence, neutrals, units
@@ -95,7 +96,5 @@ def honours(known: War) -> list[str]:
         ]
     lines = []
     for title, scores in titles:
-        best = max(scores.values())
-        if best > min(scores.values()):
-            lines.append(f"{title}: {listing(bold(seat) for seat in scores if scores[seat] == best)}, with {best}.")
+        lines += honour(title, ((bold(seat), score) for seat, score in scores.items()), above=min(scores.values()))
     return lines or [f"Honours are even after {count(known.turn, 'turn')}."]

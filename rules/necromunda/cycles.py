@@ -9,6 +9,7 @@ from rules.core.calendar import DEADLINE, set_deadline, set_timer
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notices import EVERYONE, Card, Section
+from rules.core.reports import honour
 from rules.core.seats import line_up
 from rules.core.text import bold, count, listing, moment
 from rules.necromunda import standings, turf
@@ -92,10 +93,8 @@ def honours(hive: Hive) -> list[str]:
     lines = []
     if champions := _champions(hive):
         lines.append(f"🏆 Champions: {listing(map(bold, champions))}")
-    for honour, measure in _HONOURS.items():
-        if (most := max(map(measure, hive.gangs.values()), default=0)) > 0:
-            leaders = listing(bold(seat) for seat, gang in hive.gangs.items() if measure(gang) == most)
-            lines.append(f"{honour}: {leaders}, with {most}.")
+    for title, measure in _HONOURS.items():
+        lines += honour(title, ((bold(seat), measure(gang)) for seat, gang in hive.gangs.items()))
     return lines
 
 

@@ -131,13 +131,17 @@ _IN_OR_OUT = [Answer("I'm flying", SignUp, style="success"), Answer("Not this ti
 _STAND_DOWN, _AFTER_ALL = [Answer("Stand down", SitOut)], [Answer("Fly after all", SignUp)]
 
 
+def _undecided(squadron: Squadron, mission: Mission) -> tuple[str, ...]:
+    return tuple(seat for seat in squadron.playing if seat not in mission.sorties and seat not in mission.declined)
+
+
 def prompts(squadron: Squadron) -> Iterator[Prompt]:
     mission = squadron.mission
     if mission is None:
         yield Prompt(next_step(squadron, None), "brief the next mission", _BRIEF, gm=True, timer=DEADLINE)
     elif mission.stage == "briefed":
         ask, flying, out, _ = _sign_up_prompts(mission)
-        if undecided := tuple(s for s in squadron.playing if s not in mission.sorties and s not in mission.declined):
+        if undecided := _undecided(squadron, mission):
             yield Prompt(ask, "say if you are flying", _IN_OR_OUT, undecided, timer=DEADLINE)
         if mission.sorties:
             # Not optional, so that they are reminded of the date.
@@ -145,6 +149,6 @@ def prompts(squadron: Squadron) -> Iterator[Prompt]:
         if mission.declined:
             yield Prompt(out, "", _AFTER_ALL, tuple(mission.declined), optional=True)
     elif mission.stage == "flying":
-        absent = (seat for seat in squadron.playing if seat not in mission.sorties and seat not in mission.declined)
-        if late := tuple(seat for seat in absent if not squadron.hindrance(seat)):
+        late = tuple(seat for seat in _undecided(squadron, mission) if not squadron.hindrance(seat))
+        if late:
             yield Prompt(mission.prompt("sign-up"), "", _IN_OR_OUT[:1], late, optional=True)

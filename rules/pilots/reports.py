@@ -56,9 +56,7 @@ def honours(squadron: Squadron) -> list[str]:
     lines = [_record(squadron)]
     for field, unit in (("kills", ""), ("earned", " GC"), ("missions", "")):
         scores = [(name, getattr(career, field)) for name, career in careers]
-        if best := max((score for _, score in scores), default=0):
-            leaders = listing(name for name, score in scores if score == best)
-            lines.append(f"Most {field}: {leaders}, with {best}{unit}.")
+        lines += reports.honour(f"Most {field}", scores, unit=unit)
     if squadron.fallen:
         lines.append(f"Killed in action: {listing(f'{each.name} ({each.mission})' for each in squadron.fallen)}.")
     if squadron.dead_aces:

@@ -66,9 +66,9 @@ def honours(planet: Planet) -> list[str]:
         },
     }
     return [
-        f"{title}: {listing((bold(name) for name, score in scores.items() if score == best), most=4)}, with {best}."
+        line
         for title, scores in contests.items()
-        if (best := max(scores.values(), default=0))
+        for line in reports.honour(title, ((bold(name), score) for name, score in scores.items()), most=4)
     ]
 
 
