@@ -25,6 +25,13 @@ _NUMBER = re.compile(
 )
 _YES = {"yes", "y", "true", "1", "x", "on", "✓"}
 _NO = {"no", "n", "false", "0", "", "-", "off"}
+_CODE_MARKS = re.compile(r"```(?:[a-z]+(?=\r?\n)|json\b)?")
+
+
+def unfenced(pasted: str) -> str:
+    """Text copied from a Discord message brings the marks of its code block, or its inline code, along."""
+    text = _CODE_MARKS.sub("", pasted)
+    return bare.strip("`") if (bare := text.strip())[:1] == bare[-1:] == "`" else text
 
 
 def check_size(name: str, size: int, most: int = MOST_BYTES) -> None:

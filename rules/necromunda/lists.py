@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rules.core.files import Row, Upload, has_columns, read_csv
+from rules.core.files import Row, Upload, has_columns, read_csv, unfenced
 from rules.core.model import Refused
 from rules.core.names import fold
 from rules.core.text import clean, shorten
@@ -30,7 +30,6 @@ _TOTALS = ("total", "totals", "sum", "rating", "gangrating", "grandtotal")
 _BULLET = re.compile(r"(?:[-*•]|[0-9]{1,3}[.)]) +")
 # A command's option is one line, so Discord turns pasted line breaks into spaces.
 _RUN_ON = re.compile(r"(?<=[0-9]) +(?=[^,]+,(?:[^,]+,)? *[0-9])")
-_CODE_FENCE = re.compile(r"```(?:[a-z]+(?=\r?\n))?")  # around a list copied from a chat
 MOST_LISTED = 500
 
 
@@ -53,7 +52,7 @@ def read_file(file: Upload) -> GangList:
 
 
 def read_text(name: str, text: str) -> GangList:
-    text = _CODE_FENCE.sub("", text)
+    text = unfenced(text)
     if has_columns(Upload(name=name, data=text.encode()), _COLUMNS, _REQUIRED):
         return GangList(_fighters(name, read_csv(name, text, _COLUMNS, _REQUIRED)))
     lines = text.strip().splitlines()

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
-from rules.core.files import Row, Upload, check_size, has_columns, read_csv
+from rules.core.files import Row, Upload, check_size, has_columns, read_csv, unfenced
 from rules.core.model import Refused
 from rules.core.names import fold
 from rules.core.text import clean, shorten
@@ -52,6 +52,7 @@ def read(file: Upload) -> Roster:
 
 
 def pasted(lines: str) -> Roster:
+    lines = unfenced(lines).strip("\r\n")
     # A slash command's option holds one line, so there semicolons stand for line breaks.
     one_line = "\n" not in lines and not re.fullmatch(r"[^;]+; ?\d+[^;,]*(;[^;,\d]*)*", lines)
     return _listed(Upload(name="Your list", data=(lines.replace(";", "\n") if one_line else lines).encode()))

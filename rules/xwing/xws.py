@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from rules.core.files import Upload
+from rules.core.files import Upload, unfenced
 from rules.core.model import Refused, first_fault
 from rules.core.names import fold
 from rules.core.text import clean, shorten
@@ -68,8 +68,7 @@ def brought(file: Upload | None, text: str | None, table: str) -> Squad:
     """A squad that a player uploaded or pasted, read against their campaign's card table."""
     if bool(file) == bool(text):
         raise Refused("Export the squad from your builder as XWS, then either attach the file or paste its text.")
-    # Text copied from a Discord message brings its code block's marks along.
-    file = file or Upload(name="That text", data=(text or "").strip().strip("`").removeprefix("json").encode())
+    file = file or Upload(name="That text", data=unfenced(text or "").strip().encode())
     return read_squad(file, read_cards(table), first_edition_cards=table == first_edition())
 
 

@@ -126,7 +126,7 @@ VADER = {"name": "darthvader", "ship": "tieadvanced", "upgrades": {"ept": ["pred
 SHUTTLE = {"name": "omicrongrouppilot", "ship": "lambdaclassshuttle", "upgrades": {"crew": ["gunner"]}}
 
 
-@pytest.mark.parametrize("copied", ["{}", "`{}`", "```\n{}\n```", " ```json\n{}\n```\n"])
+@pytest.mark.parametrize("copied", ["{}", "`{}`", "```json {} ```", "```\n{}\n```", " ```json\n{}\n```\n"])
 def test_a_scenarios_own_list_replaces_the_deal_in_secret(copied):
     wing = Wing(2)
     wing.launch()

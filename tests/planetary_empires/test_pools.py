@@ -149,6 +149,13 @@ def test_the_journal_keeps_a_rosters_units_and_not_its_file(lobby):
     assert list(lobby.state.pool("Blue").values()) == UNITS
 
 
+@pytest.mark.parametrize("copied", ["`{}; {}`", "```\n{}; {}\n```", "```csv\n{}\n{}\n```"])
+def test_a_list_can_be_copied_out_of_a_discord_message(lobby, copied):
+    lobby.do("Red", Import, lines=copied.format("Captain, 165, HQ", "Scouts, 130, Troops"))
+    units = [(unit.name, unit.points, unit.role) for unit in lobby.state.pool("Red").values()]
+    assert units == [("Captain", 165, "HQ"), ("Scouts", 130, "Troops")]
+
+
 def test_a_stated_total_that_differs_is_pointed_out(lobby):
     lobby.do("Red", Import, file=Upload(name="a.ros", data=ROS.replace("415.0", "420").encode()))
     assert "as 420, but its units add up to 415" in lobby.said
