@@ -12,8 +12,8 @@ import discord
 from benchmarks.stopwatch import Lap, Stopwatch, bare_command
 from bot.demo.player import Player
 from bot.demo.server import Server, controls
-from rules.campaigns.campaign import Campaign
 from rules.core import engine
+from rules.storage.campaign import Campaign
 
 SAVES, READS, COMPLETES, BARE = "Saves", "Reads", "Autocomplete", "Bare"
 Laps = dict[tuple[str, str], list[Lap]]  # by sort and name

@@ -26,7 +26,7 @@ from benchmarks.tours import shared
 from bot import cogs
 from bot.client import create_bot
 from bot.demo.server import simulate
-from rules.campaigns.registry import RULESETS
+from rules.games.registry import RULESETS
 
 
 async def run(game: str, scale: int, runs: int, watch: Stopwatch, folder: Path) -> tuple[Laps, float, set[str]]:

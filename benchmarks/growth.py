@@ -12,9 +12,9 @@ from benchmarks.club import Club
 from benchmarks.stopwatch import Stopwatch
 from bot.demo.player import Player
 from bot.demo.server import Server, simulate
-from rules.campaigns.campaign import Caller
-from rules.civil_war.attacks import AttackSystem
-from rules.core.battles import Result
+from rules.campaigns.callers import Caller
+from rules.core.battles.results import Result
+from rules.games.civil_war.attacks import AttackSystem
 
 ROUNDS = 5
 SIZES = {"base": (50, 10), "5,000 entries": (5000, 10), "5,000 campaigns": (50, 5000)}

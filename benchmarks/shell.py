@@ -15,7 +15,7 @@ from time import perf_counter
 from benchmarks.growth import drawn_out
 from bot.demo.player import Player
 from bot.demo.server import simulate
-from rules.campaigns.registry import RULESETS
+from rules.games.registry import RULESETS
 from tests.harness.process import ADJUTANT
 
 RUNS, ENTRIES = 5, (500, 5000)

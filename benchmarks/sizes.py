@@ -6,9 +6,9 @@ from statistics import median
 from time import perf_counter
 
 from bot import pictures
-from rules.campaigns import store
-from rules.campaigns.campaign import Campaign
 from rules.campaigns.service import Campaigns
+from rules.storage import store
+from rules.storage.campaign import Campaign
 
 REDRAWS = 8
 

@@ -17,7 +17,7 @@ from benchmarks.growth import drawn_out
 from benchmarks.stopwatch import Stopwatch
 from bot.demo.player import Player
 from bot.demo.server import Server, simulate
-from rules.campaigns.registry import RULESETS
+from rules.games.registry import RULESETS
 
 ENTRIES = 2800
 

@@ -71,7 +71,7 @@ def demo(
 
     Type at the prompt, or give a SCRIPT (a file, or standard input) of the same lines.
     """
-    from rules.campaigns.registry import RULESETS
+    from rules.games.registry import RULESETS
 
     if ruleset not in RULESETS:
         raise click.BadParameter(f"choose from {', '.join(RULESETS)}.", param_hint="--ruleset")
@@ -98,7 +98,7 @@ def _refusals() -> Iterator[None]:
 
 
 def _echo(paragraphs: Iterable[list[str]]) -> None:
-    from rules.core.text import BOLD
+    from rules.core.words.text import BOLD
 
     parts = "\n\n".join(map("\n".join, paragraphs)).replace("\xa0", " ").split(BOLD)
     click.echo("".join(click.style(part, bold=True) if i % 2 else part for i, part in enumerate(parts)))
@@ -142,7 +142,7 @@ def odds(expression: tuple[str, ...], chart: BinaryIO | None) -> None:
 def backup(target: Path | None, path: Path | None) -> None:
     """Copy the database to TARGET, even while the bot runs. By default, a dated file beside it."""
     from bot import config
-    from rules.campaigns.database import back_up
+    from rules.storage.database import back_up
 
     try:
         source = config.load(path or config.default_path()).database
@@ -161,9 +161,9 @@ def backup(target: Path | None, path: Path | None) -> None:
 @click.argument("file", type=click.File("rb"))
 def verify(file: BinaryIO) -> None:
     """Check every campaign roll in an export against the seals that were posted."""
-    from rules.campaigns import archive
-    from rules.campaigns.verify import verify as check
     from rules.core.model import Refused
+    from rules.storage import archive
+    from rules.storage.verify import verify as check
 
     try:
         verdict = check(archive.read(file.read(archive.MOST_UNPACKED + 1)))

@@ -23,11 +23,11 @@ from bot.scheduler import Scheduler
 from bot.ui import inputs, replies
 from bot.ui.markup import Markup
 from rules.campaigns import privacy
-from rules.campaigns.campaign import Campaign
 from rules.campaigns.service import NO_CAMPAIGN, Campaigns, here
-from rules.campaigns.store import Unreadable
 from rules.core.model import Refused
-from rules.core.text import count
+from rules.core.words.text import count
+from rules.storage.campaign import Campaign
+from rules.storage.store import Unreadable
 
 log = logging.getLogger(__name__)
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)

@@ -13,10 +13,11 @@ import discord
 from bot.ui import controls, messages, replies
 from bot.ui.markup import escape
 from rules.campaigns import chronicle, reminders
-from rules.campaigns.campaign import Campaign, Played, Post
-from rules.campaigns.outbox import live_asks
-from rules.core.notices import Ask, Card, Notice
-from rules.core.text import command
+from rules.campaigns.callers import Played
+from rules.core.notice import Ask, Card, Notice
+from rules.core.words.text import command
+from rules.storage.campaign import Campaign, Post
+from rules.storage.outbox import live_asks
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

@@ -13,7 +13,7 @@ import yarl
 
 from bot.client import PERMISSIONS, Adjutant, create_bot
 from bot.config import Config
-from rules.campaigns.database import Unusable, sole_user
+from rules.storage.database import Unusable, sole_user
 
 WRONG_TOKEN = "Discord rejected the token. Reset it on the Bot page of the Developer Portal, and give me the new one."
 

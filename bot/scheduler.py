@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import discord
 
 from rules.campaigns import privacy
-from rules.campaigns.campaign import Campaign
+from rules.storage.campaign import Campaign
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

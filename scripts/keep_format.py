@@ -11,9 +11,9 @@ from pathlib import Path
 
 from bot.demo.player import Player
 from bot.demo.server import simulate
-from rules.campaigns.database import back_up
-from rules.campaigns.registry import RULESETS
-from rules.campaigns.schema import FORMAT
+from rules.games.registry import RULESETS
+from rules.storage.database import back_up
+from rules.storage.schema import FORMAT
 
 FOLDER = Path(__file__).parents[1] / "tests" / "formats" / str(FORMAT)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from bot import cogs
 from bot.client import Adjutant, create_bot
 from bot.cogs.catalogue import listed
-from rules.campaigns.registry import RULESETS
+from rules.games.registry import RULESETS
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 INTRODUCTION = """# Commands

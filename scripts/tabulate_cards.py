@@ -1,7 +1,7 @@
-"""Rebuild rules/xwing/cards.csv from the npm package xwing-data 1.0.1: facts only, no card text or images.
+"""Rebuild rules/lists/cards.csv from the npm package xwing-data 1.0.1: facts only, no card text or images.
 
 npm pack xwing-data@1.0.1 && tar xf xwing-data-1.0.1.tgz
-python scripts/tabulate_cards.py package/data > rules/xwing/cards.csv
+python scripts/tabulate_cards.py package/data > rules/lists/cards.csv
 """
 
 import csv

@@ -6,12 +6,12 @@ from pydantic import Field
 
 from rules.core import reports
 from rules.core import state as core
-from rules.core.actions import Action, Option, seat_names
-from rules.core.battles import open_battle
-from rules.core.facts import Fact, whole
+from rules.core.action import Action, Option, seat_names
+from rules.core.battles.results import open_battle
+from rules.core.fact import Fact, whole
 from rules.core.model import Refused
-from rules.core.notices import EVERYONE, Card
-from rules.core.prompts import Answer, Prompt
+from rules.core.notice import EVERYONE, Card
+from rules.core.prompt import Answer, Prompt
 from rules.core.ruleset import Ruleset
 
 

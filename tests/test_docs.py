@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rules.campaigns.registry import RULESETS
+from rules.games.registry import RULESETS
 from scripts import list_commands
 
 ROOT = Path(__file__).parents[1]

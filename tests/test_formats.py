@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from rules.campaigns import chronicle, history, transfer
-from rules.campaigns.campaign import Caller
-from rules.campaigns.entries import Journal
-from rules.campaigns.schema import FORMAT
+from rules.campaigns.callers import Caller
 from rules.campaigns.service import Campaigns
 from rules.core.settings import Set
+from rules.storage.journal import Journal
+from rules.storage.schema import FORMAT
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)
 

@@ -1,6 +1,6 @@
 """A sixth game needs its own module and a line in the registry, and nothing in bot/."""
 
-from rules.campaigns.registry import RULESETS
+from rules.games.registry import RULESETS
 from tests.ladder import Ladder
 
 

@@ -3,10 +3,10 @@
 import json
 
 from benchmarks.club import Club
-from rules.civil_war import bases, major_victories
-from rules.civil_war.board import MOST
-from rules.civil_war.state import enemy
-from rules.xwing.cards import first_edition
+from rules.games.civil_war import bases, major_victories
+from rules.games.civil_war.board import MOST
+from rules.games.civil_war.state import enemy
+from rules.lists.cards import first_edition
 
 MEMBERS = {"Rebels": "rebel", "Empire": "imperial"}
 SQUAD = json.dumps({"faction": "rebel", "pilots": [{"name": "prototypepilot", "ship": "awing"}] * 5})

@@ -121,7 +121,7 @@ async def _takeover(club: Club, one: str, other: str) -> None:
 
 
 async def _rarities(club: Club, *names: str) -> None:
-    table = resources.files("rules.necromunda").joinpath("territories.csv").read_text("utf-8")
+    table = resources.files("rules.games.necromunda").joinpath("territories.csv").read_text("utf-8")
     await club.script(f"""
         as {names[2]}
         /gang battle opponent:{names[0]}

@@ -3,8 +3,8 @@
 from string import ascii_uppercase
 
 from benchmarks.club import Club
-from rules.planetary_empires import advances, debriefs, hexes, targets
-from rules.planetary_empires.state import Fight
+from rules.games.planetary_empires import advances, debriefs, hexes, targets
+from rules.games.planetary_empires.state import Fight
 
 
 async def tour(club: Club, scale: int) -> str:

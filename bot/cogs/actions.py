@@ -10,12 +10,12 @@ from discord import app_commands
 from bot.cogs import standalone
 from bot.ui import inputs, replies
 from bot.ui.replies import Interaction
-from rules.campaigns.registry import RULESETS
-from rules.core.actions import Action, Standalone, Suggest, field_type, options, seat_names
+from rules.core.action import Action, Standalone, Suggest, field_type, options, seat_names
 from rules.core.engine import CORE_ACTIONS, seat_for
-from rules.core.files import Upload
 from rules.core.model import Refused
-from rules.core.prompts import DICE
+from rules.core.prompt import DICE
+from rules.core.upload import Upload
+from rules.games.registry import RULESETS
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

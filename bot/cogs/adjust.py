@@ -9,12 +9,12 @@ from bot.cogs.actions import autocomplete, perform
 from bot.ui import inputs
 from bot.ui.inputs import Suggestions, Typed
 from bot.ui.replies import Interaction, answering
-from rules.core.actions import options, seat_names
-from rules.core.corrections import Adjust
+from rules.core.action import options, seat_names
 from rules.core.engine import Position
-from rules.core.facts import Fact
-from rules.core.names import find, fold
-from rules.core.text import shorten
+from rules.core.fact import Fact
+from rules.core.undo.corrections import Adjust
+from rules.core.words.names import find, fold
+from rules.core.words.text import shorten
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

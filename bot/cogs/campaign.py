@@ -10,18 +10,19 @@ from discord.ext import commands
 from bot.cogs.actions import perform
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
-from rules.campaigns import archive, transfer
-from rules.campaigns.campaign import Campaign
-from rules.campaigns.registry import RULESETS
-from rules.core.actions import options
+from rules.campaigns import transfer
+from rules.core.action import options
 from rules.core.engine import check_gm
-from rules.core.gms import check_owner
 from rules.core.lifecycle import Create, End, Export, Import
 from rules.core.model import Refused
-from rules.core.names import fold, match
-from rules.core.notices import Card, File
-from rules.core.periods import zones
-from rules.core.text import command
+from rules.core.notice import Card, File
+from rules.core.seats.gms import check_owner
+from rules.core.time.periods import zones
+from rules.core.words.names import fold, match
+from rules.core.words.text import command
+from rules.games.registry import RULESETS
+from rules.storage import archive
+from rules.storage.campaign import Campaign
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from discord import app_commands
 
-from rules.campaigns.registry import RULESETS
 from rules.core.engine import CORE_ACTIONS
 from rules.core.ruleset import Ruleset
+from rules.games.registry import RULESETS
 
 
 class Listed(NamedTuple):

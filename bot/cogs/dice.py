@@ -16,8 +16,8 @@ from bot.ui import controls, messages, replies
 from bot.ui.markup import Markup
 from bot.ui.replies import Interaction, answering
 from rules.core.model import Refused
-from rules.core.notices import Card, File
-from rules.core.text import clean, shorten
+from rules.core.notice import Card, File
+from rules.core.words.text import clean, shorten
 from rules.dice import chances, effort, notation, rolling, working
 from rules.dice.labels import HOLDS_DICE
 from rules.dice.tree import MOST_CHARACTERS, Roll

@@ -10,13 +10,13 @@ from bot.cogs.catalogue import listed
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import status
-from rules.campaigns.campaign import Campaign
-from rules.campaigns.registry import RULESETS
-from rules.core.names import match
-from rules.core.notices import GM, Card, Notice, Section
+from rules.core.notice import GM, Card, Notice, Section
 from rules.core.ruleset import Ruleset
-from rules.core.text import command, listing
+from rules.core.words.names import match
+from rules.core.words.text import command, listing
 from rules.dice import topic as dice
+from rules.games.registry import RULESETS
+from rules.storage.campaign import Campaign
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

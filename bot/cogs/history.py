@@ -11,11 +11,11 @@ from bot.ui import controls, inputs, messages, replies
 from bot.ui.inputs import Typed
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import history, undo_plan
-from rules.campaigns.campaign import Campaign
-from rules.campaigns.entries import Journal
-from rules.core.actions import seat_names
-from rules.core.names import handle, match
-from rules.core.text import clean
+from rules.core.action import seat_names
+from rules.core.words.names import handle, match
+from rules.core.words.text import clean
+from rules.storage.campaign import Campaign
+from rules.storage.journal import Journal
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

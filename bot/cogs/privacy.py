@@ -9,7 +9,7 @@ from discord.ext import commands
 from bot.ui import controls, messages, replies
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import privacy
-from rules.core.notices import Card
+from rules.core.notice import Card
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

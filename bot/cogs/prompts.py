@@ -10,14 +10,14 @@ from bot.cogs.actions import FOR_HELP, autocomplete, perform
 from bot.ui import controls, forms, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import buttons, status, undo
-from rules.campaigns.campaign import Campaign
-from rules.core.actions import seat_names
-from rules.core.battles import BATTLE, WINNER, Result, suggest_battles, suggest_winners
-from rules.core.corrections import AnswerUndo
+from rules.core.action import seat_names
+from rules.core.battles.results import BATTLE, WINNER, Result, suggest_battles, suggest_winners
 from rules.core.model import Refused
-from rules.core.names import handle
-from rules.core.notices import Card, Notice
-from rules.core.prompts import Answer
+from rules.core.notice import Card, Notice
+from rules.core.prompt import Answer
+from rules.core.undo.corrections import AnswerUndo
+from rules.core.words.names import handle
+from rules.storage.campaign import Campaign
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

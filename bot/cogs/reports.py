@@ -8,12 +8,12 @@ from discord.ext import commands
 from bot.cogs.actions import autocomplete
 from bot.ui import cards, controls, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
-from rules.campaigns.campaign import Campaign
-from rules.core.actions import seat_names
-from rules.core.files import write_csv
+from rules.core.action import seat_names
 from rules.core.model import Refused
-from rules.core.names import handle, match
-from rules.core.notices import Card, File
+from rules.core.notice import Card, File
+from rules.core.words.names import handle, match
+from rules.lists.spreadsheets import write_csv
+from rules.storage.campaign import Campaign
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

@@ -12,14 +12,14 @@ import discord
 from bot.delivery import UNREACHABLE
 from bot.ui import controls, forms, inputs, messages, replies
 from bot.ui.replies import Interaction
-from rules.campaigns.registry import RULESETS
-from rules.core.actions import Standalone
+from rules.core.action import Standalone
 from rules.core.engine import seat_for
 from rules.core.model import Refused
-from rules.core.prompts import DICE, Answer
+from rules.core.prompt import DICE, Answer
 from rules.core.rolls import Dice
 from rules.core.state import State
-from rules.core.text import clean, command
+from rules.core.words.text import clean, command
+from rules.games.registry import RULESETS
 
 HANDLER = "alone"
 _PACKED = re.compile(r"([a-z_]+=[0-9]{1,4}(,|$))*")

@@ -12,10 +12,10 @@ from bot.ui.inputs import Suggestions, Typed
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import undo, undo_plan
 from rules.campaigns.history import Viewer
-from rules.core.actions import Choice
-from rules.core.battles import DRAW
-from rules.core.names import handle
-from rules.core.text import clean
+from rules.core.action import Choice
+from rules.core.battles.results import DRAW
+from rules.core.words.names import handle
+from rules.core.words.text import clean
 
 if TYPE_CHECKING:
     from bot.client import Adjutant

@@ -10,8 +10,8 @@ from discord import app_commands
 
 from bot.demo.server import Member, Result, Server, SetupError, controls
 from rules.core.model import Refused
-from rules.core.names import find, fold, match
-from rules.core.periods import length, read_period
+from rules.core.time.periods import length, read_period
+from rules.core.words.names import find, fold, match
 
 HELP = """\
 /attack system name:Naboo   a slash command, as in Discord (a file option takes a path)

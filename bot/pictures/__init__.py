@@ -7,7 +7,7 @@ import io
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from rules.core.notices import Picture
+from rules.core.notice import Picture
 from rules.views.film import Film
 
 if TYPE_CHECKING:

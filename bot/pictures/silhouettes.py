@@ -5,7 +5,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw
 
 from bot.pictures.lettering import Colour
-from rules.core.names import fold
+from rules.core.words.names import fold
 
 # Each shape is the right half of a ship, nose up, from -50 to 50 both ways, and is mirrored.
 # Four numbers are an ellipse's box; more are a polygon's corners. A shape that starts with "|" is not mirrored.

@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 from bot.pictures.lettering import Colour, write
 from bot.pictures.silhouettes import silhouette
 from bot.pictures.tokens import ALARM, INK, SIDES, WHITE, stamp
-from rules.core.text import count
+from rules.core.words.text import count
 from rules.views.squadron import Flyer, Lineup
 
 COLUMN, MARGIN, HEADER, FOOTER, GAP, PLATE = 720, 16, 116, 52, 8, 100

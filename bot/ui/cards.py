@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import discord
 
 from bot.ui.markup import Markup, escape
-from rules.core.notices import Card, Notice
-from rules.core.text import shorten
+from rules.core.notice import Card, Notice
+from rules.core.words.text import shorten
 
 COLOUR = 0x8E7CC3
 PAGE, SCREEN = 3000, 2000  # characters: in one message, and on a page that has buttons to turn it

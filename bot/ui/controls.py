@@ -7,8 +7,8 @@ from typing import Any, get_args
 import discord
 
 from rules.campaigns.buttons import Press
-from rules.core.notices import Ask, Style
-from rules.core.text import shorten
+from rules.core.notice import Ask, Style
+from rules.core.words.text import shorten
 
 Control = dict[str, Any]  # as Discord takes it
 Rows = list[list[Control]]

@@ -8,12 +8,12 @@ import discord
 from bot.ui.controls import MENU
 from bot.ui.inputs import choices
 from bot.ui.replies import Interaction
-from rules.core.actions import Choice, field_type, options
-from rules.core.files import Upload
+from rules.core.action import Choice, field_type, options
 from rules.core.model import Refused
-from rules.core.prompts import DICE, Answer
+from rules.core.prompt import DICE, Answer
 from rules.core.state import State
-from rules.core.text import shorten
+from rules.core.upload import Upload
+from rules.core.words.text import shorten
 
 _CONTROLS = 5
 Field = discord.ui.Label[Any]

@@ -8,12 +8,12 @@ import discord
 from discord import app_commands
 
 from bot.ui.replies import Interaction
-from rules.campaigns.campaign import Caller, Person
-from rules.core.actions import Choice
-from rules.core.files import MOST_BYTES, Upload, check_size
+from rules.campaigns.callers import Caller, Person
+from rules.core.action import Choice
 from rules.core.model import Refused
-from rules.core.names import fold, near
-from rules.core.text import clean, shorten
+from rules.core.upload import MOST_BYTES, Upload, check_size
+from rules.core.words.names import fold, near
+from rules.core.words.text import clean, shorten
 
 SUGGESTIONS = 25
 Typed = app_commands.Range[str, 1, 100]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rules.campaigns.campaign import Member
-from rules.core.text import BOLD, MARK
+from rules.core.words.text import BOLD, MARK
+from rules.storage.campaign import Member
 
 _SPECIAL = re.compile(r"[\\*_~|`\[\]<]|:(?=//)|^[ \t]*(?:[#>-]|[0-9]+\.(?= ))", re.MULTILINE)
 _EVERYONE = re.compile("@(?=everyone|here)")

@@ -13,8 +13,8 @@ import discord
 from bot import pictures
 from bot.ui import cards, controls
 from bot.ui.markup import Markup
-from rules.core.notices import Card, File, Notice, Picture
-from rules.core.text import shorten
+from rules.core.notice import Card, File, Notice, Picture
+from rules.core.words.text import shorten
 
 log = logging.getLogger(__name__)
 

@@ -11,9 +11,9 @@ import discord
 
 from bot.ui.markup import Markup
 from bot.ui.messages import Message
-from rules.campaigns.store import Unreadable
 from rules.core.model import Refused
-from rules.core.text import shorten
+from rules.core.words.text import shorten
+from rules.storage.store import Unreadable
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rules.campaigns.campaign import Campaign
-from rules.core.battles import late_prompts
+from rules.core.battles.results import late_prompts
 from rules.core.engine import check_gm
 from rules.core.model import Refused
-from rules.core.prompts import MOST_NAMED, Answer, Prompt
-from rules.core.seats import ways_in
-from rules.core.text import command, listing
+from rules.core.prompt import MOST_NAMED, Answer, Prompt
+from rules.core.seats.seating import ways_in
+from rules.core.words.text import command, listing
+from rules.storage.campaign import Campaign
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,16 @@ from itertools import chain, groupby
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
-from rules.campaigns.campaign import NOBODY
-from rules.campaigns.entries import Journal
 from rules.campaigns.history import Viewer
-from rules.core.journal import Entry, standing
 from rules.core.lifecycle import Create
-from rules.core.notices import Card, File, Picture, Section
-from rules.core.replay import ASIDES
+from rules.core.notice import Card, File, Picture, Section
 from rules.core.ruleset import Standings
 from rules.core.state import State
-from rules.core.text import BOLD, MARK, bold
+from rules.core.undo.journal import Entry, standing
+from rules.core.undo.replay import ASIDES
+from rules.core.words.text import BOLD, MARK, bold
+from rules.storage.campaign import NOBODY
+from rules.storage.journal import Journal
 from rules.views.film import Film
 from rules.views.progress import Progress
 

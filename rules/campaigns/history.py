@@ -7,15 +7,15 @@ from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from rules.campaigns.entries import Journal
-from rules.core.corrections import Adjust
-from rules.core.facts import Change, Fact, changes
-from rules.core.journal import Entry, standing
+from rules.core.fact import Change, Fact, changes
 from rules.core.model import Refused
-from rules.core.notices import Card, Notice, Section
-from rules.core.replay import actions_of
+from rules.core.notice import Card, Notice, Section
 from rules.core.state import State
-from rules.core.text import bold, command, member, moment, shorten
+from rules.core.undo.corrections import Adjust
+from rules.core.undo.journal import Entry, standing
+from rules.core.undo.replay import actions_of
+from rules.core.words.text import bold, command, member, moment, shorten
+from rules.storage.journal import Journal
 
 PAGE = 10
 _BATCH, _MOST_READ, _MOST_CHANGES = 20, 400, 4

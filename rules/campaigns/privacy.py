@@ -5,12 +5,13 @@ from collections.abc import Collection
 from dataclasses import astuple
 from datetime import UTC, datetime, timedelta
 
-from rules.campaigns.campaign import NOBODY, Played
+from rules.campaigns.callers import Played
 from rules.campaigns.service import Campaigns
-from rules.campaigns.store import Unreadable
 from rules.core import engine
 from rules.core.engine import Move
-from rules.core.seats import Erase
+from rules.core.seats.seating import Erase
+from rules.storage.campaign import NOBODY
+from rules.storage.store import Unreadable
 
 KEPT_AFTER_REMOVAL = timedelta(days=30)
 _BLANK = "UPDATE members SET user = ?, name = ?, reminders = ?, away_until = ? WHERE campaign = ? AND user = ?"

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from rules.campaigns.campaign import Campaign, Member
 from rules.core.model import Refused
-from rules.core.notices import Card, Notice
-from rules.core.periods import read_period, shift
-from rules.core.text import member as name_of
-from rules.core.text import moment
+from rules.core.notice import Card, Notice
+from rules.core.time.periods import read_period, shift
+from rules.core.words.text import member as name_of
+from rules.core.words.text import moment
+from rules.storage.campaign import Campaign, Member
 
 _MODES = {
     "on": "You are pinged in the channel when you owe something.",

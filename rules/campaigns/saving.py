@@ -7,12 +7,13 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from rules.campaigns import store
-from rules.campaigns.campaign import Campaign, Member, Played, Post
-from rules.campaigns.database import Database
-from rules.core.corrections import Adjust
+from rules.campaigns.callers import Played
 from rules.core.engine import Move, Outcome
-from rules.core.notices import EVERYONE, Card, Notice
+from rules.core.notice import EVERYONE, Card, Notice
+from rules.core.undo.corrections import Adjust
+from rules.storage import store
+from rules.storage.campaign import Campaign, Member, Post
+from rules.storage.database import Database
 
 _MOST_TOGETHER = 32
 

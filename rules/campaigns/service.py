@@ -12,23 +12,25 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-from rules.campaigns import buttons, reminders, store
-from rules.campaigns.campaign import Caller, Campaign, Member, Person, Played
-from rules.campaigns.database import Database, Statement
-from rules.campaigns.entries import Journal
-from rules.campaigns.outbox import Outbox
-from rules.campaigns.registry import RULESETS
+from rules.campaigns import buttons, reminders
+from rules.campaigns.callers import Caller, Person, Played
 from rules.campaigns.saving import Draft, Queue
 from rules.core import engine
-from rules.core.actions import Action, Query, field_type, options
-from rules.core.clock import Tick
+from rules.core.action import Action, Query, field_type, options
 from rules.core.engine import Move, Outcome
-from rules.core.files import Upload
-from rules.core.gms import check_owner
 from rules.core.lifecycle import Create
 from rules.core.model import Refused
-from rules.core.prompts import DICE
-from rules.core.text import clean, command, listing
+from rules.core.prompt import DICE
+from rules.core.seats.gms import check_owner
+from rules.core.time.clock import Tick
+from rules.core.upload import Upload
+from rules.core.words.text import clean, command, listing
+from rules.games.registry import RULESETS
+from rules.storage import store
+from rules.storage.campaign import Campaign, Member
+from rules.storage.database import Database, Statement
+from rules.storage.journal import Journal
+from rules.storage.outbox import Outbox
 
 CACHED = 2000
 NO_CAMPAIGN = f"There is no campaign in this channel. Open one with {command('campaign create')}."

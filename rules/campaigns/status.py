@@ -1,12 +1,12 @@
 """One member's private picture of a campaign: what they owe, and who is being waited for."""
 
-from rules.campaigns.campaign import Campaign
 from rules.core.engine import seat_for
 from rules.core.model import Refused
-from rules.core.notices import Card, Notice, Section, only
-from rules.core.prompts import Prompt, asks
-from rules.core.seats import application, line_up, ways_in
-from rules.core.text import bold, command, member
+from rules.core.notice import Card, Notice, Section, only
+from rules.core.prompt import Prompt, asks
+from rules.core.seats.seating import application, line_up, ways_in
+from rules.core.words.text import bold, command, member
+from rules.storage.campaign import Campaign
 
 
 def _mine(campaign: Campaign, user: int) -> list[Prompt]:

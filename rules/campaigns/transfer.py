@@ -3,17 +3,18 @@
 import asyncio
 import secrets
 
-from rules.campaigns import archive, store
-from rules.campaigns.archive import Archive
-from rules.campaigns.campaign import NOBODY, Caller, Campaign, Member, Played
-from rules.campaigns.database import Statement
+from rules.campaigns.callers import Caller, Played
 from rules.campaigns.service import Campaigns
-from rules.campaigns.verify import verify
 from rules.core import engine
 from rules.core.engine import Move
 from rules.core.lifecycle import Export, Import
 from rules.core.model import Refused
-from rules.core.text import clean
+from rules.core.words.text import clean
+from rules.storage import archive, store
+from rules.storage.archive import Archive
+from rules.storage.campaign import NOBODY, Campaign, Member
+from rules.storage.database import Statement
+from rules.storage.verify import verify
 
 _REVEALED = "UPDATE campaigns SET revealed = ?, secret = ? WHERE id = ?"
 

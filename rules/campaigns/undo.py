@@ -2,17 +2,18 @@
 
 from datetime import datetime
 
-from rules.campaigns.campaign import Caller, Campaign, Played
+from rules.campaigns.callers import Caller, Played
 from rules.campaigns.service import Campaigns
 from rules.campaigns.undo_plan import Plan, plan
 from rules.core import engine
-from rules.core.actions import Action
-from rules.core.corrections import AnswerUndo, AskUndo
+from rules.core.action import Action
 from rules.core.engine import Move
 from rules.core.model import Refused
-from rules.core.notices import Card
+from rules.core.notice import Card
 from rules.core.state import State, UndoRequest
-from rules.core.text import member
+from rules.core.undo.corrections import AnswerUndo, AskUndo
+from rules.core.words.text import member
+from rules.storage.campaign import Campaign
 
 
 class _Overtaken(Refused):

@@ -8,22 +8,23 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.campaigns import history
-from rules.campaigns.entries import Journal
 from rules.campaigns.history import Viewer
-from rules.campaigns.schema import FORMAT
 from rules.campaigns.undo_preview import outcome, second_person, who
-from rules.core import engine, replay
-from rules.core.battles import DRAW
-from rules.core.corrections import Adjust, SecretOrder, Undo
-from rules.core.gms import Deputy, HandOver, TakeOver
-from rules.core.journal import Entry, standing
+from rules.core import engine
+from rules.core.battles.results import DRAW
 from rules.core.lifecycle import Create, Import
 from rules.core.model import Refused
-from rules.core.names import match
-from rules.core.notices import EVERYONE, GM, Audience, Card, only
-from rules.core.seats import Erase
+from rules.core.notice import EVERYONE, GM, Audience, Card, only
+from rules.core.seats.gms import Deputy, HandOver, TakeOver
+from rules.core.seats.seating import Erase
 from rules.core.state import State
-from rules.core.text import command
+from rules.core.undo import replay
+from rules.core.undo.corrections import Adjust, SecretOrder, Undo
+from rules.core.undo.journal import Entry, standing
+from rules.core.words.names import match
+from rules.core.words.text import command
+from rules.storage.journal import Journal
+from rules.storage.schema import FORMAT
 
 MOST_REPLAYED = 3000
 _FOR_GOOD = (*replay.ASIDES, *(each.kind for each in (Create, Import, Erase, Deputy, HandOver, TakeOver)))

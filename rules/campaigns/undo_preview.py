@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from rules.campaigns.history import Viewer
-from rules.core import replay
-from rules.core.clock import Tick
-from rules.core.corrections import Undo
-from rules.core.journal import Entry
-from rules.core.notices import Section
-from rules.core.seats import players
+from rules.core.notice import Section
+from rules.core.seats.seating import players
 from rules.core.state import State
-from rules.core.text import listing
+from rules.core.time.clock import Tick
+from rules.core.undo import replay
+from rules.core.undo.corrections import Undo
+from rules.core.undo.journal import Entry
+from rules.core.words.text import listing
 
 _MOST_SHOWN = 25
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from rules.core.model import Refused
-from rules.core.notices import Audience, Card, Notice
+from rules.core.notice import Audience, Card, Notice
 from rules.core.rolls import Dice
 
 if TYPE_CHECKING:

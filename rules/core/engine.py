@@ -6,28 +6,32 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from rules.core import battles, corrections, deadlines, gms, lifecycle, seats, settings
-from rules.core.actions import Action, Query
-from rules.core.addressing import address
-from rules.core.calendar import next_tick
-from rules.core.clock import Tick
+from rules.core import lifecycle, settings
+from rules.core.action import Action, Query
+from rules.core.battles import results
 from rules.core.context import Context
-from rules.core.journal import Entry, as_told
 from rules.core.model import Refused
-from rules.core.notices import Notice
-from rules.core.prompts import Prompt
+from rules.core.notice import Notice
+from rules.core.prompt import Prompt
 from rules.core.rolls import Dice, Roll
 from rules.core.ruleset import Ruleset
+from rules.core.seats import gms, seating
 from rules.core.state import State
-from rules.core.text import command, member
+from rules.core.time import deadlines
+from rules.core.time.clock import Tick
+from rules.core.time.timers import next_tick
+from rules.core.undo import corrections
+from rules.core.undo.journal import Entry, as_told
+from rules.core.words.addressing import address
+from rules.core.words.text import command, member
 
 CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
     *lifecycle.ACTIONS,
-    *seats.ACTIONS,
+    *seating.ACTIONS,
     *gms.ACTIONS,
     *settings.ACTIONS,
     *corrections.ACTIONS,
-    *battles.ACTIONS,
+    *results.ACTIONS,
     *deadlines.ACTIONS,
     Tick,
 )
@@ -187,9 +191,9 @@ def _prompts(rules: Ruleset[Any], state: State) -> list[Prompt]:
         return list(corrections.prompts(state))
     return [
         *lifecycle.prompts(rules, state),
-        *battles.prompts(state),
+        *results.prompts(state),
         *rules.prompts(state),
-        *seats.prompts(state, rules.fog_of_war),
+        *seating.prompts(state, rules.fog_of_war),
         *corrections.prompts(state),
     ]
 
@@ -200,12 +204,12 @@ def _acting_seat(state: State, move: Move) -> str | None:
         check_gm(state, move.member)
         return None
     seat = seat_for(state, move.member, move.for_)
-    if seat is None and isinstance(move.action, seats.Leave) and seats.application(state, move.member):
+    if seat is None and isinstance(move.action, seating.Leave) and seating.application(state, move.member):
         return None
     if seat is None and by == "seat" and is_gm:
         raise Refused(f"You hold no seat. Name a player with the option “for”, or use {command('campaign join')}.")
     if seat is None and by != "anyone" and not is_gm:
-        if seats.application(state, move.member):
+        if seating.application(state, move.member):
             raise Refused("You have asked to join, and are not playing until someone says yes.")
         raise Refused(f"You are not playing in this campaign. Join it with {command('campaign join')}.")
     return seat

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from rules.core.actions import Action, Option
-from rules.core.calendar import give_grace
+from rules.core.action import Action, Option
 from rules.core.context import Context
-from rules.core.files import Upload
 from rules.core.model import Refused
-from rules.core.notices import EVERYONE, Card
-from rules.core.periods import Zone
-from rules.core.prompts import Answer, Prompt
+from rules.core.notice import EVERYONE, Card
+from rules.core.prompt import Answer, Prompt
 from rules.core.ruleset import Ruleset
-from rules.core.seats import joining, line_up
+from rules.core.seats.seating import joining, line_up
 from rules.core.settings import Set
 from rules.core.state import ANY_PHASE, State
-from rules.core.text import bold, command, listing
+from rules.core.time.periods import Zone
+from rules.core.time.timers import give_grace
+from rules.core.upload import Upload
+from rules.core.words.text import bold, command, listing
 
 
 def seal_line(ctx: Context) -> str:

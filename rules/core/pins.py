@@ -1,6 +1,6 @@
 """Actions that remember what they landed on, so that an undo's replay can't land them on anything else."""
 
-from rules.core.actions import Action, S
+from rules.core.action import Action, S
 from rules.core.model import Refused
 
 

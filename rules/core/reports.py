@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from rules.core.notices import Card, Section
+from rules.core.notice import Card, Section
 from rules.core.ruleset import Standings
-from rules.core.seats import players
+from rules.core.seats.seating import players
 from rules.core.state import State
-from rules.core.text import bold, listing
+from rules.core.words.text import bold, listing
 
 
 @dataclass(frozen=True)

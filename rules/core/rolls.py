@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from rules.core.model import Model, Refused
-from rules.core.text import listing
+from rules.core.words.text import listing
 
 _SPELLINGS = {"critical": "crit", "eye": "focus", "miss": "blank"}
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import Any, Generic
 
-from rules.core.actions import Action, S
+from rules.core.action import Action, S
 from rules.core.context import Context
-from rules.core.facts import Fact
-from rules.core.files import Upload
+from rules.core.fact import Fact
 from rules.core.model import Refused
-from rules.core.notices import Card
-from rules.core.prompts import Prompt
+from rules.core.notice import Card
+from rules.core.prompt import Prompt
 from rules.core.state import Battle
-from rules.core.text import bold, command, listing
+from rules.core.upload import Upload
+from rules.core.words.text import bold, command, listing
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import ValidationError
 
-from rules.core.actions import Action, Choice, Option, Query
+from rules.core.action import Action, Choice, Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused, first_fault
-from rules.core.names import find, match
-from rules.core.notices import EVERYONE, Card
-from rules.core.periods import zones
+from rules.core.notice import EVERYONE, Card
 from rules.core.state import ANY_PHASE, Settings, State
-from rules.core.text import bold, command
+from rules.core.time.periods import zones
+from rules.core.words.names import find, match
+from rules.core.words.text import bold, command
 
 
 def shown(settings: Settings, name: str) -> str:

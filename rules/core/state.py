@@ -8,9 +8,9 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import AfterValidator, Field, PrivateAttr
 
 from rules.core.model import Model
-from rules.core.names import match
-from rules.core.periods import Zone, length, read_period
 from rules.core.rolls import Roll
+from rules.core.time.periods import Zone, length, read_period
+from rules.core.words.names import match
 
 Phase = Literal["lobby", "live", "ended"]
 ANY_PHASE: tuple[Phase, ...] = ("lobby", "live", "ended")

@@ -9,8 +9,8 @@ from itertools import accumulate
 from math import gcd
 from typing import TYPE_CHECKING
 
-from rules.core.notices import Card, Picture, Section
-from rules.core.text import bold, listing, shorten
+from rules.core.notice import Card, Picture, Section
+from rules.core.words.text import bold, listing, shorten
 from rules.dice.tree import Check, Pool, Shot
 from rules.views.odds import Bar, Chances, Charts
 

@@ -3,7 +3,7 @@
 import re
 
 from rules.core.model import Refused
-from rules.core.text import clean
+from rules.core.words.text import clean
 from rules.dice.labels import bare_label
 from rules.dice.pools import count_against, read_pool, read_target
 from rules.dice.scanner import Scanner

@@ -2,7 +2,7 @@
 
 import re
 
-from rules.core.text import listing
+from rules.core.words.text import listing
 from rules.dice.scanner import Scanner
 from rules.dice.tree import DEPTH, MOST_DICE, MOST_SIDES, TENS_AND_UNITS, Keep, Node, Pool, Target, span
 

@@ -1,6 +1,6 @@
 """The notation in brief, for /help."""
 
-from rules.core.text import bold, command
+from rules.core.words.text import bold, command
 from rules.dice.tree import DEPTH
 
 _NOTATION = {

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from rules.core.text import BOLD, bold, count
+from rules.core.words.text import BOLD, bold, count
 from rules.dice.rolling import Result, Thrown, ThrownHand
 from rules.dice.tree import Check, Pool, Shot, Target
 

@@ -3,7 +3,7 @@
 import re
 
 from rules.core.rolls import ATTACK as _ATTACK_DIE
-from rules.core.text import listing
+from rules.core.words.text import listing
 from rules.dice.scanner import Scanner
 from rules.dice.tree import Hand, Shot
 

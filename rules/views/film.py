@@ -1,7 +1,7 @@
 """Pictures shown one after another."""
 
 from rules.core.model import Model
-from rules.core.notices import Picture
+from rules.core.notice import Picture
 
 
 class Film(Model):

@@ -7,8 +7,8 @@ from discord import app_commands
 from bot.demo.server import controls
 from bot.ui import controls as ui
 from rules.campaigns.buttons import Press
-from rules.campaigns.registry import RULESETS
 from rules.core.engine import CORE_ACTIONS
+from rules.games.registry import RULESETS
 
 Kind = discord.AppCommandOptionType
 GM_ONLY = {

@@ -9,8 +9,8 @@ import pytest
 from simcord.backend.errors import BackendError
 from simcord.http import router
 
-from rules.campaigns.database import Database, Unusable
-from rules.civil_war import results
+from rules.games.civil_war import results
+from rules.storage.database import Database, Unusable
 from tests.harness.club import text
 
 

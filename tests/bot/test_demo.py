@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from bot.demo.player import Player
-from rules.campaigns.registry import RULESETS
 from rules.core.model import Refused
+from rules.games.registry import RULESETS
 from tests.harness.process import ADJUTANT
 
 

@@ -12,8 +12,8 @@ from click.testing import CliRunner
 from pydantic_core import to_json
 
 from bot.cli import main
-from rules.campaigns import database
-from rules.campaigns.registry import RULESETS
+from rules.games.registry import RULESETS
+from rules.storage import database
 from tests.harness.club import picture, text
 
 

@@ -5,14 +5,14 @@ import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 
-from rules.campaigns import store
-from rules.campaigns.campaign import Caller, Played
+from rules.campaigns.callers import Caller, Played
 from rules.campaigns.service import Campaigns
-from rules.civil_war.attacks import AttackSystem
-from rules.civil_war.casualties import Casualty
-from rules.core.battles import Result
+from rules.core.battles.results import Result
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
+from rules.games.civil_war.attacks import AttackSystem
+from rules.games.civil_war.casualties import Casualty
+from rules.storage import store
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
 

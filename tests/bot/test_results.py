@@ -7,8 +7,8 @@ import pytest
 
 from bot.demo.server import controls
 from rules.campaigns.buttons import Press
-from rules.campaigns.campaign import Caller, Played
-from rules.core.battles import Result
+from rules.campaigns.callers import Caller, Played
+from rules.core.battles.results import Result
 from rules.core.model import Refused
 from tests.harness.club import labels
 

@@ -9,12 +9,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from rules.campaigns import database, privacy, store, transfer, undo, undo_plan
-from rules.campaigns.campaign import Caller, Played
+from rules.campaigns import privacy, transfer, undo, undo_plan
+from rules.campaigns.callers import Caller, Played
 from rules.campaigns.service import Campaigns
-from rules.civil_war.casualties import Casualty
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
+from rules.games.civil_war.casualties import Casualty
+from rules.storage import database, store
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
 GMS = [Caller(1, "GM", 1, channel, NOW) for channel in (1, 2, 3)]

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.demo.server import controls
-from rules.core.seats import NAME_LENGTH
+from rules.core.seats.seating import NAME_LENGTH
 
 
 @pytest.mark.parametrize("started", [False, True])

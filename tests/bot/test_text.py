@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bot.pictures.lettering import drawable
-from rules.campaigns.registry import RULESETS
+from rules.games.registry import RULESETS
 
 # Each has "zq" beside its markup, so that it can be told from ours.
 NAMES = ["=SUM(zq)", "_zq_Five_", "@everyone zq", "||zq|| `zq`", "[zq](https://a.b)", "Ørks Волки 🔥", "<@&1> **zq**"]

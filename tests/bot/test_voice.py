@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rules.campaigns.registry import RULESETS
+from rules.games.registry import RULESETS
 from tests.harness.club import text
 
 

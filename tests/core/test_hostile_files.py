@@ -10,11 +10,11 @@ import zipfile
 
 import pytest
 
-from rules.campaigns import archive
-from rules.campaigns.registry import RULESETS
-from rules.core.actions import field_type, options
-from rules.core.files import MOST_BYTES, Upload
+from rules.core.action import field_type, options
 from rules.core.model import Refused
+from rules.core.upload import MOST_BYTES, Upload
+from rules.games.registry import RULESETS
+from rules.storage import archive
 from tests.harness.table import GM, Table
 
 EXTENSIONS = ("csv", "toml", "json", "ros", "rosz", "txt")

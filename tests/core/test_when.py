@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.core.model import Refused
-from rules.core.periods import read_period, read_zone
-from rules.core.when import Ambiguous, read_time
+from rules.core.time.periods import read_period, read_zone
+from rules.core.time.when import Ambiguous, read_time
 
 # A Friday, 15:00 in Paris. The clocks there go forward on 28 March and back on 31 October.
 NOW = datetime(2027, 3, 19, 14, tzinfo=UTC)

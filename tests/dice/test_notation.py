@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.core.model import Refused
-from rules.core.text import BOLD
+from rules.core.words.text import BOLD
 from rules.dice import notation, rolling, working
 
 HIT, CRIT, EVADE, EYE, RED_EYE, BLANK = 1, 4, 1, 4, 5, 8  # places on the X-Wing dice

@@ -11,7 +11,7 @@ from math import comb, sqrt
 import pytest
 
 from rules.core.model import Refused
-from rules.core.text import BOLD
+from rules.core.words.text import BOLD
 from rules.dice import chances, effort, notation, rolling
 from rules.dice.odds import odds
 from rules.dice.tree import span

@@ -5,11 +5,12 @@ from dataclasses import replace
 from datetime import timedelta
 
 from rules.campaigns import transfer, undo, undo_plan
-from rules.campaigns.campaign import Caller, Member
-from rules.campaigns.entries import Journal
+from rules.campaigns.callers import Caller
 from rules.campaigns.service import Campaigns
 from rules.core import engine
 from rules.core.model import Refused
+from rules.storage.campaign import Member
+from rules.storage.journal import Journal
 
 # About the journal and who has seen what, and not about the game.
 BOOKKEEPING = {"rolled", "freed", "briefed", "undo_requests"}

@@ -4,14 +4,14 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal, get_args, get_origin
 
 from rules.core import engine
-from rules.core.actions import Choice, field_type, options
-from rules.core.calendar import next_tick
-from rules.core.clock import Tick
-from rules.core.corrections import Adjust
+from rules.core.action import Choice, field_type, options
 from rules.core.lifecycle import Create, Start
-from rules.core.prompts import DICE
-from rules.core.seats import Join
-from rules.core.text import BOLD, MARK
+from rules.core.prompt import DICE
+from rules.core.seats.seating import Join
+from rules.core.time.clock import Tick
+from rules.core.time.timers import next_tick
+from rules.core.undo.corrections import Adjust
+from rules.core.words.text import BOLD, MARK
 
 GM = "GM"
 START = datetime(2027, 1, 4, 12, tzinfo=UTC)

@@ -1,0 +1,138 @@
+"""Actions: flat models that become slash commands and forms, each with the rule that applies it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Generic,
+    Literal,
+    NamedTuple,
+    Self,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+)
+
+from pydantic import ValidationError
+
+from rules.core.model import Model, Refused, first_fault
+from rules.core.state import Phase, State
+from rules.core.words.text import clean
+
+if TYPE_CHECKING:
+    from rules.core.context import Context
+    from rules.core.notice import Card
+    from rules.core.prompt import Answer
+    from rules.core.rolls import Dice
+
+S = TypeVar("S", bound=State)
+
+
+class Choice(NamedTuple):
+    value: str
+    label: str = ""
+
+
+# Given a view, the seat that is asking and the options filled in so far. The caller narrows it to what was typed.
+Suggest = Callable[[Any, Any, Mapping[str, Any]], Iterable[Choice | str]]
+
+
+@dataclass(frozen=True)
+class Option:
+    """Marks a field that users fill in: a str, int, bool, Literal or Upload. Only buttons set the other fields."""
+
+    help: str
+    suggest: Suggest | None = None
+    label: str = ""  # on a form, where the field's name will not do
+    free: bool = False  # values besides the suggestions are welcome, so a form shows a text box
+    many: bool = False  # a form lets several suggestions be picked, and joins them with commas
+    long: bool = False  # several lines
+    member: bool = False  # a member of the server, who arrives as their key
+    most: int = 100
+
+    @property
+    def max_length(self) -> int:
+        return 4000 if self.long or self.many else self.most
+
+
+class Action(Model, Generic[S]):
+    """Something that a member does. The docstring's first line describes its command."""
+
+    kind: ClassVar[str]  # its name in the journal, and its slash command if it has one
+    slash: ClassVar[bool] = True
+    by: ClassVar[Literal["seat", "seat or gm", "gm", "anyone"]] = "seat"
+    phases: ClassVar[tuple[Phase, ...]] = ("live",)
+    rolls: ClassVar[bool] = False  # takes table dice
+    dice_help: ClassVar[str] = "The faces thrown on the table, in order, such as 3 5"
+    secret: ClassVar[bool] = False  # never answered in public, and never credited there
+
+    def apply(self, state: S, ctx: Context, /) -> None:
+        """Change the state and tell of it, or raise Refused. After a refusal the state is thrown away."""
+        raise NotImplementedError
+
+    @classmethod
+    def summary(cls) -> str:
+        return (cls.__doc__ or "").strip().partition("\n")[0].rstrip(".")
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Build the action from what a user supplied."""
+        given = {name: value for name, value in values.items() if value is not None}
+        for name, option in options(cls).items():
+            if isinstance(given.get(name), str):
+                given[name] = clean(given[name], lines=option.long)
+                if len(given[name]) > option.max_length:
+                    raise Refused(f"Check {name}: it may be at most {option.max_length} characters.")
+                if not given[name]:
+                    del given[name]
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            name, why = first_fault(error)
+            shown = options(cls)[name].label.lower() if name in options(cls) else ""
+            raise Refused(f"Check {shown or name}: {why}{'' if why.endswith('?') else '.'}") from None
+
+
+class Query(Action[S]):
+    """A question. It is answered in private, whatever its notices' audience, and nothing is saved."""
+
+    secret = True
+
+
+class Standalone(Action[S]):
+    """An action that also works in any channel, with no campaign. Nothing is saved then: its buttons hold it all."""
+
+    @classmethod
+    def in_play(cls, view: S, seat: str | None, /) -> bool:
+        """Whether a campaign of its own ruleset takes it as a move by this seat."""
+        raise NotImplementedError
+
+    def alone(self, dice: Dice, view: S | None, seat: str | None, /) -> tuple[Card, Sequence[Answer]]:
+        """The card to post, and buttons for the same member to go on with. Their values are small ints or bools."""
+        raise NotImplementedError
+
+
+@cache
+def options(action: type[Action[Any]]) -> dict[str, Option]:
+    fields = action.model_fields.items()
+    return {name: mark for name, field in fields for mark in field.metadata if isinstance(mark, Option)}
+
+
+def field_type(action: type[Action[Any]], name: str) -> Any:
+    """A field's type, without its `| None` or its validators."""
+    kind: Any = action.model_fields[name].annotation
+    if get_origin(kind) in (Union, UnionType):
+        kind = next(each for each in get_args(kind) if each is not NoneType)
+    return get_args(kind)[0] if get_origin(kind) is Annotated else kind
+
+
+def seat_names(view: State, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    return view.playing

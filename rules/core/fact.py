@@ -1,0 +1,78 @@
+"""The numbers, owners and statuses that a ruleset shows, each with a checked way to set it."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rules.core.model import Refused
+from rules.core.words.names import match
+
+_WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
+
+
+@dataclass(slots=True)  # not frozen, which would triple the cost of listing hundreds
+class Fact:
+    seat: str | None  # None for the map's, whose value may be the name of the seat that owns it
+    what: str  # unique within its seat
+    value: str | int
+    # Given what was typed; raises Refused. None for a fact that follows from others, and is only shown.
+    set: Callable[[str], None] | None = None
+    choices: Sequence[str] = ()
+    # How it reads before it exists and after it is gone, such as a fighter not yet hired.
+    absent: str | int = "none"
+
+
+class Change(NamedTuple):
+    seat: str | None
+    what: str
+    before: str | int
+    after: str | int
+
+    def __str__(self) -> str:
+        step = self.after - self.before if isinstance(self.after, int) and isinstance(self.before, int) else 0
+        return (
+            f"{self.seat + ', ' if self.seat else ''}{self.what}: {self.before} → {self.after}"
+            + f" ({step:+})" * bool(step)
+        )
+
+
+def whole(typed: str, what: str, now: int, least: int, most: int) -> int:
+    """`12` is that number; `+3` and `-3` count from the present one."""
+    typed = typed.replace("−", "-").replace(",", "").replace(" ", "")
+    if not _WHOLE.fullmatch(typed):
+        raise Refused(f"{what} takes a whole number, such as 12, or a change, such as +3.")
+    value = int(typed) + now * (typed[0] in "+-")
+    if not least <= value <= most:
+        raise Refused(f"{what} must be from {least} to {most}, and that would make it {value}.")
+    return value
+
+
+def number(seat: str | None, what: str, holder: object, field: str, least: int = 0, most: int = 1_000_000) -> Fact:
+    now = getattr(holder, field)
+    return Fact(seat, what, now, lambda typed: setattr(holder, field, whole(typed, what, now, least, most)), absent=0)
+
+
+def one_of(seat: str | None, what: str, value: str, choices: Sequence[str], set_: Callable[[str], None]) -> Fact:
+    return Fact(seat, what, value, lambda typed: set_(match(typed, choices, f"value for {what}")), choices)
+
+
+def status(seat: str | None, what: str, holder: object, field: str, choices: Mapping[str, Any]) -> Fact:
+    """A field with a few values, each known by a name."""
+    value = next(name for name, each in choices.items() if each == getattr(holder, field))
+    return one_of(seat, what, value, list(choices), lambda name: setattr(holder, field, choices[name]))
+
+
+def flag(seat: str | None, what: str, holder: object, field: str) -> Fact:
+    return status(seat, what, holder, field, {"yes": True, "no": False})
+
+
+def changes(before: Iterable[Fact], after: Iterable[Fact]) -> list[Change]:
+    old = {(fact.seat, fact.what): fact for fact in before}
+    found = []
+    for fact in after:
+        was = old.pop((fact.seat, fact.what), None)
+        if (value := was.value if was else fact.absent) != fact.value:
+            found.append(Change(fact.seat, fact.what, value, fact.value))
+    gone = (fact for fact in old.values() if fact.value != fact.absent)
+    return found + [Change(fact.seat, fact.what, fact.value, fact.absent) for fact in gone]

@@ -1,0 +1,111 @@
+"""What is owed, by whom, and the answers on offer. Buttons, "waiting for" and reminders all come from here."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Any
+
+from rules.core.action import Action
+from rules.core.notice import Ask, Button, Style
+from rules.core.state import State
+from rules.core.words.text import bold, listing, member, moment
+
+DICE = "dice"
+MOST_NAMED = 10
+
+
+@lru_cache(maxsize=4096)
+def _digest(text: str) -> str:
+    return hashlib.blake2s(text.encode(), digest_size=6).hexdigest()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A button. With `ask` it opens a form for those fields, filled in from `values` where they are given."""
+
+    label: str
+    action: type[Action[Any]]
+    values: Mapping[str, Any] = field(default_factory=dict)
+    ask: tuple[str, ...] = ()
+    style: Style = "secondary"
+    rolls: bool | None = None  # whether it takes table dice, where that differs from its action
+    starts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by seat: what its form starts with
+
+    @cached_property
+    def key(self) -> str:
+        """Names what the button does, so that an old button can never do something else."""
+        fixed = sorted((name, value) for name, value in self.values.items() if name not in self.ask)
+        return _digest(repr((self.action.kind, fixed, self.ask)))
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Any one of `seats` may answer, and the GM too if `gm`. With neither, anyone may."""
+
+    id: str  # built from the entry that raised it and never reused
+    text: str  # follows the seats' names: "choose a system to attack"
+    answers: Sequence[Answer] = ()
+    seats: tuple[str, ...] = ()
+    gm: bool = False
+    timer: str = ""  # the timer that it is due by, and is reminded of with
+    optional: bool = False  # on offer, but nobody is waiting for it, so nobody is pinged
+    secret: bool = False  # only its seats and the GM may learn that it exists
+    result: bool = False  # what a bare /result shows
+    menu: str = ""  # shows the answers as a menu with this placeholder
+    about: str = ""  # tells its buttons from another prompt's that read alike; by default, its seats do
+
+    @cached_property
+    def token(self) -> str:
+        """The id as a button holds it: short, whatever names went into it."""
+        return _digest(self.id)
+
+    def offered(self, state: State) -> list[Answer]:
+        """The answers, with a way to enter table dice for each that rolls."""
+        offered = []
+        for answer in self.answers:
+            rolls = state.settings.table_dice and (answer.action.rolls if answer.rolls is None else answer.rolls)
+            if rolls and answer.ask:
+                offered.append(replace(answer, ask=(*answer.ask, DICE)))
+            elif rolls:
+                by_hand = replace(answer, label=f"{answer.label} (table dice)", ask=(DICE,), style="secondary")
+                offered += [answer, by_hand]
+            else:
+                offered.append(answer)
+        return offered
+
+    def members(self, state: State) -> list[int]:
+        """Whose move it is. The GM answers for a seat that nobody holds."""
+        if not self.seats:
+            return [state.gm] if self.gm else []
+        return [key for seat in self.seats for key in state.seats[seat].members or [state.gm]]
+
+    def line(self, state: State, reader: str | None = None, *, dated: bool = True) -> str:
+        """`reader` is the seat of the only member who will see it."""
+        if not self.text:
+            return ""
+        names = ["You", *(seat for seat in self.seats if seat != reader)] if reader in self.seats else self.seats
+        who = listing(map(bold, names), most=MOST_NAMED) if names else f"{bold('GM')} ({member(state.gm)})" * self.gm
+        line = f"{who}: {self.text}" if who else self.text
+        if not dated or (timer := state.timers.get(self.timer)) is None:
+            return f"{line}."
+        if state.paused_at:
+            return f"{line}. The clock is paused."
+        return f"{line}. {'Was due' if timer.lapsed else 'Due'} {moment(timer.due)}."
+
+    def shown(self, state: State, reader: str | None = None, *, dated: bool = True) -> Ask:
+        buttons = [Button(key=answer.key, label=answer.label, style=answer.style) for answer in self.offered(state)]
+        line, owner = self.line(state, reader, dated=dated), self.about or " v ".join(self.seats)
+        return Ask(prompt=self.token, line=line, buttons=buttons, menu=self.menu, owner=owner)
+
+    def known_to(self, seat: str | None, gm: bool) -> bool:
+        return gm or not self.secret or seat in self.seats
+
+
+def asks(prompts: Iterable[Prompt], state: State, reader: str | None = None) -> list[Ask]:
+    """Prompts as one message shows them. Of neighbours that are due together, the last says when."""
+    prompts = list(prompts)
+    worded = [prompt for prompt in prompts if prompt.text]
+    undated = {first.id for first, second in pairwise(worded) if first.timer == second.timer}
+    return [prompt.shown(state, reader, dated=prompt.id not in undated) for prompt in prompts]

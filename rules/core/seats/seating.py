@@ -1,0 +1,267 @@
+"""Who plays what: joining, leaving and being seated by the GM."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from rules.core.action import Action, Option, seat_names
+from rules.core.battles import results
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notice import EVERYONE, Card
+from rules.core.prompt import Answer, Prompt
+from rules.core.state import ANY_PHASE, Applicant, Seat, State
+from rules.core.words.names import find, match
+from rules.core.words.text import bold, command, listing, member
+
+NAME_LENGTH = 40
+_RESERVED = (results.DRAW, "locals", "gm", "none", "you")
+
+
+def line_up(state: State) -> list[str]:
+    return [f"{bold(name)}: {players(state, name)}" for name in state.playing]
+
+
+def players(state: State, seat: str) -> str:
+    members = state.seats[seat].members
+    return listing(map(member, members)) if members else "nobody yet"
+
+
+def application(state: State, key: int | None) -> Applicant | None:
+    return next((each for each in state.applicants if each.member == key), None)
+
+
+def _found(state: State, name: str, ctx: Context) -> None:
+    noun = ctx.rules.seat_noun
+    if taken := find(name, [*state.seats, *_RESERVED]):
+        raise Refused(f"The name {taken} is taken. Choose another for your {noun}.")
+    if len(state.playing) >= ctx.rules.most_seats:
+        raise Refused(f"This campaign is full: it takes at most {ctx.rules.most_seats} players.")
+    state.seats[name] = Seat()
+
+
+def _check_may_play(state: State, key: int, ctx: Context) -> None:
+    if ctx.rules.fog_of_war and state.is_gm(key):
+        raise Refused("The GM sees every side's secrets, and so cannot play one.")
+
+
+def unseat(state: State, key: int) -> None:
+    if (held := state.seat_of(key)) is not None:
+        state.seats[held].members.remove(key)
+    state.applicants = [applicant for applicant in state.applicants if applicant.member != key]
+
+
+def _seat(state: State, key: int, seat: str, ctx: Context) -> None:
+    unseat(state, key)
+    state.seats[seat].members.append(key)
+    if ctx.rules.fog_of_war:
+        state.briefed[key] = seat
+    lines = line_up(state) if state.phase == "lobby" else []
+    ctx.tell(EVERYONE, Card(title=f"{member(key)} joins as {seat}", lines=lines))
+
+
+def _retire(state: State, seat: str, ctx: Context) -> None:
+    state.seats[seat] = Seat(retired=True)
+    state.applicants = [applicant for applicant in state.applicants if applicant.seat != seat]
+    for battle in list(state.battles.values()):
+        if seat in battle.seats and battle.id in state.battles:
+            results.void(state, battle, f"{seat} left the campaign.", ctx)
+    ctx.rules.seat_left(state, seat, ctx)
+
+
+class Join(Action[State]):
+    """Take a side, or found your own pilot, gang or army."""
+
+    kind = "campaign join"
+    by = "anyone"
+    phases = ("lobby", "live")
+
+    name: Annotated[
+        str, Option("Your side, or a name for your pilot, gang or army", seat_names, free=True, most=NAME_LENGTH)
+    ]
+
+    def apply(self, state: State, ctx: Context) -> None:
+        assert ctx.member is not None
+        _check_may_play(state, ctx.member, ctx)
+        held = state.seat_of(ctx.member)
+        # A seat that nobody holds, such as one just imported, can be claimed with the GM's yes.
+        unheld = find(self.name, (name for name in state.playing if not state.seats[name].members))
+        if ctx.rules.founds_seats and not unheld:
+            if held:
+                raise Refused(f"You already play {held}. To start afresh, first use {command('campaign leave')}.")
+            _found(state, self.name, ctx)
+            _seat(state, ctx.member, self.name, ctx)
+            ctx.rules.seat_founded(state, self.name, ctx)
+            return
+        seat = match(self.name, state.playing, ctx.rules.seat_noun)
+        if held == seat:
+            raise Refused(f"You already play {seat}.")
+        if held:
+            raise Refused(f"You play {held}, and nobody holds opposing seats. First use {command('campaign leave')}.")
+        open_to_all = state.phase == "lobby" and not ctx.rules.founds_seats
+        if ctx.is_gm or (open_to_all and state.briefed.get(ctx.member, seat) == seat):
+            _seat(state, ctx.member, seat, ctx)
+            return
+        if (asked := application(state, ctx.member)) and asked.seat == seat:
+            raise Refused(f"You have already asked to join {seat}, and are waiting for a yes.")
+        unseat(state, ctx.member)
+        state.applicants.append(Applicant(id=ctx.entry, member=ctx.member, seat=seat))
+        ctx.tell(EVERYONE, Card(title=f"{member(ctx.member)} asks to join {seat}"))
+
+
+class Admit(Action[State]):
+    kind = "admit"
+    slash = False
+    by = "seat or gm"
+    phases = ("lobby", "live")
+
+    applicant: str
+    welcome: bool
+
+    def apply(self, state: State, ctx: Context) -> None:
+        applicant = next((each for each in state.applicants if each.id == self.applicant), None)
+        if applicant is None:
+            raise Refused("That request has already been answered.")
+        if not ctx.is_gm and (ctx.rules.fog_of_war or ctx.acting != applicant.seat):
+            raise Refused("That request is not yours to answer.")
+        if self.welcome:
+            _seat(state, applicant.member, applicant.seat, ctx)
+        else:
+            state.applicants.remove(applicant)
+            ctx.tell(EVERYONE, Card(title=f"{member(applicant.member)} does not join {applicant.seat}"))
+
+
+class Leave(Action[State]):
+    """Give up your seat, or your request for one."""
+
+    kind = "campaign leave"
+    phases = ("lobby", "live")
+
+    def apply(self, state: State, ctx: Context) -> None:
+        if ctx.acting is None and (asked := application(state, ctx.member)):
+            unseat(state, asked.member)
+            ctx.tell(EVERYONE, Card(title=f"{member(asked.member)} no longer asks to join {asked.seat}"))
+            return
+        seat = state.seats[ctx.seat]
+        leaving = [ctx.member] if ctx.member in seat.members else seat.members
+        if not leaving and not ctx.rules.founds_seats:
+            raise Refused(f"Nobody plays {ctx.seat}, so there is nobody to leave it.")
+        who = listing(member(key) for key in leaving if key is not None) if leaving else "The GM"
+        seat.members = [key for key in seat.members if key not in leaving]
+        card = Card(title=f"{who} left {ctx.seat}")
+        ctx.tell(EVERYONE, card)
+        if seat.members:
+            return
+        if not ctx.rules.founds_seats:
+            card.lines.append(f"Until someone joins with {command('campaign join')}, the GM acts for {ctx.seat}.")
+            return
+        card.lines.append(f"The {ctx.rules.seat_noun} is retired. If that was a slip, use {command('undo')}.")
+        _retire(state, ctx.seat, ctx)
+
+
+class Reseat(Action[State]):
+    """Put a member in a seat or take them out, or add a seat for a guest."""
+
+    kind = "gm seat"
+    by = "gm"
+    phases = ("lobby", "live")
+
+    name: Annotated[str, Option("The seat", seat_names, free=True, most=NAME_LENGTH)]
+    member: Annotated[int | None, Option("Who plays it; leave out for a guest whom you act for", member=True)] = None
+    remove: Annotated[bool, Option("Take that member out of the seat; with no member, everyone")] = False
+
+    def apply(self, state: State, ctx: Context) -> None:
+        if self.remove:
+            self._remove(state, state.seat_named(self.name), ctx)
+            return
+        founding = ctx.rules.founds_seats and find(self.name, state.playing) is None
+        if founding:
+            _found(state, self.name, ctx)
+        seat = match(self.name, state.playing, ctx.rules.seat_noun)
+        if self.member is not None:
+            if self.member in state.seats[seat].members:
+                raise Refused(f"They already play {seat}.")
+            _check_may_play(state, self.member, ctx)
+            _seat(state, self.member, seat, ctx)
+        elif founding:
+            ctx.tell(EVERYONE, Card(title=f"{seat} joins", lines=["The GM acts for this guest."]))
+        else:
+            raise Refused(f"Name the member who is to play {seat}.")
+        if founding:
+            ctx.rules.seat_founded(state, seat, ctx)
+
+    def _remove(self, state: State, seat: str, ctx: Context) -> None:
+        leaving = [key for key in state.seats[seat].members if self.member in (None, key)]
+        if not leaving:
+            raise Refused(f"There is nobody like that to take out. {seat}: {players(state, seat)}.")
+        for key in leaving:
+            unseat(state, key)
+        ctx.tell(EVERYONE, Card(title=f"{listing(map(member, leaving))} left {seat}", lines=line_up(state)))
+
+
+class Retire(Action[State]):
+    """Retire a pilot, gang or army whose player has gone."""
+
+    kind = "gm retire"
+    by = "gm"
+    phases = ("lobby", "live")
+
+    name: Annotated[str, Option("The seat", seat_names)]
+
+    def apply(self, state: State, ctx: Context) -> None:
+        seat = state.seat_named(self.name)
+        if not ctx.rules.founds_seats:
+            raise Refused(f"{seat} stays in the game. Give it to a substitute with {command('gm seat')}.")
+        ctx.tell(EVERYONE, Card(title=f"{seat} has retired"))
+        _retire(state, seat, ctx)
+
+
+class Erase(Action[State]):
+    """A member whose name and id are being erased gives up everything but the GM's chair."""
+
+    kind = "erase"
+    slash = False
+    by = "anyone"
+    phases = ANY_PHASE
+
+    def apply(self, state: State, ctx: Context) -> None:
+        assert ctx.member is not None
+        unseat(state, ctx.member)
+        state.deputies = [key for key in state.deputies if key != ctx.member]
+        state.undo_requests = [each for each in state.undo_requests if each.member != ctx.member]
+        if state.phase != "ended" and ctx.acting:
+            lines = [f"The GM acts for the seat, or fills it with {command('gm seat')}."]
+            ctx.tell(EVERYONE, Card(title=f"A player of {ctx.acting} has left", lines=lines))
+        if state.phase != "ended" and ctx.member == state.gm:
+            lines = [f"A member with Manage Server can take over, with {command('gm takeover')}."]
+            ctx.tell(EVERYONE, Card(title="The GM has left", lines=lines))
+
+
+def joining(state: State, founds_seats: bool) -> Prompt:
+    if founds_seats:
+        return Prompt("join", "", [Answer("Join", Join, ask=("name",), style="primary")], optional=True)
+    sides = [Answer(f"Join {seat}", Join, {"name": seat}, style="primary") for seat in state.playing]
+    return Prompt("join", "", sides, optional=True)
+
+
+def ways_in(state: State, founds_seats: bool) -> Iterator[Prompt]:
+    """What /status offers to someone who is watching, besides the lobby's own buttons."""
+    if state.phase == "live":
+        yield joining(state, founds_seats)
+    empty = [Answer(f"Join {seat}", Join, {"name": seat}) for seat in state.playing if not state.seats[seat].members]
+    if founds_seats and empty and state.phase != "ended":
+        yield Prompt("claim", "", empty, optional=True, menu="Take an empty seat…")
+
+
+def prompts(state: State, fog_of_war: bool) -> Iterator[Prompt]:
+    for each in state.applicants:
+        answers = [
+            Answer("Welcome", Admit, {"applicant": each.id, "welcome": True}, style="success"),
+            Answer("Turn away", Admit, {"applicant": each.id, "welcome": False}),
+        ]
+        text = f"say whether {member(each.member)} may join {each.seat}"
+        if (seen := state.briefed.get(each.member, each.seat)) != each.seat:
+            text += f", having seen the secrets of {seen}"
+        yield Prompt(f"admit-{each.id}", text, answers, () if fog_of_war else (each.seat,), gm=True)
+
+
+ACTIONS = (Join, Admit, Leave, Reseat, Retire, Erase)

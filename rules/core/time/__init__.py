@@ -1,0 +1,1 @@
+"""Timers, deadlines and the times that users type."""

@@ -1,0 +1,58 @@
+"""The campaign's timers. They all live in the state, so they survive a restart and pause together."""
+
+from datetime import datetime, timedelta
+
+from rules.core.context import Context
+from rules.core.state import State, Timer
+from rules.core.time.periods import length, shift
+
+DEADLINE = "deadline"  # the turn's, cycle's or round's timer: the one that /deadline moves
+
+
+def set_timer(state: State, name: str, label: str, due: datetime, ctx: Context, *, remind: bool = True) -> None:
+    """Start or replace a timer. `label` reads well before "is due": "Turn 3"."""
+    state.timers[name] = Timer(label=label, due=due, since=ctx.now, reminded=ctx.now if remind else None)
+
+
+def clear_timer(state: State, name: str) -> None:
+    state.timers.pop(name, None)
+
+
+def give_grace(state: State, ctx: Context) -> None:
+    """After an undo or an import, timers that would run out at once get a day, so that players can act first."""
+    for timer in state.timers.values():
+        if not timer.lapsed and not state.paused_at and timer.due <= ctx.now:
+            timer.due, timer.reminded = ctx.now + timedelta(days=1), timer.reminded and ctx.now
+
+
+def period(state: State, ctx: Context) -> str:
+    return str(getattr(state.settings, ctx.rules.period_setting))
+
+
+def set_deadline(state: State, label: str, ctx: Context) -> None:
+    """Start the next turn's clock: one period, or up to the regular date if the GM has set one."""
+    every, zone = period(state, ctx), state.settings.timezone
+    if state.anchor is None:
+        due = shift(ctx.now, every, zone)
+    else:
+        # A turn that begins just before club night gets until the next one.
+        earliest = ctx.now + length(every) / 2
+        due = shift(state.anchor, every, zone, -((state.anchor - earliest) // length(every)))
+    set_timer(state, DEADLINE, label, due, ctx)
+
+
+def reminder_times(state: State, timer: Timer) -> list[datetime]:
+    """When the timer's reminders that have not been dealt with fall."""
+    if timer.reminded is None or timer.lapsed or state.settings.reminders == "off":
+        return []
+    offsets = state.settings.reminders.split(", ")
+    times = (timer.due if each == "due" else shift(timer.due, each, state.settings.timezone, -1) for each in offsets)
+    return [at for at in times if at > timer.reminded]
+
+
+def next_tick(state: State) -> datetime | None:
+    """When the clock next matters."""
+    if state.paused_at or state.phase == "ended":
+        return None
+    running = [timer for timer in state.timers.values() if not timer.lapsed]
+    return min((at for timer in running for at in (timer.due, *reminder_times(state, timer))), default=None)

@@ -1,0 +1,146 @@
+"""Reading a typed date and time. What could mean two things is refused, never guessed."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from rules.core.model import Refused
+from rules.core.time.periods import read_period, shift
+
+END_OF_DAY = time(23, 59)
+FURTHEST = timedelta(days=731)
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAY = re.compile(r"(?:(this|next) )?(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|r|rs|rsday|urday)?\b ?")
+_CLOCK = re.compile(
+    r"\b(?:at )?(noon|midday|midnight)\b"
+    r"|(?:\bat )?(?<![\d/.:-])(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b\.?"
+    r"|(?:\bat )?(?<![\d/.:-])(\d{1,2})[:h](\d\d)(?::00)?\b"
+    r"|(?:\bat |^|(?<=day )|(?<=tomorrow )|(?<=tonight ))(\d{1,2})(?:\.(\d\d))?(?:$| (?=to|on |this |next ))",
+    re.ASCII,
+)
+_ISO = re.compile(r"(20\d\d)[-/.](\d\d?)[-/.](\d\d?)")
+_EXAMPLES = "Try “friday 7pm”, “in 2 weeks” or “2027-07-02 19:00”."
+
+
+class Ambiguous(Refused):
+    def __init__(self, why: str, readings: list[datetime]) -> None:
+        super().__init__(why)
+        self.readings = readings
+
+
+def spelled(at: datetime, zone: str) -> str:
+    local = at.astimezone(ZoneInfo(zone))
+    return f"{local:%A} {local.day} {local:%B %Y, %H:%M} ({zone})"
+
+
+def read_time(typed: str, now: datetime, zone: str, *, month_first: bool = False) -> datetime:
+    """The moment meant, on the campaign's clock. A day with no time means the end of that day."""
+    words = " ".join(re.sub(r"(?<=\d)t(?=\d)|,", " ", typed.lower()).split())
+    local = now.astimezone(ZoneInfo(zone))
+    clock = _CLOCK.search(words)
+    rest = " ".join((_CLOCK.sub(" ", words, 1)).split()).removeprefix("on ")
+    if rest.startswith("in ") and not clock:
+        return shift(now, _period(rest, typed), zone)
+    times = _times(clock, evening=rest == "tonight", exact=bool(_ISO.fullmatch(rest))) if clock else [END_OF_DAY]
+    if not words:
+        raise Refused(f"Say when. {_EXAMPLES}")
+    readings = [_moment(day, at, zone) for at in times for day in _days(rest, at, local, month_first, typed)]
+    if len(times) > 1:
+        hour = times[0].hour or 12
+        shown = f"{hour}:{times[0]:%M}" if times[0].minute else str(hour)
+        raise Ambiguous(f"Which {shown}: morning or evening? Type {shown}am or {shown}pm.", readings)
+    if len(readings) > 1:
+        both = " or ".join(spelled(at, zone) for at in readings)
+        raise Ambiguous(f"“{typed}” could be {both}. Give the date.", readings)
+    if readings[0] <= now:
+        raise Refused(f"{spelled(readings[0], zone)} has already passed. Give a time in the future.")
+    if readings[0] > now + FURTHEST:
+        raise Refused(f"{spelled(readings[0], zone)} is more than two years away. Check the year.")
+    return readings[0]
+
+
+def _unreadable(typed: str) -> Refused:
+    return Refused(f"I can't read “{typed}” as a date and time. {_EXAMPLES}")
+
+
+def _period(words: str, typed: str) -> str:
+    try:
+        return read_period(words.removeprefix("in "))
+    except ValueError as error:
+        raise Refused(f"I can't read “{typed}”: {error}.") from None
+
+
+def _times(clock: re.Match[str], *, evening: bool, exact: bool) -> list[time]:
+    if clock[1]:
+        return [END_OF_DAY if clock[1] == "midnight" else time(12)]
+    digits, half = clock[2] or clock[5] or clock[7], clock[4]
+    hour, minute = int(digits), int(clock[3] or clock[6] or clock[8] or 0)
+    if minute > 59 or hour > 23 or (half and not 1 <= hour <= 12):
+        raise Refused(f"“{clock[0].strip()}” is not a time of day.")
+    if half or (evening and hour < 12):
+        return [time(hour % 12 + 12 * (half != "a"), minute)]
+    # 07:30, 12:30, 19:30 and any time after an ISO date are on the 24-hour clock; 7:30 and 10:30 might not be.
+    if digits.startswith("0") or hour > 12 or (clock[6] and (hour == 12 or exact)):
+        return [time(hour, minute)]
+    return [time(hour % 12, minute), time(hour % 12 + 12, minute)]
+
+
+def _days(words: str, at: time, local: datetime, month_first: bool, typed: str) -> list[date]:
+    today, over = local.date(), at <= local.time()
+    if words in ("", "today", "tonight", "tomorrow"):
+        return [today + timedelta(days=words == "tomorrow" or (not words and over))]
+    if words.startswith("in "):
+        if "hour" in (period := _period(words, typed)):
+            raise _unreadable(typed)
+        return [shift(local, period, str(local.tzinfo)).astimezone(local.tzinfo).date()]
+    named = _WEEKDAY.match(words)
+    weekday = [day[:3] for day in _WEEKDAYS].index(named[2]) if named else None
+    if named and weekday is not None and named.end() == len(words):
+        ahead = (weekday - today.weekday()) % 7 or 7 * (over or named[1] == "next")
+        # "Next Friday", said on a Monday, is this week's to some people and next week's to others.
+        doubt = named[1] == "next" and weekday > today.weekday()
+        return [today + timedelta(days=days) for days in ((ahead, ahead + 7) if doubt else (ahead,))]
+    day = _date(words[named.end() :] if named else words, today, month_first, typed)
+    if weekday not in (None, day.weekday()):
+        raise Refused(f"{day.day} {day:%B %Y} is a {day:%A}. Check the day and the date.")
+    return [day]
+
+
+def _date(words: str, today: date, month_first: bool, typed: str) -> date:
+    if iso := _ISO.fullmatch(words):
+        try:
+            return date(*map(int, iso.groups()))
+        except ValueError:
+            raise Refused(f"There is no such date as {words}.") from None
+    # Anything else, such as a zone's name or a stray hour, dateparser would drop or misread in silence.
+    day, month = r"(?:the )?\d\d?(?:st|nd|rd|th)?", r"[a-z]{3,9}\.?"
+    if not re.fullmatch(
+        rf"\d\d?[-/.]\d\d?(?:[-/.](?:20)?\d\d)?|(?:{day} (?:of )?{month}|{month} {day})(?: 20\d\d)?", words
+    ):
+        raise _unreadable(typed)
+    import dateparser
+
+    dated = bool(re.search(r"[ ]20\d\d$|\d[-/.]\d+[-/.]\d", words))
+    gap, words = " " if " " in words else "/", re.sub("[-.](?=[0-9])", "/", words)
+    for full in [words] if dated else [f"{words}{gap}{today.year + ahead}" for ahead in (0, 1)]:
+        found = dateparser.parse(
+            full,
+            languages=["en"],
+            settings={
+                "DATE_ORDER": "MDY" if month_first else "DMY",
+                "STRICT_PARSING": True,
+                "PARSERS": ["absolute-time"],
+            },
+        )
+        # A date only just gone by is a slip, and not a plan for next year.
+        if found and (dated or found.date() > today - timedelta(days=60)):
+            return found.date()
+    raise _unreadable(typed)
+
+
+def _moment(day: date, at: time, zone: str) -> datetime:
+    first, second = (datetime.combine(day, at.replace(fold=fold), ZoneInfo(zone)).astimezone(UTC) for fold in (0, 1))
+    if first != second:
+        happens = "happens twice" if first < second else "does not exist"
+        raise Refused(f"{at:%H:%M} {happens} on {day.day} {day:%B} in {zone}, as the clocks change. Pick another time.")
+    return first

@@ -1,0 +1,1 @@
+"""Putting things right: adjustments, and the replay behind an undo."""

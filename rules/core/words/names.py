@@ -1,0 +1,50 @@
+"""Matching the names that people type."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rules.core.model import Refused
+from rules.core.words.text import clean, listing, shorten
+
+# Letters that Unicode does not decompose into a base and an accent.
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
+
+
+@lru_cache(maxsize=8192)
+def fold(name: str) -> str:
+    """The name without case, accents, spaces or punctuation. A name of nothing but symbols stays as it is."""
+    letters = unicodedata.normalize("NFKD", name.casefold()).translate(_STROKED)
+    return "".join(filter(str.isalnum, letters)) or name.strip()
+
+
+def handle(name: str) -> int:
+    """What a button's id holds in place of a name: short, and the same whatever else comes and goes."""
+    return int.from_bytes(hashlib.blake2s(name.encode(), digest_size=6).digest())
+
+
+def find(typed: str, names: Iterable[str]) -> str | None:
+    wanted = fold(typed)
+    return next((name for name in names if fold(name) == wanted), None)
+
+
+def near(typed: str, names: Iterable[str]) -> list[str]:
+    """Up to three names that `typed` may have been meant for."""
+    from rapidfuzz import fuzz, process
+
+    found = process.extract(typed, list(names), scorer=fuzz.WRatio, processor=fold, score_cutoff=65, limit=3)
+    return [name for name, score, _ in found if score >= found[0][1] - 8]
+
+
+def match(typed: str, names: Iterable[str], noun: str, offer: Iterable[str] | None = None) -> str:
+    """The name that `typed` spells, or a refusal with the near misses, or else with those on `offer`."""
+    typed, names = clean(typed), list(names)
+    if (found := find(typed, names)) is not None:
+        return found
+    if close := near(typed, names):
+        hint = f"Did you mean {listing(close, 'or')}?"
+    else:
+        choices = names if offer is None else list(offer)
+        hint = f"Choose from {listing(choices, 'or')}." if choices else "There is none to choose from."
+    raise Refused(f"There is no {noun} called “{shorten(typed, 60)}”. {hint}")

@@ -1,0 +1,1 @@
+"""The games. Each is pure, and imports no other."""

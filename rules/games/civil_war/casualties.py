@@ -1,0 +1,130 @@
+"""Dead uniques. Death is by name, and covers every card of that name."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Annotated, Any
+
+from rules.core.action import Action, Option
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notice import EVERYONE, Card, only
+from rules.core.prompt import Answer, Prompt
+from rules.core.words.names import fold, match, near
+from rules.core.words.text import bold, command, listing
+from rules.games.civil_war.renown import pilots_of
+from rules.games.civil_war.state import COLOURS, War, enemy
+from rules.lists.cards import PILOT, Cards
+
+_MORTAL = (PILOT, "Crew", "Title", "Astromech", "Salvaged Astromech", "Gunner")
+MOST_FALLEN = 300
+
+
+@lru_cache(maxsize=128)
+def _uniques(cards: Cards, faction: str, renown: int = 99, joined: frozenset[str] = frozenset()) -> list[str]:
+    """Those that a faction could field at that Renown, with those recruits."""
+    pilots = [card for name, card in pilots_of(cards, faction) if card.skill <= renown or name in joined]
+    ships, slots = {card.ships[0] for card in pilots}, {slot for card in pilots for slot in card.slots}
+    # Titles and astromechs name no faction: they belong to whoever has the ship or the slot.
+    fitting = [c for c in cards.upgrades if c.serves(faction) and (not c.ships or ships & set(c.ships))]
+    granted = {slot for card in fitting if card.type == "Title" for slot in card.grants}
+    usable = (c for c in fitting if not slots or c.type in slots | granted or c.type == "Title")
+    return sorted({card.name for card in (*pilots, *usable) if card.unique and card.type in _MORTAL}, key=fold)
+
+
+def _suggest_living(war: War, seat: str | None, filled: Mapping[str, Any]) -> Iterator[str]:
+    """Only those who could have flown, so that a form's menus hold them all. Other names can be typed."""
+    gone = war.dead() | set(war.barred())
+    earlier, comma, _ = str(filled.get("name") or "").rpartition(",")
+    for side in [seat] if seat else war.sides:
+        names = _uniques(war.cards, war.faction(side), war.sides[side].renown, frozenset(war.joined(side)))
+        yield from (f"{earlier}{comma} {name}".lstrip() for name in names if fold(name) not in gone)
+
+
+def _names(cards: Cards, typed: str, separators: tuple[str, ...] = ("[,;]", "&| and ")) -> list[str]:
+    """The names in a list. A card's own name is never split."""
+    if not separators or cards.named(typed):
+        return [typed.strip()] * bool(typed.strip())
+    return [name for part in re.split(separators[0], typed) for name in _names(cards, part, separators[1:])]
+
+
+def _suggest_fallen(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    return war.sides[seat].fallen if seat else []
+
+
+def _bury(war: War, side: str, typed: str) -> str:
+    cards, faction = war.cards.named(typed), war.faction(side)
+    name = cards[0].name if cards else typed
+    if fold(name) in war.dead():
+        raise Refused(f"{name} is already among the fallen.")
+    if fold(name) in war.barred():
+        raise Refused(f"{name} is a Special Recruit who has not joined, and so can't have flown.")
+    if cards and not any(card.unique and card.type in _MORTAL for card in cards):
+        raise Refused(f"{name} is not unique to one pilot, crew member or ship, and can be fielded again.")
+    if cards and name not in _uniques(war.cards, faction):
+        raise Refused(
+            f"{name} does not fly for {side}. Each side records its own dead, so leave that to {enemy(side)}."
+        )
+    if len(name) > 60 or len(war.sides[side].fallen) >= MOST_FALLEN:
+        raise Refused(
+            f"A side's roll holds at most {MOST_FALLEN} names of up to 60 characters. Separate names by commas."
+        )
+    war.sides[side].fallen.append(name)
+    if cards:
+        return f"🪦 {bold(name)}"
+    close = near(name, _uniques(war.cards, faction))
+    hint = f" Did you mean {listing(close, 'or')}? {command('war revive')} takes a name back." if close else ""
+    return f"🪦 {bold(name)}, which is not in the card table, so bars no card.{hint}"
+
+
+class Casualty(Action[War]):
+    """Record a dead unique pilot, crew card or ship title."""
+
+    kind = "war casualty"
+
+    name: Annotated[str, Option("One or several. A unique who fled is alive", _suggest_living, "Who died", many=True)]
+
+    def apply(self, war: War, ctx: Context) -> None:
+        if fold(self.name) in ("none", "nobody", "noone", "no", "nobodydied"):
+            NobodyDied().apply(war, ctx)
+            return
+        lines = [_bury(war, ctx.seat, name) for name in _names(war.cards, self.name)]
+        if not lines:
+            raise Refused("Name whoever died.")
+        war.sides[ctx.seat].casualties_owed = ""
+        ctx.tell(EVERYONE, Card(title=f"Losses for {ctx.seat}", lines=lines, colour=COLOURS[ctx.seat]))
+
+
+class NobodyDied(Action[War]):
+    kind = "war nobody-died"
+    slash = False
+
+    def apply(self, war: War, ctx: Context) -> None:
+        if not war.sides[ctx.seat].casualties_owed:
+            raise Refused("Your losses for the last battle are already recorded.")
+        war.sides[ctx.seat].casualties_owed = ""
+        ctx.tell(only(ctx.seat), Card(title=f"Noted: no losses for {ctx.seat}"))
+
+
+class Revive(Action[War]):
+    """Take back a death that was recorded by mistake."""
+
+    kind = "war revive"
+
+    name: Annotated[str, Option("Who is alive after all", _suggest_fallen)]
+
+    def apply(self, war: War, ctx: Context) -> None:
+        fallen = war.sides[ctx.seat].fallen
+        name = match(self.name, fallen, "casualty of yours")
+        fallen.remove(name)
+        ctx.tell(EVERYONE, Card(title=f"Correction: {name} is alive", colour=COLOURS[ctx.seat]))
+
+
+_ANSWERS = (Answer("Nobody died", NobodyDied, style="success"), Answer("Record a death", Casualty, ask=("name",)))
+
+
+def prompts(war: War) -> Iterator[Prompt]:
+    # Left unanswered, this holds nothing up, and lapses to "nobody died" with the next result.
+    if owed := {name: side.casualties_owed for name, side in war.sides.items() if side.casualties_owed}:
+        text = "record any dead unique pilots, crew or ships"
+        yield Prompt(f"casualties-{max(owed.values())}", text, _ANSWERS, tuple(owed))

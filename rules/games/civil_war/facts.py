@@ -1,0 +1,96 @@
+"""What the GM can adjust, and what history and undo report."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from rules.core.context import Context
+from rules.core.fact import Fact, flag, number, one_of
+from rules.core.model import Refused
+from rules.core.words.text import command
+from rules.games.civil_war import major_victories, turns
+from rules.games.civil_war.board import SIDES
+from rules.games.civil_war.state import WINS, Recruit, War
+
+NEUTRAL, RUINED = "neutral", "out of play"
+
+
+def facts(war: War) -> Iterator[Fact]:
+    for name, side in war.sides.items():
+        yield number(name, "renown", side, "renown", 1, 99)
+        yield Fact(name, "systems", war.holds(name))
+        yield one_of(name, "base", side.base, list(war.systems), partial(_move_base, war, name))
+        yield flag(name, "enemy base found", side, "found_base")
+        yield number(name, "wins running", side, "wins_running", most=WINS - 1)
+        yield number(name, "wins in own turns", side, "own_turn_wins", most=WINS - 1)
+        yield number(name, "Major Victories banked", side, "banked", most=20)
+        yield number(name, "recruit chances", side, "chances", most=5)
+        for recruit in side.recruits:
+            choices = ("waiting", "joined", "locked")
+            yield one_of(name, f"recruit {recruit.name}", recruit.status, choices, partial(_set_recruit, war, recruit))
+        for dead in side.fallen:
+            yield Fact(name, dead, "dead", absent="alive")
+    for system in war.systems:
+        owner = RUINED if system in war.ruined else war.owners.get(system, NEUTRAL)
+        yield one_of(None, system, owner, (*SIDES, NEUTRAL, RUINED), partial(_set_owner, war, system))
+    if war.phase == "live":
+        yield one_of(
+            None, "side to attack", war.attacker.lower(), [s.lower() for s in SIDES], partial(_set_attacker, war)
+        )
+
+
+def _check_quiet(war: War) -> None:
+    if war.phase == "lobby":
+        raise Refused("The map can be adjusted once the campaign has started.")
+    if war.assault is not None:
+        raise Refused(f"First settle the open battle, or void it with {command('gm cancel')}.")
+
+
+def _set_owner(war: War, system: str, owner: str) -> None:
+    _check_quiet(war)
+    for name, side in war.sides.items():
+        if system == war.home(name) and owner != name:
+            raise Refused(f"{system} is the home of {name}, and stays theirs.")
+        if system == side.base and owner not in (name, NEUTRAL):
+            raise Refused(f"The {war.base_name(name)} is at {system}. Adjust that side's base first.")
+    war.owners.pop(system, None)
+    war.ruined = [name for name in war.ruined if name != system] + [system] * (owner == RUINED)
+    if owner in SIDES:
+        war.owners[system] = owner
+    for name, side in war.sides.items():
+        for recruit in side.recruits:
+            if recruit.system == system:
+                recruit.status = "waiting" if owner == NEUTRAL else "joined" if owner == name else "locked"
+
+
+def _move_base(war: War, side: str, system: str) -> None:
+    _check_quiet(war)
+    if system not in (*war.open_systems, *war.held_by(side), war.sides[side].base):
+        raise Refused(f"A base must be on a free neutral system or one of its own side's, and {system} is neither.")
+    war.sides[side].base = system
+
+
+def _set_recruit(war: War, recruit: Recruit, status: str) -> None:
+    if (status == "waiting") != (recruit.system in war.neutral):
+        raise Refused(f"A recruit waits for as long as their system is neutral. Adjust {recruit.system} instead.")
+    recruit.status = "waiting" if status == "waiting" else "joined" if status == "joined" else "locked"
+
+
+def _set_attacker(war: War, side: str) -> None:
+    _check_quiet(war)
+    war.attacker = side.title()
+
+
+def adjusted(war: War, ctx: Context) -> None:
+    """An adjustment can win the war, take away a decision's last option, or leave nothing to attack."""
+    if war.phase != "live" or any(turns.win_on_majority(war, side, ctx) for side in SIDES) or war.assault:
+        return
+    if war.decisions_owed:
+        for name, side in war.sides.items():
+            if not major_victories.targets(war, name):
+                side.major_victory_owed = ""
+        turns.pass_turn_when_settled(war, ctx)
+        return
+    war.turn_entry = ctx.entry
+    ctx.told[-1][0].card.lines += turns.open_hideouts(war)
+    if not war.neutral:
+        turns.final_battle(war, ctx)

@@ -1,0 +1,155 @@
+"""Assigning Special Recruits to systems, in the lobby."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from rules.core.action import Action, Option
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notice import EVERYONE, Card, Section
+from rules.core.prompt import Answer, Prompt
+from rules.core.words.names import find, fold, match
+from rules.core.words.text import command, listing
+from rules.games.civil_war.board import SIDES
+from rules.games.civil_war.renown import pilots_of
+from rules.games.civil_war.state import COLOURS, Recruit, War, enemy
+
+PER_SIDE = 5
+# Every system here is on both built-in maps.
+_FLAVOURFUL = {
+    "rebel": {
+        "Luke Skywalker": "Tatooine",
+        "Chewbacca": "Kashyyyk",
+        "Lando Calrissian": "Bespin",
+        "Han Solo": "Corellia",
+        "Wedge Antilles": "Yavin",
+    },
+    "imperial": {
+        "Darth Vader": "Hoth",
+        "Boba Fett": "Geonosis",
+        "Rear Admiral Chiraneau": "Endor",
+        "Soontir Fel": "Sullust",
+        "The Inquisitor": "Mandalore",
+    },
+    "scum": {
+        "Bossk": "Dagobah",
+        "Dengar": "Alderaan",
+        "IG-88B": "Dantooine",
+        "Prince Xizor": "Naboo",
+        "Fenn Rau": "Mandalore",
+    },
+}
+
+
+def _free_pilots(war: War, side: str) -> list[str]:
+    taken = {fold(recruit.name) for recruit in war.sides[enemy(side)].recruits}
+    pilots = pilots_of(war.cards, war.faction(side))
+    return list(dict.fromkeys(card.name for name, card in pilots if card.unique and name not in taken))
+
+
+def _section(war: War, side: str) -> Section:
+    lines = [f"{recruit.name} on {recruit.system}" for recruit in war.sides[side].recruits]
+    return Section(title=f"{side}: {len(lines)} of {PER_SIDE}", lines=lines or ["None yet"])
+
+
+def _check_on(war: War) -> None:
+    if not war.settings.recruits:
+        raise Refused(f"Special Recruits are off. The GM can turn recruits on with {command('campaign set')}.")
+
+
+def drop_misfits(war: War, ctx: Context) -> None:
+    """After a change of map, cards or faction."""
+    dropped = []
+    for name, side in war.sides.items():
+        pilots = _free_pilots(war, name)
+        fitting = [each for each in side.recruits if each.system in war.neutral and find(each.name, pilots)]
+        dropped += [each.name for each in side.recruits if each not in fitting]
+        side.recruits = fitting
+    if dropped:
+        ctx.told[-1][0].card.lines.append(f"These recruits no longer fit, and are dropped: {listing(dropped)}.")
+
+
+def _suggest_pilots(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    return _free_pilots(war, seat) if seat else []
+
+
+def _suggest_systems(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    taken = war.waiting(seat) if seat else {}
+    return [name for name in war.neutral if name not in taken]
+
+
+def _suggest_recruits(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+    return [recruit.name for recruit in war.sides[seat].recruits] if seat else []
+
+
+class AssignRecruit(Action[War]):
+    """Put one of your five Special Recruits on a system, before the start."""
+
+    kind = "war recruit"
+    phases = ("lobby",)
+
+    pilot: Annotated[str, Option("A unique pilot of your faction", _suggest_pilots, free=True)]
+    system: Annotated[str, Option("The neutral system where they wait", _suggest_systems)]
+
+    def apply(self, war: War, ctx: Context) -> None:
+        _check_on(war)
+        if taken := find(self.pilot, (recruit.name for recruit in war.sides[enemy(ctx.seat)].recruits)):
+            raise Refused(f"{taken} is already a recruit for {enemy(ctx.seat)}. Choose another pilot.")
+        pilot = match(self.pilot, _free_pilots(war, ctx.seat), f"unique {war.faction(ctx.seat).title()} pilot")
+        system = match(self.system, war.systems, "system")
+        if system in war.owners:
+            raise Refused(f"{system} is a home system, and takes no recruit. Choose a neutral one.")
+        others = [recruit for recruit in war.sides[ctx.seat].recruits if recruit.name != pilot]
+        if there := next((recruit.name for recruit in others if recruit.system == system), None):
+            raise Refused(f"{there} already waits on {system}. Choose another system, or use {command('war dismiss')}.")
+        if len(others) >= PER_SIDE:
+            raise Refused(f"You have all {PER_SIDE} recruits. Make room with {command('war dismiss')}.")
+        war.sides[ctx.seat].recruits = [*others, Recruit(name=pilot, system=system)]
+        card = Card(title=f"{pilot} waits on {system}", sections=[_section(war, ctx.seat)], colour=COLOURS[ctx.seat])
+        ctx.tell(EVERYONE, card)
+
+
+class DismissRecruit(Action[War]):
+    """Take one of your Special Recruits off the map, before the start."""
+
+    kind = "war dismiss"
+    phases = ("lobby",)
+
+    pilot: Annotated[str, Option("Which recruit", _suggest_recruits)]
+
+    def apply(self, war: War, ctx: Context) -> None:
+        side = war.sides[ctx.seat]
+        pilot = match(self.pilot, (recruit.name for recruit in side.recruits), "recruit of yours")
+        side.recruits = [recruit for recruit in side.recruits if recruit.name != pilot]
+        ctx.tell(EVERYONE, Card(title=f"{pilot} is no longer a recruit", sections=[_section(war, ctx.seat)]))
+
+
+class DealRecruits(Action[War]):
+    """Fill the empty places of both sides, keeping any recruits already chosen."""
+
+    kind = "war deal-recruits"
+    slash = False
+    by = "seat or gm"
+    phases = ("lobby",)
+
+    def apply(self, war: War, ctx: Context) -> None:
+        _check_on(war)
+        for side in SIDES:
+            recruits, pilots = war.sides[side].recruits, _free_pilots(war, side)
+            # A group's own map or cards may lack ours: then the best pilots take the emptiest systems.
+            usual = {find(name, pilots): system for name, system in _FLAVOURFUL[war.faction(side)].items()}
+            for pilot in dict.fromkeys([*filter(None, usual), *pilots]):
+                free = [name for name in war.neutral if name not in war.waiting(side)]
+                if len(recruits) == PER_SIDE or not free:
+                    break
+                if all(recruit.name != pilot for recruit in recruits):
+                    spare = min(free, key=lambda name: name in war.waiting(enemy(side)))
+                    recruits.append(Recruit(name=pilot, system=find(usual.get(pilot, ""), free) or spare))
+        lines = [f"Change your own with {command('war recruit')} and {command('war dismiss')}."]
+        ctx.tell(EVERYONE, Card(title="Special Recruits", lines=lines, sections=[_section(war, s) for s in SIDES]))
+
+
+def prompts(war: War) -> Iterator[Prompt]:
+    if war.phase == "lobby" and war.settings.recruits and any(len(war.recruits(side)) < PER_SIDE for side in SIDES):
+        text = f"Optional: deal Special Recruits, or pick your own with {command('war recruit')}"
+        yield Prompt("recruits", text, [Answer("Deal recruits", DealRecruits)], optional=True)

@@ -1,0 +1,83 @@
+"""Checking a squad against what its side may field."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated
+
+from rules.core.action import Option, Query
+from rules.core.context import Context
+from rules.core.notice import Card, Section, only
+from rules.core.prompt import Answer, Prompt
+from rules.core.upload import Upload
+from rules.core.words.names import fold
+from rules.core.words.text import bold, count, listing
+from rules.games.civil_war.state import War
+from rules.lists.cards import XCard
+from rules.lists.xws import Squad, brought
+
+
+def breaches(war: War, side: str, squad: Squad, limit: int) -> Iterator[str]:
+    faction, renown, dead, barred = war.faction(side), war.sides[side].renown, war.dead(), war.barred()
+    if squad.faction != faction:
+        yield f"The squad's faction is {squad.faction.title()}, and yours is {faction.title()}."
+    if squad.points > limit:
+        yield f"{squad.points} points is {squad.points - limit} over the limit of {limit}."
+    for missing in squad.unknown:
+        yield f"The card table has no {missing}, so it is not in the total."
+    fielded = [card for ship in squad.ships for card in (ship.pilot, *ship.upgrades)]
+    for card in fielded:
+        name = fold(card.name)
+        if name in dead:
+            yield f"{card.name} is dead."
+        elif name in barred:
+            fate = f"waits to be won on {barred[name].system}" if barred[name].status == "waiting" else "is locked"
+            yield f"{card.name} is a Special Recruit who {fate}."
+        if card.skill > renown and name not in war.joined(side):
+            yield f"{card.name} has Pilot Skill {card.skill}, above your Renown of {renown}."
+        if not card.serves(squad.faction) and not _maul_with_ezra(card, fielded):
+            yield f"{card.name} is for {listing(each.title() for each in card.factions)} squads only."
+    for ship in squad.ships:
+        for card in ship.upgrades:
+            if card.ships and fold(ship.pilot.ships[0]) not in map(fold, card.ships):
+                yield f"{card.name} does not fit a {ship.pilot.ships[0]}."
+    for name, times in Counter(card.name for card in fielded if card.unique).items():
+        if times > 1:
+            yield f"{name} is unique, and appears {times} times."
+
+
+def _maul_with_ezra(card: XCard, fielded: list[XCard]) -> bool:
+    """Maul's card lets him join any squad that has Ezra Bridger."""
+    return card.name == "Maul" and any(other.name == "Ezra Bridger" for other in fielded)
+
+
+class CheckSquad(Query[War]):
+    """Check an XWS squad against the points, your Renown, the dead and the recruits."""
+
+    kind = "war squad"
+    phases = ("lobby", "live")
+
+    file: Annotated[Upload | None, Option("The squad, exported from your builder as XWS")] = None
+    text: Annotated[str | None, Option("The XWS as text, in place of a file", label="Or paste it", long=True)] = None
+
+    def apply(self, war: War, ctx: Context) -> None:
+        squad = brought(self.file, self.text, war.table("cards"))
+        limit = war.assault.points if war.assault else war.points(3)
+        faults = list(dict.fromkeys(breaches(war, ctx.seat, squad, limit)))
+        against = "for this battle" if war.assault else "in the largest battle"
+        ships = [f"{ship.pilot.name} · {count(ship.points, 'point')}" for ship in squad.ships]
+        card = Card(
+            title=f"Not legal: {count(len(faults), 'breach', 'breaches')}" if faults else "This squad is legal",
+            lines=[f"{bold(f'{squad.points} points')}, of {limit} {against}.", *(f"❌ {fault}" for fault in faults)],
+            sections=[Section(title="Ships", lines=ships)],
+            colour=0xE5484D if faults else 0x46A758,
+        )
+        ctx.tell(only(ctx.seat), card)
+
+
+_CHECK = (Answer("Check a squad", CheckSquad, ask=("file", "text")),)
+
+
+def prompts(war: War) -> Iterator[Prompt]:
+    for battle in war.battles.values():
+        if battle.report is None:
+            yield Prompt(f"squad-{battle.id}", "", _CHECK, battle.seats, optional=True)

@@ -1,0 +1,171 @@
+"""The state of the war, and what can be read off it."""
+
+import re
+from functools import lru_cache
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from rules.core import state as core
+from rules.core.model import Model
+from rules.core.time.periods import Period
+from rules.core.words.names import fold
+from rules.games.civil_war.board import EMPIRE, REBELS, SIDES, System, board
+from rules.lists.cards import Cards, read_cards
+
+BASES = {REBELS: "Rebel base", EMPIRE: "Death Star"}
+COLOURS = {REBELS: 0xFF8A3D, EMPIRE: 0x5AB4FF}
+WINS = 3  # for a Major Victory
+
+
+@lru_cache(maxsize=256)
+def _points(sizes: str, most: int, symbols: int) -> int:
+    return min(int(sizes.split(", ")[min(max(symbols, 1), 3) - 1]), most)
+
+
+@lru_cache(maxsize=64)
+def _read_sizes(typed: str) -> str:
+    sizes = [int(size) for size in re.findall("[0-9]+", typed)]
+    if len(sizes) != 3 or sizes != sorted(sizes) or sizes[0] < 1 or sizes[2] > 9999 or re.search("[-.]", typed):
+        raise ValueError("give three sizes, smallest first, such as 100, 200, 300")
+    return ", ".join(map(str, sizes))
+
+
+class Settings(core.Settings):
+    fixed_at_start = ("first", "map", "scum")
+
+    first: Literal["coin", "rebels", "empire"] = Field(default="coin", description="Who has the first turn")
+    map: Literal["full", "short", "own"] = Field(default="full", description="32 systems, 16, or an uploaded list")
+    scum: Literal["none", "rebels", "empire"] = Field(default="none", description="The side played as Scum")
+    major_victories: bool = Field(default=True, description="Whether three wins running earn a Major Victory")
+    recruits: bool = Field(default=True, description="Whether Special Recruits are in play")
+    chances_keep: bool = Field(default=False, description="Whether a chance at a base or recruit keeps until used")
+    battle_sizes: Annotated[str, AfterValidator(_read_sizes)] = Field(
+        default="100, 200, 300", description="Points for 0-1, 2 and 3 symbols, up to max_points"
+    )
+    max_points: int = Field(default=300, ge=1, le=9999, description="The largest battle, for small collections")
+    turn: Period = Field(default="14 days", description="How long a turn may take before a nudge")
+
+
+class Recruit(Model):
+    name: str
+    system: str
+    status: Literal["waiting", "joined", "locked"] = "waiting"
+
+
+class Side(Model):
+    base: str
+    renown: int = 1
+    own_turn_wins: int = 0
+    wins_running: int = 0
+    banked: int = 0  # forfeited Major Victories, each of which cancels one of the enemy's
+    found_base: bool = False
+    chances: int = 0  # at a Special Recruit
+    recruits: list[Recruit] = []
+    fallen: list[str] = []
+    # Decisions that are owed, each as the entry that raised it.
+    casualties_owed: str = ""
+    relocation_owed: str = ""
+    major_victory_owed: str = ""
+
+
+class Assault(Model):
+    """What the open battle is about."""
+
+    kind: Literal["system", "base", "final"]
+    system: str
+    points: int
+
+
+class War(core.State):
+    settings: Settings
+    sides: dict[str, Side] = {}
+    turn: int = 0
+    attacker: str = REBELS
+    turn_entry: str = ""  # the entry since which the attacker has been free to choose
+    assault: Assault | None = None
+    owners: dict[str, str] = {}
+    ruined: list[str] = []
+
+    @property
+    def systems(self) -> dict[str, System]:
+        return board(self.table("board"))
+
+    @property
+    def cards(self) -> Cards:
+        return read_cards(self.table("cards"))
+
+    @property
+    def majority(self) -> int:
+        return (len(self.systems) - len(self.ruined)) // 2 + 1
+
+    @property
+    def neutral(self) -> list[str]:
+        return sorted(self.systems.keys() - self.owners.keys() - set(self.ruined))
+
+    @property
+    def open_systems(self) -> list[str]:
+        """Neutral systems where no base is hiding."""
+        bases = [side.base for side in self.sides.values()]
+        return [name for name in self.neutral if name not in bases]
+
+    @property
+    def decisions_owed(self) -> bool:
+        return any(side.relocation_owed or side.major_victory_owed for side in self.sides.values())
+
+    def held_by(self, side: str) -> list[str]:
+        return sorted(name for name, owner in self.owners.items() if owner == side)
+
+    def holds(self, side: str) -> int:
+        return list(self.owners.values()).count(side)
+
+    def home(self, side: str) -> str:
+        return next(name for name, system in self.systems.items() if system.home == side)
+
+    def faction(self, side: str) -> str:
+        if self.settings.scum == side.lower():
+            return "scum"
+        return "rebel" if side == REBELS else "imperial"
+
+    def label(self, side: str) -> str:
+        return f"{side} (Scum)" if self.faction(side) == "scum" else side
+
+    def base_name(self, side: str) -> str:
+        return "Scum base" if self.faction(side) == "scum" else BASES[side]
+
+    def points(self, symbols: int) -> int:
+        return _points(self.settings.battle_sizes, self.settings.max_points, symbols)
+
+    def sizes(self, name: str) -> tuple[int, int]:
+        """A system's battle size with its hexagon counted, and without."""
+        system = self.systems[name]
+        return self.points(system.symbols + system.hexagon), self.points(system.symbols)
+
+    def recruits(self, side: str) -> list[Recruit]:
+        return self.sides[side].recruits if self.settings.recruits else []
+
+    def waiting(self, side: str) -> dict[str, Recruit]:
+        """The side's recruits who can still be won, by system."""
+        return {recruit.system: recruit for recruit in self.recruits(side) if recruit.status == "waiting"}
+
+    def dead(self) -> set[str]:
+        return {fold(name) for side in self.sides.values() for name in side.fallen}
+
+    def barred(self) -> dict[str, Recruit]:
+        """Recruits of either side who may not be fielded, by folded name."""
+        return {fold(each.name): each for side in SIDES for each in self.recruits(side) if each.status != "joined"}
+
+    def joined(self, side: str) -> set[str]:
+        return {fold(recruit.name) for recruit in self.recruits(side) if recruit.status == "joined"}
+
+    def targets(self, side: str) -> list[str]:
+        """The systems that the side may attack."""
+        systems, waiting = self.open_systems, self.waiting(side)
+        if self.sides[side].chances:
+            return systems
+        # House: without a chance, a side's own recruits' systems are a last resort.
+        return [name for name in systems if name not in waiting] or systems
+
+
+def enemy(side: str) -> str:
+    return EMPIRE if side == REBELS else REBELS

@@ -1,0 +1,113 @@
+"""What exists to be bought or dealt: the Emporium's ships, and the cards under the names that are stored."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib import resources
+
+from rules.core.model import Refused
+from rules.core.words.names import fold, match
+from rules.lists.cards import Cards, XCard, read_cards
+from rules.lists.spreadsheets import Row, read_csv
+
+REBEL, IMPERIAL = "rebel", "imperial"
+NONE = "none"
+ELITE, CREW, TITLE, MODIFICATION = "Elite", "Crew", "Title", "Modification"
+SHIP_COLUMNS = {"name": ("ship", "ship type"), "cost": ("price", "gc"), "basic": (), "model": (), "also": ()}
+
+
+@dataclass(frozen=True, slots=True)
+class ShipType:
+    name: str
+    cost: int
+    basic: bool
+    model: str  # its name in the card table
+    also: tuple[str, ...]
+    size: str
+    bar: tuple[str, ...]
+
+
+@cache
+def built_in(table: str) -> str:
+    return resources.files(__package__).joinpath(f"{table}.csv").read_text("utf-8")
+
+
+def several(typed: str | None) -> list[str]:
+    return [part.strip() for part in re.split("[,;|\n]", typed or "") if part.strip()]
+
+
+class Catalogue:
+    def __init__(self, cards: Cards, ships: list[Row]) -> None:
+        self.pilots: dict[str, list[XCard]] = {}
+        for card in cards.pilots:
+            self.pilots.setdefault(card.ships[0], []).append(card)
+        self.imperials = {
+            model: imperial
+            for model, pilots in self.pilots.items()
+            if (imperial := [card for card in pilots if card.serves(IMPERIAL) and "huge" not in card.sizes])
+        }
+        self.aces = sorted({card.name for pilots in self.imperials.values() for card in pilots if card.unique})
+        self.upgrades: dict[str, XCard] = {}
+        self._upgrades: dict[str, list[str]] = {}
+        for card in cards.upgrades:
+            self._add_upgrade(card)
+        self._models = {fold(model): model for model in self.pilots}
+        self.ships: dict[str, ShipType] = {}
+        for row in ships:
+            self._add_ship(row)
+        self._ships = {fold(name): each for each in self.ships.values() for name in (each.model, *each.also)}
+        self._ships |= {fold(name): each for name, each in self.ships.items()}
+
+    def _add_upgrade(self, card: XCard) -> None:
+        """A second card of one name is told apart by its slot, or else by its id: “R2-D2 (Crew)”."""
+        namesakes, name = self._upgrades.setdefault(fold(card.name), []), card.name
+        if namesakes:
+            same_slot = any(self.upgrades[other].type == card.type for other in namesakes)
+            name += f" ({card.id.rpartition('-')[2] if same_slot else card.type})"
+            self._upgrades[fold(name)] = [name]
+        namesakes.append(name)
+        self.upgrades[name] = card
+
+    def _add_ship(self, row: Row) -> None:
+        name, also = row.text("name", required=True, most=40), tuple(several(row.text("also", most=400)))
+        if fold(name) in map(fold, self.ships):
+            raise row.fault(f"{name} is listed twice")
+        model = row.text("model") or name
+        model = next(filter(None, (self._models.get(fold(each)) for each in (model, name, *also))), model)
+        pilots = self.pilots.get(model, [])
+        plainest = min(pilots, key=lambda card: (card.unique, not card.serves(REBEL), card.points), default=None)
+        bar = [slot for slot in plainest.slots if slot not in (ELITE, TITLE, MODIFICATION)] if plainest else []
+        size = plainest.sizes[0] if plainest and plainest.sizes else "small"
+        cost = row.number("cost", 0, 999)
+        self.ships[name] = ShipType(name, cost, row.flag("basic"), model, also, size, (*bar, TITLE, MODIFICATION))
+
+    def find_ship(self, typed: str) -> ShipType | None:
+        return self._ships.get(fold(typed))
+
+    def ship(self, typed: str, offer: Iterable[str] | None = None) -> ShipType:
+        return self.find_ship(typed) or self.ships[match(typed, self.ships, "ship", offer)]
+
+    def find_model(self, typed: str) -> str | None:
+        return ship.model if (ship := self.find_ship(typed)) else self._models.get(fold(typed))
+
+    def namesakes(self, typed: str) -> list[str]:
+        """The upgrades that a name may mean."""
+        return self._upgrades.get(fold(typed), [])
+
+    def upgrade(self, typed: str) -> str:
+        return (self.namesakes(typed) or [match(typed, self.upgrades, "upgrade card")])[0]
+
+    def name_of(self, card: XCard) -> str:
+        return next(name for name in self.namesakes(card.name) if self.upgrades[name] == card)
+
+    def price(self, card: str) -> int:
+        return max(0, self.upgrades[card].points)
+
+
+@lru_cache(maxsize=16)
+def catalogue(cards: str, ships: str, name: str = "The ship table") -> Catalogue:
+    read = Catalogue(read_cards(cards), read_csv(name, ships, SHIP_COLUMNS, ("name", "cost")))
+    if not any(ship.basic for ship in read.ships.values()):
+        raise Refused(f"{name} has no basic ship to enlist in. Put yes in a column headed basic.")
+    return read

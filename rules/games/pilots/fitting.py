@@ -1,0 +1,160 @@
+"""Upgrade bars: what fits where, and where cards go when their ship or their slot does."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import count
+
+from rules.core.model import Refused
+from rules.core.words.names import find, match
+from rules.core.words.text import command, listing
+from rules.games.pilots.catalogue import CREW, ELITE, MODIFICATION, REBEL, TITLE, Catalogue, ShipType
+from rules.games.pilots.state import Pilot, Ship
+from rules.lists.cards import XCard
+
+ELITE_SKILL = 3
+MOST_SHIPS = 10
+ORDNANCE = ("Torpedo", "Missile", "Bomb")
+
+
+def barred(card: XCard, kind: ShipType, skill: int) -> str:
+    """Which of the card's own limits keeps it off this type of ship, if any does."""
+    if not card.serves(REBEL):
+        return f"it is for {listing(each.title() for each in card.factions)} pilots only"
+    if card.id == "r2d6":
+        return "it gives an Elite slot to a pilot who has none, and here that slot must be bought"
+    if card.ships and kind.model not in card.ships:
+        return f"it is for the {listing(card.ships, 'or', 4)} only"
+    if card.sizes and kind.size not in card.sizes:
+        return f"it is for {listing(card.sizes, 'or')} ships only"
+    if skill < (least := max(card.min_skill, ELITE_SKILL * (card.type == ELITE))):
+        return f"it takes Pilot Skill {least}"
+    return ""
+
+
+class Bay:
+    """A ship's upgrade bar, as its cards have changed it."""
+
+    def __init__(self, shop: Catalogue, ship: Ship, skill: int) -> None:
+        self.ship, self.kind, self._skill = ship, shop.ships[ship.type], skill
+        self.cards = [shop.upgrades[name] for name in ship.cards]
+        self.bar = Counter([*self.kind.bar, *(slot for card in self.cards for slot in card.grants)])
+        self.bar -= Counter(slot for card in self.cards for slot in card.removes)
+        self.free = self.bar - Counter(slot for card in self.cards for slot in _slots(card))
+
+    def fits(self, card: XCard) -> bool:
+        return self._has_room(card) and not self.misfit(card)
+
+    def misfit(self, card: XCard) -> str:
+        if why := barred(card, self.kind, self._skill):
+            return why
+        if not self.bar[card.type]:
+            return f"there is no {card.type} slot. The bar is {listing(self.bar.elements())}"
+        if not self._has_room(card):
+            held = [other.name for other in self.cards if other.type == card.type]
+            if len(_slots(card)) > 1:
+                return f"it takes {len(_slots(card))} {card.type} slots, and the ship has {self.free[card.type]} free"
+            return f"the {card.type} {'slots hold' if self.bar[card.type] > 1 else 'slot holds'} {listing(held)}"
+        if card in self.cards and (card.limited or card.type in (ELITE, MODIFICATION, TITLE)):
+            return "a ship may have only one"
+        if not all(self.bar[slot] for slot in card.needs):
+            return f"it needs {listing(card.needs)} slots"
+        together = [card, *self.cards]
+        ids = {each.id for each in together}
+        if "smugglingcompartment" in ids and any(each.type == MODIFICATION and each.points > 3 for each in together):
+            return "beside a Smuggling Compartment, a Modification may cost at most 3"
+        if "havoc" in ids and card.type == "Salvaged Astromech" and not card.unique:
+            return "Havoc takes only a unique Salvaged Astromech"
+        return ""
+
+    def _has_room(self, card: XCard) -> bool:
+        return self.free[card.type] + card.grants.count(card.type) >= len(_slots(card))
+
+
+def _slots(card: XCard) -> tuple[str, ...]:
+    return card.slots or (card.type,)
+
+
+def has_astromech(shop: Catalogue, ship: Ship) -> bool:
+    return any(shop.upgrades[name].type.endswith("Astromech") for name in ship.cards)
+
+
+def crew(shop: Catalogue, ship: Ship) -> list[str]:
+    return [name for name in ship.cards if shop.upgrades[name].type == CREW]
+
+
+def ordnance(shop: Catalogue, ship: Ship) -> list[str]:
+    """Refits take an ordnance slot and cost nothing, but can't be fired."""
+    return [name for name in ship.cards if shop.upgrades[name].type in ORDNANCE and shop.price(name)]
+
+
+def personal(shop: Catalogue, name: str) -> bool:
+    """Crew and elite cards are never traded in, and need no ship."""
+    return shop.upgrades[name].type in (CREW, ELITE)
+
+
+def add_ship(pilot: Pilot, kind: str, cards: Iterable[str] = (), *, first: bool = False) -> Ship:
+    if len(pilot.hangar) >= MOST_SHIPS:
+        raise Refused(f"A hangar holds at most {MOST_SHIPS} ships. Trade one in, with {command('pilot sell')}.")
+    taken = [ship.name for ship in pilot.hangar]
+    name = next(name for n in count(1) if (name := f"{kind} #{n}" if n > 1 else kind) not in taken)
+    ship = Ship(name=name, type=kind, cards=list(cards))
+    pilot.hangar.insert(0 if first else len(pilot.hangar), ship)
+    return ship
+
+
+def owned(shop: Catalogue, pilot: Pilot, typed: str) -> Ship | str:
+    """The pilot's ship or card of that name."""
+    cards = pilot.cards
+    card = find(typed, cards) or next((name for name in shop.namesakes(typed) if name in cards), None)
+    if found := card or pilot.find_ship(typed, shop):
+        return found
+    return match(typed, [*(ship.name for ship in pilot.hangar), *cards], "ship or card in that hangar")
+
+
+def take_out(pilot: Pilot, name: str, ships: Iterable[Ship] | None = None) -> Ship | None:
+    """Remove one copy, and return the ship that it was on. A spare goes before one that is being flown."""
+    if ships is None and name in pilot.reserve:
+        pilot.reserve.remove(name)
+        return None
+    ship = next(ship for ship in (reversed(pilot.hangar) if ships is None else ships) if name in ship.cards)
+    ship.cards.remove(name)
+    return ship
+
+
+def rehome(
+    shop: Catalogue, pilot: Pilot, loose: Iterable[str] = (), first: Ship | None = None
+) -> tuple[list[str], list[str]]:
+    """Find places for loose cards, and for any that have lost their slot. Returns the news, and the cards left over."""
+    left = list(loose)
+    for ship in pilot.hangar:
+        fitted, ship.cards = ship.cards, []
+        left += _load(shop, ship, pilot.skill, fitted)
+    news = []
+    for ship in sorted(pilot.hangar, key=lambda ship: ship is not first):
+        before = len(ship.cards)
+        # A card that takes a slot away would unseat others, so only its owner fits one to a loaded ship.
+        choosy = [name for name in left if shop.upgrades[name].removes and before]
+        left = choosy + _load(shop, ship, pilot.skill, [name for name in left if name not in choosy])
+        if moved := ship.cards[before:]:
+            news.append(f"Moved to the {ship.name}: {listing(moved)}.")
+    if waiting := [name for name in left if personal(shop, name)]:
+        pilot.reserve += waiting
+        news.append(f"In reserve: {listing(waiting)}.")
+    return news, [name for name in left if name not in waiting]
+
+
+def _load(shop: Catalogue, ship: Ship, skill: int, names: list[str]) -> list[str]:
+    """Fit as many as will go, and return the rest. Cards that change the bar go first, and then the dearest."""
+
+    def order(name: str) -> tuple[bool, bool, int]:
+        card = shop.upgrades[name]
+        return not card.removes, not card.grants, -card.points
+
+    left = sorted(names, key=order)
+    while left:
+        bay = Bay(shop, ship, skill)
+        if (name := next((name for name in left if bay.fits(shop.upgrades[name])), None)) is None:
+            break
+        left.remove(name)
+        ship.cards.append(name)
+    return left

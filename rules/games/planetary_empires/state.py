@@ -1,0 +1,240 @@
+"""The state of the planet. Terrain and force pools are tables, and a unit appears here only once it has a history."""
+
+from datetime import datetime
+from operator import countOf
+from typing import Literal
+
+from rules.core import state as core
+from rules.core.model import Model
+from rules.games.planetary_empires import board, hexes, pool
+from rules.games.planetary_empires.charts import CEASEFIRES, Structure, per_cent
+from rules.games.planetary_empires.pool import Unit
+from rules.games.planetary_empires.settings import Settings
+
+CONSTRUCTION, SLOT, GRACE = "construction", "slot", "debrief"  # timers
+
+
+class Absence(Model):
+    why: Literal["destroyed", "dead", "withdrew", "hunting rebels"]
+    since: int  # the first round that it misses
+    back: int
+
+
+class Wound(Model):
+    lost: int = 0
+    printed: int | None = None  # the attribute's value in the codex, asked for when it is first hit
+
+
+class Warlord(Model):
+    unit: str = ""
+    trait: str = ""
+    may_reroll: bool = True
+
+
+class Hire(Model):
+    name: str
+    points: int
+    source: str
+    cost: int
+    heroes: list[str] = []  # who earned its discount, and must be in the battle
+
+
+class Queue(Model):
+    """What to declare when the army's slot comes."""
+
+    id: str
+    targets: list[str]
+    points: int | None = None
+    type: str | None = None
+
+
+class Army(Model):
+    banner: int  # its colour and emblem on the map
+    mustering: bool = True  # its pool can still change
+    gp: int = 0
+    wins: int = 0
+    ceasefires: int = CEASEFIRES
+    master: str | None = None
+    lost_to: str | None = None  # who last took a hex from it, this round
+    warlord: Warlord = Warlord()
+    # By unit, then by advance: the codex or asset chosen, for the two that take one.
+    advances: dict[str, dict[str, str]] = {}
+    absences: dict[str, Absence] = {}
+    wounds: dict[str, dict[str, Wound]] = {}
+    revered: Literal["never", "taken", "bearer lost"] = "never"
+    hated_in: list[str] = []  # hexes in Full Rebellion against it
+    betrayed_to: list[str] = []  # enemies who have learned of its structures
+    # For this round only.
+    hires: list[Hire] = []
+    shaken: list[str] = []  # heroes who may not advance
+    queue: Queue | None = None
+    plan: tuple[str, Structure] | None = None  # a hex and a structure that wait for their builders
+
+
+class Project(Model):
+    seat: str
+    structure: Structure
+    builders: list[str]
+    razed: bool = False
+
+
+class Loan(Model):
+    id: str
+    borrower: str
+    owner: str
+    unit: str
+    hero: str
+    fee: int
+    agreed: bool = False
+
+
+class Attack(Model):
+    attacker: str
+    hex: str
+    origin: str
+    defender: str | None = None
+    outcome: Literal["open", "taken", "held", "withdrawn"] = "open"
+
+
+class Fight(Model):
+    """What an open battle is about."""
+
+    hex: str
+    attacker: str
+    defender: str | None = None
+    stand_in: str | None = None  # the subordinate who defends instead
+    points: int
+    type: str = "standard"
+    special: str = ""
+    terms_owed: bool = False
+    structure: str = ""  # the one in use, and what it does
+    locals: Literal["", "Full Rebellion", "Major Unrest", "Minor Unrest", "Tyranids", "Orks"] = ""
+    rival: str | None = None  # who may lead a Full Rebellion, or does if there is a detachment
+    detachment: list[str] = []
+    loans: list[Loan] = []
+
+    @property
+    def defending(self) -> str | None:
+        return self.stand_in or self.defender
+
+
+class Debrief(Model):
+    """One army's paperwork for one battle."""
+
+    id: str
+    seat: str
+    hex: str
+    step: Literal["defeat", "losses", "heroes", "claim", "advance", "pick"]
+    enemy: str | None = None  # the army that would hold its captives
+    opponent: str | None = None  # the player across the table, who may only have played the locals
+    cedes_to: str | None = None  # who takes its extra hex
+    holder: str | None = None  # whose land it fought for, where that is not its own
+    only: list[str] | None = None  # the units that took part, if not the whole pool
+    beaten: bool = False
+    may_advance: bool = True
+    may_claim: bool = False
+    wiped_out: bool = False
+    slain: list[str] = []  # heroes who have yet to roll
+    barred: list[str] = []  # units that may not take the advance
+    escaped: list[str] = []  # heroes who may, even after a wipe-out
+    pick: tuple[str, str] | None = None  # the unit and the category of a free pick
+
+
+class Cession(Model):
+    """The extra hex that a wiped-out army owes."""
+
+    id: str
+    seat: str
+    near: str
+    to: str | None
+
+
+class Ordeal(Model):
+    """A hero who is captured or wounded, until that is settled."""
+
+    id: str
+    seat: str
+    hero: str
+    round: int
+    step: Literal["rescue", "protect", "enemy protects", "roll", "value"]
+    enemy: str | None = None  # the captor, or the player across the table
+    protected: list[str] = []
+    hit: str = ""
+
+
+class Round(Model):
+    number: int = 0
+    began: datetime | None = None
+    stage: Literal["construction", "declarations", "battles"] = "construction"
+    initiative: list[str] = []
+    unready: list[str] = []
+    to_declare: list[str] = []
+    slot: str = ""  # the id of the open slot, which is the first of `to_declare`
+    passed: list[str] = []
+    reopened: list[str] = []  # defenders whose attacker withdrew
+    attacks: list[Attack] = []
+    projects: dict[str, Project] = {}
+    sabotaged: list[str] = []
+    former: dict[str, str | None] = {}  # the owner at the start of the round, of each hex that has changed hands
+
+    def drop(self, seat: str) -> None:
+        """Wait no more for an army that has left, or that now serves another."""
+        if self.to_declare[:1] == [seat]:
+            self.slot = ""
+        for seats in (self.initiative, self.unready, self.to_declare, self.passed):
+            seats[:] = [each for each in seats if each != seat]
+
+
+class Planet(core.State):
+    settings: Settings
+    # How the map is made while players join. With no seed, it is the GM's own and is left alone.
+    seed: int | None = None
+    size: int | None = None
+    starts: dict[str, str] = {}  # start hexes, each with the name of its player if that is settled
+    armies: dict[str, Army] = {}
+    owners: dict[str, str] = {}
+    structures: dict[str, Structure] = {}
+    round: Round = Round()
+    fights: dict[str, Fight] = {}  # by battle
+    debriefs: list[Debrief] = []
+    cessions: list[Cession] = []
+    ordeals: list[Ordeal] = []
+
+    @property
+    def land(self) -> dict[str, str]:
+        """Each hex's terrain."""
+        return board.terrain(self.table("board"))
+
+    @property
+    def to_win(self) -> int:
+        return max(2, per_cent(len(self.land), self.settings.victory_share))
+
+    @property
+    def sovereigns(self) -> list[str]:
+        return [seat for seat, army in self.armies.items() if army.master is None]
+
+    def pool_table(self, seat: str) -> str:
+        digest = self.tables.get(f"pool {seat}")
+        return self.texts()[digest] if digest else "[]"
+
+    def pool(self, seat: str) -> dict[str, Unit]:
+        return pool.units(self.pool_table(seat))
+
+    def pool_points(self, seat: str) -> int:
+        return pool.points(self.pool_table(seat))
+
+    def held_by(self, seat: str) -> list[str]:
+        return hexes.in_order([name for name, owner in self.owners.items() if owner == seat])
+
+    def subordinates(self, seat: str) -> list[str]:
+        return [name for name, army in self.armies.items() if army.master == seat]
+
+    def under_attack(self, name: str) -> bool:
+        return any(fight.hex == name for fight in self.fights.values())
+
+    def score(self, seat: str) -> tuple[int, int]:
+        return countOf(self.owners.values(), seat), self.armies[seat].wins
+
+    def place(self, name: str) -> str:
+        """`the town at C4`."""
+        return f"the {self.land[name]} at {name}"

@@ -1,0 +1,1 @@
+"""What users bring: spreadsheets, squad files and card tables."""

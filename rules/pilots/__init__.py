@@ -1,5 +1,0 @@
-"""Pilot careers: Jemima Fawr's X-Wing campaign, in which Rebel pilots fly together against the GM."""
-
-from rules.pilots.ruleset import Pilots
-
-RULESET = Pilots()

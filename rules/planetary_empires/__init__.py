@@ -1,5 +1,0 @@
-"""Planetary Empires: a hex-map campaign for Warhammer 40,000."""
-
-from rules.planetary_empires.ruleset import PlanetaryEmpires
-
-RULESET = PlanetaryEmpires()

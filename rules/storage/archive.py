@@ -1,0 +1,152 @@
+"""The export file: gzipped JSON Lines. docs/export.md describes it."""
+
+import gzip
+import hashlib
+import io
+import json
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field, ValidationError
+from pydantic_core import to_json
+
+from rules.core.engine import Position
+from rules.core.model import Model, Refused, first_fault
+from rules.core.notice import Notice
+from rules.core.state import digest_of
+from rules.core.undo.journal import Deed, Entry, as_told
+from rules.core.undo.replay import actions_of
+from rules.core.words.text import clean, shorten
+from rules.games.registry import RULESETS
+from rules.storage.schema import FORMAT
+
+MOST_BYTES = 10 * 2**20
+MOST_UNPACKED = 100 * 2**20
+MOST_ENTRIES = 50_000
+
+
+class Header(Model):
+    adjutant: int
+    ruleset: str
+    secrets: list[str] = Field(min_length=1)  # in hex, oldest first; none is still in use
+    numbers: dict[str, int]
+    members: int = Field(ge=1, le=10_000)
+    texts: dict[str, str]
+
+
+class Line(Deed):
+    notices: list[Notice]
+
+
+class Footer(Model):
+    state: dict[str, Any]
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Archive:
+    position: Position
+    entries: list[Entry]
+    secrets: list[bytes]
+    members: int  # how many keys are in use. Nobody's id or name is exported
+
+
+def write(archive: Archive) -> bytes:
+    position = archive.position
+    header = Header(
+        adjutant=FORMAT,
+        ruleset=position.rules.key,
+        secrets=[secret.hex() for secret in archive.secrets],
+        numbers=dict(position.numbers),
+        members=archive.members,
+        texts={digest: position.state.table(name) for name, digest in position.state.tables.items()},
+    )
+    lines = (b'%s,"notices":%s}\n' % (to_json(entry)[:-1], entry.told) for entry in archive.entries)
+    body = b"".join((to_json(header), b"\n", *lines))
+    state = json.loads(position.snapshot)
+    text = body + to_json(Footer(state=state, sha256=hashlib.sha256(body + to_json(state)).hexdigest())) + b"\n"
+    data = gzip.compress(text, 6, mtime=0)
+    if len(data) > MOST_BYTES or len(text) > MOST_UNPACKED or len(archive.entries) > MOST_ENTRIES:
+        raise Refused("This campaign is too large to export. Whoever runs the bot can copy it with adjutant backup.")
+    return data
+
+
+def _damaged(why: str) -> Refused:
+    return Refused(f"That export is damaged, so none of it was used: {shorten(clean(why), 300)}.")
+
+
+def _unpack(data: bytes) -> list[bytes]:
+    # Some browsers unpack a download.
+    source = io.BytesIO(data) if data.startswith(b"{") else gzip.GzipFile(fileobj=io.BytesIO(data))
+    try:
+        text = source.read(MOST_UNPACKED + 1)
+    except gzip.BadGzipFile as error:
+        if not data.startswith(b"\x1f\x8b"):
+            raise Refused("That is not an Adjutant export. An export's name ends in .jsonl.gz.") from None
+        raise _damaged(str(error)) from None
+    except (EOFError, zlib.error):
+        raise _damaged("it is cut short or corrupt") from None
+    if len(text) > MOST_UNPACKED or text.count(b"\n") > MOST_ENTRIES + 2:
+        raise Refused(f"An export may unpack to at most {MOST_UNPACKED // 2**20} MiB and {MOST_ENTRIES} entries.")
+    return text.splitlines()
+
+
+def read(data: bytes) -> Archive:
+    """The whole file, checked, or a refusal with the cause."""
+    lines = _unpack(data)
+    if len(lines) < 3 or not lines[0].startswith(b'{"adjutant":'):
+        raise Refused("That is not a whole Adjutant export.")
+    if not lines[0].startswith(b'{"adjutant":%d,' % FORMAT):
+        raise Refused(f"That export is from a newer Adjutant: this one reads format {FORMAT}. Upgrade it first.")
+    where = "line 1"
+    try:
+        header = Header.model_validate_json(lines[0])
+        where = "the last line"
+        footer = Footer.model_validate_json(lines[-1])
+        snapshot = to_json(footer.state)
+        if hashlib.sha256(b"\n".join(lines[:-1]) + b"\n" + snapshot).hexdigest() != footer.sha256:
+            raise _damaged("its checksum does not match, so something in it has been changed or lost")
+        if header.ruleset not in RULESETS:
+            raise Refused(
+                f"That export is of a game that this bot does not have: {shorten(clean(header.ruleset), 40)}."
+            )
+        entries = []
+        for number, line in enumerate(lines[1:-1], 2):
+            where = f"line {number}"
+            fields = dict(Line.model_validate_json(line))
+            entries.append(Entry(told=as_told(fields.pop("notices")), **fields))
+            actions_of(RULESETS[header.ruleset])[entries[-1].kind].model_validate_json(to_json(entries[-1].action))
+        where = "the final state"
+        position = Position.load(RULESETS[header.ruleset], snapshot, header.texts, header.numbers)
+        archive = Archive(position, entries, [bytes.fromhex(each) for each in header.secrets], header.members)
+        _check(archive)
+    except ValidationError as error:
+        raise _damaged("in {}, at {}, {}".format(where, *first_fault(error))) from None
+    except (LookupError, ValueError, TypeError, ArithmeticError, AssertionError, StopIteration) as error:
+        raise _damaged(f"{where} refers to something that is not there ({error})") from None
+    return archive
+
+
+def _check(archive: Archive) -> None:
+    position, labels = archive.position, [entry.label for entry in archive.entries]
+    rules, state = position.rules, position.state
+    issued = {
+        f"{own}-{n}" if own else str(n)
+        for own, last in position.numbers.items()
+        for n in range(1, min(last, MOST_ENTRIES) + 1)
+    }
+    if len(set(labels)) != len(labels) or set(labels) != issued:
+        raise _damaged("entries are missing or repeated")
+    if any(digest_of(text) != digest for digest, text in state.texts().items()):
+        raise _damaged("a map or table does not match its digest")
+    for entry in archive.entries:
+        if entry.kind == "undo" and not {entry.action["target"], entry.action["start"]} <= issued:
+            raise _damaged(f"entry {entry.label} undoes one that is not there")
+    # Whatever can be shown can be played on.
+    view = rules.view(state, None, True)
+    rules.standings(view), rules.map(view, None), list(rules.facts(view))
+    for seat in state.seats:
+        rules.roster(view, seat)
+    for prompt in position.prompts:
+        prompt.members(state), prompt.shown(state)

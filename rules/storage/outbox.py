@@ -1,0 +1,44 @@
+"""Keeping track of posts: which are still to be sent, and which have buttons to take away."""
+
+from rules.core.notice import Ask
+from rules.storage.campaign import Campaign, Post
+from rules.storage.database import Database
+
+_ROW = "WHERE campaign = ? AND nonce = ?"
+
+
+def live_asks(campaign: Campaign, post: Post) -> list[Ask]:
+    """The post's prompts, with only the buttons that still work."""
+    asks = []
+    for ask in post.notice.asks:
+        if prompt := campaign.position.by_token.get(ask.prompt):
+            keys = {answer.key for answer in prompt.offered(campaign.state)}
+            buttons = [button for button in ask.buttons if button.key in keys]
+            asks.append(ask if len(buttons) == len(ask.buttons) else ask.model_copy(update={"buttons": buttons}))
+    return asks
+
+
+class Outbox:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def waiting(self) -> list[int]:
+        """The campaigns that have posts to send."""
+        async with self._db.lock:
+            return [id_ for (id_,) in await self._db.rows("SELECT DISTINCT campaign FROM outbox WHERE message IS NULL")]
+
+    def shown(self, campaign: Campaign, post: Post, message: int | None, asks: list[Ask]) -> None:
+        """Record that the post stands in the channel with these buttons."""
+        if message is None or not any(ask.buttons for ask in asks):
+            self.forget(campaign, post)
+            return
+        post.message, post.notice.asks = message, asks
+        notice = post.notice.model_dump_json(exclude={"card": {"picture", "file", "lines", "sections"}})
+        self._db.later(f"UPDATE outbox SET message = ?, notice = ? {_ROW}", message, notice, campaign.id, post.nonce)
+
+    def forget(self, campaign: Campaign, post: Post) -> None:
+        campaign.posts = [other for other in campaign.posts if other is not post]
+        self._db.later(f"DELETE FROM outbox {_ROW}", campaign.id, post.nonce)
+
+    async def save(self) -> None:
+        await self._db.settle()

@@ -1,0 +1,57 @@
+"""Checking an export's dice against the seals that were posted."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from rules.core.lifecycle import Create, Export, Import
+from rules.core.rolls import Roll, derive, die_named, seal
+from rules.core.undo.corrections import Undo
+from rules.core.undo.journal import Entry
+from rules.storage.archive import Archive
+
+_SEALING = (Create.kind, Export.kind, Import.kind)
+
+
+@dataclass
+class Verdict:
+    seals: list[tuple[Entry, str]] = field(default_factory=list)  # each with the entry that posted it
+    checked: int = 0
+    table: int = 0
+    faults: list[str] = field(default_factory=list)
+
+
+def verify(archive: Archive) -> Verdict:
+    verdict, secrets = Verdict(), {seal(secret): secret for secret in archive.secrets}
+    posted: dict[str, bytes] = {}
+    seen: dict[tuple[str, str], set[int]] = defaultdict(set)
+    for entry in archive.entries:
+        if entry.kind in _SEALING:
+            for each in re.findall(r"\b[0-9a-f]{64}$", entry.notices[0].card.lines[-1] if entry.notices else ""):
+                verdict.seals.append((entry, each))
+                if each in secrets:
+                    posted[each[:8]] = secrets[each]
+                else:
+                    verdict.faults.append(f"#{entry.label}: no secret in the file matches the seal that it posted")
+        replayed = Undo.model_validate(entry.action).thrown.values() if entry.kind == Undo.kind else ()
+        for roll in (*entry.rolls, *(roll for rolls in replayed for roll in rolls)):
+            if roll.occurrence is None:
+                verdict.table += len(roll.faces)
+                continue
+            verdict.checked += len(roll.faces)
+            seen[roll.purpose, roll.subject].add(roll.occurrence)
+            if not _matches(roll, roll.occurrence, posted):
+                verdict.faults.append(
+                    f"#{entry.label}: {' '.join(roll.faces)} for {roll.purpose} is not what the secret gives"
+                )
+    for (purpose, subject), occurrences in seen.items():
+        if occurrences != set(range(len(occurrences))):
+            verdict.faults.append(f"A roll for {purpose} ({subject}) was skipped")
+    return verdict
+
+
+def _matches(roll: Roll, occurrence: int, posted: dict[str, bytes]) -> bool:
+    die, secret = die_named(roll.die), posted.get(roll.seal)
+    if die is None or secret is None:
+        return False
+    return roll.faces == derive(secret, roll.purpose, roll.subject, occurrence, die, len(roll.faces))

@@ -1,0 +1,118 @@
+"""A war on the engine alone, on a small map whose distances can be counted by eye.
+
+Redhome - Near - Storinal - Far - Bluehome - Rim      Goldhome - Side - Storinal
+   |
+ Wild (a neutral colony)
+"""
+
+import re
+
+from rules.core.lifecycle import Start
+from rules.core.settings import Set
+from rules.core.upload import Upload
+from rules.games.imperial_storm import RULESET, units
+from rules.games.imperial_storm.buying import Buy
+from rules.games.imperial_storm.orders import Move
+from rules.games.imperial_storm.results import Losses, Publish, Result
+from rules.games.imperial_storm.scenario_file import built_in
+from rules.games.imperial_storm.situation import Report
+from rules.games.imperial_storm.turns import Submit
+from tests.harness.table import GM, Table, words
+
+MAP = """
+region = [
+  { name = "Redhome", x = 0, y = 50, planet = "colony", lanes = "Near, Wild" },
+  { name = "Wild", x = 0, y = 90, planet = "colony" },
+  { name = "Near", x = 20, y = 50 },
+  { name = "Storinal", x = 40, y = 50, planet = "industrial", lanes = "Near, Far, Side" },
+  { name = "Far", x = 60, y = 50 },
+  { name = "Bluehome", x = 80, y = 50, planet = "colony", lanes = "Far, Rim" },
+  { name = "Rim", x = 100, y = 50 },
+  { name = "Side", x = 40, y = 30 },
+  { name = "Goldhome", x = 40, y = 0, planet = "colony", lanes = "Side" },
+]
+start = [
+  { teams = 2, team = "Red", home = "Redhome" },
+  { teams = 2, team = "Blue", home = "Bluehome", planets = "Storinal" },
+  { teams = 3, team = "Red", home = "Redhome" },
+  { teams = 3, team = "Blue", home = "Bluehome", planets = "Storinal" },
+  { teams = 3, team = "Gold", home = "Goldhome" },
+]
+task_force = [{ fleet = "Picket", craft = "Corvette" }]
+"""
+SCENARIO = built_in().partition("\n# x and y")[0] + MAP
+
+
+def upload(text, name="ours.toml"):
+    return Upload(name=name, data=text.encode())
+
+
+class Game(Table):
+    """Each fleet is a shopping list. Its ships form Alpha, at home unless it begins `Storinal:`."""
+
+    def __init__(self, red="", blue="", gold=None, *, scenario=SCENARIO, seed=0, start=True, **settings):
+        super().__init__(RULESET, seed=seed, start=False, file=upload(scenario))
+        fleets = {"Red": red, "Blue": blue} | ({} if gold is None else {"Gold": gold})
+        for name, value in (settings | ({} if gold is None else {"teams": 3})).items():
+            self.do(GM, Set, setting=name, value=str(value))
+        for seat, fleet in fleets.items():
+            self.press(seat, f"Join {seat}")
+            at, _, items = fleet.rpartition(": ")
+            for number, item in re.findall(r"(?:(\d+) )?(\w[^,]*)", items):
+                self.do(seat, Buy, item=item, at=at or None, number=int(number or 1))
+        if start:
+            self.do(GM, Start)
+
+    def team(self, seat):
+        return self.state.teams[seat]
+
+    def move(self, seat, to, force="Alpha"):
+        return self.do(seat, Move, force=force, to=to)
+
+    def turn(self, times=1):
+        for _ in range(times):
+            for seat in self.state.seats:
+                self.do(seat, Submit)
+
+    def where(self, seat, force="Alpha"):
+        return self.team(seat).forces[force].region
+
+    def worth(self, seat):
+        return units.fleet_value(self.state.scenario, self.team(seat))
+
+    def report(self, seat):
+        return words(self.do(seat, Report).notices[0].card)
+
+    def choices(self, seat):
+        return [label for label in self.owed_by(seat) if label != "Ready"]
+
+    def withdraw(self, seat):
+        self.press(seat, "Withdraw")
+        return self.press(seat, "Confirm withdrawal")
+
+    def fight(self, winner, battle=None, **losses):
+        """Everyone who has not chosen fights, and the GM publishes the result."""
+        for seat in self.state.seats:
+            if "Fight" in self.choices(seat):
+                self.press(seat, "Fight")
+        battle = battle or next(iter(self.state.contacts))
+        self.do(GM, Result, winner=winner, battle=battle)
+        self.do(GM, Losses, battle=battle, **losses)
+        return self.do(GM, Publish, battle=battle)
+
+    def arrange(self, change):
+        """Set a position up directly, where playing to it would take a whole war."""
+        position = self.last.position
+        state = position.state.model_copy(deep=True)
+        change(state)
+        loaded = type(position).load(RULESET, state.model_dump_json().encode(), state.texts(), position.numbers)
+        self.last = type(self.last)(loaded, "", None, [])
+
+
+def clash(red, blue, **options):
+    """Red has come from Near to Storinal, where Blue was waiting. It is turn 2, and play is halted."""
+    game = Game(red, f"Storinal: {blue}", **options)
+    game.move("Red", "Storinal")
+    game.turn(2)
+    assert game.state.halted
+    return game

@@ -1,0 +1,162 @@
+"""The GM's adjustments, and what a replay may land on."""
+
+from dataclasses import replace
+
+import pytest
+
+from rules.core import engine
+from rules.core.battles.results import Cancel
+from rules.core.model import Refused
+from rules.core.undo.corrections import Adjust
+from rules.core.words.names import fold
+from rules.games.necromunda import RULESET
+from rules.games.necromunda.challenges import Challenge
+from rules.games.necromunda.doctors import Doctor
+from rules.games.necromunda.equaliser import Equalise
+from rules.games.necromunda.fighters import EditFighter, Hire, Spend
+from rules.games.necromunda.income import Income
+from rules.games.necromunda.injuries import Injury
+from rules.games.necromunda.spoils import Rewards
+from rules.games.necromunda.takeovers import AttackTerritory
+from tests.games.necromunda.game import A, B, C, Game
+from tests.harness.table import GM, plain
+
+
+def adjust(game, what, value, seat=A):
+    game.do(GM, Adjust, seat=seat, what=what, value=str(value), reason="A mistake")
+    return game
+
+
+def refusal(game, what, value, seat=A):
+    return game.refusal(GM, Adjust, seat=seat, what=what, value=str(value), reason="A mistake")
+
+
+def replayed_on(position, game):
+    """Why the game's last move can't be made again on an earlier position."""
+    with pytest.raises(Refused) as refused:
+        engine.play(replace(position, numbers=game.moves[-2][1].position.numbers), game.moves[-1][0], game.secret)
+    return str(refused.value)
+
+
+def test_every_column_of_the_standings_is_a_fact():
+    game = adjust(adjust(adjust(Game(), "credits", "+40"), "reputation", 7), "rating", 1200)
+    facts = {fact.what: fact.value for fact in RULESET.facts(game.state) if fact.seat == A}
+    table = RULESET.standings(game.state)
+    assert [facts[column] for column in table.columns[1:]] == table.rows[0][1:] == [1200, 40, 7, 3]
+    assert "from 0" in refusal(game, "credits", -41)
+
+
+def test_no_two_facts_of_a_gang_share_a_name():
+    game = Game()
+    for name in ("🔥", "💀", "Mine", "credits"):
+        game.do(A, Hire, name=name, cost=0)
+    names = [fold(fact.what) for fact in RULESET.facts(game.state) if fact.seat in (A, None)]
+    assert len(names) == len(set(names))
+
+
+def test_a_listed_gangs_rating_follows_its_fighters():
+    game = Game().listed()
+    assert "alone cost 1000" in refusal(game, "rating", 900)
+    assert adjust(game, "cost of Krag", -50)[A].rating == 950
+    assert adjust(game, "fighter Krag", "dead")[A].rating == 700 and "rating: 950 → 700" in game.said
+
+
+def test_a_territory_is_given_and_taken_but_not_while_it_is_fought_over():
+    game = adjust(adjust(Game(), "territory Toxic dump", "none"), "territory Guild contact", "held")
+    assert game.fight().collect() == 10 + 10 + 10 + 30
+    game.do(B, AttackTerritory, opponent=A, territory="Guild contact")
+    assert f"{B} are after" in refusal(game, "territory Guild contact", "none")
+
+
+def test_a_takeover_is_struck_out_with_its_stake_and_attempt():
+    game = Game(a=1300)
+    game.do(A, AttackTerritory, opponent=B, territory="Water still")
+    assert game[A].reputation == 0 and "still open" in refusal(game, "takeover this cycle", "none")
+    adjust(game, f"takeover from {B}", "none").press(B, "Accept")
+    assert (game[A].reputation, game[A].tried) == (1, {}) and "Water still" in game.settle().holds(B)
+
+
+def test_a_side_battle_becomes_a_main_one_and_takes_the_slot():
+    game = adjust(Game().open(side=True), "main battles left", 0)
+    assert "no main battle left" in refusal(game, f"battle with {B}", "main")
+    adjust(adjust(game, "main battles left", 2), f"battle with {B}", "main")
+    assert game.state.mains_left(A) == 1 and game.settle().collect() == 40
+
+
+def test_a_slot_given_back_by_the_gm_is_not_given_back_twice():
+    game = adjust(Game().open(), "main battles left", 2)
+    game.do(GM, Cancel)
+    assert game.state.mains_left(A) == 2
+
+
+def test_renumbering_the_cycle_keeps_its_bars():
+    game = Game()
+    game.do(A, AttackTerritory, opponent=B, territory="Water still")
+    game.press(B, "Accept")
+    adjust(game, "cycle", 7, seat=None).settle(B).skip(weeks=2)
+    assert "Cycle 8" in game.said
+    assert f"tried {B} in cycle 7" in game.refusal(A, AttackTerritory, opponent=B, territory="Water still")
+
+
+def test_a_critical_injury_is_given_only_where_a_doctor_can_be_found():
+    game = Game().listed().open()
+    assert "belongs to a downtime" in refusal(game, "fighter Krag", "critical")
+    adjust(game.settle(), "fighter Krag", "critical")
+    assert "Use the rogue doc" in game.owed_by(A)
+
+
+def test_mending_what_held_a_downtime_back_begins_the_next():
+    game = Game().listed().open().open(A, C).settle()
+    game.collect()
+    game.do(A, Injury, fighter="Krag", dice="61")
+    adjust(game.settle(A, A, C), "fighter Krag", "fit")
+    assert f"go on to the downtime after the main battle with {C}" in game.said and game.collect() == 40
+
+
+def test_a_replay_never_lands_on_a_namesake():
+    game = Game(credits=100).listed()
+    before = game.last.position
+    game.do(A, EditFighter, name="Runt", state="retired")
+    game.do(A, Hire, name="Runt", cost=50)
+    game.do(A, Spend, amount=20, fighter="Runt")
+    assert "another fighter" in replayed_on(before, game)
+
+
+def test_a_replay_never_takes_the_only_patient_for_the_one_meant():
+    game = Game().listed().fight()
+    game.do(A, Injury, fighter="Krag", dice="61")
+    before = game.last.position
+    game.do(A, Doctor, doctor="rogue", dice="4 1")
+    game.do(A, Injury, fighter="Zed", dice="61")
+    game.do(A, Doctor, doctor="none")
+    assert "another fighter" in replayed_on(before, game)
+
+
+@pytest.mark.parametrize(("action", "values"), [(Income, {}), (Rewards, {"credits": 5}), (Injury, {})])
+def test_a_replay_never_lands_in_another_downtime(action, values):
+    game = Game().fight()
+    before = game.last.position
+    game.fight().do(A, action, **values)
+    assert "another downtime" in replayed_on(before, game)
+
+
+def test_a_replay_never_lands_on_another_battle():
+    game = Game().open()
+    before = game.last.position
+    game.settle().open(A, C).do(A, Equalise, crew=800, enemy_crew=900)
+    assert "another battle" in replayed_on(before, game)
+
+
+def test_a_replayed_acceptance_never_becomes_a_challenge():
+    game = Game()
+    before = game.last.position
+    game.do(A, Challenge, opponent=B)
+    game.do(B, Challenge, opponent=A)
+    assert "another battle" in replayed_on(before, game)
+
+
+def test_the_honours_name_the_champions_of_this_season_and_of_earlier_ones():
+    game = adjust(Game(c=1100).fight(B), "seasons won", 2)
+    honours = [plain(line) for line in RULESET.honours(game.state)]
+    assert honours[0] == f"🏆 Champions: {B}"
+    assert honours[-2:] == [f"Richest: {C}, with 1100.", f"Earlier seasons won: {A} (2)"]

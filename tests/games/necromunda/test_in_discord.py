@@ -1,0 +1,207 @@
+"""Necromunda as a club plays it, on the simulated server."""
+
+import asyncio
+import json
+import re
+from itertools import count
+
+import discord
+
+from bot.demo.player import Player
+from bot.demo.server import controls
+from rules.campaigns.buttons import Press
+from rules.campaigns.callers import Caller
+from rules.core.model import Refused
+from rules.games.necromunda import RULESET
+from tests.games.necromunda.game import begin, fight
+from tests.harness.club import labels, picture, text
+
+GANGS = ["goliath", "escher", "orlock", "cawdor", "delaque", "vansaar"]
+
+
+async def test_six_gangs_play_six_cycles_with_no_gm(club):
+    await begin(club, *((who, f"rating:{900 + 50 * number}") for number, who in enumerate(GANGS)))
+    players = {who: Player(club.server, who) for who in GANGS}
+    for cycle in range(1, 7):
+        ring = [GANGS[0], *GANGS[1:][cycle % 5 :], *GANGS[1:][: cycle % 5]]
+        for attacker, defender in zip(ring[:3], ring[:2:-1], strict=True):
+            gangs = (await club.state()).gangs
+            own, theirs = ([each.name for each in gangs[who.title()].holdings] for who in (attacker, defender))
+            wanted = [name for name in theirs if name not in own]
+            if wanted and len(gangs[defender.title()].controlled) == 3:
+                await players[attacker].do(f"/attack territory opponent:{defender} territory:{wanted[0]}")
+            else:
+                await players[attacker].do(f"/gang battle opponent:{defender}")
+            await players[defender].do("press Accept")
+        assert len((await club.state()).battles) == 3
+        for attacker, defender in zip(ring[:3], ring[:2:-1], strict=True):
+            await players[attacker].do(f"/result winner:{attacker}")
+            if attacker != "goliath":
+                await players[defender].do("press Confirm")
+        # One result stands by silence, and one gang never touches its downtime.
+        await club.server.skip(3 * 86400)
+        for who in GANGS[:5]:
+            await players[who].do("/gang income")
+            await players[who].do("press Keep")
+        if cycle == 3:
+            await club.server.restart()
+        await club.server.skip(11 * 86400)
+    state, posts = await club.state(), [text(message) for message in club.server.history("gm")]
+    assert state.cycle == 7 and [gang.record.battles for gang in state.gangs.values()] == [6] * 6
+    assert sum(gang.record.main_wins for gang in state.gangs.values()) == 18
+    assert sum(gang.record.takeovers for gang in state.gangs.values()) >= 6
+    assert all(gang.credits >= 5 * 20 for gang in state.gangs.values())
+    assert sum("Receipt: " in post for post in posts) == 35
+    assert sum("Reminder: Cycle" in post for post in posts) == 12
+    assert [sum(f"\nCycle {n}\n" in post for post in posts) for n in range(2, 8)] == [1] * 6
+    assert not club.sql("SELECT 1 FROM journal WHERE member = 1 LIMIT -1 OFFSET 2")
+
+
+async def test_from_confirm_to_banked_income_is_four_taps_at_worst_and_one_public_post(hive):
+    await hive.do("goliath", "/attack territory opponent:Escher territory:Drug den")
+    await hive.do("escher", "press Accept")
+    await hive.do("escher", "press Goliath won")
+    taps = {"goliath": ["Confirm", "Discard Iron slag"], "escher": ["Worthy defeat"]}
+    for who, first in taps.items():
+        for label in (*first, "Roll income"):
+            reply = await hive.do(who, f"press {label}")
+            assert bool(reply.public) == (label == "Confirm") and reply.requests[0].path.endswith("/callback")
+        # The last of those took the place of the private card that it was pressed on.
+        assert reply.requests[0].json["type"] == 7
+        (receipt,) = (await hive.do(who, "press Keep")).public
+        gang = (await hive.state()).gangs[who.title()]
+        assert f"In all: +{gang.credits} credits" in text(receipt) and gang.credits >= 30
+
+
+async def test_a_downtime_is_finished_at_home_after_a_restart(hive):
+    await fight(hive, "Escher")
+    await hive.do("goliath", "press Enter rewards")
+    await hive.do("goliath", "fill credits:25")
+    await hive.do("goliath", "/gang income dice:2")
+    await hive.server.restart(down_for=86400)
+    assert "In all: +60 credits" in (await hive.do("goliath", "press Open my downtime")).text
+    await hive.do("goliath", "press Work Iron slag")
+    await hive.do("goliath", "fill fighter:Big one target:4 dice:3")
+    await hive.do("goliath", "press Reroll (table dice)")
+    assert "In all: +135 credits" in (await hive.do("goliath", "fill dice:5")).text
+    assert "paid once" in await hive.refused("goliath", "/gang income")
+    table = await (await hive.do("gm", "/standings format:csv")).public[0].attachments[0].read()
+    assert table.decode("utf-8-sig").splitlines() == [
+        "name,rating,credits,reputation,territories",
+        "Escher,1000,50,2,3",
+        "Goliath,1250,135,1,3",
+    ]
+
+
+async def test_keep_and_reroll_pressed_at_once_pay_once(hive):
+    await fight(hive)
+    await hive.do("goliath", "/gang income dice:2")
+    campaigns, channel = hive.server.bot.campaigns, hive.server.channel
+    campaign = await campaigns.find(channel.id)
+    (prompt,) = (each for each in campaign.position.prompts if each.id.startswith("keep"))
+    caller = Caller(hive.id("goliath"), "goliath", campaign.guild, channel.id, discord.utils.utcnow())
+    presses = [Press(campaign.id, prompt.token, answer.key) for answer in (*prompt.answers, prompt.answers[0])]
+    outcomes = await asyncio.gather(*(campaigns.press(caller, each, {}) for each in presses), return_exceptions=True)
+    assert [isinstance(each, Refused) for each in outcomes] == [False, True, True]
+    assert campaign.state.gangs["Goliath"].credits == 60
+
+
+async def test_a_gang_is_founded_listed_and_nursed_by_forms_alone(hive):
+    await hive.do("orlock", "/campaign join name:Orlock")
+    await hive.do("orlock", "press Found your gang")
+    await hive.do("cawdor", "/campaign join name:Cawdor")
+    assert "Rating 1000 · 200 credits" in (await hive.do("orlock", "fill credits:200 dice:11 15 21")).text
+    await hive.do("orlock", "/gang import")
+    await hive.do("orlock", "press Paste a list")
+    await hive.do("orlock", r"fill lines:Krag, Champion, 245\nZed, Juve, 55")
+    await hive.do("goliath", "press Challenge a gang")
+    await hive.do("goliath", "fill opponent:Orlock")
+    await hive.do("orlock", "press Make it my side battle")
+    await hive.do("gm", "/result winner:Goliath")
+    await hive.do("orlock", "press Not worthy")
+    form = (await hive.do("orlock", "press Enter casualties")).form
+    assert [each["value"] for each in form["components"][0]["component"]["options"]] == ["Krag", "Zed"]
+    await hive.do("orlock", "fill fighter:Krag,Zed dice:61 12")
+    await hive.do("orlock", "press Ask the chirurgeon's fee (table dice)")
+    await hive.do("orlock", "fill dice:2 3")
+    await hive.do("orlock", "press Pay 50 credits (table dice)")
+    await hive.do("orlock", "fill dice:6")
+    await hive.do("orlock", "press Search for a territory, for 1 (table dice)")
+    await hive.do("orlock", "fill dice:61 62 63")
+    await hive.do("orlock", "press Take Slave market")
+    await hive.do("orlock", "fill give:Toxic dump")
+    assert "In all: -50 credits · -1 reputation" in (await hive.do("orlock", "press Finish downtime")).text
+    roster = (await hive.do("orlock", "/roster")).text
+    assert "Krag · Champion · 245 credits\n↳ in recovery" in roster and "Slave market" in roster
+
+
+async def test_no_card_of_a_takeover_has_more_than_eight_buttons_or_spills_into_a_second_message(hive):
+    turn = [
+        ("escher", "/attack territory opponent:Goliath territory:Iron slag"),
+        ("goliath", "press Accept"),
+        ("gm", "/result winner:Goliath"),
+        ("goliath", "/gang injury fighter:Runt dice:61"),
+        ("goliath", "/gang doctor doctor:none"),
+        ("goliath", "/gang income"),
+        ("goliath", "press Keep"),
+    ]
+    for who, line in turn:
+        messages = (await hive.do(who, line)).messages
+        (status,) = (await hive.do("goliath", "/status")).messages
+        for message in (*messages, status):
+            assert sum(hasattr(control, "label") for control in controls(message)) <= 8, labels(message)
+
+
+async def test_the_menu_stays_at_hand_from_one_purchase_to_the_next(hive):
+    await hive.do("goliath", "/status")
+    await hive.do("goliath", "press Correct your rating or credits")
+    await hive.do("goliath", "fill credits:100")
+    await hive.do("goliath", "press Hire a fighter")
+    hired = await hive.do("goliath", "fill name:Runt cost:55")
+    assert "Paid 55 credits. Now 45 credits.\nRating 1305 = 1250 + 55" in text(hired.public[-1])
+    assert {"Buy gear", "Add XP or an advance"} <= set(labels(hired.private[0]))
+
+
+async def test_a_large_gang_with_awkward_names_is_paged_and_drawn(hive, tmp_path):
+    names = [f"_Fighter_ {number} of the @everyone line, with a long name" for number in range(100)]
+    file = tmp_path / "gang.json"
+    file.write_text(json.dumps({"gang": {"gangers": [{"name": n, "type": "Ganger", "cost": "10"} for n in names]}}))
+    await hive.do("gm", "/campaign set setting:territory_limit value:16")
+    await hive.do("orlock", "/campaign join name:Ørks Волки 🔥")
+    assert not (await hive.do("orlock", f"/gang import file:{file}")).pinged - {hive.id("orlock")}
+    seen = (await hive.do("orlock", "/roster")).text
+    for page in count(1):
+        if re.search(rf"Page {page} of {page}\b", seen):
+            break
+        seen += (await hive.do("orlock", "press More")).text
+    assert page > 1 and all(seen.replace("\u200b", "").count(name) == 1 for name in names)
+    (message,) = (await hive.do("visitor", "/map")).public
+    assert "Ørks Волки 🔥" in message.attachments[0].description and (await picture(message)).height > 1000
+
+
+async def test_autocomplete_offers_the_opponents_territories_and_the_map_marks_the_attack(hive):
+    offered = await hive.suggest("goliath", "/attack territory opponent:Escher territory:")
+    assert [each["value"] for each in offered] == ["Toxic dump", "Stinger Mould batch", "Drug den"]
+    before = await picture((await hive.do("escher", "/map")).public[0])
+    assert (
+        hive.id("escher") in (await hive.do("goliath", "/attack territory opponent:Escher territory:Drug den")).pinged
+    )
+    (message,) = (await hive.do("escher", "/map")).public
+    assert "Drug den (under attack)" in text(message) and (await picture(message)).tobytes() != before.tobytes()
+
+
+async def test_an_outage_across_three_cycles_is_one_post(hive):
+    reply = await hive.watch("gm", hive.server.restart(down_for=45 * 86400))
+    (post,) = reply.public
+    assert "Cycle 4" in text(post) and "Standings" in text(post) and labels(post) == ["Challenge a gang"]
+
+
+async def test_the_demo_opens_on_a_battle_and_its_suggestions_work(club):
+    demo = RULESET.demo()
+    await club.script(demo)
+    assert len((await club.state()).battles) == 1
+    await club.script("\n".join(["as goliath", *(line[7:] for line in demo.splitlines() if line.startswith("note ·"))]))
+    assert "Drug den" in (await club.state()).gangs["Furnace Kings"].controlled
+    for topic in RULESET.topics:
+        assert f"Help: {topic}" in (await club.do("goliath", f"/help topic:{topic}")).text
+    assert "66 Techno Bazaar" in (await club.do("visitor", "/gang territories")).text

@@ -1,0 +1,171 @@
+"""Seeded random campaigns, audited from what the channel was told."""
+
+import random
+import re
+from collections import Counter
+from contextlib import suppress
+
+from rules.core.action import Query, options
+from rules.core.battles.results import Dispute, Result
+from rules.core.fact import changes
+from rules.core.model import Refused
+from rules.core.seats.seating import Join, Leave
+from rules.core.undo.corrections import Adjust
+from rules.games.necromunda import RULESET, steps
+from rules.games.necromunda.challenges import Challenge
+from rules.games.necromunda.founding import Found, Regroup
+from rules.games.necromunda.takeovers import AttackTerritory
+from rules.games.necromunda.uploads import ImportGang
+from tests.games.necromunda.game import LIST, Game
+from tests.harness.corrections import check_corrections
+from tests.harness.table import GM, Table, plain
+
+COMMANDS = [each for each in RULESET.actions if each.slash and each is not ImportGang and not issubclass(each, Query)]
+HEADINGS = {getattr(each, "heading", "Receipt") for each in RULESET.actions}
+ALWAYS_SHOWS = {f"gang {each}" for each in ("accept", "bank", "discard", "doctor", "hire", "spend", "sell", "workshop")}
+MOVES = 300
+
+
+class Audited(Game):
+    """Keeps its own books from the public cards alone, and checks the state against them after every move."""
+
+    def __init__(self, seed):
+        self.credits, self.reputation, self.rng = Counter(), Counter(), random.Random(seed)
+        Table.__init__(self, RULESET, seed=seed)
+        for _ in range(4):
+            self.join()
+
+    def join(self):
+        seat = f"Gang {len(self.state.seats)}"
+        self.do(seat, Join, name=seat)
+        self.do(seat, Found, rating=self.rng.randrange(800, 1500, 50), credits=self.rng.randrange(200))
+        # The rare ones would otherwise be too rare to be tried.
+        rare = self.rng.choice([name for name, each in self.state.territories.items() if each.rare])
+        for name, value in ((self[seat].holdings[0].name, "none"), (rare, "held")):
+            self.do(GM, Adjust, seat=seat, what=f"territory {name}", value=value, reason="A test")
+        if self.rng.random() < 0.6:
+            self.do(seat, ImportGang, lines=LIST)
+
+    def _play(self, move):
+        before, outcome = self.state, super()._play(move)
+        if move.action.kind in ALWAYS_SHOWS:
+            assert changes(RULESET.facts(before), RULESET.facts(self.state)), move
+        for notice in outcome.notices:
+            if notice.audience.everyone:
+                self.read(notice.card.title, [plain(line) for line in notice.card.lines])
+        self.audit()
+        return outcome
+
+    def read(self, title, lines):
+        seat = (re.findall(r"Gang \d+", title) or [None])[0]
+        if "are founded" in title:
+            self.credits[seat], self.reputation[seat] = int(re.search(r"(\d+) credits", lines[0])[1]), 1
+        itemised = title.startswith((*HEADINGS, "Windfall"))
+        if adjusted := re.fullmatch("Adjusted by .*: (credits|reputation)", title):
+            seat, by = re.fullmatch(r"(Gang \d+), .*\((.*)\)", lines[0]).groups()
+            getattr(self, adjusted[1])[seat] += int(by)
+        for line in (line for line in lines if not line.startswith("In all")):
+            if paid := re.match(r"(Gained|Paid) (\d+) credits", line):
+                self.credits[seat] += int(paid[2]) * (1 if paid[1] == "Gained" else -1)
+            for number, unit in re.findall(r"([+-]\d+) (credits|reputation)", line.rpartition(": ")[2] * itemised):
+                getattr(self, unit)[seat] += int(number)
+
+    def audit(self):
+        hive = self.state
+        assert set(hive.fights) == set(hive.battles) and len(hive.aftermaths) <= 3 * len(hive.seats) + 6
+        for seat, gang in hive.gangs.items():
+            untold = [entry for downtime in (gang.downtime, *gang.later) for entry in downtime.receipt]
+            crews = [f.crews[seat] for f in (*hive.fights.values(), *hive.challenges.values()) if seat in f.crews]
+            staked = sum(crew.takeover.stake for crew in crews if crew.takeover)
+            assert gang.credits == self.credits[seat] + sum(entry.credits for entry in untold)
+            assert gang.reputation + staked == self.reputation[seat] + sum(entry.reputation for entry in untold)
+            assert min(gang.credits, gang.reputation, gang.purse, gang.unlisted, gang.mains_used) >= 0
+            assert gang.mains_used <= 2 and len({each.name for each in gang.holdings}) == len(gang.holdings)
+            assert not gang.downtime.over or (hive.fights_of(seat) and not gang.who_are("critical"))
+            assert not gang.later or steps.step(hive, seat)
+            assert not hive.threat(seat) or hive.threat(seat)[1] in gang.controlled
+
+    def wander(self):
+        rng, chance = self.rng, self.rng.random()
+        seat, other = rng.sample(list(self.state.gangs), 2)
+        if chance < 0.03:
+            self.skip(days=rng.randrange(15))
+        elif chance < 0.035:
+            self.set("territory_limit", rng.randrange(1, 6))
+        elif chance < 0.038:
+            self.do(seat, Leave)
+            self.join()
+        elif chance < 0.1 and self[other].holdings:
+            self.do(seat, AttackTerritory, opponent=other, territory=rng.choice(self[other].holdings).name)
+        elif chance < 0.14:
+            self.do(seat, Challenge, opponent=other)
+        elif chance < 0.3:
+            action = rng.choice(COMMANDS)
+            names = [n for n in options(action) if action.model_fields[n].is_required() or rng.random() < 0.5]
+            self.do(seat, action, **{name: self.any_value(rng, seat, seat, action, name) for name in names})
+        else:
+            owed = [prompt for prompt in self.prompts if not prompt.optional and prompt.seats]
+            prompt = rng.choice(owed if owed and chance < 0.8 else [each for each in self.prompts if each.seats])
+            answers = [each for each in prompt.answers if each.action not in (Dispute, ImportGang)]
+            self.answer_at_random(rng, prompt, answers)
+
+    def come_home(self):
+        """With no GM, every gang can finish what it owes, and then fight a main battle and be paid."""
+        self.skip(weeks=2)
+        for id_, battle in list(self.state.battles.items()):
+            for seat in battle.seats:
+                self.do(seat, Result, winner="draw", battle=id_)
+        seats = list(self.state.gangs)
+        self.finish_downtimes(seats)
+        for seat in seats:
+            if self[seat].lists_all and not self[seat].who_are("fit"):
+                self.do(seat, Regroup)
+                self.finish_downtimes([seat])
+            if self[seat].lists_all and not self[seat].who_are("fit"):
+                self.do(seat, Found, rating=1000)
+        for seat, other in zip(seats[::2], seats[1::2], strict=True):
+            before = self[seat].credits, self[other].credits
+            self.fight(seat, seat, other).finish_downtimes([seat, other])
+            assert self[seat].credits > before[0] and self[other].credits > before[1]
+            assert len(self[seat].controlled) == len(self[other].controlled) == self.state.settings.territory_limit
+
+    def finish_downtimes(self, seats):
+        for seat in seats:
+            while steps.step(self.state, seat):
+                (prompt,) = (each for each in self.prompts if each.id == steps.prompt_ids(self.state, seat)[0])
+                answer = next((each for each in prompt.answers if not each.ask), prompt.answers[0])
+                self.do(seat, answer.action, **answer.values)
+
+
+def play(seed, *, adjusting=False):
+    game = Audited(seed)
+    for _ in range(MOVES):
+        with suppress(Refused):
+            if adjusting and game.rng.random() < 0.25:
+                game.adjust_at_random(game.rng)
+            else:
+                game.wander()
+    return game
+
+
+def test_no_adjustment_strands_a_gang_or_unbalances_its_books(request):
+    for seed in range(request.config.getoption("campaigns") or 2):
+        play(seed, adjusting=True).come_home()
+
+
+async def test_undo_redo_and_export_keep_the_game(request, tmp_path_factory):
+    compared = 0
+    # In game 20 an undo deals one entry's dice to another, and the redo must give them back.
+    for seed in sorted({20, *range(request.config.getoption("campaigns") or 2)}):
+        game, folder = play(seed, adjusting=seed % 2 == 1), tmp_path_factory.mktemp("game")
+        compared += await check_corrections(game, folder, random.Random(seed))
+    assert compared
+
+
+def test_random_play_never_strands_a_gang_or_unbalances_its_books(request):
+    seen = set()
+    for seed in range(request.config.getoption("campaigns") or 3):
+        game = play(seed)
+        game.come_home()
+        seen |= {word for notice in game.notices for line in notice.card.lines for word in plain(line).split()}
+    assert {"Killer", "Exchanged", "Gave", "stake"} <= seen

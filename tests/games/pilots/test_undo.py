@@ -1,0 +1,156 @@
+"""Undo, history and secrecy, through the simulated server."""
+
+import re
+
+import pytest
+
+from tests.games.pilots.test_in_discord import enlist, launch
+from tests.harness.club import text
+
+
+def entry(reply):
+    return re.match(r"#(\d+)", reply.public[0].embeds[0].footer.text)[1]
+
+
+async def undo(club, number):
+    preview = await club.refused("gm", f"/undo entry:{number}")
+    await club.do("gm", "press Undo it")
+    return preview
+
+
+async def pilot(club, seat="One"):
+    return (await club.state()).pilots[seat]
+
+
+@pytest.fixture
+async def base(club):
+    await enlist(club, ["One", "Two", "Three"])
+    return club
+
+
+async def end(club):
+    return await club.do("gm", "/mission end outcome:completed aces:none")
+
+
+async def test_undoing_a_debrief_names_what_it_bought_and_leaves_the_others_alone(base):
+    await launch(base, ["One", "Two"])
+    await end(base)
+    wrong = entry(await base.do("One", "/pilot report hits:34"))
+    await base.do("One", "/pilot buy item:VCX-100")
+    await base.do("Two", "/pilot report hits:2")
+    await base.do("Two", "/pilot train")
+    two = await pilot(base, "Two")
+    preview = await base.refused("One", f"/undo entry:{wrong}")
+    assert "One buys: VCX-100" in preview.partition("Would no longer stand")[2] and "Two" not in preview
+    assert "One, credits: 15 → 10" in preview
+    await base.do("One", "press Undo it")
+    await base.do("One", "/pilot report hits:3")
+    assert (await pilot(base)).bank == 10 + 3 + 1 + 5 and await pilot(base, "Two") == two
+
+
+async def test_a_death_is_undone_with_the_gms_yes_and_the_same_dice_fall_again(base):
+    await base.do("gm", "/gm adjust seat:One what:skill value:4 reason:Veteran")
+    await launch(base, ["One"])
+    await end(base)
+    death = entry(await base.do("One", "/pilot report shot_down:yes dice:crit"))
+    await base.do("One", "press A-Wing")
+    assert "The GM must agree" in await base.refused("One", f"/undo entry:{death}")
+    await base.do("One", "press Ask to undo it")
+    await base.do("gm", "press Agree to undo")
+    one = await pilot(base)
+    assert (one.skill, one.bank, one.flies, (await base.state()).deaths) == (4, 10, "Z-95 Headhunter", 0)
+    faces = set()
+    for _ in range(4):
+        rolled = await base.do("One", "/pilot report shot_down:yes")
+        faces.add(re.search(r"🎲 One: (\w+)", rolled.text)[1])
+        await undo(base, entry(rolled))
+    assert len(faces) == 1
+
+
+async def test_with_30_credits_a_second_20_credit_purchase_is_refused_by_every_route(base):
+    await base.do("gm", "/gm adjust seat:One what:credits value:30 reason:Prize")
+    for seller in ("Two", "Three"):
+        await base.do(seller, "/pilot swap player:One charge:20")
+    await base.do("One", "press Accept")
+    assert "would pay 20 GC, and has 10" in await base.refused("One", "press Accept")
+    await undo(base, base.sql("SELECT entry FROM journal ORDER BY id DESC")[0][0])
+    await base.do("gm", "/gm adjust seat:One what:credits value:+1 reason:A T-65 costs 21")
+    first = entry(await base.do("One", "/pilot buy item:T-65"))
+    for who, line in (("One", "/pilot buy item:T-65"), ("gm", "/pilot buy item:T-65 for:One")):
+        assert "costs 21 GC, and you have 10" in await base.refused(who, line)
+    await undo(base, first)
+    undone = base.sql("SELECT entry FROM journal ORDER BY id DESC")[0][0]
+    await base.do("One", "/pilot buy item:T-65")
+    assert "One buys: T-65" in (await undo(base, undone)).partition("Would no longer stand")[2]
+    one = await pilot(base)
+    assert (one.bank, len(one.hangar)) == (10, 2)
+
+
+async def test_a_lost_purchase_cannot_be_refunded_without_the_roll(base):
+    bought = entry(await base.do("One", "/pilot buy item:Concussion Missiles"))
+    await launch(base, ["One"])
+    await end(base)
+    await base.do("One", "/pilot report shot_down:yes dice:hit")
+    preview = await base.refused("One", f"/undo entry:{bought}")
+    assert "must agree" in preview and "One is shot down" in preview
+
+
+async def test_play_never_lands_on_another_mission(base):
+    await base.do("gm", "/mission brief name:First bounty:5")
+    scrubbed = entry(await base.do("gm", "/mission cancel"))
+    await launch(base, ["One"], "Second")
+    await undo(base, scrubbed)
+    mission = (await base.state()).mission
+    assert (mission.name, mission.stage, mission.sorties) == ("First", "briefed", {})
+
+
+async def test_undoing_a_sign_up_needs_the_leader_and_keeps_the_enemy(base):
+    await base.do("gm", "/gm adjust seat:One what:kills value:1 reason:Veteran")
+    await launch(base, ["One", "Two"])
+    enemy = (await base.state()).flight.enemy
+    assert "One, or the GM, must agree" in await base.refused("Two", "/undo")
+    await base.do("Two", "press Ask to undo it")
+    await base.do("One", "press Agree to undo")
+    flight = (await base.state()).flight
+    assert (list(flight.sorties), flight.enemy) == (["One"], enemy)
+
+
+async def test_a_ledger_page_that_an_undo_rewrites_is_kept(base):
+    gifts = [entry(await base.do("gm", "/gm adjust seat:One what:credits value:+1 reason:Gift")) for _ in range(12)]
+    await undo(base, gifts[0])
+    await base.server.restart()
+    assert (
+        f"+1 → {10 + 11} GC · #{gifts[-1]}\n↳ Adjusted by the GM. Reason: Gift"
+        in (await base.do("One", "/pilot ledger")).text
+    )
+
+
+async def test_nothing_shows_a_player_the_squadron_before_it_is_revealed(base):
+    launched = entry(await launch(base, ["One", "Two"]))
+    await base.do("gm", "/emperor reroll dice:7")
+    await base.do("gm", "/emperor edit pilot:Darth Vader upgrades:Cluster Missiles")
+    await base.do("gm", "/emperor edit pilot:Soontir Fel")
+    assert "Soontir Fel" in await base.refused("gm", "/undo")
+    await base.do("gm", "press Undo it")
+    await base.do("gm", "/gm adjust what:bounty value:6 reason:Harder")
+    assert "Darth Vader" in await base.refused("gm", "/history")
+    await base.do("gm", "/campaign export")
+    assert "only the GM" in await base.refused("One", "/campaign export")
+    assert "no entry" in await base.refused("One", "/history entry:GM-2")
+    for line in ("/history", "/history player:One", f"/history entry:{launched}", "/campaign chronicle", "/status"):
+        await base.do("One", line)
+    await base.do("gm", "/campaign chronicle")
+    await base.do("One", f"/undo entry:{launched}")
+    await base.do("One", "press Ask to undo it")
+    await base.do("gm", "press Agree to undo")
+    await undo(base, base.sql("SELECT entry FROM journal ORDER BY id DESC")[0][0])
+    seen = [choice["name"] for choice in await base.suggest("One", "/undo entry:")]
+    for message in base.server.history("One"):
+        seen.append(text(message))
+        for file in message.attachments:
+            assert not file.filename.endswith(".gz")
+            seen.append((await file.read()).decode() if file.filename.endswith(".md") else file.description)
+    assert any(each.startswith("# Ours") for each in seen)
+    assert not re.findall(r"TIE|Vader|Soontir|Academy|Cluster|D10|Imperial ship|GM-[13]", "\n".join(seen))
+    assert "Darth Vader" in (await base.do("gm", "/emperor reveal")).text
+    assert "secrets have been revealed" in await base.refused("gm", f"/undo entry:{launched}")
