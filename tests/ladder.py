@@ -4,15 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules.core import reports
 from rules.core import state as core
 from rules.core.action import Action, Option, seat_names
-from rules.core.battles.results import open_battle
+from rules.core.battles.fighting import open_battle
 from rules.core.fact import Fact, whole
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer, Prompt
 from rules.core.ruleset import Ruleset
+from rules.core.words import reports
 
 
 class Settings(core.Settings):

@@ -41,7 +41,7 @@ def autocomplete(suggest: Suggest, action: type[Action[Any]] | None = None) -> A
         filled, user = dict(iter(interaction.namespace)), interaction.user.id
         try:
             campaign = await bot.campaign_here(interaction)
-            if action is not None and action not in CORE_ACTIONS and action not in campaign.rules.actions:
+            if action is not None and action not in CORE_ACTIONS and action not in campaign.rules.all_actions:
                 return []
             for_ = None if suggest is seat_names else filled.get("for")
             seat = seat_for(campaign.state, campaign.key_of(user), for_)
@@ -56,10 +56,10 @@ def autocomplete(suggest: Suggest, action: type[Action[Any]] | None = None) -> A
 
 def add_commands(bot: "Adjutant") -> None:
     """Add a command for every action that wants one and has none written by hand."""
-    groups = _GROUPS | {name: text for rules in RULESETS.values() for name, text in rules.groups.items()}
+    groups = _GROUPS | {name: text for rules in RULESETS.values() for name, text in rules.command_groups.items()}
     bot.handlers[standalone.HANDLER] = standalone.Buttons().press
     written = {command.qualified_name for command in bot.tree.walk_commands()}
-    for action in (*CORE_ACTIONS, *(each for rules in RULESETS.values() for each in rules.actions)):
+    for action in (*CORE_ACTIONS, *(each for rules in RULESETS.values() for each in rules.all_actions)):
         if not action.slash or action.kind in written:
             continue
         root, _, leaf = action.kind.partition(" ")

@@ -12,7 +12,7 @@ from bot.ui.replies import Interaction, answering
 from rules.core.action import options, seat_names
 from rules.core.engine import Position
 from rules.core.fact import Fact
-from rules.core.undo.corrections import Adjust
+from rules.core.undo.adjust import Adjust
 from rules.core.words.names import find, fold
 from rules.core.words.text import shorten
 
@@ -64,6 +64,6 @@ class Adjustments(commands.Cog):
         seat = find(interaction.namespace.seat or "", campaign.state.seats)
         # Each keystroke asks again, and a large campaign has thousands.
         if self._listed[0] is not campaign.position or self._listed[1] != interaction.user.id:
-            facts = [fact for fact in campaign.rules.facts(campaign.view(interaction.user.id)) if fact.set]
+            facts = [fact for fact in campaign.rules.facts(campaign.view(interaction.user.id)) if fact.adjustable]
             self._listed = (campaign.position, interaction.user.id, facts)
         return [fact for fact in self._listed[2] if not seat or fact.seat in (None, seat)]

@@ -17,8 +17,8 @@ class Listed(NamedTuple):
 
 def listed(tree: app_commands.CommandTree[Any]) -> list[Listed]:
     """In order of name."""
-    games = {action.kind: rules for rules in RULESETS.values() for action in rules.actions if action.slash}
-    actions = (*CORE_ACTIONS, *(action for rules in RULESETS.values() for action in rules.actions))
+    games = {action.kind: rules for rules in RULESETS.values() for action in rules.all_actions if action.slash}
+    actions = (*CORE_ACTIONS, *(action for rules in RULESETS.values() for action in rules.all_actions))
     gm_only = {action.kind for action in actions if action.by == "gm"} - {"campaign create"}
     gm_only |= {"campaign delete", "campaign move"}
     commands = {each.qualified_name: each for each in tree.walk_commands() if isinstance(each, app_commands.Command)}

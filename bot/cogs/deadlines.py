@@ -14,9 +14,10 @@ from bot.ui import controls, inputs, messages, replies
 from bot.ui.inputs import Typed
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import reminders
-from rules.core.action import Choice, options
+from rules.core.action import options
 from rules.core.engine import check_gm
 from rules.core.model import Refused
+from rules.core.ref import Choice
 from rules.core.time.deadlines import ExtendDeadline, SetDeadline, ShowDeadline
 from rules.core.time.when import Ambiguous, read_time, spelled
 from rules.core.words.text import clean, shorten

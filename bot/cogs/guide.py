@@ -50,7 +50,7 @@ _SHARED = {
 
 def _topics(campaign: Campaign | None) -> dict[str, Sequence[str]]:
     """A ruleset's own topics come first, and replace shared ones of the same name."""
-    own = campaign.rules.topics if campaign else {}
+    own = campaign.rules.reports.topics if campaign else {}
     return {**own, "commands": ["The GM's own are under the topic gm."], **_SHARED, **own}
 
 
@@ -107,16 +107,20 @@ def _welcome() -> Card:
         f"Open one with {command('campaign create')}.",
         f"{command('roll')} and {command('odds')} work anywhere, with no campaign.",
     ]
-    games = [Section(title=rules.title, lines=[next(iter(rules.topics.values()))[0]]) for rules in RULESETS.values()]
+    games = [
+        Section(title=rules.title, lines=[next(iter(rules.reports.topics.values()))[0]]) for rules in RULESETS.values()
+    ]
     return Card(title="Adjutant", lines=lines, sections=games)
 
 
 def _overview(campaign: Campaign) -> Card:
     rules = campaign.rules
-    everyday = [each.kind for each in rules.actions if each.slash and each.kind.split()[0] not in rules.groups]
+    everyday = [
+        each.kind for each in rules.all_actions if each.slash and each.kind.split()[0] not in rules.command_groups
+    ]
     everyday += ("result", "status", "roster", "standings", "map", "undo")
     own = Section(title="Commands", lines=[" ".join(map(command, everyday))])
-    if rules.groups:
-        own.lines.append(f"For the rest, type {listing(map(command, rules.groups), 'or')}.")
-    lines = ["\n\n".join(next(iter(rules.topics.values())))]
-    return Card(title=rules.title, lines=lines, sections=[own, Section(title="Credit", lines=[rules.credit])])
+    if rules.command_groups:
+        own.lines.append(f"For the rest, type {listing(map(command, rules.command_groups), 'or')}.")
+    lines = ["\n\n".join(next(iter(rules.reports.topics.values())))]
+    return Card(title=rules.title, lines=lines, sections=[own, Section(title="Credit", lines=[rules.reports.credit])])

@@ -11,11 +11,12 @@ from bot.ui import controls, forms, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import buttons, status, undo
 from rules.core.action import seat_names
-from rules.core.battles.results import BATTLE, WINNER, Result, suggest_battles, suggest_winners
+from rules.core.battles.fighting import BattleRef, WinnerRef
+from rules.core.battles.results import BATTLE, WINNER, Result
 from rules.core.model import Refused
 from rules.core.notice import Card, Notice
 from rules.core.prompt import Answer
-from rules.core.undo.corrections import AnswerUndo
+from rules.core.undo.requests import UndoRequest
 from rules.core.words.names import handle
 from rules.storage.campaign import Campaign
 
@@ -39,7 +40,7 @@ class Prompts(commands.Cog):
     @app_commands.rename(for_="for")
     @app_commands.describe(winner=WINNER.help, battle=BATTLE.help, for_=FOR_HELP)
     @app_commands.autocomplete(
-        winner=autocomplete(suggest_winners), battle=autocomplete(suggest_battles), for_=autocomplete(seat_names)
+        winner=autocomplete(WinnerRef.suggest), battle=autocomplete(BattleRef.suggest), for_=autocomplete(seat_names)
     )
     @answering
     async def result(
@@ -70,8 +71,8 @@ class Prompts(commands.Cog):
         except buttons.ForWhom as question:
             await self._ask_for_whom(interaction, campaign, press, question)
             return
-        if answer.action is AnswerUndo:
-            agreeing = undo.answer(self.bot.campaigns, campaign, caller, AnswerUndo.parse(answer.values))
+        if answer.action is UndoRequest.respond:
+            agreeing = undo.answer(self.bot.campaigns, campaign, caller, answer)
             await self.bot.delivery.answer(interaction, await replies.patiently(interaction, agreeing))
         elif answer.ask:
             view, seat = campaign.view(caller.user), for_ or campaign.seat_of(caller.user)

@@ -50,7 +50,7 @@ class Reports(commands.Cog):
     async def standings(self, interaction: Interaction, format: Literal["card", "csv"] = "card") -> None:
         campaign = await self.bot.campaign_here(interaction)
         # Standings are public, so they come from the view of someone with no seat.
-        standings = campaign.rules.standings(campaign.rules.view(campaign.state, None, False))
+        standings = campaign.rules.reports.standings(campaign.rules.view(campaign.state, None, False))
         if format == "csv":
             standings.card.file = File(name="standings.csv", text=write_csv(standings.columns, standings.rows))
         await self._send(interaction, campaign, standings.card, private=False)
@@ -60,7 +60,7 @@ class Reports(commands.Cog):
     @answering
     async def map(self, interaction: Interaction) -> None:
         campaign, user = await self.bot.campaign_here(interaction), interaction.user.id
-        card = campaign.rules.map(campaign.view(user), campaign.seat_of(user))
+        card = campaign.rules.reports.map(campaign.view(user), campaign.seat_of(user))
         await self._send(interaction, campaign, card, private=campaign.rules.fog_of_war)
 
     async def _send(self, interaction: Interaction, campaign: Campaign, card: Card, *, private: bool) -> None:
@@ -77,7 +77,7 @@ class Reports(commands.Cog):
         )
 
     async def _roster(self, interaction: Interaction, campaign: Campaign, seat: str, page: int) -> None:
-        card = campaign.rules.roster(campaign.view(interaction.user.id), seat)
+        card = campaign.rules.reports.roster(campaign.view(interaction.user.id), seat)
         pages = messages.of_card(card, self.bot.markup(campaign), most=cards.SCREEN)
         page = max(0, min(page, len(pages) - 1))
         if len(pages) > 1:

@@ -12,8 +12,8 @@ from bot.ui.inputs import Suggestions, Typed
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import undo, undo_plan
 from rules.campaigns.history import Viewer
-from rules.core.action import Choice
-from rules.core.battles.results import DRAW
+from rules.core.battles.fighting import DRAW
+from rules.core.ref import Choice
 from rules.core.words.names import handle
 from rules.core.words.text import clean
 

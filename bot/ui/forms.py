@@ -8,9 +8,10 @@ import discord
 from bot.ui.controls import MENU
 from bot.ui.inputs import choices
 from bot.ui.replies import Interaction
-from rules.core.action import Choice, field_type, options
+from rules.core.action import field_type, options
 from rules.core.model import Refused
 from rules.core.prompt import DICE, Answer
+from rules.core.ref import Choice
 from rules.core.state import State
 from rules.core.upload import Upload
 from rules.core.words.text import shorten

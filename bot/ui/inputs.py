@@ -9,8 +9,8 @@ from discord import app_commands
 
 from bot.ui.replies import Interaction
 from rules.campaigns.callers import Caller, Person
-from rules.core.action import Choice
 from rules.core.model import Refused
+from rules.core.ref import Choice
 from rules.core.upload import MOST_BYTES, Upload, check_size
 from rules.core.words.names import fold, near
 from rules.core.words.text import clean, shorten

@@ -55,12 +55,12 @@ def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | 
 def _answerable(campaign: Campaign, user: int) -> Iterator[Prompt]:
     yield from campaign.prompts(user)
     yield from late_prompts(campaign.state)
-    yield from ways_in(campaign.state, campaign.rules.founds_seats)
+    yield from ways_in(campaign.state, campaign.rules.seating.founded)
 
 
 def _stale(campaign: Campaign) -> str:
     state = campaign.state
-    if state.phase == "ended" and not state.undo_requests:
+    if state.phase == "ended" and not campaign.position.prompts:
         return f"That button is out of date: the campaign is over. {state.outcome}"
     lines = ["That button is out of date, and nothing has changed."]
     if campaign.latest:

@@ -11,13 +11,13 @@ from zoneinfo import ZoneInfo
 from rules.campaigns.history import Viewer
 from rules.core.lifecycle import Create
 from rules.core.notice import Card, File, Picture, Section
-from rules.core.ruleset import Standings
 from rules.core.state import State
 from rules.core.undo.journal import Entry, standing
 from rules.core.undo.replay import ASIDES
+from rules.core.words.reports import Standings
 from rules.core.words.text import BOLD, MARK, bold
 from rules.storage.campaign import NOBODY
-from rules.storage.journal import Journal
+from rules.storage.journal import Journal, Snapshot
 from rules.views.film import Film
 from rules.views.progress import Progress
 
@@ -44,15 +44,15 @@ async def cards(journal: Journal) -> list[Card]:
     return await asyncio.to_thread(_cards, Viewer(journal, None, ended), entries, list(filter(None, snapshots)))
 
 
-def _cards(viewer: Viewer, entries: list[Entry], snapshots: list[bytes]) -> list[Card]:
+def _cards(viewer: Viewer, entries: list[Entry], snapshots: list[Snapshot]) -> list[Card]:
     position = viewer.journal.position
     rules, name = position.rules, position.state.name
     tables, maps = [], []
     # One state at a time: a large campaign's, held all together, would stall the collector.
     for view in _views(viewer, snapshots):
-        tables.append(rules.standings(view))
-        maps.append(rules.map(view, None).picture)
-    honours = rules.honours(view)
+        tables.append(rules.reports.standings(view))
+        maps.append(rules.reports.map(view, None).picture)
+    honours = rules.reports.honours(view)
     file = File(name="chronicle.md", text=_markdown(viewer, entries, view, honours))
     lines = [position.state.outcome] if position.state.outcome else []
     sections = [Section(title="Honours", lines=honours)]
@@ -65,7 +65,7 @@ def _cards(viewer: Viewer, entries: list[Entry], snapshots: list[bytes]) -> list
     return found
 
 
-def _views(viewer: Viewer, snapshots: list[bytes]) -> Iterator[State]:
+def _views(viewer: Viewer, snapshots: list[Snapshot]) -> Iterator[State]:
     """Those of the game under way, or else the present one."""
     position = viewer.journal.position
     played = (state for state in map(viewer.journal.state, snapshots) if state.phase != "lobby")
@@ -75,9 +75,9 @@ def _views(viewer: Viewer, snapshots: list[bytes]) -> Iterator[State]:
 
 def _chart(viewer: Viewer, entries: list[Entry], view: State, tables: list[Standings]) -> Picture | None:
     rules, zone = viewer.journal.position.rules, ZoneInfo(view.settings.timezone)
-    if not tables[-1].rows:
+    if not tables[-1].rows or len(tables[-1].columns) < 2:
         return None
-    column = list(tables[-1].columns).index(rules.score) if rules.score else 1
+    column = list(tables[-1].columns).index(rules.reports.score) if rules.reports.score else 1
     scores = [{str(row[0]): int(row[column]) for row in table.rows} for table in tables]
     # Entries that change no score would stretch a talkative turn across the chart.
     scores = [each for each, _ in groupby(scores)]
@@ -89,7 +89,9 @@ def _chart(viewer: Viewer, entries: list[Entry], view: State, tables: list[Stand
     title = tables[-1].columns[column].replace("_", " ").capitalize()
     lines = {name: [each.get(name) for each in scores] for name in leaders}
     # Where each seat has a colour of its own, as on a map, the chart keeps it.
-    colours = {name: colour for name in leaders if name in view.seats and (colour := rules.roster(view, name).colour)}
+    colours = {
+        name: colour for name in leaders if name in view.seats and (colour := rules.reports.roster(view, name).colour)
+    }
     distinct = len(set(colours.values())) == len(leaders)
     chart = Progress(title=title, first_day=first, last_day=last, lines=lines, colours=colours if distinct else {})
     return Picture.of(
@@ -109,7 +111,7 @@ def _markdown(viewer: Viewer, entries: list[Entry], view: State, honours: list[s
 
         return " ".join(_PUNCTUATION.sub(r"\\\g<0>", MARK.sub(unmark, str(marked))).replace(BOLD, "**").split())
 
-    table = rules.standings(view)
+    table = rules.reports.standings(view)
     out = [f"# {text(view.name)}", "", text(f"{rules.title}. {view.outcome}"), "", "## Honours", ""]
     out += [*(f"- {text(line)}" for line in honours), "", "## Standings", ""]
     out += [f"| {' | '.join(map(text, row))} |" for row in (table.columns, ["---"] * len(table.columns), *table.rows)]
@@ -122,4 +124,4 @@ def _markdown(viewer: Viewer, entries: list[Entry], view: State, honours: list[s
             if not notice.reminder and (notice.audience.everyone or rules.fog_of_war)
         ]
         out += ["", f"## {day.day} {day:%B %Y}", "", *story] if story else []
-    return "\n".join([*out, "", text(rules.credit), ""])
+    return "\n".join([*out, "", text(rules.reports.credit), ""])

@@ -11,9 +11,8 @@ from rules.core.fact import Change, Fact, changes
 from rules.core.model import Refused
 from rules.core.notice import Card, Notice, Section
 from rules.core.state import State
-from rules.core.undo.corrections import Adjust
+from rules.core.undo.adjust import Adjust
 from rules.core.undo.journal import Entry, standing
-from rules.core.undo.replay import actions_of
 from rules.core.words.text import bold, command, member, moment, shorten
 from rules.storage.journal import Journal
 
@@ -45,8 +44,7 @@ class Viewer:
 
     def knows_maker(self, entry: Entry) -> bool:
         """A secret action can have a public number, for what it set off, and still hide who made it."""
-        action = actions_of(self.journal.position.rules)[entry.kind]
-        return self.sees_all or not action.secret or (self.seat is not None and entry.seat == self.seat)
+        return self.sees_all or not entry.secret or (self.seat is not None and entry.seat == self.seat)
 
     def title(self, entry: Entry) -> str:
         if notices := self.notices(entry):
@@ -110,8 +108,8 @@ async def _meanwhile(viewer: Viewer, spans: list[tuple[int, int]], player: str |
     for (after, last), changed in zip(spans, await _between(viewer, spans), strict=True):
         if changed := _concerning(player, changed):
             adjustments = [i for i in range(after + 1, last + 1) if journal.lines[i].kind == Adjust.kind]
-            cards = [notice.card for entry in await journal.entries(adjustments) for notice in viewer.notices(entry)]
-            reasons = [line for card in cards for line in card.lines if line.startswith(Adjust.REASON)]
+            told = [entry for entry in await journal.entries(adjustments) if viewer.notices(entry)]
+            reasons = [f"Reason: {entry.action['reason']}" for entry in told]
             head = "Adjusted by the GM" if reasons else "Meanwhile"
             found[after] = "\n↳ ".join([bold(head), *_some(changed), *(shorten(each, 90) for each in reasons[-2:])])
     return found

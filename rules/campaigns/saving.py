@@ -10,7 +10,7 @@ from itertools import islice
 from rules.campaigns.callers import Played
 from rules.core.engine import Move, Outcome
 from rules.core.notice import EVERYONE, Card, Notice
-from rules.core.undo.corrections import Adjust
+from rules.core.undo.adjust import Adjust
 from rules.storage import store
 from rules.storage.campaign import Campaign, Member, Post
 from rules.storage.database import Database
@@ -28,7 +28,7 @@ class Draft:
         if before and before.phase == "live" and outcome.position.state.phase == "ended":
             public.append(Notice(audience=EVERYONE, card=Card(title="The chronicle"), chronicle=True))
         self._posts = [Post(secrets.token_hex(10), notice) for notice in public]
-        self.rows = store.members(campaign.id, members) + store.entry(campaign.id, move, outcome, self._posts, before)
+        self.rows = store.members(campaign.id, members) + store.entry(campaign.id, outcome, self._posts, before)
 
     def committed(self) -> Played:
         campaign, move, outcome, posts = self._campaign, self._move, self._outcome, self._posts

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -102,8 +102,8 @@ class Campaigns:
             return campaign
 
         async def play(campaign: Campaign) -> Draft | Played:
-            own = campaign.rules.instead.get(action, action)
-            if own not in engine.CORE_ACTIONS and own not in campaign.rules.actions:
+            own = next((each for each in campaign.rules.actions if action in each.replaces), action)
+            if own not in engine.CORE_ACTIONS and own not in campaign.rules.all_actions:
                 raise Refused(_wrong_ruleset(campaign, own))
             return await _play(campaign, caller, own, values)
 
@@ -190,7 +190,7 @@ class Campaigns:
         async with self.db.lock:
             if (campaign := await self._with_id(id_)) is None or campaign.state.phase == "ended":
                 return None
-            move = Move(Tick(), now)
+            move = Move(Tick.at(campaign.state, now), now)
             return await self.save(campaign, move, engine.play(campaign.position, move, campaign.secret), {})
 
     async def recall(self, key: str) -> str | None:
@@ -245,9 +245,12 @@ async def _play(
     key = _enrol(campaign, caller, changed)
     fields = {name: _enrol(campaign, v, changed) if isinstance(v, Person) else v for name, v in values.items()}
     for_, dice = (clean(str(fields.pop(name, None) or "")) for name in ("for", DICE))
-    move = Move(kind.parse(fields), caller.now, key, for_ or None, dice or None, caller.manages_server)
-    playing = partial(engine.play, campaign.position, move, campaign.secret)
-    outcome = await asyncio.to_thread(playing) if _reads_files(kind) else playing()
+
+    def playing() -> tuple[Move, Outcome]:
+        move = Move(kind.parse(fields), caller.now, key, for_ or None, dice or None, caller.manages_server)
+        return move, engine.play(campaign.position, move, campaign.secret)
+
+    move, outcome = await asyncio.to_thread(playing) if _reads_files(kind) else playing()
     if issubclass(kind, Query):
         return Played(campaign, outcome.notices, [], secret=True)
     return Draft(campaign, move, outcome, changed)
@@ -278,8 +281,8 @@ def _enrol(campaign: Campaign, person: Person, changed: dict[int, Member]) -> in
 
 
 def _wrong_ruleset(campaign: Campaign, action: type[Action[Any]]) -> str:
-    own = [each.kind for each in campaign.rules.actions if each.slash]
-    alike = [kind for kind in own if kind.split()[0] == action.kind.split()[0]] or list(campaign.rules.groups)
+    own = [each.kind for each in campaign.rules.all_actions if each.slash]
+    alike = [kind for kind in own if kind.split()[0] == action.kind.split()[0]] or list(campaign.rules.command_groups)
     return (
         f"{command(action.kind)} is for another game. This channel plays {campaign.rules.title}: "
         f"use {listing(map(command, [*alike, 'help']), 'or')}."

@@ -4,7 +4,8 @@ from rules.core.engine import seat_for
 from rules.core.model import Refused
 from rules.core.notice import Card, Notice, Section, only
 from rules.core.prompt import Prompt, asks
-from rules.core.seats.seating import application, line_up, ways_in
+from rules.core.seats.seating import application, ways_in
+from rules.core.words.reports import line_up
 from rules.core.words.text import bold, command, member
 from rules.storage.campaign import Campaign
 
@@ -20,7 +21,7 @@ def _mine(campaign: Campaign, user: int) -> list[Prompt]:
         or (gm and (prompt.gm or any(not state.seats[each].members for each in prompt.seats)))
     ]
     if not (seat or gm or application(state, campaign.key_of(user))):
-        own += ways_in(state, campaign.rules.founds_seats)
+        own += ways_in(state, campaign.rules.seating.founded)
     return own
 
 
@@ -31,7 +32,7 @@ def status(campaign: Campaign, user: int) -> Notice:
     if asked := application(state, campaign.key_of(user)):
         lines = [f"You have asked to join {bold(asked.seat)}. {command('campaign leave')} takes that back."]
     if state.phase == "live":
-        lines += campaign.rules.status(campaign.view(user), seat)
+        lines += campaign.rules.reports.status(campaign.view(user), seat)
     else:
         lines += [state.outcome] if state.outcome else line_up(state)
     if state.paused_at:

@@ -10,8 +10,9 @@ from rules.core.action import Action
 from rules.core.engine import Move
 from rules.core.model import Refused
 from rules.core.notice import Card
-from rules.core.state import State, UndoRequest
-from rules.core.undo.corrections import AnswerUndo, AskUndo
+from rules.core.prompt import Answer
+from rules.core.state import State
+from rules.core.undo.requests import AskUndo, UndoRequest
 from rules.core.words.text import member
 from rules.storage.campaign import Campaign
 
@@ -36,12 +37,12 @@ async def accept(campaigns: Campaigns, proposal: Plan, now: datetime) -> Played:
                 raise
 
 
-async def answer(campaigns: Campaigns, campaign: Campaign, caller: Caller, reply: AnswerUndo) -> Played:
+async def answer(campaigns: Campaigns, campaign: Campaign, caller: Caller, answer: Answer) -> Played:
     """A press of Agree or Let it stand, by someone whom the prompt allows."""
     key = campaign.key_of(caller.user)
-    request, enough = reply.pending(campaign.state, key)
-    if not (reply.agree and enough):
-        return await campaigns.act(caller, AnswerUndo, reply.model_dump())
+    request = next(each for each in UndoRequest.open_in(campaign.state) if each.id == answer.values["decision"])
+    if not (answer.values["agree"] and request.completed_by(campaign.state, key)):
+        return await campaigns.act(caller, answer.action, answer.values)
     journal = await campaigns.journal(campaign)
     proposal = await plan(journal, campaign.members[request.member].user, request.target, request.winner)
     if proposal.digest == request.digest:
@@ -54,7 +55,7 @@ async def answer(campaigns: Campaigns, campaign: Campaign, caller: Caller, reply
 async def _ask(campaigns: Campaigns, proposal: Plan, waiting: list[str], now: datetime, again: bool = False) -> Played:
     undo = proposal.undo
     request = UndoRequest(
-        id="", member=proposal.asker, target=proposal.named, winner=undo.winner, digest=proposal.digest, waiting=waiting
+        member=proposal.asker, target=proposal.named, winner=undo.winner, digest=proposal.digest, seats=waiting
     )
     lines = ["Play has moved on since this was asked, and the outcome is now different."] * again + undo.card.lines
     card = Card(
@@ -66,9 +67,9 @@ async def _ask(campaigns: Campaigns, proposal: Plan, waiting: list[str], now: da
 async def _do(campaigns: Campaigns, proposal: Plan, now: datetime, agreed: int | None = None) -> Played:
     undo, position = proposal.undo, proposal.journal.position
     state = proposal.rewound
-    state.undo_requests = [
-        each for each in state.undo_requests if each.target not in (proposal.named, undo.target, *undo.dropped)
-    ]
+    for request in UndoRequest.open_in(state):
+        if request.target in (proposal.named, undo.target, *undo.dropped):
+            request.close(state)
     # Under fog of war, who gave an order is as secret as the order.
     if not position.rules.fog_of_war:
         undo.card.lines.append(

@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +10,7 @@ from rules.campaigns import history
 from rules.campaigns.history import Viewer
 from rules.campaigns.undo_preview import outcome, second_person, who
 from rules.core import engine
-from rules.core.battles.results import DRAW
+from rules.core.battles.fighting import DRAW
 from rules.core.lifecycle import Create, Import
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, GM, Audience, Card, only
@@ -19,12 +18,13 @@ from rules.core.seats.gms import Deputy, HandOver, TakeOver
 from rules.core.seats.seating import Erase
 from rules.core.state import State
 from rules.core.undo import replay
-from rules.core.undo.corrections import Adjust, SecretOrder, Undo
+from rules.core.undo.adjust import Adjust
+from rules.core.undo.corrections import SecretOrder, Undo
 from rules.core.undo.journal import Entry, standing
 from rules.core.words.names import match
 from rules.core.words.text import command
-from rules.storage.journal import Journal
-from rules.storage.schema import FORMAT
+from rules.storage.codec import FORMAT
+from rules.storage.journal import Journal, Snapshot
 
 MOST_REPLAYED = 3000
 _FOR_GOOD = (*replay.ASIDES, *(each.kind for each in (Create, Import, Erase, Deputy, HandOver, TakeOver)))
@@ -62,8 +62,8 @@ def _in_fog(journal: Journal, user: int) -> bool:
 
 def _root(journal: Journal, index: int) -> int:
     """The entry itself or, for an undo, the move that it is in the end about."""
-    while (undo := journal.lines[index].undo) is not None:
-        index = journal.index[Undo.model_validate_json(undo).target]
+    while journal.lines[index].kind == Undo.kind:
+        index = journal.index[dict(journal.undos)[journal.lines[index].label].target]
     return index
 
 
@@ -71,8 +71,8 @@ def _order(journal: Journal, index: int) -> type[SecretOrder[Any]] | None:
     """The kind of secret order that an entry gave or undid. A public entry is never one, whatever set it off."""
     if journal.lines[index].label.isdigit():
         return None
-    action = replay.actions_of(journal.position.rules)[journal.lines[_root(journal, index)].kind]
-    return action if issubclass(action, SecretOrder) else None
+    action = replay.actions_of(journal.position.rules).get(journal.lines[_root(journal, index)].kind)
+    return action if action and issubclass(action, SecretOrder) else None
 
 
 async def plan(journal: Journal, user: int, label: str | None, winner: str | None) -> Plan:
@@ -108,13 +108,15 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
 
 
 def _work_out(
-    viewer: Viewer, key: int, named: str, target: Entry, undo: Undo, base: bytes, entries: list[Entry]
+    viewer: Viewer, key: int, named: str, target: Entry, undo: Undo, base: Snapshot, entries: list[Entry]
 ) -> Plan:
     """Replay the entries from `base` with the undo in force, and say what comes of it."""
     journal, winner, audience = viewer.journal, undo.winner, undo.audience
     rules, now = journal.position.rules, journal.position.state
     was, will, is_gm = standing(journal.undos), standing([*journal.undos, ("", undo)]), now.is_gm(key)
-    rewound = replay.rewind(journal.position, zlib.decompress(base), entries, was, will, journal.secret)
+    rewound = replay.rewind(
+        journal.position, journal.state(base).model_dump_json().encode(), entries, was, will, journal.secret
+    )
     if why := next((why for entry, why in rewound.dropped if entry.label == target.label), None):
         raise Refused(f"That result can't be applied there: {why}")
     after = rewound.state
@@ -188,7 +190,7 @@ async def _decision(
     journal: Journal, index: int, target: Entry, typed: str, struck: set[str]
 ) -> tuple[int, Entry, str, str]:
     """The entry that settled the target's battle, that battle, and the winner meant."""
-    ids = replay.battles_of(target)
+    ids = target.battles
     if not ids and journal.position.rules.fog_of_war:
         raise Refused(f"Under fog of war a winner can't be swapped. Undo the result, and enter it again. {_ADJUST}")
     if not ids:
@@ -199,7 +201,7 @@ async def _decision(
     if battle in journal.position.state.battles:
         raise Refused(f"That battle is still open. Settle it with {command('gm rule')}.")
     later = await journal.entries(range(index, min(journal.length, index + MOST_REPLAYED)))
-    decided = [each for each in later if battle in replay.battles_of(each) and each.label not in struck][-1]
+    decided = [each for each in later if battle in each.battles and each.label not in struck][-1]
     index = journal.index[decided.label]
     (before,) = await journal.snapshots([index - 1])
     if before is None or battle not in (battles := journal.state(before).battles):
@@ -216,8 +218,8 @@ def _start(journal: Journal, index: int) -> int:
     return start
 
 
-def _check_trust(journal: Journal, start: int, base: bytes | None) -> None:
-    lines, rules = journal.lines[start - 1 : journal.length], journal.position.rules
+def _check_trust(journal: Journal, start: int, base: Snapshot | None) -> None:
+    lines, rules = journal.lines[start : journal.length], journal.position.rules
     if base is None:
         raise Refused(f"That was played before the campaign was imported, so it can't be replayed. {_ADJUST}")
     if any(line.format != FORMAT for line in lines):

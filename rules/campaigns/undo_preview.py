@@ -5,12 +5,12 @@ from typing import TypeVar
 
 from rules.campaigns.history import Viewer
 from rules.core.notice import Section
-from rules.core.seats.seating import players
 from rules.core.state import State
 from rules.core.time.clock import Tick
 from rules.core.undo import replay
 from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry
+from rules.core.words.reports import players
 from rules.core.words.text import listing
 
 _MOST_SHOWN = 25

@@ -3,28 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from types import NoneType, UnionType
-from typing import (
-    TYPE_CHECKING,
-    Annotated,
-    Any,
-    ClassVar,
-    Generic,
-    Literal,
-    NamedTuple,
-    Self,
-    TypeVar,
-    Union,
-    get_args,
-    get_origin,
-)
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Self, Union, get_args, get_origin
 
 from pydantic import ValidationError
 
 from rules.core.model import Model, Refused, first_fault
-from rules.core.state import Phase, State
+from rules.core.ref import Choice, Filled, Ref
+from rules.core.state import Phase, S, State
+from rules.core.upload import Upload
 from rules.core.words.text import clean
 
 if TYPE_CHECKING:
@@ -33,29 +22,24 @@ if TYPE_CHECKING:
     from rules.core.prompt import Answer
     from rules.core.rolls import Dice
 
-S = TypeVar("S", bound=State)
-
-
-class Choice(NamedTuple):
-    value: str
-    label: str = ""
-
-
+By = Literal["seat", "seat or gm", "gm", "anyone"]
 # Given a view, the seat that is asking and the options filled in so far. The caller narrows it to what was typed.
-Suggest = Callable[[Any, Any, Mapping[str, Any]], Iterable[Choice | str]]
+Suggest = Callable[[Any, Any, Filled], Iterable[Choice | str]]
+DICE_HELP = "The faces thrown on the table, in order, such as 3 5"
 
 
 @dataclass(frozen=True)
 class Option:
-    """Marks a field that users fill in: a str, int, bool, Literal or Upload. Only buttons set the other fields."""
+    """Marks a field that users fill in: a str, Ref, int, bool, Literal or file. Only buttons set the other fields."""
 
     help: str
-    suggest: Suggest | None = None
+    suggest: Suggest | None = None  # a Ref has its own
     label: str = ""  # on a form, where the field's name will not do
     free: bool = False  # values besides the suggestions are welcome, so a form shows a text box
     many: bool = False  # a form lets several suggestions be picked, and joins them with commas
     long: bool = False  # several lines
     member: bool = False  # a member of the server, who arrives as their key
+    reads: Callable[[Upload], Any] | None = None  # a file. The field, and so the journal, holds what is read from it
     most: int = 100
 
     @property
@@ -68,11 +52,13 @@ class Action(Model, Generic[S]):
 
     kind: ClassVar[str]  # its name in the journal, and its slash command if it has one
     slash: ClassVar[bool] = True
-    by: ClassVar[Literal["seat", "seat or gm", "gm", "anyone"]] = "seat"
+    by: ClassVar[By] = "seat"
     phases: ClassVar[tuple[Phase, ...]] = ("live",)
     rolls: ClassVar[bool] = False  # takes table dice
-    dice_help: ClassVar[str] = "The faces thrown on the table, in order, such as 3 5"
+    dice_help: ClassVar[str] = DICE_HELP
     secret: ClassVar[bool] = False  # never answered in public, and never credited there
+    seals: ClassVar[bool] = False  # posts the seal of a new dice secret
+    replaces: ClassVar[tuple[type[Action[Any]], ...]] = ()  # shared commands, with the same options, that run it
 
     def apply(self, state: S, ctx: Context, /) -> None:
         """Change the state and tell of it, or raise Refused. After a refusal the state is thrown away."""
@@ -87,8 +73,11 @@ class Action(Model, Generic[S]):
         """Build the action from what a user supplied."""
         given = {name: value for name, value in values.items() if value is not None}
         for name, option in options(cls).items():
-            if isinstance(given.get(name), str):
-                given[name] = clean(given[name], lines=option.long)
+            value = given.get(name)
+            if option.reads and isinstance(value, Upload):
+                given[name] = option.reads(value)
+            elif isinstance(value, str) and not isinstance(value, Ref):
+                given[name] = clean(value, lines=option.long)
                 if len(given[name]) > option.max_length:
                     raise Refused(f"Check {name}: it may be at most {option.max_length} characters.")
                 if not given[name]:
@@ -122,17 +111,32 @@ class Standalone(Action[S]):
 
 @cache
 def options(action: type[Action[Any]]) -> dict[str, Option]:
-    fields = action.model_fields.items()
-    return {name: mark for name, field in fields for mark in field.metadata if isinstance(mark, Option)}
+    found = {}
+    for name, field in action.model_fields.items():
+        for option in field.metadata:
+            if not isinstance(option, Option):
+                continue
+            kind = _bare(field.annotation)
+            if option.suggest is None and isinstance(kind, type) and issubclass(kind, Ref):
+                option = replace(option, suggest=kind.suggest)
+            found[name] = option
+    return found
 
 
 def field_type(action: type[Action[Any]], name: str) -> Any:
-    """A field's type, without its `| None` or its validators."""
-    kind: Any = action.model_fields[name].annotation
+    """What users give for an option."""
+    if options(action)[name].reads:
+        return Upload
+    kind = _bare(action.model_fields[name].annotation)
+    return str if isinstance(kind, type) and issubclass(kind, Ref) else kind
+
+
+def _bare(kind: Any) -> Any:
+    """A type without its `| None` or its validators."""
     if get_origin(kind) in (Union, UnionType):
         kind = next(each for each in get_args(kind) if each is not NoneType)
     return get_args(kind)[0] if get_origin(kind) is Annotated else kind
 
 
-def seat_names(view: State, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
+def seat_names(view: State, seat: str | None, filled: Filled) -> list[str]:
     return view.playing

@@ -6,22 +6,25 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from rules.core import lifecycle, settings
+from rules.core import decision, lifecycle, settings
 from rules.core.action import Action, Query
 from rules.core.battles import results
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import Notice
 from rules.core.prompt import Prompt
-from rules.core.rolls import Dice, Roll
-from rules.core.ruleset import Ruleset
+from rules.core.ref import Memory
+from rules.core.rolls import Dice
+from rules.core.ruleset import Ruleset, decisions_in
 from rules.core.seats import gms, seating
-from rules.core.state import State
+from rules.core.state import Seat, State, Texts
 from rules.core.time import deadlines
 from rules.core.time.clock import Tick
 from rules.core.time.timers import next_tick
-from rules.core.undo import corrections
+from rules.core.undo.adjust import Adjust
+from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry, as_told
+from rules.core.undo.requests import AskUndo
 from rules.core.words.addressing import address
 from rules.core.words.text import command, member
 
@@ -30,9 +33,12 @@ CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
     *seating.ACTIONS,
     *gms.ACTIONS,
     *settings.ACTIONS,
-    *corrections.ACTIONS,
     *results.ACTIONS,
     *deadlines.ACTIONS,
+    *(each for kind in decisions_in("rules.core") for each in decision.answers_of(kind)),
+    Adjust,
+    Undo,
+    AskUndo,
     Tick,
 )
 PUBLIC = ""  # the key of the public sequence of entry numbers
@@ -57,14 +63,13 @@ class Position:
     state: State
     prompts: list[Prompt]
     numbers: Mapping[str, int]  # each audience's last entry number; outside the state, so that none is ever reused
-    spare: list[State] = field(default_factory=list, compare=False)  # a fresh copy, which saves the next move a parse
 
     @classmethod
-    def load(
-        cls, rules: Ruleset[Any], snapshot: bytes, texts: dict[str, str], numbers: Mapping[str, int]
-    ) -> "Position":
-        state = parse(rules, snapshot, texts)
-        return cls(rules, snapshot, state, _prompts(rules, state), numbers)
+    def load(cls, rules: Ruleset[Any], snapshot: bytes, texts: Texts, numbers: Mapping[str, int]) -> "Position":
+        """From a snapshot of the present format. The texts that its move added are shared from now on."""
+        texts.shared.update(texts.added)
+        state = parse(rules, snapshot, Texts(texts.shared))
+        return cls(rules, snapshot, state, [*lifecycle.lobby(rules, state), *rules.prompts(state)], numbers)
 
     @cached_property
     def wake(self) -> datetime | None:
@@ -78,27 +83,24 @@ class Position:
 @dataclass(frozen=True)
 class Outcome:
     position: Position
-    entry: str
     seat: str | None
     notices: list[Notice]
-    rolls: list[Roll] = field(default_factory=list)
-    ids: tuple[str, str] = ("1", "")  # the context's `entry` and `secret_entry`, for a replay
+    entry: Entry | None = None  # for the journal. A question has none
+    texts: Mapping[str, str] = field(default_factory=dict)  # those that the move added
 
 
 def create(rules: Ruleset[Any], action: lifecycle.Create, gm: int, now: datetime, secret: bytes) -> Outcome:
-    rolled: dict[str, int] = {}
-    ctx = Context(rules, now, Dice(secret, rolled), "1", "", gm, None, is_gm=True)
-    state = rules.create(action.name, gm, action.file, ctx)
-    state.rolled = rolled
+    seats = {side: Seat(id=side) for side in rules.seating.sides}
+    state = rules.state.model_validate({"name": action.name, "gm": gm, "settings": {}, "seats": seats})
+    ctx = Context(rules, state, now, Dice(secret, state.rolled), Memory(), "1", "", gm, None, is_gm=True)
+    rules.set_up(state, action.file, ctx)
     action.apply(state, ctx)
-    position = Position.load(rules, state.model_dump_json().encode(), state.texts(), {PUBLIC: 1})
-    notices = address(ctx, action, position.state, [], position.prompts)
-    for notice in notices:
-        notice.entry, notice.member = "1", gm
-    return Outcome(position, "1", None, notices, ctx.dice.rolls)
+    return _outcome(Move(action, now, gm), ctx, [], {})
 
 
-def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callable[[str], tuple[str, str]]) -> Context:
+def apply(
+    rules: Ruleset[Any], state: State, move: Move, dice: Dice, memory: Memory, ids: Callable[[str], tuple[str, str]]
+) -> Context:
     """Make the move on `state`. `ids` gives the entry's public and secret ids, for the audience that is acting."""
     seat = _acting_seat(state, move)
     _check_phase(state, move.action)
@@ -106,59 +108,82 @@ def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callab
         raise Refused("This campaign does not allow table dice. Leave the dice out, and the bot rolls.")
     entry, secret_entry = ids(seat or "GM")
     ctx = Context(
-        rules, move.now, dice, entry, secret_entry, move.member, seat, state.is_gm(move.member), move.manages_server
+        rules=rules,
+        state=state,
+        now=move.now,
+        dice=dice,
+        memory=memory,
+        entry=entry,
+        secret_entry=secret_entry,
+        member=move.member,
+        acting=seat,
+        is_gm=state.is_gm(move.member),
+        manages_server=move.manages_server,
+        in_secret=move.action.secret,
     )
     move.action.apply(state, ctx)
+    if not isinstance(move.action, Query):
+        decision.carry_on(state, ctx)
     dice.finish()
     return ctx
 
 
 def play(before: Position, move: Move, secret: bytes, rewound: State | None = None) -> Outcome:
     """The position after a move, which an undo makes on a `rewound` state. Raises Refused; `before` is unchanged."""
-    rules, action = before.rules, move.action
-    state = rewound or (before.spare.pop() if before.spare else parse(rules, before.snapshot, before.state.texts()))
+    state = rewound or parse(before.rules, before.snapshot, Texts(before.state.texts.shared))
 
-    def following(audience: str) -> int:
-        return before.numbers.get(audience, 0) + 1
+    def ids(own: str) -> tuple[str, str]:
+        return str(before.numbers.get(PUBLIC, 0) + 1), f"{own}-{before.numbers.get(own, 0) + 1}"
 
     dice = Dice(secret, state.rolled, move.dice, freed=state.freed)
-    ctx = apply(rules, state, move, dice, lambda own: (str(following(PUBLIC)), f"{own}-{following(own)}"))
+    ctx = apply(before.rules, state, move, dice, Memory(), ids)
+    if isinstance(move.action, Query):
+        return Outcome(before, ctx.acting, address(ctx, move.action, before.state, before.prompts, before.prompts))
+    stands_in = bool(move.for_) and ctx.acting != before.state.seat_of(move.member)
+    return _outcome(move, ctx, before.prompts, before.numbers, stands_in=stands_in)
+
+
+def _outcome(
+    move: Move, ctx: Context, prompts: list[Prompt], numbers: Mapping[str, int], *, stands_in: bool = False
+) -> Outcome:
+    """`prompts` and `numbers` are those from before the move."""
+    action = move.action
     seat = ctx.acting
-    if isinstance(action, Query):
-        return Outcome(before, "", seat, address(ctx, action, before.state, before.prompts, before.prompts))
-    public = not action.secret or any(notice.audience.everyone for notice, _ in ctx.told)
-    audience = PUBLIC if public else seat or "GM"
+    public = not action.secret or any(told.notice.audience.everyone for told in ctx.told)
+    sequence = PUBLIC if public else seat or "GM"
+    label = ctx.entry if public else ctx.secret_entry
     # Loading what will be saved proves that it can be loaded.
-    snapshot = state.model_dump_json(warnings="error").encode()
-    numbers, spare = {**before.numbers, audience: following(audience)}, [parse(rules, snapshot, state.texts())]
-    after = Position(rules, snapshot, state, _prompts(rules, state), numbers, spare)
-    entry = ctx.entry if public else ctx.secret_entry
-    notices = address(ctx, action, state, before.prompts, after.prompts)
+    snapshot = ctx.state.model_dump_json(warnings="error").encode()
+    after = Position.load(ctx.rules, snapshot, ctx.state.texts, {**numbers, sequence: numbers.get(sequence, 0) + 1})
+    notices = address(ctx, action, after.state, prompts, after.prompts)
     for notice in notices:
         own_business = not notice.audience.everyone and set(notice.audience.seats) <= {seat}
-        notice.entry = entry if public or own_business else ""
-        if not action.secret or own_business:
+        if public or own_business:
+            notice.entry = label
+        if own_business or not action.secret:
             notice.member = move.member
-            notice.for_seat = seat if move.for_ and seat != before.state.seat_of(move.member) else None
+            notice.for_seat = seat if stands_in else None
     if notices:
         notices[0].table_dice = ctx.dice.thrown
-    return Outcome(after, entry, seat, notices, dice.rolls, (ctx.entry, ctx.secret_entry))
-
-
-def record(move: Move, outcome: Outcome) -> Entry:
-    return Entry(
-        label=outcome.entry,
+    entry = Entry(
+        label=label,
         at=move.now,
         member=move.member,
-        seat=outcome.seat,
-        kind=move.action.kind,
-        action=move.action.model_dump(mode="json"),
-        rolls=outcome.rolls,
-        ids=outcome.ids,
+        seat=seat,
+        kind=action.kind,
+        action=action.model_dump(mode="json"),
+        rolls=ctx.dice.rolls,
+        ids=(ctx.entry, ctx.secret_entry),
+        seat_id=ctx.state.seats[seat].id if seat in ctx.state.seats else None,
         for_seat=bool(move.for_),
         manages_server=move.manages_server,
-        told=as_told(outcome.notices),
+        secret=action.secret,
+        memory=ctx.memory.notes,
+        battles=ctx.battles,
+        seal=ctx.dice.seal if action.seals else "",
+        told=as_told(notices),
     )
+    return Outcome(after, seat, notices, entry, ctx.state.texts.added)
 
 
 def check_gm(state: State, key: int | None) -> None:
@@ -180,26 +205,15 @@ def seat_for(state: State, key: int | None, for_: str | None) -> str | None:
     return seat
 
 
-def parse(rules: Ruleset[Any], snapshot: bytes, texts: dict[str, str]) -> State:
+def parse(rules: Ruleset[Any], snapshot: bytes, texts: Texts) -> State:
     state: State = rules.state.model_validate_json(snapshot)
-    state.attach(texts)
+    state.texts = texts
     return state
 
 
-def _prompts(rules: Ruleset[Any], state: State) -> list[Prompt]:
-    if state.phase == "ended":
-        return list(corrections.prompts(state))
-    return [
-        *lifecycle.prompts(rules, state),
-        *results.prompts(state),
-        *rules.prompts(state),
-        *seating.prompts(state, rules.fog_of_war),
-        *corrections.prompts(state),
-    ]
-
-
 def _acting_seat(state: State, move: Move) -> str | None:
-    by, is_gm = move.action.by, state.is_gm(move.member)
+    by = move.action.by
+    is_gm = state.is_gm(move.member)
     if by == "gm":
         check_gm(state, move.member)
         return None

@@ -1,17 +1,18 @@
-"""The numbers, owners and statuses that a ruleset shows, each with a checked way to set it."""
+"""The numbers, owners and statuses that a game shows, each with a checked way to set it."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.words.names import match
 
 _WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
 
 
-@dataclass(slots=True)  # not frozen, which would triple the cost of listing hundreds
+@dataclass
 class Fact:
     seat: str | None  # None for the map's, whose value may be the name of the seat that owns it
     what: str  # unique within its seat
@@ -21,6 +22,23 @@ class Fact:
     choices: Sequence[str] = ()
     # How it reads before it exists and after it is gone, such as a fighter not yet hired.
     absent: str | int = "none"
+    id: str = ""  # unique within its seat; by default, `what`
+
+    def __post_init__(self) -> None:
+        self.id = self.id or self.what
+
+    def of(self, subject: str, aspect: str) -> "Fact":
+        """The same fact, known by its subject's id. Use it wherever `what` holds a name that can change."""
+        self.id = f"{aspect} {subject}"
+        return self
+
+    @property
+    def adjustable(self) -> bool:
+        return self.set is not None
+
+    def adjust(self, typed: str, reason: str, ctx: Context) -> None:
+        assert self.set is not None
+        self.set(typed)
 
 
 class Change(NamedTuple):
@@ -30,11 +48,12 @@ class Change(NamedTuple):
     after: str | int
 
     def __str__(self) -> str:
-        step = self.after - self.before if isinstance(self.after, int) and isinstance(self.before, int) else 0
-        return (
-            f"{self.seat + ', ' if self.seat else ''}{self.what}: {self.before} → {self.after}"
-            + f" ({step:+})" * bool(step)
-        )
+        line = f"{self.what}: {self.before} → {self.after}"
+        if self.seat:
+            line = f"{self.seat}, {line}"
+        if isinstance(self.after, int) and isinstance(self.before, int):
+            line += f" ({self.after - self.before:+})"
+        return line
 
 
 def whole(typed: str, what: str, now: int, least: int, most: int) -> int:
@@ -42,7 +61,9 @@ def whole(typed: str, what: str, now: int, least: int, most: int) -> int:
     typed = typed.replace("−", "-").replace(",", "").replace(" ", "")
     if not _WHOLE.fullmatch(typed):
         raise Refused(f"{what} takes a whole number, such as 12, or a change, such as +3.")
-    value = int(typed) + now * (typed[0] in "+-")
+    value = int(typed)
+    if typed[0] in "+-":
+        value += now
     if not least <= value <= most:
         raise Refused(f"{what} must be from {least} to {most}, and that would make it {value}.")
     return value
@@ -68,11 +89,12 @@ def flag(seat: str | None, what: str, holder: object, field: str) -> Fact:
 
 
 def changes(before: Iterable[Fact], after: Iterable[Fact]) -> list[Change]:
-    old = {(fact.seat, fact.what): fact for fact in before}
+    old = {(fact.seat, fact.id): fact for fact in before}
     found = []
     for fact in after:
-        was = old.pop((fact.seat, fact.what), None)
-        if (value := was.value if was else fact.absent) != fact.value:
+        was = old.pop((fact.seat, fact.id), None)
+        value = was.value if was else fact.absent
+        if value != fact.value:
             found.append(Change(fact.seat, fact.what, value, fact.value))
     gone = (fact for fact in old.values() if fact.value != fact.absent)
     return found + [Change(fact.seat, fact.what, fact.value, fact.absent) for fact in gone]

@@ -1,7 +1,9 @@
 """A campaign's beginning and end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
+
+from pydantic import Field
 
 from rules.core.action import Action, Option
 from rules.core.context import Context
@@ -9,13 +11,17 @@ from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer, Prompt
 from rules.core.ruleset import Ruleset
-from rules.core.seats.seating import joining, line_up
+from rules.core.seats.seating import Application, joining
 from rules.core.settings import Set
 from rules.core.state import ANY_PHASE, State
 from rules.core.time.periods import Zone
 from rules.core.time.timers import give_grace
+from rules.core.undo.requests import UndoRequest
 from rules.core.upload import Upload
+from rules.core.words.reports import line_up
 from rules.core.words.text import bold, command, listing
+
+START = "start"  # the GM's prompt in the lobby
 
 
 def seal_line(ctx: Context) -> str:
@@ -29,13 +35,14 @@ class Create(Action[State]):
     slash = False
     by = "gm"
     phases = ("lobby",)
+    seals = True
 
     name: Annotated[str, Option("What to call the campaign", most=60)]
     timezone: Annotated[Zone | None, Option("The time zone for deadlines, such as Europe/London")] = None
-    file: Annotated[Upload | None, Option("Your group's own map or tables")] = None
+    file: Annotated[Upload | None, Option("Your group's own map or tables"), Field(exclude=True)] = None
 
     def apply(self, state: State, ctx: Context) -> None:
-        lines = [bold(ctx.rules.title), next(iter(ctx.rules.topics.values()))[0], *line_up(state)]
+        lines = [bold(ctx.rules.title), next(iter(ctx.rules.reports.topics.values()))[0], *line_up(state)]
         if self.file:
             lines.append(f"Played with {self.file.name}.")
         if self.timezone:
@@ -80,6 +87,7 @@ class Export(Action[State]):
     slash = False
     by = "anyone"
     phases = ANY_PHASE
+    seals = True
 
     def apply(self, state: State, ctx: Context) -> None:
         if ctx.acting is None and not ctx.is_gm:
@@ -99,12 +107,16 @@ class Import(Action[State]):
     slash = False
     by = "anyone"
     phases = ANY_PHASE
+    seals = True
 
     def apply(self, state: State, ctx: Context) -> None:
         assert ctx.member is not None
-        state.gm, state.deputies, state.applicants, state.undo_requests = ctx.member, [], [], []
+        state.gm = ctx.member
+        state.deputies = []
+        state.briefed = {}
+        ctx.close(*Application.open_in(state), *UndoRequest.open_in(state))
         # The file gave these rolls away.
-        state.briefed, state.freed = {}, []
+        state.freed = []
         for seat in state.seats.values():
             seat.members = []
         give_grace(state, ctx)
@@ -114,24 +126,30 @@ class Import(Action[State]):
         ctx.tell(EVERYONE, Card(title=f"{state.name} has been imported", lines=[*lines, seal_line(ctx)]))
 
 
-def finish(state: State, outcome: str, ctx: Context) -> None:
+def finish(state: State, outcome: str, ctx: Context, winners: Sequence[str] = ()) -> None:
     """End the campaign, and post the final standings and map. The caller has announced why."""
-    state.phase, state.outcome = "ended", outcome
-    state.battles, state.timers, state.applicants, state.undo_requests = {}, {}, [], []
+    state.phase = "ended"
+    state.outcome = outcome
+    state.winners = list(winners)
+    state.battles = {}
+    state.decisions = []
+    state.timers = {}
+    ctx.rules.ended(state, ctx)
     view = ctx.rules.view(state, None, False)
-    card = ctx.rules.standings(view).card
+    card = ctx.rules.reports.standings(view).card
     card.title = f"Final standings: {state.name}"
-    card.picture = ctx.rules.map(view, None).picture
+    card.picture = ctx.rules.reports.map(view, None).picture
     ctx.tell(EVERYONE, card)
 
 
-def prompts(rules: Ruleset[Any], state: State) -> Iterator[Prompt]:
+def lobby(rules: Ruleset[Any], state: State) -> Iterator[Prompt]:
     if state.phase != "lobby":
         return
-    yield joining(state, rules.founds_seats)
-    start = Answer("Start", Start, style="success", rolls=rules.start_rolls(state))
-    zone = [Answer("Set time zone", Set, {"setting": "timezone"}, ask=("value",))] * (state.settings.timezone == "UTC")
-    yield Prompt("start", "start when everyone has joined", [start, *zone], gm=True)
+    yield joining(state, rules.seating.founded)
+    answers = [Answer("Start", Start, style="success", rolls=rules.start_rolls(state))]
+    if state.settings.timezone == "UTC":
+        answers.append(Answer("Set time zone", Set, {"setting": "timezone"}, ask=("value",)))
+    yield Prompt(START, "start when everyone has joined", answers, gm=True)
 
 
 ACTIONS = (Create, Start, End, Export, Import)

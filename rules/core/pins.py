@@ -1,7 +1,8 @@
 """Actions that remember what they landed on, so that an undo's replay can't land them on anything else."""
 
-from rules.core.action import Action, S
+from rules.core.action import Action
 from rules.core.model import Refused
+from rules.core.state import S
 
 
 class Pinned(Action[S]):

@@ -1,22 +1,21 @@
-"""What is owed, by whom, and the answers on offer. Buttons, "waiting for" and reminders all come from here."""
+"""A decision or a menu as it is shown: its line and its buttons. /status and reminders are made of these too."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from rules.core.action import Action
 from rules.core.notice import Ask, Button, Style
-from rules.core.state import State
+from rules.core.state import Owed, State
 from rules.core.words.text import bold, listing, member, moment
 
 DICE = "dice"
 MOST_NAMED = 10
 
 
-@lru_cache(maxsize=4096)
 def _digest(text: str) -> str:
     return hashlib.blake2s(text.encode(), digest_size=6).hexdigest()
 
@@ -44,8 +43,8 @@ class Answer:
 class Prompt:
     """Any one of `seats` may answer, and the GM too if `gm`. With neither, anyone may."""
 
-    id: str  # built from the entry that raised it and never reused
-    text: str  # follows the seats' names: "choose a system to attack"
+    name: str
+    text: str = ""  # follows the seats' names: "choose a system to attack"
     answers: Sequence[Answer] = ()
     seats: tuple[str, ...] = ()
     gm: bool = False
@@ -54,7 +53,15 @@ class Prompt:
     secret: bool = False  # only its seats and the GM may learn that it exists
     result: bool = False  # what a bare /result shows
     menu: str = ""  # shows the answers as a menu with this placeholder
-    about: str = ""  # tells its buttons from another prompt's that read alike; by default, its seats do
+    owner: str = ""  # tells its buttons from another prompt's that read alike; by default, its seats do
+    about: str = ""  # the id of its subject. Its buttons go stale when that changes
+    order: int = 0  # the lowest is shown first
+    decision: Owed | None = None
+
+    @cached_property
+    def id(self) -> str:
+        subject = self.decision.id if self.decision else self.about
+        return f"{self.name} {subject}" if subject else self.name
 
     @cached_property
     def token(self) -> str:
@@ -85,22 +92,77 @@ class Prompt:
         """`reader` is the seat of the only member who will see it."""
         if not self.text:
             return ""
-        names = ["You", *(seat for seat in self.seats if seat != reader)] if reader in self.seats else self.seats
-        who = listing(map(bold, names), most=MOST_NAMED) if names else f"{bold('GM')} ({member(state.gm)})" * self.gm
+        who = self._who(state, reader)
         line = f"{who}: {self.text}" if who else self.text
-        if not dated or (timer := state.timers.get(self.timer)) is None:
+        timer = state.timers.get(self.timer)
+        if timer is None or not dated:
             return f"{line}."
         if state.paused_at:
             return f"{line}. The clock is paused."
         return f"{line}. {'Was due' if timer.lapsed else 'Due'} {moment(timer.due)}."
 
     def shown(self, state: State, reader: str | None = None, *, dated: bool = True) -> Ask:
-        buttons = [Button(key=answer.key, label=answer.label, style=answer.style) for answer in self.offered(state)]
-        line, owner = self.line(state, reader, dated=dated), self.about or " v ".join(self.seats)
-        return Ask(prompt=self.token, line=line, buttons=buttons, menu=self.menu, owner=owner)
+        return Ask(
+            prompt=self.token,
+            line=self.line(state, reader, dated=dated),
+            buttons=[Button(key=each.key, label=each.label, style=each.style) for each in self.offered(state)],
+            menu=self.menu,
+            owner=self.owner or " v ".join(self.seats),
+        )
 
     def known_to(self, seat: str | None, gm: bool) -> bool:
         return gm or not self.secret or seat in self.seats
+
+    def _who(self, state: State, reader: str | None) -> str:
+        if not self.seats:
+            return f"{bold('GM')} ({member(state.gm)})" if self.gm else ""
+        names = list(self.seats)
+        if reader in names:
+            names = ["You", *(seat for seat in names if seat != reader)]
+        return listing(map(bold, names), most=MOST_NAMED)
+
+
+@dataclass(frozen=True)
+class Menu(Prompt):
+    """Buttons that stand open, such as a shop's. Nobody owes an answer, so nothing is stored."""
+
+    optional: bool = True
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Picks out the prompts for a card to carry. Each part that is given must fit."""
+
+    of: Owed | type[Owed] | Prompt | str | None = None  # a decision or its class; a prompt or its name
+    about: str | None = None
+    seat: str | None = None
+
+    def covers(self, prompt: Prompt) -> bool:
+        if self.about is not None and self.about != prompt.about:
+            return False
+        if self.seat is not None and self.seat not in prompt.seats:
+            return False
+        if self.of is None:
+            return True
+        if isinstance(self.of, str):
+            return self.of == prompt.name
+        if isinstance(self.of, Prompt):
+            return self.of.id == prompt.id
+        if prompt.decision is None:
+            return False
+        if isinstance(self.of, type):
+            return issubclass(type(prompt.decision), self.of)
+        return self.of.id == prompt.decision.id
+
+
+Wanted = Topic | Owed | type[Owed] | Prompt | str
+
+
+def picked(wanted: Iterable[Wanted], prompts: Sequence[Prompt]) -> list[Prompt]:
+    """In the order in which they are wanted."""
+    topics = (each if isinstance(each, Topic) else Topic(each) for each in wanted)
+    by_id = {prompt.id: prompt for topic in topics for prompt in prompts if topic.covers(prompt)}
+    return list(by_id.values())
 
 
 def asks(prompts: Iterable[Prompt], state: State, reader: str | None = None) -> list[Ask]:

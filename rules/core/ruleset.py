@@ -1,140 +1,169 @@
-"""The contract between the core and a ruleset."""
+"""The contract between the core and a game. Every hook has a default that works."""
 
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import resources
 from typing import Any, Generic
 
-from rules.core.action import Action, S
+from rules.core import decision
+from rules.core.action import Action
 from rules.core.context import Context
+from rules.core.decision import Decision, answers_of
 from rules.core.fact import Fact
 from rules.core.model import Refused
-from rules.core.notice import Card
+from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Prompt
-from rules.core.state import Battle
+from rules.core.state import Battle, Owed, S, Texts
 from rules.core.upload import Upload
-from rules.core.words.text import bold, command, listing
+from rules.core.words.reports import Reports, line_up
+from rules.core.words.text import command
+
+Stored = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Standings:
-    card: Card
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str | int]]
+class Upgrade:
+    """Takes stored data from one format to the next, by changing it in place. It never imports a model."""
+
+    state: Callable[[Stored, Texts], None] | None = None
+    entry: Callable[[Stored], None] | None = None
+    notice: Callable[[Stored], None] | None = None
 
 
-class Ruleset(ABC, Generic[S]):
-    """A game. Its rules live in its actions and in the hooks below, and are pure: no I/O, clock or randomness."""
+@dataclass(frozen=True)
+class Seating:
+    noun: str = "player"
+    sides: tuple[str, ...] = ()  # the seats that there are from the start. With none, players found their own
+    most: int = 24
+
+    @property
+    def founded(self) -> bool:
+        return not self.sides
+
+
+class Ruleset(Generic[S]):
+    """A game. Its rules are in its actions, its decisions and these hooks, and have no I/O, clock or randomness."""
 
     key: str
     title: str
-    credit: str
     state: type[S]
-    actions: Sequence[type[Action[Any]]]
-    # Its own actions, with the same options, to run in place of shared commands.
-    instead: Mapping[type[Action[Any]], type[Action[Any]]] = {}
-    groups: Mapping[str, str] = {}  # its own top-level commands, with their descriptions
-    topics: Mapping[str, Sequence[str]]  # for /help; the first is the overview
-    score = ""  # the column of the standings that the chronicle charts, if not the one after the name
-    seat_noun = "side"
-    founds_seats = False  # players found seats of their own, and do not join sides that exist already
-    most_seats = 24
+    actions: Sequence[type[Action[Any]]] = ()  # its decisions, and their answers, need no listing
+    reports: Reports[S] = Reports()
+    seating = Seating()
+    groups: Mapping[str, str] = {}  # the descriptions of its top-level commands, where the title will not do
     fog_of_war = False  # rosters and maps are private, the GM holds no seat, and only the GM admits latecomers
-    period_setting = "turn"  # the setting that holds the time between deadlines; empty if they do not repeat
+    upgrades: Mapping[int, Upgrade] = {}  # by the format that each reads
 
-    @abstractmethod
-    def create(self, name: str, gm: int, file: Upload | None, ctx: Context) -> S:
-        """A new lobby, with its maps and tables copied in."""
+    def set_up(self, state: S, file: Upload | None, ctx: Context, /) -> None:
+        """Prepare a new lobby. Copy maps and tables in with `put_table`, so that no upgrade alters a running game."""
+        if file:
+            raise Refused(f"{self.title} takes no file. Create the campaign without one.")
 
-    @abstractmethod
     def start(self, state: S, ctx: Context, /) -> None:
         """Begin play and announce it, or refuse."""
-
-    @abstractmethod
-    def prompts(self, state: S, /) -> Iterable[Prompt]:
-        """The ruleset's own prompts, most pressing first. The core adds those for the lobby and for results."""
-
-    def view(self, state: S, seat: str | None, gm: bool, /) -> S:
-        """The state as this seat may know it. Cards and suggestions are made from views, and never change them."""
-        return state
-
-    @abstractmethod
-    def status(self, view: S, seat: str | None, /) -> list[str]:
-        """A few lines on where play stands."""
-
-    @abstractmethod
-    def roster(self, view: S, seat: str, /) -> Card: ...
-
-    @abstractmethod
-    def standings(self, view: S, /) -> Standings: ...
-
-    @abstractmethod
-    def map(self, view: S, seat: str | None, /) -> Card: ...
+        ctx.tell(EVERYONE, Card(title=f"{state.name} begins", lines=line_up(state)))
 
     def start_rolls(self, state: S, /) -> bool:
         """Whether starting throws dice that players could throw themselves."""
         return False
 
+    def menus(self, state: S, /) -> Iterable[Prompt]:
+        """The buttons that stand open, and that nobody owes."""
+        return ()
+
+    def facts(self, view: S, /) -> Iterable[Fact]:
+        """Every number, owner and status on show. /gm adjust sets them; history and undo say how they changed."""
+        table = self.reports.standings(view)
+        for name, *row in table.rows:
+            for what, value in zip(table.columns[1:], row, strict=True):
+                yield Fact(str(name), what, value)
+
+    def view(self, state: S, seat: str | None, gm: bool, /) -> S:
+        """The state as this seat may know it. Reports and suggestions are made from views, and never change them."""
+        return state
+
+    def era(self, state: S, /) -> object:
+        """Undo never reaches back past a change of this, such as a turn whose secrets are now known."""
+        return None
+
     def seat_founded(self, state: S, seat: str, ctx: Context, /) -> None:
         return
 
     def seat_left(self, state: S, seat: str, ctx: Context, /) -> None:
-        """The last member has left a founded seat, which is now retired. Its open battles are already void."""
+        """A founded seat has retired, and its open battles are void. The core then closes what it owed."""
         return
 
     def setting_changed(self, state: S, setting: str, ctx: Context, /) -> None:
         return
 
     def battle_decided(self, state: S, battle: Battle, winner: str | None, ctx: Context, /) -> None:
-        """Apply and announce a settled result. `winner` is a key of `battle.sides`, or None for a draw."""
-        raise NotImplementedError
+        """Apply a settled result. `winner` is a key of `battle.sides`, or None for a draw.
+
+        If the game announces nothing, the core does.
+        """
+        return
 
     def battle_cancelled(self, state: S, battle: Battle, ctx: Context, /) -> None:
         """A battle was withdrawn or voided, and the core has said so."""
         return
 
-    def result_without_battle(self, state: S, winner: str, ctx: Context, /) -> None:
-        """`/result winner` while no battle is open."""
-        raise Refused(f"No battle is open, so there is no result to report. {command('status')} shows what is next.")
+    def no_battle(self, state: S, seat: str | None, /) -> str:
+        """Why `/result winner` is refused while no battle is open."""
+        return f"No battle is open, so there is no result to report. {command('status')} shows what is next."
 
     def timer_due(self, state: S, timer: str, ctx: Context, /) -> None:
-        """A timer has run out, perhaps long ago. Unless it is set again or cleared, it stays, marked as lapsed."""
+        """A timer that is no decision's own has run out. Unless it is set again or cleared, it stays, as lapsed."""
         return
-
-    def facts(self, view: S, /) -> Iterable[Fact]:
-        """Every number, owner and status on show. /gm adjust sets them; history and undo say how they changed."""
-        table = self.standings(view)
-        return [
-            Fact(str(name), *pair) for name, *row in table.rows for pair in zip(table.columns[1:], row, strict=True)
-        ]
 
     def adjusted(self, state: S, ctx: Context, /) -> None:
         """The GM has set a fact, and the core has said so. Apply what follows from it, such as a victory, or refuse."""
         return
 
-    def era(self, state: S, /) -> object:
-        """Undo never reaches back past a change of this, such as a turn whose secrets are now known."""
-        return None
+    def move_on(self, state: S, ctx: Context, /) -> None:
+        """After every move of a live campaign: go on to the next turn or stage, if nothing now holds it up."""
+        return
 
-    def honours(self, view: S, /) -> list[str]:
-        """For the chronicle. By default, who leads each column of the standings."""
-        table = self.standings(view)
-        lines = []
-        for column, title in enumerate(table.columns):
-            scores = {str(row[0]): score for row in table.rows if isinstance(score := row[column], int)}
-            if best := max(scores.values(), default=0):
-                leaders = listing(bold(name) for name, score in scores.items() if score == best)
-                lines.append(f"Most {title.replace('_', ' ')}: {leaders}, with {best}.")
-        return lines
+    def ended(self, state: S, ctx: Context, /) -> None:
+        """The campaign is over, by its rules or by the GM. Put away what was under way, before the final standings."""
+        return
 
     @property
     def keeps_secrets(self) -> bool:
         return type(self).view is not Ruleset.view
 
+    @property
+    def package(self) -> str:
+        return type(self).__module__.removesuffix(".ruleset")
+
+    @cached_property
+    def decisions(self) -> list[type[Decision[Any]]]:
+        """The core's, and those that are defined in the game's package."""
+        return [*decisions_in("rules.core"), *decisions_in(self.package)]
+
+    @cached_property
+    def all_actions(self) -> list[type[Action[Any]]]:
+        """Its own actions, and the answers to its decisions."""
+        return [*self.actions, *(each for kind in decisions_in(self.package) for each in answers_of(kind))]
+
+    @cached_property
+    def command_groups(self) -> dict[str, str]:
+        """Its own top-level commands, with their descriptions."""
+        roots = (each.kind.split()[0] for each in self.all_actions if each.slash and " " in each.kind)
+        return {**self.groups, **{root: self.title for root in roots if root not in ("attack", *self.groups)}}
+
+    def prompts(self, state: S) -> list[Prompt]:
+        """Everything that is owed or on offer, most pressing first."""
+        found = list(decision.prompts(state, self.decisions))
+        if state.phase != "ended":
+            found += self.menus(state)
+        return sorted(found, key=lambda prompt: prompt.order)
+
     def demo(self) -> str:
         """The script that opens `adjutant demo`."""
-        package = type(self).__module__.rpartition(".")[0]
-        return resources.files(package).joinpath("demo.txt").read_text("utf-8")
+        return resources.files(self.package).joinpath("demo.txt").read_text("utf-8")
+
+
+def decisions_in(package: str) -> list[type[Decision[Any]]]:
+    kinds = (each for each in Owed.kinds.values() if f"{each.__module__}.".startswith(f"{package}."))
+    return [each for each in kinds if issubclass(each, Decision)]

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import ValidationError
 
-from rules.core.action import Action, Choice, Option, Query
+from rules.core.action import Action, Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused, first_fault
 from rules.core.notice import EVERYONE, Card
+from rules.core.ref import Choice
 from rules.core.state import ANY_PHASE, Settings, State
 from rules.core.time.periods import zones
 from rules.core.words.names import find, match

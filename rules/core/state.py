@@ -1,11 +1,14 @@
-"""The part of a campaign's state that every ruleset has. A ruleset's own state extends it."""
+"""The part of a campaign's state that every game has. A game's own state extends it."""
 
 import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
-from pydantic import AfterValidator, Field, PrivateAttr
+from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, SerializeAsAny
+from pydantic.json_schema import SkipJsonSchema
 
 from rules.core.model import Model
 from rules.core.rolls import Roll
@@ -14,25 +17,58 @@ from rules.core.words.names import match
 
 Phase = Literal["lobby", "live", "ended"]
 ANY_PHASE: tuple[Phase, ...] = ("lobby", "live", "ended")
+_DIGEST = re.compile("[0-9a-f]{24}")
 
 
-@lru_cache(maxsize=64)
 def _read_reminders(typed: str) -> str:
     parts = {part.strip().removesuffix(" before") for part in typed.lower().replace(" and ", ",").split(",")} - {""}
     if parts in ({"off"}, {"none"}):
         return "off"
     if not 0 < len(parts) <= 5:
         raise ValueError("give up to five times, such as 3 days, 1 day, due; or off")
-    periods = sorted({read_period(part) for part in parts - {"due"}}, key=length, reverse=True)
-    return ", ".join(periods + ["due"] * ("due" in parts))
+    times = sorted({read_period(part) for part in parts - {"due"}}, key=length, reverse=True)
+    if "due" in parts:
+        times.append("due")
+    return ", ".join(times)
 
 
 def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
+@dataclass
+class Texts:
+    """Maps, card tables and ledger pages. They never change, so each is stored once, and states hold its digest."""
+
+    shared: dict[str, str] = field(default_factory=dict, compare=False)  # by all of the campaign's states
+    added: dict[str, str] = field(default_factory=dict, compare=False)  # by this one, which may yet be thrown away
+
+    def __getitem__(self, digest: str) -> str:
+        return self.added[digest] if digest in self.added else self.shared[digest]
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Texts":
+        return Texts(self.shared, dict(self.added))
+
+    def put(self, text: str) -> str:
+        digest = digest_of(text)
+        self.added[digest] = text
+        return digest
+
+    def needed_by(self, snapshot: bytes) -> dict[str, str]:
+        """The texts whose digests are in a saved state, or in another text that it needs."""
+        needed: dict[str, str] = {}
+        unread = [snapshot.decode()]
+        while unread:
+            for digest in _DIGEST.findall(unread.pop()):
+                if digest not in needed and (digest in self.added or digest in self.shared):
+                    needed[digest] = self[digest]
+                    unread.append(needed[digest])
+        return needed
+
+
 class Settings(Model):
     fixed_at_start: ClassVar[tuple[str, ...]] = ()
+    period: ClassVar[str] = ""  # the setting that holds the time between deadlines, if they repeat
 
     timezone: Zone = Field(default="UTC", description="The time zone that deadlines are set in")
     confirm_hours: int = Field(default=48, ge=1, le=720, description="Hours until an unanswered result stands")
@@ -43,16 +79,11 @@ class Settings(Model):
 
 
 class Seat(Model):
-    """A side, gang or pilot. Its name is its key in `State.seats`, and never changes."""
+    """A side, gang or pilot. Its name is its key in `State.seats`."""
 
+    id: str
     members: list[int] = []
     retired: bool = False
-
-
-class Applicant(Model):
-    id: str
-    member: int
-    seat: str
 
 
 class Report(Model):
@@ -67,7 +98,6 @@ class Battle(Model):
     sides: dict[str, str | None]
     withdrawable_by: str | None = None
     report: Report | None = None
-    reported_in: str = ""
     disputed: bool = False
     counterclaim: Report | None = None
     due: bool = True  # by the deadline, and reminded of with it
@@ -85,15 +115,33 @@ class Timer(Model):
     lapsed: bool = False
 
 
-class UndoRequest(Model):
-    """An undo that waits for a second person."""
+class Owed(Model):
+    """What is stored of every decision. `rules.core.decision` has the rest."""
 
-    id: str
-    member: int
-    target: str
-    winner: str | None
-    digest: str  # of the outcome that was shown
-    waiting: list[str]  # the seats that must all agree, unless a GM does; if there are none, any other player may
+    kind: ClassVar[str]  # its name in the state, which no other decision of any game has
+    kinds: ClassVar[dict[str, type["Owed"]]] = {}
+
+    id: str = ""  # given by the core, and begins with the kind
+    about: str = ""  # the id of its subject, such as a battle
+    seats: list[str] = []
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        if "kind" in vars(cls) and Owed.kinds.setdefault(cls.kind, cls) is not cls:
+            raise TypeError(f"Two decisions are called {cls.kind!r}")
+
+
+def decision_id(kind: str, *parts: str) -> str:
+    return "|".join([kind, *filter(None, parts)])
+
+
+def _as_its_kind(stored: Any) -> Any:
+    if not isinstance(stored, Mapping):
+        return stored
+    kind = str(stored.get("id")).partition("|")[0]
+    if kind not in Owed.kinds:
+        raise ValueError(f"there is no decision called {kind}")
+    return Owed.kinds[kind].model_validate(stored)
 
 
 class State(Model):
@@ -103,35 +151,24 @@ class State(Model):
     settings: Settings
     phase: Phase = "lobby"
     outcome: str = ""
+    winners: list[str] = []
     seats: dict[str, Seat] = {}
-    applicants: list[Applicant] = []
     briefed: dict[int, str] = {}  # under fog of war, whose secrets each member could last read
     battles: dict[str, Battle] = {}
+    decisions: list[Annotated[SerializeAsAny[Owed], BeforeValidator(_as_its_kind)]] = []
     timers: dict[str, Timer] = {}
     anchor: datetime | None = None  # a deadline that later ones keep in step with, such as club night
     paused_at: datetime | None = None
-    undo_requests: list[UndoRequest] = []
     rolled: dict[str, int] = {}  # how often each purpose and subject has been rolled for
     freed: list[Roll] = []  # the rolls of undone actions, lowest occurrence first
-    # Maps and card lists are stored once, by digest, to keep them out of every snapshot.
-    tables: dict[str, str] = {}
-    _texts: dict[str, str] = PrivateAttr(default_factory=dict)
+    tables: dict[str, str] = {}  # the digest of each, by name
+    texts: SkipJsonSchema[InstanceOf[Texts]] = Field(default_factory=Texts, exclude=True, repr=False)
 
     def table(self, name: str) -> str:
-        return self.texts()[self.tables[name]]
+        return self.texts[self.tables[name]]
 
     def put_table(self, name: str, text: str) -> None:
-        digest = digest_of(text)
-        self.tables[name] = digest
-        self._texts = {**self._texts, digest: text}
-
-    def texts(self) -> dict[str, str]:
-        # Read directly: pydantic's own way to a private attribute is ten times slower, and this is on every path.
-        texts: dict[str, str] = (self.__pydantic_private__ or {})["_texts"]
-        return texts
-
-    def attach(self, texts: dict[str, str]) -> None:
-        self._texts = texts
+        self.tables[name] = self.texts.put(text)
 
     @property
     def playing(self) -> list[str]:
@@ -145,3 +182,6 @@ class State(Model):
 
     def seat_named(self, typed: str) -> str:
         return match(typed, self.playing, "player")
+
+
+S = TypeVar("S", bound=State)

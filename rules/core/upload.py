@@ -3,11 +3,12 @@
 import json
 import re
 import tomllib
-from typing import Any
+from typing import Any, Self
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from rules.core.model import Model, Refused
+from rules.core.state import State, digest_of
 from rules.core.words.text import clean
 
 MOST_BYTES = 2 * 1024 * 1024
@@ -63,3 +64,20 @@ class Upload(Model):
             return tomllib.loads(text)
         except (RecursionError, ValueError) as error:
             raise Refused(f"{self.name} is not valid TOML: {error}.") from None
+
+
+class Kept(Model):
+    """A long text that was read from a file, such as a card table. It is stored once, and journalled by its digest."""
+
+    name: str  # the file's
+    digest: str
+    text: str | None = Field(default=None, exclude=True)
+
+    @classmethod
+    def of(cls, file: Upload, text: str) -> Self:
+        return cls(name=file.name, digest=digest_of(text), text=text)
+
+    def read(self, state: State) -> str:
+        if self.text is not None:
+            state.texts.put(self.text)
+        return state.texts[self.digest]

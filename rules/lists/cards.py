@@ -5,10 +5,12 @@ from functools import cache, lru_cache
 from importlib import resources
 
 from rules.core.model import Refused
+from rules.core.upload import Upload
 from rules.core.words.names import fold
-from rules.lists.spreadsheets import Row, read_csv
+from rules.lists.spreadsheets import Row, read_csv, tidied
 
 PILOT = "Pilot"
+_NAME = "The card table"
 COLUMNS = {
     "type": ("slot", "kind"),
     "name": ("card",),
@@ -86,8 +88,23 @@ def first_edition() -> str:
 
 
 @lru_cache(maxsize=16)
-def read_cards(text: str, name: str = "The card table") -> Cards:
-    cards = Cards([_card(row) for row in read_csv(name, text, COLUMNS, REQUIRED)])
+def read_cards(text: str, name: str = _NAME) -> Cards:
+    return _cards(read_csv(name, text, COLUMNS, REQUIRED), name)
+
+
+def uploaded(file: Upload, name: str = _NAME) -> str:
+    """A group's own table, checked, as the text to store."""
+    rows = read_csv(name, file.text(), COLUMNS, REQUIRED)
+    cards = _cards(rows, name)
+    built_in = read_cards(first_edition())
+    # Squads are read as first edition only against the built-in text.
+    if (cards.pilots, cards.upgrades) == (built_in.pilots, built_in.upgrades):
+        return first_edition()
+    return tidied(rows, COLUMNS)
+
+
+def _cards(rows: list[Row], name: str) -> Cards:
+    cards = Cards([_card(row) for row in rows])
     if not cards.pilots:
         raise Refused(f"{name} has no pilots. A pilot's row has Pilot in the type column.")
     return cards

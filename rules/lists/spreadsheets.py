@@ -127,6 +127,15 @@ def toml_rows(name: str, key: str, tables: object, columns: Mapping[str, Sequenc
     return rows
 
 
+def tidied(rows: Iterable[Row], columns: Iterable[str]) -> str:
+    """What was read from a table, as CSV to be stored: its known columns alone, with their cells cleaned."""
+    out = io.StringIO()
+    writer = csv.DictWriter(out, list(columns))
+    writer.writeheader()
+    writer.writerows(row.cells for row in rows)
+    return out.getvalue()
+
+
 def write_csv(columns: Sequence[str], rows: Iterable[Sequence[str | int]]) -> str:
     """A table for a spreadsheet: marked as UTF-8, with an apostrophe before text that would run as a formula."""
     out = io.StringIO()

@@ -4,22 +4,24 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import zlib
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import Field, ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from rules.core.engine import Position
 from rules.core.model import Model, Refused, first_fault
-from rules.core.notice import Notice
-from rules.core.state import digest_of
-from rules.core.undo.journal import Deed, Entry, as_told
-from rules.core.undo.replay import actions_of
+from rules.core.ruleset import Ruleset
+from rules.core.state import Texts, digest_of
+from rules.core.undo.corrections import Undo
+from rules.core.undo.journal import Entry, check_told
 from rules.core.words.text import clean, shorten
 from rules.games.registry import RULESETS
-from rules.storage.schema import FORMAT
+from rules.storage import codec
+from rules.storage.codec import FORMAT
 
 MOST_BYTES = 10 * 2**20
 MOST_UNPACKED = 100 * 2**20
@@ -33,10 +35,6 @@ class Header(Model):
     numbers: dict[str, int]
     members: int = Field(ge=1, le=10_000)
     texts: dict[str, str]
-
-
-class Line(Deed):
-    notices: list[Notice]
 
 
 class Footer(Model):
@@ -60,7 +58,7 @@ def write(archive: Archive) -> bytes:
         secrets=[secret.hex() for secret in archive.secrets],
         numbers=dict(position.numbers),
         members=archive.members,
-        texts={digest: position.state.table(name) for name, digest in position.state.tables.items()},
+        texts=position.state.texts.needed_by(position.snapshot),
     )
     lines = (b'%s,"notices":%s}\n' % (to_json(entry)[:-1], entry.told) for entry in archive.entries)
     body = b"".join((to_json(header), b"\n", *lines))
@@ -95,10 +93,11 @@ def _unpack(data: bytes) -> list[bytes]:
 def read(data: bytes) -> Archive:
     """The whole file, checked, or a refusal with the cause."""
     lines = _unpack(data)
-    if len(lines) < 3 or not lines[0].startswith(b'{"adjutant":'):
+    version = re.match(rb'{"adjutant":([0-9]{1,9}),', lines[0]) if len(lines) >= 3 else None
+    if version is None:
         raise Refused("That is not a whole Adjutant export.")
-    if not lines[0].startswith(b'{"adjutant":%d,' % FORMAT):
-        raise Refused(f"That export is from a newer Adjutant: this one reads format {FORMAT}. Upgrade it first.")
+    if int(version[1]) > FORMAT:
+        raise Refused(f"That export is from a newer Adjutant: this one reads up to format {FORMAT}. Upgrade it first.")
     where = "line 1"
     try:
         header = Header.model_validate_json(lines[0])
@@ -111,26 +110,46 @@ def read(data: bytes) -> Archive:
             raise Refused(
                 f"That export is of a game that this bot does not have: {shorten(clean(header.ruleset), 40)}."
             )
+        rules = RULESETS[header.ruleset]
         entries = []
         for number, line in enumerate(lines[1:-1], 2):
             where = f"line {number}"
-            fields = dict(Line.model_validate_json(line))
-            entries.append(Entry(told=as_told(fields.pop("notices")), **fields))
-            actions_of(RULESETS[header.ruleset])[entries[-1].kind].model_validate_json(to_json(entries[-1].action))
+            entries.append(_entry(rules, header.adjutant, line))
         where = "the final state"
-        position = Position.load(RULESETS[header.ruleset], snapshot, header.texts, header.numbers)
+        texts = Texts(header.texts)
+        position = Position.load(rules, codec.snapshot(rules, header.adjutant, snapshot, texts), texts, header.numbers)
         archive = Archive(position, entries, [bytes.fromhex(each) for each in header.secrets], header.members)
         _check(archive)
     except ValidationError as error:
         raise _damaged("in {}, at {}, {}".format(where, *first_fault(error))) from None
-    except (LookupError, ValueError, TypeError, ArithmeticError, AssertionError, StopIteration) as error:
+    except (
+        LookupError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        AssertionError,
+        StopIteration,
+    ) as error:
         raise _damaged(f"{where} refers to something that is not there ({error})") from None
     return archive
 
 
+def _entry(rules: Ruleset[Any], format_: int, line: bytes) -> Entry:
+    deed = from_json(line)
+    told = to_json(deed.pop("notices"))
+    entry = codec.entry(rules, format_, deed, told)
+    check_told(entry.told)
+    if entry.kind == Undo.kind:
+        Undo.model_validate(entry.action)
+    return entry
+
+
 def _check(archive: Archive) -> None:
-    position, labels = archive.position, [entry.label for entry in archive.entries]
-    rules, state = position.rules, position.state
+    position = archive.position
+    rules = position.rules
+    state = position.state
+    labels = [entry.label for entry in archive.entries]
     issued = {
         f"{own}-{n}" if own else str(n)
         for own, last in position.numbers.items()
@@ -138,15 +157,18 @@ def _check(archive: Archive) -> None:
     }
     if len(set(labels)) != len(labels) or set(labels) != issued:
         raise _damaged("entries are missing or repeated")
-    if any(digest_of(text) != digest for digest, text in state.texts().items()):
+    if any(digest_of(text) != digest for digest, text in state.texts.shared.items()):
         raise _damaged("a map or table does not match its digest")
     for entry in archive.entries:
         if entry.kind == "undo" and not {entry.action["target"], entry.action["start"]} <= issued:
             raise _damaged(f"entry {entry.label} undoes one that is not there")
     # Whatever can be shown can be played on.
     view = rules.view(state, None, True)
-    rules.standings(view), rules.map(view, None), list(rules.facts(view))
+    rules.reports.standings(view)
+    rules.reports.map(view, None)
+    list(rules.facts(view))
     for seat in state.seats:
-        rules.roster(view, seat)
+        rules.reports.roster(view, seat)
     for prompt in position.prompts:
-        prompt.members(state), prompt.shown(state)
+        prompt.members(state)
+        prompt.shown(state)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry
 from rules.core.words.names import handle
+from rules.storage import store
 from rules.storage.campaign import Campaign
 from rules.storage.database import Database
 
@@ -21,7 +22,6 @@ class Line(NamedTuple):
     kind: str
     format: int
     replayable: bool
-    undo: str | None  # the action, if it is an undo
 
 
 @dataclass
@@ -40,8 +40,6 @@ class Contents:
         self.index[line.label] = self.handles[handle(line.label)] = len(self.lines)
         (self.public if line.label.isdigit() else self.secret.setdefault(line.seat, [])).append(len(self.lines))
         self.lines.append(line)
-        if line.undo:
-            self.undos.append((line.label, Undo.model_validate_json(line.undo)))
 
 
 @lru_cache(maxsize=32)
@@ -54,11 +52,13 @@ async def up_to_date(db: Database, campaign: Campaign) -> Contents:
     contents = _kept(db, campaign.id)
     # Every entry takes one number.
     if len(contents.lines) != sum(campaign.position.numbers.values()):
-        rows = await db.rows(
-            "SELECT id, entry, member, seat, kind, format, state IS NOT NULL, iif(kind = ?, action, NULL)"
-            " FROM journal WHERE campaign = ? AND id > ? ORDER BY id",
-            *(Undo.kind, campaign.id, contents.lines[-1].id if contents.lines else 0),
-        )
+        newer = "FROM journal WHERE campaign = ? AND id > ?"
+        since = (campaign.id, contents.lines[-1].id if contents.lines else 0)
+        heading = "id, entry, member, seat, kind, format, state IS NOT NULL"
+        rows = await db.rows(f"SELECT {heading} {newer} ORDER BY id", *since)
+        undos = await db.rows(f"SELECT {store.ENTRY} {newer} AND kind = ? ORDER BY id", *since, Undo.kind)
+        entries = [store.read_entry(campaign.rules, *row) for row in undos]
+        contents.undos += [(entry.label, Undo.model_validate(entry.action)) for entry in entries]
         for row in rows:
             contents.add(Line._make(row))
     return contents

@@ -10,7 +10,7 @@ from typing import Any
 
 import aiosqlite
 
-from rules.storage.schema import APPLICATION_ID, FORMAT, MIGRATIONS, TABLES
+from rules.storage.schema import APPLICATION_ID, MIGRATIONS, TABLES, VERSION
 
 Statement = tuple[str, Sequence[Any]]
 
@@ -79,19 +79,19 @@ class Database:
         )
         if tables and application != APPLICATION_ID:
             raise Unusable("it belongs to another program")
-        if version > FORMAT:
-            raise Unusable(f"it has format {version}, and this Adjutant reads up to {FORMAT}. Upgrade Adjutant")
+        if version > VERSION:
+            raise Unusable(f"it has format {version}, and this Adjutant reads up to {VERSION}. Upgrade Adjutant")
         await self._db.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
         )
         if not tables:
             await self._db.executescript(
-                f"BEGIN; {TABLES} PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={FORMAT}; COMMIT"
+                f"BEGIN; {TABLES} PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={VERSION}; COMMIT"
             )
-        elif version < FORMAT:
+        elif version < VERSION:
             await asyncio.to_thread(back_up, self.path, self.path.with_name(f"{self.path.name}.format-{version}"))
-            scripts = ";".join(MIGRATIONS[older] for older in range(version, FORMAT))
-            await self._db.executescript(f"BEGIN; {scripts}; PRAGMA user_version={FORMAT}; COMMIT")
+            scripts = ";".join(MIGRATIONS[older] for older in range(version, VERSION))
+            await self._db.executescript(f"BEGIN; {scripts}; PRAGMA user_version={VERSION}; COMMIT")
 
     @property
     def _db(self) -> aiosqlite.Connection:

@@ -4,21 +4,26 @@ import json
 import zlib
 from bisect import bisect_left
 from collections.abc import Sequence
-from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from pydantic_core import from_json
-
-from rules.core import engine
 from rules.core.model import Refused
-from rules.core.state import State
+from rules.core.state import State, Texts
 from rules.core.undo.journal import Entry
 from rules.core.words.text import command
+from rules.storage import codec, store
 from rules.storage.campaign import Campaign
 from rules.storage.contents import Contents, up_to_date
 from rules.storage.database import Database
 
-_BATCH, _KEPT = 100, 200
+_BATCH = 100
+_KEPT = 200
+
+
+class Snapshot(NamedTuple):
+    """The state after an entry, as it is stored."""
+
+    format: int
+    packed: bytes
 
 
 class Journal:
@@ -64,19 +69,23 @@ class Journal:
         missing = [index for index in indexes if index not in found]
         for start in range(0, len(missing), _BATCH):
             batch = missing[start : start + _BATCH]
-            rows = await self._select("entry, at, member, seat, kind, action, rolls, move, notices", batch)
-            found |= {index: _entry(*row) for index, row in zip(batch, rows, strict=True)}
+            rows = await self._select(store.ENTRY, batch)
+            found |= {
+                index: store.read_entry(self.position.rules, *row) for index, row in zip(batch, rows, strict=True)
+            }
         if missing:
             newest = self.length - _KEPT
             self._contents.read = {index: entry for index, entry in (kept | found).items() if index >= newest}
         return [found[index] for index in indexes]
 
-    async def snapshots(self, indexes: Sequence[int]) -> list[bytes | None]:
-        """The state after each entry, compressed. Play from before an import has none."""
-        return [state for (state,) in await self._select("state", indexes)]
+    async def snapshots(self, indexes: Sequence[int]) -> list[Snapshot | None]:
+        """Play from before an import has none."""
+        rows = await self._select("format, state", indexes)
+        return [None if packed is None else Snapshot(format_, packed) for format_, packed in rows]
 
-    def state(self, packed: bytes) -> State:
-        return engine.parse(self.position.rules, zlib.decompress(packed), self.position.state.texts())
+    def state(self, snapshot: Snapshot) -> State:
+        texts = Texts(self.position.state.texts.shared)
+        return codec.state(self.position.rules, snapshot.format, zlib.decompress(snapshot.packed), texts)
 
     async def _select(self, columns: str, indexes: Sequence[int]) -> list[Any]:
         """A few at a time, so that a long read lets other campaigns' moves through."""
@@ -85,19 +94,3 @@ class Journal:
             self.campaign.check_kept()
             sql = f"SELECT {columns} FROM json_each(?) JOIN journal ON journal.id = value ORDER BY key"
             return await self._db.rows(sql, ids)
-
-
-def _entry(
-    label: str,
-    at: float,
-    member: int | None,
-    seat: str | None,
-    kind: str,
-    action: str,
-    rolls: str,
-    move: str,
-    notices: bytes,
-) -> Entry:
-    parts = {"action": from_json(action), "rolls": from_json(rolls), "told": zlib.decompress(notices)}
-    heading = {"label": label, "at": datetime.fromtimestamp(at, UTC), "member": member, "seat": seat, "kind": kind}
-    return Entry.model_validate(heading | parts | from_json(move))

@@ -2,6 +2,7 @@
 
 from rules.core.notice import Ask
 from rules.storage.campaign import Campaign, Post
+from rules.storage.codec import FORMAT
 from rules.storage.database import Database
 
 _ROW = "WHERE campaign = ? AND nonce = ?"
@@ -34,7 +35,14 @@ class Outbox:
             return
         post.message, post.notice.asks = message, asks
         notice = post.notice.model_dump_json(exclude={"card": {"picture", "file", "lines", "sections"}})
-        self._db.later(f"UPDATE outbox SET message = ?, notice = ? {_ROW}", message, notice, campaign.id, post.nonce)
+        self._db.later(
+            f"UPDATE outbox SET message = ?, notice = ?, format = ? {_ROW}",
+            message,
+            notice,
+            FORMAT,
+            campaign.id,
+            post.nonce,
+        )
 
     def forget(self, campaign: Campaign, post: Post) -> None:
         campaign.posts = [other for other in campaign.posts if other is not post]

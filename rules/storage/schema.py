@@ -1,9 +1,9 @@
-"""The database's format. Any change to these tables or to a stored model takes a new version, and a migration."""
+"""The database's tables. A change to them takes a new version and a migration. `codec` numbers what they hold."""
 
-FORMAT = 1
+VERSION = 2
 APPLICATION_ID = 0x41444A55  # "ADJU"
-# The script that takes a database from each older format to the next. A backup is made first.
-MIGRATIONS: dict[int, str] = {}
+# The script that takes a database from each older version to the next. A backup is made first.
+MIGRATIONS = {1: "ALTER TABLE outbox ADD COLUMN format INTEGER NOT NULL DEFAULT 1"}
 
 TABLES = """
 CREATE TABLE campaigns (
@@ -68,7 +68,8 @@ CREATE TABLE outbox (
     campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
     nonce TEXT NOT NULL,
     notice TEXT NOT NULL,
-    message INTEGER
+    message INTEGER,
+    format INTEGER NOT NULL DEFAULT 1
 ) STRICT;
 CREATE INDEX outbox_by_campaign ON outbox (campaign);
 

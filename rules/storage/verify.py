@@ -1,16 +1,12 @@
 """Checking an export's dice against the seals that were posted."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from rules.core.lifecycle import Create, Export, Import
 from rules.core.rolls import Roll, derive, die_named, seal
 from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry
 from rules.storage.archive import Archive
-
-_SEALING = (Create.kind, Export.kind, Import.kind)
 
 
 @dataclass
@@ -26,13 +22,12 @@ def verify(archive: Archive) -> Verdict:
     posted: dict[str, bytes] = {}
     seen: dict[tuple[str, str], set[int]] = defaultdict(set)
     for entry in archive.entries:
-        if entry.kind in _SEALING:
-            for each in re.findall(r"\b[0-9a-f]{64}$", entry.notices[0].card.lines[-1] if entry.notices else ""):
-                verdict.seals.append((entry, each))
-                if each in secrets:
-                    posted[each[:8]] = secrets[each]
-                else:
-                    verdict.faults.append(f"#{entry.label}: no secret in the file matches the seal that it posted")
+        if entry.seal:
+            verdict.seals.append((entry, entry.seal))
+            if entry.seal in secrets:
+                posted[entry.seal[:8]] = secrets[entry.seal]
+            else:
+                verdict.faults.append(f"#{entry.label}: no secret in the file matches the seal that it posted")
         replayed = Undo.model_validate(entry.action).thrown.values() if entry.kind == Undo.kind else ()
         for roll in (*entry.rolls, *(roll for rolls in replayed for roll in rolls)):
             if roll.occurrence is None:

@@ -4,13 +4,14 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal, get_args, get_origin
 
 from rules.core import engine
-from rules.core.action import Choice, field_type, options
+from rules.core.action import field_type, options
 from rules.core.lifecycle import Create, Start
 from rules.core.prompt import DICE
+from rules.core.ref import Choice
 from rules.core.seats.seating import Join
 from rules.core.time.clock import Tick
 from rules.core.time.timers import next_tick
-from rules.core.undo.corrections import Adjust
+from rules.core.undo.adjust import Adjust
 from rules.core.words.text import BOLD, MARK
 
 GM = "GM"

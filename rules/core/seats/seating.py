@@ -4,39 +4,67 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from rules.core.action import Action, Option, seat_names
-from rules.core.battles import results
+from rules.core.battles.fighting import DRAW, void
 from rules.core.context import Context
+from rules.core.decision import Decision, answer, excuse
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Answer, Prompt
-from rules.core.state import ANY_PHASE, Applicant, Seat, State
+from rules.core.prompt import Answer, Menu
+from rules.core.ref import SeatRef
+from rules.core.state import ANY_PHASE, Seat, State
+from rules.core.undo.requests import UndoRequest
 from rules.core.words.names import find, match
-from rules.core.words.text import bold, command, listing, member
+from rules.core.words.reports import line_up, players
+from rules.core.words.text import command, listing, member
 
 NAME_LENGTH = 40
-_RESERVED = (results.DRAW, "locals", "gm", "none", "you")
+JOIN = "join"  # the menu
+_RESERVED = (DRAW, "locals", "gm", "none", "you")
 
 
-def line_up(state: State) -> list[str]:
-    return [f"{bold(name)}: {players(state, name)}" for name in state.playing]
+class Application(Decision[State]):
+    """A member asks to take a seat. Its players may answer, except under fog of war, and so may the GM."""
+
+    kind = "admit"
+    by = "seat or gm"
+    phases = ("lobby", "live")
+    order = 1000
+
+    member: int
+    seat: str
+
+    def question(self, state: State) -> str:
+        text = f"say whether {member(self.member)} may join {self.seat}"
+        seen = state.briefed.get(self.member, self.seat)
+        return text if seen == self.seat else f"{text}, having seen the secrets of {seen}"
+
+    def stands(self, state: State) -> bool:
+        return self.seat in state.playing
+
+    @classmethod
+    def not_owed(cls, state: State, seat: str | None) -> str:
+        return "That request has already been answered, or is not yours to answer."
+
+    @answer("Welcome", style="success")
+    def welcome(self, state: State, ctx: Context) -> None:
+        _seat(state, self.member, self.seat, ctx)
+
+    @answer("Turn away")
+    def turn_away(self, state: State, ctx: Context) -> None:
+        ctx.tell(EVERYONE, Card(title=f"{member(self.member)} does not join {self.seat}"))
 
 
-def players(state: State, seat: str) -> str:
-    members = state.seats[seat].members
-    return listing(map(member, members)) if members else "nobody yet"
-
-
-def application(state: State, key: int | None) -> Applicant | None:
-    return next((each for each in state.applicants if each.member == key), None)
+def application(state: State, key: int | None) -> Application | None:
+    return next((each for each in Application.open_in(state) if each.member == key), None)
 
 
 def _found(state: State, name: str, ctx: Context) -> None:
-    noun = ctx.rules.seat_noun
+    noun = ctx.rules.seating.noun
     if taken := find(name, [*state.seats, *_RESERVED]):
         raise Refused(f"The name {taken} is taken. Choose another for your {noun}.")
-    if len(state.playing) >= ctx.rules.most_seats:
-        raise Refused(f"This campaign is full: it takes at most {ctx.rules.most_seats} players.")
-    state.seats[name] = Seat()
+    if len(state.playing) >= ctx.rules.seating.most:
+        raise Refused(f"This campaign is full: it takes at most {ctx.rules.seating.most} players.")
+    state.seats[name] = Seat(id=ctx.entry)
 
 
 def _check_may_play(state: State, key: int, ctx: Context) -> None:
@@ -47,7 +75,8 @@ def _check_may_play(state: State, key: int, ctx: Context) -> None:
 def unseat(state: State, key: int) -> None:
     if (held := state.seat_of(key)) is not None:
         state.seats[held].members.remove(key)
-    state.applicants = [applicant for applicant in state.applicants if applicant.member != key]
+    if asked := application(state, key):
+        asked.close(state)
 
 
 def _seat(state: State, key: int, seat: str, ctx: Context) -> None:
@@ -60,12 +89,13 @@ def _seat(state: State, key: int, seat: str, ctx: Context) -> None:
 
 
 def _retire(state: State, seat: str, ctx: Context) -> None:
-    state.seats[seat] = Seat(retired=True)
-    state.applicants = [applicant for applicant in state.applicants if applicant.seat != seat]
+    state.seats[seat].members = []
+    state.seats[seat].retired = True
     for battle in list(state.battles.values()):
         if seat in battle.seats and battle.id in state.battles:
-            results.void(state, battle, f"{seat} left the campaign.", ctx)
+            void(state, battle, f"{seat} left the campaign.", ctx)
     ctx.rules.seat_left(state, seat, ctx)
+    excuse(state, seat)
 
 
 class Join(Action[State]):
@@ -85,49 +115,28 @@ class Join(Action[State]):
         held = state.seat_of(ctx.member)
         # A seat that nobody holds, such as one just imported, can be claimed with the GM's yes.
         unheld = find(self.name, (name for name in state.playing if not state.seats[name].members))
-        if ctx.rules.founds_seats and not unheld:
+        if ctx.rules.seating.founded and not unheld:
             if held:
                 raise Refused(f"You already play {held}. To start afresh, first use {command('campaign leave')}.")
             _found(state, self.name, ctx)
             _seat(state, ctx.member, self.name, ctx)
             ctx.rules.seat_founded(state, self.name, ctx)
             return
-        seat = match(self.name, state.playing, ctx.rules.seat_noun)
+        seat = match(self.name, state.playing, ctx.rules.seating.noun)
         if held == seat:
             raise Refused(f"You already play {seat}.")
         if held:
             raise Refused(f"You play {held}, and nobody holds opposing seats. First use {command('campaign leave')}.")
-        open_to_all = state.phase == "lobby" and not ctx.rules.founds_seats
+        open_to_all = state.phase == "lobby" and not ctx.rules.seating.founded
         if ctx.is_gm or (open_to_all and state.briefed.get(ctx.member, seat) == seat):
             _seat(state, ctx.member, seat, ctx)
             return
         if (asked := application(state, ctx.member)) and asked.seat == seat:
             raise Refused(f"You have already asked to join {seat}, and are waiting for a yes.")
         unseat(state, ctx.member)
-        state.applicants.append(Applicant(id=ctx.entry, member=ctx.member, seat=seat))
+        asked_of = [] if ctx.rules.fog_of_war else [seat]
+        ctx.open(Application(member=ctx.member, seat=seat), *asked_of)
         ctx.tell(EVERYONE, Card(title=f"{member(ctx.member)} asks to join {seat}"))
-
-
-class Admit(Action[State]):
-    kind = "admit"
-    slash = False
-    by = "seat or gm"
-    phases = ("lobby", "live")
-
-    applicant: str
-    welcome: bool
-
-    def apply(self, state: State, ctx: Context) -> None:
-        applicant = next((each for each in state.applicants if each.id == self.applicant), None)
-        if applicant is None:
-            raise Refused("That request has already been answered.")
-        if not ctx.is_gm and (ctx.rules.fog_of_war or ctx.acting != applicant.seat):
-            raise Refused("That request is not yours to answer.")
-        if self.welcome:
-            _seat(state, applicant.member, applicant.seat, ctx)
-        else:
-            state.applicants.remove(applicant)
-            ctx.tell(EVERYONE, Card(title=f"{member(applicant.member)} does not join {applicant.seat}"))
 
 
 class Leave(Action[State]):
@@ -143,7 +152,7 @@ class Leave(Action[State]):
             return
         seat = state.seats[ctx.seat]
         leaving = [ctx.member] if ctx.member in seat.members else seat.members
-        if not leaving and not ctx.rules.founds_seats:
+        if not leaving and not ctx.rules.seating.founded:
             raise Refused(f"Nobody plays {ctx.seat}, so there is nobody to leave it.")
         who = listing(member(key) for key in leaving if key is not None) if leaving else "The GM"
         seat.members = [key for key in seat.members if key not in leaving]
@@ -151,10 +160,10 @@ class Leave(Action[State]):
         ctx.tell(EVERYONE, card)
         if seat.members:
             return
-        if not ctx.rules.founds_seats:
+        if not ctx.rules.seating.founded:
             card.lines.append(f"Until someone joins with {command('campaign join')}, the GM acts for {ctx.seat}.")
             return
-        card.lines.append(f"The {ctx.rules.seat_noun} is retired. If that was a slip, use {command('undo')}.")
+        card.lines.append(f"The {ctx.rules.seating.noun} is retired. If that was a slip, use {command('undo')}.")
         _retire(state, ctx.seat, ctx)
 
 
@@ -171,12 +180,12 @@ class Reseat(Action[State]):
 
     def apply(self, state: State, ctx: Context) -> None:
         if self.remove:
-            self._remove(state, state.seat_named(self.name), ctx)
+            self._remove(state, SeatRef(self.name).resolve(state, ctx), ctx)
             return
-        founding = ctx.rules.founds_seats and find(self.name, state.playing) is None
+        founding = ctx.rules.seating.founded and find(self.name, state.playing) is None
         if founding:
             _found(state, self.name, ctx)
-        seat = match(self.name, state.playing, ctx.rules.seat_noun)
+        seat = match(self.name, state.playing, ctx.rules.seating.noun)
         if self.member is not None:
             if self.member in state.seats[seat].members:
                 raise Refused(f"They already play {seat}.")
@@ -205,11 +214,11 @@ class Retire(Action[State]):
     by = "gm"
     phases = ("lobby", "live")
 
-    name: Annotated[str, Option("The seat", seat_names)]
+    name: Annotated[SeatRef, Option("The seat")]
 
     def apply(self, state: State, ctx: Context) -> None:
-        seat = state.seat_named(self.name)
-        if not ctx.rules.founds_seats:
+        seat = self.name.resolve(state, ctx)
+        if not ctx.rules.seating.founded:
             raise Refused(f"{seat} stays in the game. Give it to a substitute with {command('gm seat')}.")
         ctx.tell(EVERYONE, Card(title=f"{seat} has retired"))
         _retire(state, seat, ctx)
@@ -227,7 +236,7 @@ class Erase(Action[State]):
         assert ctx.member is not None
         unseat(state, ctx.member)
         state.deputies = [key for key in state.deputies if key != ctx.member]
-        state.undo_requests = [each for each in state.undo_requests if each.member != ctx.member]
+        ctx.close(*(each for each in UndoRequest.open_in(state) if each.member == ctx.member))
         if state.phase != "ended" and ctx.acting:
             lines = [f"The GM acts for the seat, or fills it with {command('gm seat')}."]
             ctx.tell(EVERYONE, Card(title=f"A player of {ctx.acting} has left", lines=lines))
@@ -236,32 +245,20 @@ class Erase(Action[State]):
             ctx.tell(EVERYONE, Card(title="The GM has left", lines=lines))
 
 
-def joining(state: State, founds_seats: bool) -> Prompt:
-    if founds_seats:
-        return Prompt("join", "", [Answer("Join", Join, ask=("name",), style="primary")], optional=True)
+def joining(state: State, founded: bool) -> Menu:
+    if founded:
+        return Menu(JOIN, answers=[Answer("Join", Join, ask=("name",), style="primary")])
     sides = [Answer(f"Join {seat}", Join, {"name": seat}, style="primary") for seat in state.playing]
-    return Prompt("join", "", sides, optional=True)
+    return Menu(JOIN, answers=sides)
 
 
-def ways_in(state: State, founds_seats: bool) -> Iterator[Prompt]:
+def ways_in(state: State, founded: bool) -> Iterator[Menu]:
     """What /status offers to someone who is watching, besides the lobby's own buttons."""
     if state.phase == "live":
-        yield joining(state, founds_seats)
+        yield joining(state, founded)
     empty = [Answer(f"Join {seat}", Join, {"name": seat}) for seat in state.playing if not state.seats[seat].members]
-    if founds_seats and empty and state.phase != "ended":
-        yield Prompt("claim", "", empty, optional=True, menu="Take an empty seat…")
+    if founded and empty and state.phase != "ended":
+        yield Menu("claim", answers=empty, menu="Take an empty seat…")
 
 
-def prompts(state: State, fog_of_war: bool) -> Iterator[Prompt]:
-    for each in state.applicants:
-        answers = [
-            Answer("Welcome", Admit, {"applicant": each.id, "welcome": True}, style="success"),
-            Answer("Turn away", Admit, {"applicant": each.id, "welcome": False}),
-        ]
-        text = f"say whether {member(each.member)} may join {each.seat}"
-        if (seen := state.briefed.get(each.member, each.seat)) != each.seat:
-            text += f", having seen the secrets of {seen}"
-        yield Prompt(f"admit-{each.id}", text, answers, () if fog_of_war else (each.seat,), gm=True)
-
-
-ACTIONS = (Join, Admit, Leave, Reseat, Retire, Erase)
+ACTIONS = (Join, Leave, Reseat, Retire, Erase)

@@ -1,7 +1,10 @@
-"""What happens when time passes: results confirm themselves, timers run out, and players are reminded."""
+"""What happens when time passes: decisions take their defaults, timers run out, and players are reminded."""
 
+from datetime import datetime
+from typing import Self
+
+from rules.core import decision
 from rules.core.action import Action
-from rules.core.battles import results
 from rules.core.context import Context
 from rules.core.notice import EVERYONE, Card
 from rules.core.state import State, Timer
@@ -17,26 +20,41 @@ class Tick(Action[State]):
     # A tick that says nothing in public must leave no gap in the public numbering.
     secret = True
 
-    ran_out: list[str] | None = None  # filled in when it is played, so that a replay runs out no other timer
+    ran_out: list[str]  # journalled, so that a replay runs out no other timer
+
+    @classmethod
+    def at(cls, state: State, now: datetime) -> Self:
+        return cls(ran_out=[name for name, timer in state.timers.items() if not timer.lapsed and timer.due <= now])
 
     def apply(self, state: State, ctx: Context) -> None:
         if state.paused_at:
             return
         timers = sorted(state.timers.items(), key=lambda item: item[1].due)
-        remind = [(name, t) for name, t in timers if any(at <= ctx.now for at in reminder_times(state, t))]
-        allowed, self.ran_out = self.ran_out, []
+        to_remind = {name: timer for name, timer in timers if any(at <= ctx.now for at in reminder_times(state, timer))}
         for name, timer in timers:
-            if allowed is not None and name not in allowed:
-                continue
             # An earlier timer may have replaced this one, or ended the campaign.
-            if state.timers.get(name) is timer and not timer.lapsed and timer.due <= ctx.now:
-                timer.lapsed = True
-                self.ran_out.append(name)
-                if name.startswith(results.CONFIRM_TIMER):
-                    results.confirm_by_silence(state, name, ctx)
-                else:
-                    ctx.rules.timer_due(state, name, ctx)
-        _remind(state, {name: timer for name, timer in remind if state.timers.get(name) is timer}, ctx)
+            current = state.timers.get(name) is timer
+            if name in self.ran_out and current and not timer.lapsed and timer.due <= ctx.now:
+                _run_out(state, name, ctx)
+                decision.carry_on(state, ctx)
+        _remind(state, {name: timer for name, timer in to_remind.items() if state.timers.get(name) is timer}, ctx)
+
+
+def _run_out(state: State, name: str, ctx: Context) -> None:
+    timer = state.timers[name]
+    timer.lapsed = True
+    its_own = any(each.id == name for each in state.decisions)
+    defaulted: set[str] = set()
+    # A default may open the next decision, which is then overdue too.
+    while state.timers.get(name) is timer:
+        owed = decision.owed(state, ctx.rules.decisions)
+        due = [each for each in owed if each.has_default and each.due_by(state) == name and each.id not in defaulted]
+        if not due:
+            break
+        defaulted.add(due[0].id)
+        due[0].take_default(state, ctx)
+    if not its_own and state.timers.get(name) is timer:
+        ctx.rules.timer_due(state, name, ctx)
 
 
 def _remind(state: State, timers: dict[str, Timer], ctx: Context) -> None:
@@ -45,13 +63,13 @@ def _remind(state: State, timers: dict[str, Timer], ctx: Context) -> None:
         return
     for timer in timers.values():
         timer.reminded = ctx.now
-    prompts = [*results.prompts(state), *ctx.rules.prompts(state)]
+    prompts = ctx.rules.prompts(state)
     owed = [prompt for prompt in prompts if prompt.timer in timers and not prompt.optional and not prompt.secret]
     if not owed:
         return
     due = [timers[name] for name in dict.fromkeys(prompt.timer for prompt in owed)]
     labels = listing(dict.fromkeys(timer.label for timer in due))
     title = f"Time is up: {labels}" if all(timer.lapsed for timer in due) else f"Reminder: {labels}"
-    notice = ctx.tell(EVERYONE, Card(title=title, lines=[state.name]), ask=[prompt.id for prompt in owed])
+    notice = ctx.tell(EVERYONE, Card(title=title, lines=[state.name]), ask=owed)
     notice.reminder = True
     notice.pings = list(dict.fromkeys(key for prompt in owed for key in prompt.members(state)))

@@ -38,12 +38,12 @@ class ShowDeadline(Query[State]):
         view: State = ctx.rules.view(state, ctx.acting, ctx.is_gm)
         lines = ["The clock is paused: these move later until the campaign resumes."] if view.paused_at else []
         for name, timer in sorted(view.timers.items(), key=lambda item: item[1].due):
-            lines.append(f"{bold(timer.label)}: {'was ' * timer.lapsed}due {moment(timer.due)}.")
+            lines.append(f"{bold(timer.label)}: {'was due' if timer.lapsed else 'due'} {moment(timer.due)}.")
             if name == DEADLINE and not view.paused_at and (coming := reminder_times(view, timer)):
                 lines.append(f"The next reminder is {moment(min(coming))}.")
         if not view.timers:
             lines.append(f"Nothing is due. The GM can set a date with {command('deadline set')}.")
-        every = f" Deadlines come every {period(view, ctx)}." if ctx.rules.period_setting else ""
+        every = f" Deadlines come every {period(view)}." if period(view) else ""
         lines.append(f"The campaign keeps {view.settings.timezone} time.{every} Reminders: {view.settings.reminders}.")
         ctx.tell(EVERYONE, Card(title="Deadlines", lines=lines))
 
@@ -63,9 +63,9 @@ class SetDeadline(Action[State]):
             raise Refused("That time has already passed. Give a time in the future.")
         card = _move(state, self.when, ctx)
         if self.every:
-            if not ctx.rules.period_setting:
+            if not period(state):
                 raise Refused("Dates do not repeat in this game. Leave out “every”, and set each one as it comes.")
-            settings.change(state, ctx.rules.period_setting, self.every)
+            settings.change(state, state.settings.period, self.every)
             state.anchor = self.when
             card.lines.append(f"Later deadlines keep in step with it, every {self.every}.")
 
@@ -87,7 +87,8 @@ class ExtendDeadline(Action[State]):
         if state.paused_at and not old.lapsed:
             # The pause so far is still to be added.
             _move(state, due, ctx)
-            state.timers[DEADLINE].since, state.timers[DEADLINE].reminded = old.since, old.reminded
+            state.timers[DEADLINE].since = old.since
+            state.timers[DEADLINE].reminded = old.reminded
             return
         # A deadline that is long gone is extended from now.
         _move(state, due if due > ctx.now else shift(ctx.now, self.extra, state.settings.timezone), ctx)

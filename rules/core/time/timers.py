@@ -22,16 +22,23 @@ def give_grace(state: State, ctx: Context) -> None:
     """After an undo or an import, timers that would run out at once get a day, so that players can act first."""
     for timer in state.timers.values():
         if not timer.lapsed and not state.paused_at and timer.due <= ctx.now:
-            timer.due, timer.reminded = ctx.now + timedelta(days=1), timer.reminded and ctx.now
+            timer.due = ctx.now + timedelta(days=1)
+            if timer.reminded:
+                timer.reminded = ctx.now
 
 
-def period(state: State, ctx: Context) -> str:
-    return str(getattr(state.settings, ctx.rules.period_setting))
+def period(state: State) -> str:
+    """The time between deadlines; empty if they do not repeat."""
+    return str(getattr(state.settings, state.settings.period)) if state.settings.period else ""
 
 
 def set_deadline(state: State, label: str, ctx: Context) -> None:
     """Start the next turn's clock: one period, or up to the regular date if the GM has set one."""
-    every, zone = period(state, ctx), state.settings.timezone
+    every = period(state)
+    zone = state.settings.timezone
+    if not every:
+        clear_timer(state, DEADLINE)
+        return
     if state.anchor is None:
         due = shift(ctx.now, every, zone)
     else:

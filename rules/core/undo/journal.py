@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cached_property
 from typing import Any
 
 from pydantic import Field, TypeAdapter
 
 from rules.core.model import Model
 from rules.core.notice import Notice
+from rules.core.ref import Note
 from rules.core.rolls import Roll
 from rules.core.undo.corrections import Undo
+
+_NOTICES = TypeAdapter(list[Notice])
 
 
 class Deed(Model):
@@ -25,34 +28,33 @@ class Deed(Model):
     action: dict[str, Any]
     rolls: list[Roll]
     ids: tuple[str, str]
+    seat_id: str | None = None
     for_seat: bool = False
     manages_server: bool = False
+    secret: bool = False  # who made it is hidden, even if it set off something public
+    memory: list[Note] = []
+    battles: list[str] = []  # those that it reported or settled
+    seal: str = ""  # of the dice secret that it brought into use
 
 
 class Entry(Deed):
-    told: bytes = Field(exclude=True)  # its notices as JSON: parsed, a long history's would stall the collector
+    told: bytes = Field(exclude=True)  # its notices as JSON, since most readers of a long history need few of them
 
-    @property
+    @cached_property
     def notices(self) -> Sequence[Notice]:
-        return _notices(self.told)
+        return _NOTICES.validate_json(self.told)
 
     @property
     def public(self) -> bool:
         return self.label.isdigit()
 
 
-@cache
-def _adapter() -> TypeAdapter[list[Notice]]:
-    return TypeAdapter(list[Notice])
-
-
-@lru_cache(maxsize=128)
-def _notices(told: bytes) -> list[Notice]:
-    return _adapter().validate_json(told)
+def check_told(told: bytes) -> None:
+    _NOTICES.validate_json(told)
 
 
 def as_told(notices: list[Notice]) -> bytes:
-    return _adapter().dump_json(notices)
+    return _NOTICES.dump_json(notices)
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Working out an undo: start from the snapshot before it, and apply the later entries with their own times and dice."""
+"""Working out an undo: start from the state before it, and apply the later entries with their own times and dice."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,19 +9,21 @@ from pydantic_core import to_json
 
 from rules.core import engine
 from rules.core.action import Action
-from rules.core.battles.results import CONFIRM_TIMER, Confirm, Result, Rule
+from rules.core.battles.fighting import BattleRef, WinnerRef
+from rules.core.battles.results import Rule
 from rules.core.engine import Move, Position
 from rules.core.lifecycle import Export
 from rules.core.model import Refused
+from rules.core.ref import Memory
 from rules.core.rolls import Dice, Roll
 from rules.core.ruleset import Ruleset
-from rules.core.state import State
+from rules.core.state import State, Texts
 from rules.core.time.clock import Tick
-from rules.core.undo.corrections import AnswerUndo, AskUndo
 from rules.core.undo.journal import Entry, Standing
+from rules.core.undo.requests import AskUndo, UndoRequest
 
 # Entries about the journal, and not about the game.
-ASIDES = (AskUndo.kind, AnswerUndo.kind, Export.kind)
+ASIDES = (AskUndo.kind, UndoRequest.respond.kind, Export.kind)
 
 
 @dataclass
@@ -33,56 +35,60 @@ class Rewound:
 
 @cache
 def actions_of(rules: Ruleset[Any]) -> Mapping[str, type[Action[Any]]]:
-    return {action.kind: action for action in (*engine.CORE_ACTIONS, *rules.actions)}
-
-
-def battles_of(entry: Entry) -> list[str]:
-    """The battles that an entry reported or decided. Only the clock decides several at once."""
-    if entry.kind in (Result.kind, Confirm.kind, Rule.kind):
-        return [battle] if (battle := entry.action.get("battle")) else []
-    timers = (entry.action.get("ran_out") or ()) if entry.kind == Tick.kind else ()
-    return [name.removeprefix(CONFIRM_TIMER) for name in timers if name.startswith(CONFIRM_TIMER)]
+    return {action.kind: action for action in (*engine.CORE_ACTIONS, *rules.all_actions)}
 
 
 def rewind(
     now: Position, base: bytes, entries: Sequence[Entry], was: Standing, will: Standing, secret: bytes
 ) -> Rewound:
     """Replay `entries` on `base` as they `will` stand. An entry that the rules now refuse is dropped."""
-    rules, texts = now.rules, now.state.texts()
+    rules = now.rules
+    texts = Texts(now.state.texts.shared)
 
     def thrown(entry: Entry) -> list[Roll]:
         return will.rolls.get(entry.label, entry.rolls)
 
     # The tally of dice only ever goes forward. Rolls that no entry holds any more are dealt again before new ones.
     rolled = dict(now.state.rolled)
-    held = [roll for e in entries if e.label not in was.struck for roll in was.rolls.get(e.label, e.rolls)]
+    held = [roll for each in entries if each.label not in was.struck for roll in was.rolls.get(each.label, each.rolls)]
     reserved = [roll for entry in entries if entry.label not in will.struck for roll in thrown(entry)]
     freed = _free(now.state.freed, held, reserved)
-    state, snapshot = engine.parse(rules, base, texts), base
-    result = Rewound(state)
+    snapshot = base
+    result = Rewound(now.state)
     for entry in entries:
         if entry.label in will.struck or entry.kind in ASIDES:
             continue
-        spare, tally = list(freed), dict(rolled)
+        # As in play, each move gets a fresh state, which is thrown away if the move is refused.
+        state = engine.parse(rules, snapshot, texts)
+        spare = list(freed)
+        tally = dict(rolled)
         dice = Dice(secret, tally, freed=spare, recorded=thrown(entry))
         try:
             _again(rules, state, entry, will.winners.get(entry.label, {}), dice)
         except Refused as refusal:
             result.dropped.append((entry, str(refusal)))
             freed = _free(freed, thrown(entry), [])
-            state = engine.parse(rules, snapshot, texts)
             continue
-        rolled, freed = tally, _free(spare, thrown(entry), dice.rolls)
+        rolled = tally
+        freed = _free(spare, thrown(entry), dice.rolls)
         if dice.rolls != thrown(entry):
             result.rolls[entry.label] = dice.rolls
         snapshot = state.model_dump_json().encode()
-        # As in play, each move gets a fresh state, so that nothing cached on the last one outlives it.
-        state = engine.parse(rules, snapshot, texts := state.texts())
-    state.rolled, state.freed = rolled, freed
-    # What people have seen and asked for can't be taken back.
-    state.briefed, state.undo_requests = now.state.briefed, now.state.undo_requests
-    result.state = state
+    result.state = engine.parse(rules, snapshot, texts)
+    result.state.rolled = rolled
+    result.state.freed = freed
+    _keep_what_people_did(now.state, result.state)
     return result
+
+
+def _keep_what_people_did(now: State, rewound: State) -> None:
+    """What members have seen, and the undos that they have asked for, can't be taken back."""
+    rewound.briefed = dict(now.briefed)
+    for request in UndoRequest.open_in(rewound):
+        request.close(rewound)
+    for request in UndoRequest.open_in(now):
+        if set(request.seats) <= rewound.seats.keys():
+            rewound.decisions.append(request.model_copy(deep=True))
 
 
 def _free(freed: Sequence[Roll], more: Sequence[Roll], held: Sequence[Roll]) -> list[Roll]:
@@ -96,14 +102,17 @@ def _free(freed: Sequence[Roll], more: Sequence[Roll], held: Sequence[Roll]) -> 
 
 def _again(rules: Ruleset[Any], state: State, entry: Entry, winners: Mapping[str | None, str], dice: Dice) -> None:
     for battle, winner in winners.items():
-        ruling = Move(Rule(winner=winner, battle=battle), entry.at, state.gm)
-        engine.apply(rules, state, ruling, dice, lambda _: entry.ids)
+        ruling = Rule(winner=WinnerRef(winner), battle=BattleRef.to(battle or ""))
+        engine.apply(rules, state, Move(ruling, entry.at, state.gm), dice, Memory([]), lambda _: entry.ids)
     # A ruling takes the place of a report. A tick goes on to its other timers, if the game does.
     is_tick = entry.kind == Tick.kind
     if (is_tick and state.phase == "ended") or (winners and not is_tick):
         return
     action = actions_of(rules)[entry.kind].model_validate_json(to_json(entry.action))
-    move = Move(action, entry.at, entry.member, entry.seat if entry.for_seat else None, None, entry.manages_server)
-    ctx = engine.apply(rules, state, move, dice, lambda _: entry.ids)
-    if action.by in ("seat", "seat or gm") and ctx.acting != entry.seat:
-        raise Refused("Whoever made it would not have held that seat.")
+    seat = next((name for name, each in state.seats.items() if each.id == entry.seat_id), None)
+    if action.by in ("seat", "seat or gm"):
+        held = seat if entry.for_seat else state.seat_of(entry.member)
+        if held != seat or (entry.seat_id is not None and seat is None):
+            raise Refused("Whoever made it would not have held that seat.")
+    move = Move(action, entry.at, entry.member, seat if entry.for_seat else None, None, entry.manages_server)
+    engine.apply(rules, state, move, dice, Memory(entry.memory), lambda _: entry.ids)

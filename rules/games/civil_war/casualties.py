@@ -1,16 +1,17 @@
 """Dead uniques. Death is by name, and covers every card of that name."""
 
 import re
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import Annotated
 
 from rules.core.action import Action, Option
 from rules.core.context import Context
+from rules.core.decision import Decision, answer
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, only
-from rules.core.prompt import Answer, Prompt
-from rules.core.words.names import fold, match, near
+from rules.core.prompt import Answer
+from rules.core.ref import Filled, Named, Ref
+from rules.core.words.names import fold, near
 from rules.core.words.text import bold, command, listing
 from rules.games.civil_war.renown import pilots_of
 from rules.games.civil_war.state import COLOURS, War, enemy
@@ -20,19 +21,19 @@ _MORTAL = (PILOT, "Crew", "Title", "Astromech", "Salvaged Astromech", "Gunner")
 MOST_FALLEN = 300
 
 
-@lru_cache(maxsize=128)
 def _uniques(cards: Cards, faction: str, renown: int = 99, joined: frozenset[str] = frozenset()) -> list[str]:
     """Those that a faction could field at that Renown, with those recruits."""
     pilots = [card for name, card in pilots_of(cards, faction) if card.skill <= renown or name in joined]
-    ships, slots = {card.ships[0] for card in pilots}, {slot for card in pilots for slot in card.slots}
+    ships = {card.ships[0] for card in pilots}
+    slots = {slot for card in pilots for slot in card.slots}
     # Titles and astromechs name no faction: they belong to whoever has the ship or the slot.
-    fitting = [c for c in cards.upgrades if c.serves(faction) and (not c.ships or ships & set(c.ships))]
+    fitting = [card for card in cards.upgrades if card.serves(faction) and (not card.ships or ships & set(card.ships))]
     granted = {slot for card in fitting if card.type == "Title" for slot in card.grants}
-    usable = (c for c in fitting if not slots or c.type in slots | granted or c.type == "Title")
+    usable = (card for card in fitting if not slots or card.type in slots | granted or card.type == "Title")
     return sorted({card.name for card in (*pilots, *usable) if card.unique and card.type in _MORTAL}, key=fold)
 
 
-def _suggest_living(war: War, seat: str | None, filled: Mapping[str, Any]) -> Iterator[str]:
+def _suggest_living(war: War, seat: str | None, filled: Filled) -> Iterator[str]:
     """Only those who could have flown, so that a form's menus hold them all. Other names can be typed."""
     gone = war.dead() | set(war.barred())
     earlier, comma, _ = str(filled.get("name") or "").rpartition(",")
@@ -44,16 +45,21 @@ def _suggest_living(war: War, seat: str | None, filled: Mapping[str, Any]) -> It
 def _names(cards: Cards, typed: str, separators: tuple[str, ...] = ("[,;]", "&| and ")) -> list[str]:
     """The names in a list. A card's own name is never split."""
     if not separators or cards.named(typed):
-        return [typed.strip()] * bool(typed.strip())
+        return [typed.strip()] if typed.strip() else []
     return [name for part in re.split(separators[0], typed) for name in _names(cards, part, separators[1:])]
 
 
-def _suggest_fallen(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    return war.sides[seat].fallen if seat else []
+class Fallen(Ref[War, str]):
+    noun = "casualty of yours"
+
+    @classmethod
+    def among(cls, war: War, seat: str | None, filled: Filled) -> list[Named[str]]:
+        return [Named(name, name, name) for name in war.sides[seat].fallen] if seat else []
 
 
 def _bury(war: War, side: str, typed: str) -> str:
-    cards, faction = war.cards.named(typed), war.faction(side)
+    cards = war.cards.named(typed)
+    faction = war.faction(side)
     name = cards[0].name if cards else typed
     if fold(name) in war.dead():
         raise Refused(f"{name} is already among the fallen.")
@@ -86,23 +92,34 @@ class Casualty(Action[War]):
 
     def apply(self, war: War, ctx: Context) -> None:
         if fold(self.name) in ("none", "nobody", "noone", "no", "nobodydied"):
-            NobodyDied().apply(war, ctx)
+            Casualties.nobody_died().apply(war, ctx)
             return
         lines = [_bury(war, ctx.seat, name) for name in _names(war.cards, self.name)]
         if not lines:
             raise Refused("Name whoever died.")
-        war.sides[ctx.seat].casualties_owed = ""
+        for asked in Casualties.open_in(war, seat=ctx.seat):
+            asked.settle(war, ctx.seat)
         ctx.tell(EVERYONE, Card(title=f"Losses for {ctx.seat}", lines=lines, colour=COLOURS[ctx.seat]))
 
 
-class NobodyDied(Action[War]):
-    kind = "war nobody-died"
-    slash = False
+class Casualties(Decision[War]):
+    """Left unanswered, this holds nothing up, and the next result closes it."""
 
-    def apply(self, war: War, ctx: Context) -> None:
-        if not war.sides[ctx.seat].casualties_owed:
-            raise Refused("Your losses for the last battle are already recorded.")
-        war.sides[ctx.seat].casualties_owed = ""
+    kind = "war casualties"
+    text = "record any dead unique pilots, crew or ships"
+    each = True
+    once = True
+    order = 3
+
+    def buttons(self, war: War) -> list[Answer]:
+        return [self.button(Casualties.nobody_died), Answer("Record a death", Casualty, ask=("name",))]
+
+    @classmethod
+    def not_owed(cls, war: War, seat: str | None) -> str:
+        return "Your losses for the last battle are already recorded."
+
+    @answer("Nobody died", style="success", kind="war nobody-died")
+    def nobody_died(self, war: War, ctx: Context) -> None:
         ctx.tell(only(ctx.seat), Card(title=f"Noted: no losses for {ctx.seat}"))
 
 
@@ -111,20 +128,9 @@ class Revive(Action[War]):
 
     kind = "war revive"
 
-    name: Annotated[str, Option("Who is alive after all", _suggest_fallen)]
+    name: Annotated[Fallen, Option("Who is alive after all")]
 
     def apply(self, war: War, ctx: Context) -> None:
-        fallen = war.sides[ctx.seat].fallen
-        name = match(self.name, fallen, "casualty of yours")
-        fallen.remove(name)
+        name = self.name.resolve(war, ctx)
+        war.sides[ctx.seat].fallen.remove(name)
         ctx.tell(EVERYONE, Card(title=f"Correction: {name} is alive", colour=COLOURS[ctx.seat]))
-
-
-_ANSWERS = (Answer("Nobody died", NobodyDied, style="success"), Answer("Record a death", Casualty, ask=("name",)))
-
-
-def prompts(war: War) -> Iterator[Prompt]:
-    # Left unanswered, this holds nothing up, and lapses to "nobody died" with the next result.
-    if owed := {name: side.casualties_owed for name, side in war.sides.items() if side.casualties_owed}:
-        text = "record any dead unique pilots, crew or ships"
-        yield Prompt(f"casualties-{max(owed.values())}", text, _ANSWERS, tuple(owed))

@@ -7,11 +7,14 @@ from rules.core.context import Context
 from rules.core.fact import Fact, flag, number, one_of
 from rules.core.model import Refused
 from rules.core.words.text import command
-from rules.games.civil_war import major_victories, turns
-from rules.games.civil_war.board import SIDES
+from rules.games.civil_war import turns
+from rules.games.civil_war.attacks import Attack
+from rules.games.civil_war.galaxy import SIDES
 from rules.games.civil_war.state import WINS, Recruit, War
+from rules.games.civil_war.victory import win_on_majority
 
-NEUTRAL, RUINED = "neutral", "out of play"
+NEUTRAL = "neutral"
+RUINED = "out of play"
 
 
 def facts(war: War) -> Iterator[Fact]:
@@ -33,9 +36,9 @@ def facts(war: War) -> Iterator[Fact]:
         owner = RUINED if system in war.ruined else war.owners.get(system, NEUTRAL)
         yield one_of(None, system, owner, (*SIDES, NEUTRAL, RUINED), partial(_set_owner, war, system))
     if war.phase == "live":
-        yield one_of(
-            None, "side to attack", war.attacker.lower(), [s.lower() for s in SIDES], partial(_set_attacker, war)
-        )
+        # In lower case, since a value that is a seat's name would make that seat a party to every undo of a turn.
+        sides = [side.lower() for side in SIDES]
+        yield one_of(None, "side to attack", war.attacker.lower(), sides, partial(_set_attacker, war))
 
 
 def _check_quiet(war: War) -> None:
@@ -53,8 +56,10 @@ def _set_owner(war: War, system: str, owner: str) -> None:
         if system == side.base and owner not in (name, NEUTRAL):
             raise Refused(f"The {war.base_name(name)} is at {system}. Adjust that side's base first.")
     war.owners.pop(system, None)
-    war.ruined = [name for name in war.ruined if name != system] + [system] * (owner == RUINED)
-    if owner in SIDES:
+    war.ruined = [name for name in war.ruined if name != system]
+    if owner == RUINED:
+        war.ruined.append(system)
+    elif owner in SIDES:
         war.owners[system] = owner
     for name, side in war.sides.items():
         for recruit in side.recruits:
@@ -81,16 +86,9 @@ def _set_attacker(war: War, side: str) -> None:
 
 
 def adjusted(war: War, ctx: Context) -> None:
-    """An adjustment can win the war, take away a decision's last option, or leave nothing to attack."""
-    if war.phase != "live" or any(turns.win_on_majority(war, side, ctx) for side in SIDES) or war.assault:
+    """An adjustment can win the war, change whose turn it is, or leave nothing to attack."""
+    if war.phase != "live" or any(win_on_majority(war, side, ctx) for side in SIDES):
         return
-    if war.decisions_owed:
-        for name, side in war.sides.items():
-            if not major_victories.targets(war, name):
-                side.major_victory_owed = ""
-        turns.pass_turn_when_settled(war, ctx)
-        return
-    war.turn_entry = ctx.entry
-    ctx.told[-1][0].card.lines += turns.open_hideouts(war)
-    if not war.neutral:
-        turns.final_battle(war, ctx)
+    if Attack.open_in(war):
+        ctx.add_lines(*turns.open_hideouts(war))
+        turns.call_for_attack(war, ctx)

@@ -1,18 +1,17 @@
 """Faction Major Victories: three wins running put an enemy system out of play."""
 
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
-from rules.core.action import Action, Option
+from rules.core.action import Option
 from rules.core.context import Context
+from rules.core.decision import Decision, answer
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Answer, Prompt
+from rules.core.ref import Filled
 from rules.core.time.timers import DEADLINE
-from rules.core.words.names import match
 from rules.core.words.text import bold, listing
-from rules.games.civil_war import turns
-from rules.games.civil_war.state import COLOURS, WINS, War, enemy
+from rules.games.civil_war.state import COLOURS, WINS, SystemRef, War, enemy
+from rules.games.civil_war.victory import win_on_majority
 
 _FATES = {"rebel": "{} rises up", "imperial": "The Death Star destroys {}", "scum": "Mercenaries overrun {}"}
 
@@ -23,7 +22,7 @@ def targets(war: War, side: str) -> list[str]:
     return [name for name in war.held_by(foe) if name not in (war.home(foe), war.sides[foe].base)]
 
 
-def count_result(war: War, winner: str | None, ctx: Context) -> list[str]:
+def count_result(war: War, winner: str | None, ctx: Context) -> None:
     """Bring both sides' runs up to date, and award any Major Victory."""
     for name, side in war.sides.items():
         won = name == winner and war.settings.major_victories
@@ -31,74 +30,63 @@ def count_result(war: War, winner: str | None, ctx: Context) -> list[str]:
         if name == war.attacker:
             side.own_turn_wins = side.own_turn_wins + 1 if won else 0
     if winner is None:
-        return []
-    side, foe = war.sides[winner], war.sides[enemy(winner)]
+        return
+    side = war.sides[winner]
+    foe = war.sides[enemy(winner)]
     if WINS not in (side.wins_running, side.own_turn_wins):
-        return []
+        return
     run = "running" if side.wins_running == WINS else "in their own turns"
     earned = f"💥 {bold('Major Victory')}: {WINS} wins {run}"
-    side.wins_running = side.own_turn_wins = 0
+    side.wins_running = 0
+    side.own_turn_wins = 0
     if foe.banked:
         foe.banked -= 1
-        return [f"{earned}, but one that {enemy(winner)} forfeited cancels it."]
-    if not targets(war, winner):
+        ctx.add_lines(f"{earned}, but one that {enemy(winner)} forfeited cancels it.")
+    elif not targets(war, winner):
         side.banked += 1
-        return [f"{earned}. With no target it is forfeited, and will cancel the enemy's next."]
-    side.major_victory_owed = ctx.entry
-    return [f"{earned}."]
+        ctx.add_lines(f"{earned}. With no target it is forfeited, and will cancel the enemy's next.")
+    else:
+        ctx.open(MajorVictory(), winner)
+        ctx.add_lines(f"{earned}.")
 
 
-def _claim(war: War, side: str) -> None:
-    if not war.sides[side].major_victory_owed:
-        raise Refused("You have no Major Victory to use. One takes three wins running, or three in your own turns.")
-    war.sides[side].major_victory_owed = ""
+class Prize(SystemRef):
+    @classmethod
+    def on_offer(cls, war: War, seat: str | None, filled: Filled) -> dict[str, str]:
+        return dict.fromkeys(targets(war, seat) if seat else (), "")
 
 
-def _suggest_targets(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    return [name for side, each in war.sides.items() if each.major_victory_owed for name in targets(war, side)]
+_PRIZE = Option("A system that the enemy won in battle", label="System to put out of play")
 
 
-class MajorVictory(Action[War]):
-    """Use your Major Victory to put an enemy system out of play."""
+class MajorVictory(Decision[War]):
+    kind = "war major victory"
+    text = "put an enemy system out of play, or decline"
+    timer = DEADLINE
+    order = 1
 
-    kind = "war major-victory"
+    def stands(self, war: War) -> bool:
+        return bool(targets(war, self.seats[0]))
 
-    system: Annotated[
-        str, Option("A system that the enemy won in battle", _suggest_targets, "System to put out of play")
-    ]
+    @classmethod
+    def not_owed(cls, war: War, seat: str | None) -> str:
+        return "You have no Major Victory to use. One takes three wins running, or three in your own turns."
 
-    def apply(self, war: War, ctx: Context) -> None:
-        _claim(war, ctx.seat)
+    @answer("Use the Major Victory", style="danger", kind="war major-victory", slash=True)
+    def use(self, war: War, ctx: Context, system: Annotated[Prize, _PRIZE]) -> None:
+        """Use your Major Victory to put an enemy system out of play."""
+        name = system.resolve(war, ctx)
         choices = targets(war, ctx.seat)
-        name = match(self.system, war.systems, "system", offer=choices)
         if name not in choices:
             rule = "The target must be a system that the enemy won in battle, with no base on it"
             raise Refused(f"{rule}: {listing(choices, 'or')}.")
         del war.owners[name]
         war.ruined.append(name)
-        lines = [f"{name} is out of play for good.", f"It now takes {war.majority} systems to win."]
         title = _FATES[war.faction(ctx.seat)].format(name)
+        lines = [f"{name} is out of play for good.", f"It now takes {war.majority} systems to win."]
         ctx.tell(EVERYONE, Card(title=title, lines=lines, colour=COLOURS[ctx.seat]))
-        if not turns.win_on_majority(war, ctx.seat, ctx):
-            turns.pass_turn_when_settled(war, ctx)
+        win_on_majority(war, ctx.seat, ctx)
 
-
-class Decline(Action[War]):
-    kind = "war decline"
-    slash = False
-
-    def apply(self, war: War, ctx: Context) -> None:
-        _claim(war, ctx.seat)
+    @answer("Decline", kind="war decline")
+    def decline(self, war: War, ctx: Context) -> None:
         ctx.tell(EVERYONE, Card(title=f"Major Victory declined by {ctx.seat}", colour=COLOURS[ctx.seat]))
-        turns.pass_turn_when_settled(war, ctx)
-
-
-def prompts(war: War) -> Iterator[Prompt]:
-    for name, side in war.sides.items():
-        if side.major_victory_owed:
-            answers = [
-                Answer("Use the Major Victory", MajorVictory, ask=("system",), style="danger"),
-                Answer("Decline", Decline),
-            ]
-            text = "put an enemy system out of play, or decline"
-            yield Prompt(f"major-{side.major_victory_owed}", text, answers, (name,), timer=DEADLINE)

@@ -1,18 +1,19 @@
 """Assigning Special Recruits to systems, in the lobby."""
 
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import Annotated
 
 from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, Section
-from rules.core.prompt import Answer, Prompt
-from rules.core.words.names import find, fold, match
+from rules.core.prompt import Answer, Menu
+from rules.core.ref import Filled, Named, Ref
+from rules.core.words.names import find, fold
 from rules.core.words.text import command, listing
-from rules.games.civil_war.board import SIDES
+from rules.games.civil_war.galaxy import SIDES
 from rules.games.civil_war.renown import pilots_of
-from rules.games.civil_war.state import COLOURS, Recruit, War, enemy
+from rules.games.civil_war.state import COLOURS, Recruit, SystemRef, War, enemy
 
 PER_SIDE = 5
 # Every system here is on both built-in maps.
@@ -66,20 +67,30 @@ def drop_misfits(war: War, ctx: Context) -> None:
         dropped += [each.name for each in side.recruits if each not in fitting]
         side.recruits = fitting
     if dropped:
-        ctx.told[-1][0].card.lines.append(f"These recruits no longer fit, and are dropped: {listing(dropped)}.")
+        ctx.add_lines(f"These recruits no longer fit, and are dropped: {listing(dropped)}.")
 
 
-def _suggest_pilots(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    return _free_pilots(war, seat) if seat else []
+class FreePilot(Ref[War, str]):
+    noun = "unique pilot of your faction"
+
+    @classmethod
+    def among(cls, war: War, seat: str | None, filled: Filled) -> list[Named[str]]:
+        return [Named(name, name, name) for name in _free_pilots(war, seat)] if seat else []
 
 
-def _suggest_systems(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    taken = war.waiting(seat) if seat else {}
-    return [name for name in war.neutral if name not in taken]
+class Haven(SystemRef):
+    @classmethod
+    def on_offer(cls, war: War, seat: str | None, filled: Filled) -> dict[str, str]:
+        taken = war.waiting(seat) if seat else {}
+        return {name: "" for name in war.neutral if name not in taken}
 
 
-def _suggest_recruits(war: War, seat: str | None, filled: Mapping[str, Any]) -> list[str]:
-    return [recruit.name for recruit in war.sides[seat].recruits] if seat else []
+class RecruitRef(Ref[War, Recruit]):
+    noun = "recruit of yours"
+
+    @classmethod
+    def among(cls, war: War, seat: str | None, filled: Filled) -> list[Named[Recruit]]:
+        return [Named(each.name, each.name, each) for each in war.sides[seat].recruits] if seat else []
 
 
 class AssignRecruit(Action[War]):
@@ -88,15 +99,15 @@ class AssignRecruit(Action[War]):
     kind = "war recruit"
     phases = ("lobby",)
 
-    pilot: Annotated[str, Option("A unique pilot of your faction", _suggest_pilots, free=True)]
-    system: Annotated[str, Option("The neutral system where they wait", _suggest_systems)]
+    pilot: Annotated[FreePilot, Option("A unique pilot of your faction", free=True)]
+    system: Annotated[Haven, Option("The neutral system where they wait")]
 
     def apply(self, war: War, ctx: Context) -> None:
         _check_on(war)
         if taken := find(self.pilot, (recruit.name for recruit in war.sides[enemy(ctx.seat)].recruits)):
             raise Refused(f"{taken} is already a recruit for {enemy(ctx.seat)}. Choose another pilot.")
-        pilot = match(self.pilot, _free_pilots(war, ctx.seat), f"unique {war.faction(ctx.seat).title()} pilot")
-        system = match(self.system, war.systems, "system")
+        pilot = self.pilot.resolve(war, ctx)
+        system = self.system.resolve(war, ctx)
         if system in war.owners:
             raise Refused(f"{system} is a home system, and takes no recruit. Choose a neutral one.")
         others = [recruit for recruit in war.sides[ctx.seat].recruits if recruit.name != pilot]
@@ -115,13 +126,12 @@ class DismissRecruit(Action[War]):
     kind = "war dismiss"
     phases = ("lobby",)
 
-    pilot: Annotated[str, Option("Which recruit", _suggest_recruits)]
+    pilot: Annotated[RecruitRef, Option("Which recruit")]
 
     def apply(self, war: War, ctx: Context) -> None:
-        side = war.sides[ctx.seat]
-        pilot = match(self.pilot, (recruit.name for recruit in side.recruits), "recruit of yours")
-        side.recruits = [recruit for recruit in side.recruits if recruit.name != pilot]
-        ctx.tell(EVERYONE, Card(title=f"{pilot} is no longer a recruit", sections=[_section(war, ctx.seat)]))
+        recruit = self.pilot.resolve(war, ctx)
+        war.sides[ctx.seat].recruits.remove(recruit)
+        ctx.tell(EVERYONE, Card(title=f"{recruit.name} is no longer a recruit", sections=[_section(war, ctx.seat)]))
 
 
 class DealRecruits(Action[War]):
@@ -135,7 +145,8 @@ class DealRecruits(Action[War]):
     def apply(self, war: War, ctx: Context) -> None:
         _check_on(war)
         for side in SIDES:
-            recruits, pilots = war.sides[side].recruits, _free_pilots(war, side)
+            recruits = war.sides[side].recruits
+            pilots = _free_pilots(war, side)
             # A group's own map or cards may lack ours: then the best pilots take the emptiest systems.
             usual = {find(name, pilots): system for name, system in _FLAVOURFUL[war.faction(side)].items()}
             for pilot in dict.fromkeys([*filter(None, usual), *pilots]):
@@ -146,10 +157,12 @@ class DealRecruits(Action[War]):
                     spare = min(free, key=lambda name: name in war.waiting(enemy(side)))
                     recruits.append(Recruit(name=pilot, system=find(usual.get(pilot, ""), free) or spare))
         lines = [f"Change your own with {command('war recruit')} and {command('war dismiss')}."]
-        ctx.tell(EVERYONE, Card(title="Special Recruits", lines=lines, sections=[_section(war, s) for s in SIDES]))
+        ctx.tell(
+            EVERYONE, Card(title="Special Recruits", lines=lines, sections=[_section(war, side) for side in SIDES])
+        )
 
 
-def prompts(war: War) -> Iterator[Prompt]:
+def menus(war: War) -> Iterator[Menu]:
     if war.phase == "lobby" and war.settings.recruits and any(len(war.recruits(side)) < PER_SIDE for side in SIDES):
         text = f"Optional: deal Special Recruits, or pick your own with {command('war recruit')}"
-        yield Prompt("recruits", text, [Answer("Deal recruits", DealRecruits)], optional=True)
+        yield Menu("recruits", text, [Answer("Deal recruits", DealRecruits)])

@@ -23,7 +23,8 @@ def pilots_of(cards: Cards, faction: str) -> list[tuple[str, XCard]]:
 
 
 def legal_pilots(war: War, side: str, renown: int) -> list[XCard]:
-    gone, joined = war.dead() | set(war.barred()), war.joined(side)
+    gone = war.dead() | set(war.barred())
+    joined = war.joined(side)
     pilots = pilots_of(war.cards, war.faction(side))
     return [card for name, card in pilots if (card.skill <= renown or name in joined) and name not in gone]
 
@@ -44,7 +45,8 @@ def gain(war: War, winner: str) -> str:
 
 def unlock(war: War, name: str) -> list[str]:
     """Give what the side's new Renown has earned."""
-    side, lines = war.sides[name], []
+    side = war.sides[name]
+    lines = []
     if earns_chance(war, name, side.renown):
         side.chances += 1
         lines.append("⭐ A chance at a Special Recruit, on their next turn.")

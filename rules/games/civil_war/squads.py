@@ -7,7 +7,7 @@ from typing import Annotated
 from rules.core.action import Option, Query
 from rules.core.context import Context
 from rules.core.notice import Card, Section, only
-from rules.core.prompt import Answer, Prompt
+from rules.core.prompt import Answer, Menu
 from rules.core.upload import Upload
 from rules.core.words.names import fold
 from rules.core.words.text import bold, count, listing
@@ -17,7 +17,10 @@ from rules.lists.xws import Squad, brought
 
 
 def breaches(war: War, side: str, squad: Squad, limit: int) -> Iterator[str]:
-    faction, renown, dead, barred = war.faction(side), war.sides[side].renown, war.dead(), war.barred()
+    faction = war.faction(side)
+    renown = war.sides[side].renown
+    dead = war.dead()
+    barred = war.barred()
     if squad.faction != faction:
         yield f"The squad's faction is {squad.faction.title()}, and yours is {faction.title()}."
     if squad.points > limit:
@@ -77,7 +80,7 @@ class CheckSquad(Query[War]):
 _CHECK = (Answer("Check a squad", CheckSquad, ask=("file", "text")),)
 
 
-def prompts(war: War) -> Iterator[Prompt]:
+def menus(war: War) -> Iterator[Menu]:
     for battle in war.battles.values():
         if battle.report is None:
-            yield Prompt(f"squad-{battle.id}", "", _CHECK, battle.seats, optional=True)
+            yield Menu("squad", answers=_CHECK, seats=battle.seats, about=battle.id, order=4)

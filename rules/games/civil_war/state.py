@@ -1,16 +1,17 @@
 """The state of the war, and what can be read off it."""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from rules.core import state as core
 from rules.core.model import Model
+from rules.core.ref import Filled, Named, Ref
 from rules.core.time.periods import Period
 from rules.core.words.names import fold
-from rules.games.civil_war.board import EMPIRE, REBELS, SIDES, System, board
+from rules.games.civil_war.galaxy import EMPIRE, REBELS, SIDES, System, board
 from rules.lists.cards import Cards, read_cards
 
 BASES = {REBELS: "Rebel base", EMPIRE: "Death Star"}
@@ -18,12 +19,6 @@ COLOURS = {REBELS: 0xFF8A3D, EMPIRE: 0x5AB4FF}
 WINS = 3  # for a Major Victory
 
 
-@lru_cache(maxsize=256)
-def _points(sizes: str, most: int, symbols: int) -> int:
-    return min(int(sizes.split(", ")[min(max(symbols, 1), 3) - 1]), most)
-
-
-@lru_cache(maxsize=64)
 def _read_sizes(typed: str) -> str:
     sizes = [int(size) for size in re.findall("[0-9]+", typed)]
     if len(sizes) != 3 or sizes != sorted(sizes) or sizes[0] < 1 or sizes[2] > 9999 or re.search("[-.]", typed):
@@ -33,6 +28,7 @@ def _read_sizes(typed: str) -> str:
 
 class Settings(core.Settings):
     fixed_at_start = ("first", "map", "scum")
+    period = "turn"
 
     first: Literal["coin", "rebels", "empire"] = Field(default="coin", description="Who has the first turn")
     map: Literal["full", "short", "own"] = Field(default="full", description="32 systems, 16, or an uploaded list")
@@ -63,10 +59,6 @@ class Side(Model):
     chances: int = 0  # at a Special Recruit
     recruits: list[Recruit] = []
     fallen: list[str] = []
-    # Decisions that are owed, each as the entry that raised it.
-    casualties_owed: str = ""
-    relocation_owed: str = ""
-    major_victory_owed: str = ""
 
 
 class Assault(Model):
@@ -82,7 +74,6 @@ class War(core.State):
     sides: dict[str, Side] = {}
     turn: int = 0
     attacker: str = REBELS
-    turn_entry: str = ""  # the entry since which the attacker has been free to choose
     assault: Assault | None = None
     owners: dict[str, str] = {}
     ruined: list[str] = []
@@ -109,10 +100,6 @@ class War(core.State):
         bases = [side.base for side in self.sides.values()]
         return [name for name in self.neutral if name not in bases]
 
-    @property
-    def decisions_owed(self) -> bool:
-        return any(side.relocation_owed or side.major_victory_owed for side in self.sides.values())
-
     def held_by(self, side: str) -> list[str]:
         return sorted(name for name, owner in self.owners.items() if owner == side)
 
@@ -134,7 +121,9 @@ class War(core.State):
         return "Scum base" if self.faction(side) == "scum" else BASES[side]
 
     def points(self, symbols: int) -> int:
-        return _points(self.settings.battle_sizes, self.settings.max_points, symbols)
+        small, medium, large = map(int, self.settings.battle_sizes.split(", "))
+        size = {0: small, 1: small, 2: medium}.get(symbols, large)
+        return min(size, self.settings.max_points)
 
     def sizes(self, name: str) -> tuple[int, int]:
         """A system's battle size with its hexagon counted, and without."""
@@ -165,6 +154,23 @@ class War(core.State):
             return systems
         # House: without a chance, a side's own recruits' systems are a last resort.
         return [name for name in systems if name not in waiting] or systems
+
+
+class SystemRef(Ref[War, str]):
+    """Any system is found, so that the rule against a wrong one can be given."""
+
+    noun = "system"
+
+    @classmethod
+    def on_offer(cls, war: War, seat: str | None, filled: Filled) -> dict[str, str]:
+        """The right ones, each with its label if the name is not enough."""
+        raise NotImplementedError
+
+    @classmethod
+    def among(cls, war: War, seat: str | None, filled: Filled) -> Iterator[Named[str]]:
+        labels = cls.on_offer(war, seat, filled)
+        for name in dict.fromkeys([*labels, *war.systems]):
+            yield Named(name, name, name, labels.get(name, ""), offered=name in labels)
 
 
 def enemy(side: str) -> str:

@@ -38,7 +38,7 @@ def desk(seat: str) -> tuple[str, str]:
 
 def owed(war: War, seat: str | None, ctx: Context) -> list[str]:
     """The ids of a team's prompts that have buttons, or of the GM's."""
-    prompts = (each for each in ctx.rules.prompts(war) if each.answers)
+    prompts = (each for each in ctx.rules.menus(war) if each.answers)
     return [each.id for each in prompts if (seat in each.seats if seat else each.gm)]
 
 

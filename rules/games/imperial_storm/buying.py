@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rules.core.action import Choice, Option
+from rules.core.action import Option
 from rules.core.context import Context
 from rules.core.model import Refused
+from rules.core.ref import Choice
 from rules.core.words.names import find, match
 from rules.core.words.text import command, count, listing
 from rules.games.imperial_storm import lines, marks, shipyard, typed, units

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from rules.core import reports
 from rules.core.notice import Card, Section
-from rules.core.ruleset import Standings
+from rules.core.words import reports
+from rules.core.words.reports import Standings
 from rules.core.words.text import bold, command, count
 from rules.games.imperial_storm import lines, shipyard, units
 from rules.games.imperial_storm.state import COLOURS, Squadron, Team, War

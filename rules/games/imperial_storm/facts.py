@@ -6,7 +6,7 @@ from functools import partial
 
 from rules.core.context import Context
 from rules.core.fact import Fact, number, one_of
-from rules.core.reports import honour
+from rules.core.words.reports import honour
 from rules.core.words.text import bold, count, listing
 from rules.games.imperial_storm import adjustments as gm
 from rules.games.imperial_storm import intelligence, neutrals, units

@@ -25,7 +25,7 @@ def view(war: War, seat: str | None, gm: bool) -> War:
         return war.model_copy(update={"battles": battles}) if battles else war
     known = War.model_construct(**{name: getattr(war, name) for name in _PUBLIC})
     known.tables = {"scenario": war.tables["scenario"]}
-    known.attach({war.tables["scenario"]: war.table("scenario")})
+    known.texts = core.Texts({war.tables["scenario"]: war.table("scenario")})
     if seat is not None:
         known.teams = {seat: war.teams[seat]}
         known.contacts = {

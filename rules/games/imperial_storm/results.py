@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Annotated, Any
 
-from rules.core.action import Action, Choice, Option, Query
+from rules.core.action import Action, Option, Query
 from rules.core.battles import results
+from rules.core.battles.fighting import DRAW, BattleRef, WinnerRef
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import GM, Card
 from rules.core.prompt import Answer, Prompt
+from rules.core.ref import Choice
 from rules.core.words.names import find, match
 from rules.core.words.text import command, listing
 from rules.games.imperial_storm import contacts, sheet, situation, turns, typed, units
@@ -47,9 +49,9 @@ def _is_last(war: War) -> bool:
 
 def _preview(war: War, region: str, draft: Draft, ctx: Context) -> None:
     trial = War.model_validate_json(war.model_dump_json())
-    trial.attach(war.texts())
+    trial.texts = war.texts
     lines, draft.final = settle(trial, region, draft), _is_last(war)
-    turns.proceed(trial, replace(ctx, told=[]))
+    turns.proceed(trial, replace(ctx, state=trial, told=[]))
     if trial.phase == "ended":
         lines.append(f"⚠️ Publishing ends the war, and can't be undone or adjusted. {trial.outcome}")
     elif draft.final:
@@ -72,6 +74,10 @@ def _close(war: War, title: str, lines: list[str], ctx: Context) -> None:
     ctx.tell(GM, card, ask=owed(war, None, ctx) if war.contacts else ())
 
 
+WINNER = replace(results.WINNER, suggest=WinnerRef.suggest)
+BATTLE = replace(results.BATTLE, suggest=BattleRef.suggest)
+
+
 class _ByGM(Action[War]):
     slash = False
     secret = True
@@ -82,16 +88,17 @@ class Result(_ByGM):
     """Stands in for /result and /gm rule."""
 
     kind = "fleet result"
+    replaces = (results.Result, results.Rule)
 
-    winner: Annotated[str, results.WINNER]
-    battle: Annotated[str | None, results.BATTLE] = None
+    winner: Annotated[str, WINNER]
+    battle: Annotated[str | None, BATTLE] = None
 
     def apply(self, war: War, ctx: Context) -> None:
         # Kept, so that a replay lands on the same battle.
         region = self.battle = _battle(war, self.battle, self.winner)
-        named = match(self.winner, [*units.sides_at(war, region), results.DRAW], "side in this battle")
+        named = match(self.winner, [*units.sides_at(war, region), DRAW], "side in this battle")
         earlier = war.contacts[region].draft or Draft(id="", winner=None)
-        draft = earlier.model_copy(update={"id": ctx.secret_entry, "winner": None if named == results.DRAW else named})
+        draft = earlier.model_copy(update={"id": ctx.secret_entry, "winner": None if named == DRAW else named})
         _preview(war, region, draft, ctx)
 
 
@@ -161,8 +168,9 @@ class Void(_ByGM):
     """Stands in for /gm cancel."""
 
     kind = "fleet void"
+    replaces = (results.Cancel,)
 
-    battle: Annotated[str | None, results.BATTLE] = None
+    battle: Annotated[str | None, BATTLE] = None
     reason: Annotated[str | None, Option("Why, for the record", most=200)] = None
 
     def apply(self, war: War, ctx: Context) -> None:
@@ -180,7 +188,7 @@ class Sheet(Query[War]):
     kind = "fleet sheet"
     by = "gm"
 
-    battle: Annotated[str | None, results.BATTLE] = None
+    battle: Annotated[str | None, BATTLE] = None
 
     def apply(self, war: War, ctx: Context) -> None:
         region = _battle(war, self.battle)
@@ -208,7 +216,7 @@ def _finishing(war: War, region: str, draft: Draft) -> tuple[str, list[Answer]]:
     this, form = {"battle": region}, _losses_form(war, region, draft)
     losses = Answer("Change losses", Losses, {**this, **form}, tuple(form))
     if _is_last(war) and not draft.final:
-        again = Answer("Preview it", Result, this | {"winner": draft.winner or results.DRAW}, style="primary")
+        again = Answer("Preview it", Result, this | {"winner": draft.winner or DRAW}, style="primary")
         return f"check the result at {region} once more", [again, losses]
     publish = Answer("Publish", Publish, this, style="danger" if draft.final else "success")
     if draft.lost or draft.survivors or draft.captor:
@@ -226,9 +234,7 @@ def prompts(war: War) -> Iterator[Prompt]:
         answers.append(Answer("Skirmish sheet", Sheet, this, style="secondary" if draft else "primary"))
         for side in (*units.sides_at(war, region), None):
             if draft is None or draft.winner != side:
-                answers.append(
-                    Answer(f"{side} won" if side else "Draw", Result, this | {"winner": side or results.DRAW})
-                )
+                answers.append(Answer(f"{side} won" if side else "Draw", Result, this | {"winner": side or DRAW}))
         if not draft:
             answers.append(Answer("Ping everyone", Call, {"region": region}))
         if len(regions) > 1:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from rules.core.battles import results as core
 from rules.core.context import Context
 from rules.core.fact import Fact
 from rules.core.notice import Card
 from rules.core.prompt import Prompt
-from rules.core.ruleset import Ruleset, Standings
+from rules.core.ruleset import Ruleset, Seating
 from rules.core.time.timers import DEADLINE
 from rules.core.upload import Upload
+from rules.core.words.reports import Reports, Standings
 from rules.games.imperial_storm import (
     bridge,
     buying,
@@ -30,9 +30,10 @@ from rules.games.imperial_storm import (
 )
 from rules.games.imperial_storm.state import War
 from rules.games.imperial_storm.topics import TOPICS
+from rules.games.imperial_storm.upgrades import UPGRADES
 
 
-class ImperialStorm(Ruleset[War]):
+class ImperialStorm(Ruleset[War], Reports[War]):
     key = "imperial-storm"
     title = "Imperial Storm II (X-Wing Alliance)"
     credit = "Rules: Imperial Storm II, from Exercise Imperial Storm by FA Kessler of the Emperor's Hammer."
@@ -40,10 +41,10 @@ class ImperialStorm(Ruleset[War]):
     groups = {"fleet": "Imperial Storm II"}
     topics = TOPICS
     score = "victory_points"
-    seat_noun = "team"
+    seating = Seating("team", sides=("Red", "Blue"))
+    upgrades = UPGRADES
     fog_of_war = True
     # Battles stay out of `state.battles`, whose prompts and announcements are public.
-    instead = {core.Result: results.Result, core.Rule: results.Result, core.Cancel: results.Void}
     actions = (
         situation.Report,
         buying.Buy,
@@ -70,8 +71,11 @@ class ImperialStorm(Ruleset[War]):
         setup.UploadScenario,
     )
 
-    def create(self, name: str, gm: int, file: Upload | None, ctx: Context) -> War:
-        return setup.new_war(name, gm, file)
+    def __init__(self) -> None:
+        self.reports = self
+
+    def set_up(self, war: War, file: Upload | None, ctx: Context) -> None:
+        setup.set_up(war, file)
 
     def start(self, war: War, ctx: Context) -> None:
         setup.start(war, ctx)
@@ -83,7 +87,7 @@ class ImperialStorm(Ruleset[War]):
         if timer == DEADLINE and war.phase == "live":
             turns.deadline(war, ctx)
 
-    def prompts(self, war: War) -> Iterator[Prompt]:
+    def menus(self, war: War) -> Iterator[Prompt]:
         return prompts.prompts(war)
 
     def view(self, war: War, seat: str | None, gm: bool) -> War:

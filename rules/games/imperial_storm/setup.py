@@ -6,9 +6,10 @@ from rules.core.action import Action, Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, File
-from rules.core.seats.seating import line_up
+from rules.core.seats.seating import Application
 from rules.core.state import ANY_PHASE, Seat
 from rules.core.upload import Upload
+from rules.core.words.reports import line_up
 from rules.core.words.text import command, count, listing
 from rules.games.imperial_storm import intelligence, scenario_file, shipyard, turns, units
 from rules.games.imperial_storm.scenario import TEAMS
@@ -17,10 +18,8 @@ from rules.games.imperial_storm.state import Settings, Team, War
 _REFIT = "A fleet that no longer fits is sold back in full, and its team's report says so."
 
 
-def new_war(name: str, gm: int, file: Upload | None) -> War:
-    war = War(name=name, gm=gm, settings=Settings())
+def set_up(war: War, file: Upload | None) -> None:
     _use(war, scenario_file.uploaded(file) if file else scenario_file.built_in())
-    return war
 
 
 def _use(war: War, text: str) -> None:
@@ -35,9 +34,9 @@ def _lay_out(war: War) -> None:
     if war.settings.teams not in starts:
         raise Refused(f"This scenario is for {listing(map(str, starts), 'or')} teams.")
     for name, seat in war.seats.items():
-        if name not in seats and (seat.members or any(each.seat == name for each in war.applicants)):
+        if name not in seats and (seat.members or any(each.seat == name for each in Application.open_in(war))):
             raise Refused(f"A game of two has no {name}. First reseat its players, with {command('gm seat')}.")
-    war.seats = {name: war.seats.get(name, Seat()) for name in seats}
+    war.seats = {name: war.seats.get(name, Seat(id=name)) for name in seats}
     war.scores = dict.fromkeys(seats, 0)
     war.control = {planet: name for name in seats for planet in starts[war.settings.teams][name]}
     war.teams = {name: _refit(war, name, war.teams.get(name, Team())) for name in seats}

@@ -16,6 +16,7 @@ Decision = Literal["fight", "withdraw", "hit and fade", "scuttle", "surrender"]
 
 
 class Settings(core.Settings):
+    period = "turn"
     fixed_at_start = ("teams", "budget")
 
     teams: int = Field(default=2, ge=2, le=3, description="Red and Blue, or with 3 also Gold")

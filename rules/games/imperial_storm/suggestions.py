@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from rules.core.action import Choice
+from rules.core.ref import Choice
 from rules.core.words.names import find
 from rules.core.words.text import count
 from rules.games.imperial_storm import intelligence, units

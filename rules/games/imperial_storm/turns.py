@@ -3,13 +3,13 @@
 from datetime import timedelta
 from typing import Annotated
 
-from rules.core import reports
 from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.lifecycle import finish
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.time.timers import DEADLINE, set_deadline
+from rules.core.words import reports
 from rules.core.words.text import bold, count, listing
 from rules.games.imperial_storm import (
     cards,

@@ -34,9 +34,9 @@ def challenges(hive: Hive) -> Iterator[Prompt]:
         answers = [Answer("Accept", Accept, this, style="success"), Answer("Decline", Decline, this)]
         if hive.mains_left(opponent):
             answers.insert(1, Answer("Make it my side battle", Accept, this | {"side": True}))
-        yield Prompt(f"challenge-{id_}", f"answer the challenge of {seat}", answers, (opponent,), about=seat)
+        yield Prompt(f"challenge-{id_}", f"answer the challenge of {seat}", answers, (opponent,), owner=seat)
         yield Prompt(
-            f"unchallenge-{id_}", "", [Answer("Withdraw", Decline, this)], (seat,), optional=True, about=opponent
+            f"unchallenge-{id_}", "", [Answer("Withdraw", Decline, this)], (seat,), optional=True, owner=opponent
         )
     for seat, doubt in hive.doubts.items():
         answers = [
@@ -50,9 +50,9 @@ def _calling_off(fight: Fight) -> Iterator[Prompt]:
     asker, timer, this = fight.calling_off, CALL_OFF_TIMER + fight.id, {"battle": fight.id}
     no, text = this | {"agree": False}, f"say whether to call off the battle with {asker}"
     answers = [Answer("Accept", CallOff, this, style="success"), Answer("Decline", CallOff, no)]
-    yield Prompt(f"{timer}-{asker}", text, answers, (fight.enemy(asker),), timer=timer, about="calling off")
+    yield Prompt(f"{timer}-{asker}", text, answers, (fight.enemy(asker),), timer=timer, owner="calling off")
     yield Prompt(
-        f"un{timer}-{asker}", "", [Answer("Withdraw", CallOff, no)], (asker,), optional=True, about="calling off"
+        f"un{timer}-{asker}", "", [Answer("Withdraw", CallOff, no)], (asker,), optional=True, owner="calling off"
     )
 
 
@@ -65,12 +65,12 @@ def before_play(hive: Hive, fight: Fight) -> Iterator[Prompt]:
     if attackers and (declared := fight.crews[fight.enemy(attackers[0])].takeover):
         text = f"defend {declared.territory}, and counter first if you wish"
         counter = Answer("Counter", TakeoverHere, this, ask=("territory",))
-        yield Prompt(f"counter-{fight.id}", text, [counter], (attackers[0],), about=fight.enemy(attackers[0]))
+        yield Prompt(f"counter-{fight.id}", text, [counter], (attackers[0],), owner=fight.enemy(attackers[0]))
     elif attackers:
         more.append(Answer("Try a takeover", TakeoverHere, this, ask=("territory",)))
     if seats := tuple(seat for seat in fight.crews if workshop.ready(hive, fight, seat)):
         roll = Answer("Use the workshop", workshop.Workshop, this, ask=("weapon", "cost", "toxin"))
-        yield Prompt(f"workshop-{fight.id}", "", [roll], seats, optional=True, about=fight.title)
+        yield Prompt(f"workshop-{fight.id}", "", [roll], seats, optional=True, owner=fight.title)
     if fight.calling_off:
         yield from _calling_off(fight)
     else:

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from rules.core.battles.results import void
+from rules.core.battles.fighting import void
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card

@@ -1,11 +1,11 @@
 """What can be looked up: a gang's roster, the status and the territory table."""
 
-from rules.core import reports
 from rules.core.action import Query
 from rules.core.context import Context
 from rules.core.notice import EVERYONE, Card, Section
 from rules.core.state import ANY_PHASE
 from rules.core.time.timers import DEADLINE
+from rules.core.words import reports
 from rules.core.words.text import bold, command, count, listing, moment
 from rules.games.necromunda import books, crew, standings, turf
 from rules.games.necromunda.state import Hive

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from rules.core.action import Action, Choice, Option
-from rules.core.battles.results import open_battle
+from rules.core.action import Action, Option
+from rules.core.battles.fighting import open_battle
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, only
 from rules.core.pins import Pinned
+from rules.core.prompt import Topic, Wanted
+from rules.core.ref import Choice
 from rules.core.time.timers import clear_timer
 from rules.core.words.names import find, match
 from rules.core.words.text import bold, command, count, listing
@@ -106,8 +108,8 @@ def accept(hive: Hive, fight: Fight, side: bool, ctx: Context) -> None:
     ctx.tell(EVERYONE, battle_cards.battle(hive, fight), ask=asks(fight))
 
 
-def asks(fight: Fight) -> list[str]:
-    return [f"{name}-{fight.id}" for name in ("battle", "counter", "workshop", "before")]
+def asks(fight: Fight) -> list[Wanted]:
+    return [Topic("battle", fight.id), *(f"{name}-{fight.id}" for name in ("counter", "workshop", "before"))]
 
 
 def release(hive: Hive, fight: Fight, *seats: str) -> None:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rules.core.action import Choice, Suggest
+from rules.core.action import Suggest
 from rules.core.model import Refused
 from rules.core.pins import Pinned
+from rules.core.ref import Choice
 from rules.core.words.names import fold, match
 from rules.core.words.text import bold, command, shorten
 from rules.games.necromunda.state import Condition, Fighter, Gang, Hive

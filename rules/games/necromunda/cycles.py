@@ -8,9 +8,8 @@ from rules.core.action import Action
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, Section
-from rules.core.reports import honour
-from rules.core.seats.seating import line_up
 from rules.core.time.timers import DEADLINE, set_deadline, set_timer
+from rules.core.words.reports import honour, line_up
 from rules.core.words.text import bold, count, listing, moment
 from rules.games.necromunda import standings, turf
 from rules.games.necromunda.state import Gang, Hive, Record

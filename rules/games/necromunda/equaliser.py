@@ -34,7 +34,7 @@ def _offers(fight: Fight, equaliser: Equaliser) -> Iterator[Answer]:
 def prompt(fight: Fight, equaliser: Equaliser) -> Prompt:
     answers = [*_offers(fight, equaliser), Answer("Finish, and lose the rest", PickBoon, {"battle": fight.id})]
     id_, owed = f"equaliser-{equaliser.id}-{left(equaliser)}", f"spend {left(equaliser)} credits on Equaliser boons"
-    return Prompt(id_, owed, answers, (equaliser.seat,), menu="Pick a boon…", about=fight.enemy(equaliser.seat))
+    return Prompt(id_, owed, answers, (equaliser.seat,), menu="Pick a boon…", owner=fight.enemy(equaliser.seat))
 
 
 def _on_offer(equaliser: Equaliser | None) -> list[Section]:

@@ -148,5 +148,5 @@ def prompts(hive: Hive) -> Iterator[Prompt]:
             ]
             text, withdraw = f"confirm that {seat} have nobody fit to fight", [replace(answers[1], label="Withdraw")]
             others = tuple(other for other in hive.playing if other != seat)
-            yield Prompt(f"plea-{gang.plea.id}", text, answers, others, gm=True, optional=True, about=seat)
-            yield Prompt(f"unplea-{gang.plea.id}", "", withdraw, (seat,), optional=True, about="nobody fit")
+            yield Prompt(f"plea-{gang.plea.id}", text, answers, others, gm=True, optional=True, owner=seat)
+            yield Prompt(f"unplea-{gang.plea.id}", "", withdraw, (seat,), optional=True, owner="nobody fit")

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from rules.core.action import Choice, Option, Query
+from rules.core.action import Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import Card, only
+from rules.core.ref import Choice
 from rules.core.words.names import match
 from rules.core.words.text import bold, listing
 from rules.games.necromunda import books, crew, holdings, receipts, steps

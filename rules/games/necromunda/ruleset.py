@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from rules.core.context import Context
 from rules.core.fact import Fact
-from rules.core.model import Refused
 from rules.core.notice import Card
 from rules.core.prompt import Prompt
-from rules.core.ruleset import Ruleset, Standings
+from rules.core.ruleset import Ruleset, Seating
 from rules.core.state import Battle
 from rules.core.time.timers import DEADLINE
 from rules.core.upload import Upload
+from rules.core.words.reports import Reports, Standings
 from rules.core.words.text import command
 from rules.games.necromunda import (
     battle_prompts,
@@ -40,11 +40,12 @@ from rules.games.necromunda import (
     work,
     workshop,
 )
-from rules.games.necromunda.state import Hive, Settings
+from rules.games.necromunda.state import Hive
 from rules.games.necromunda.topics import TOPICS
+from rules.games.necromunda.upgrades import UPGRADES
 
 
-class Necromunda(Ruleset[Hive]):
+class Necromunda(Ruleset[Hive], Reports[Hive]):
     key = "necromunda"
     title = "Eternal Necromunda"
     credit = "Rules: a player's “eternal” campaign, from a forum post, built on Necromunda's Dominion campaign."
@@ -52,9 +53,8 @@ class Necromunda(Ruleset[Hive]):
     groups = {"gang": "Eternal Necromunda"}
     topics = TOPICS
     score = "rating"
-    seat_noun = "gang"
-    founds_seats = True
-    period_setting = "cycle"
+    seating = Seating("gang")
+    upgrades = UPGRADES
     actions = (
         *(founding.Found, founding.Regroup, founding.Vouch, uploads.ImportGang, uploads.UploadTable),
         *(fighters.Hire, fighters.EditFighter, fighters.SetRating, fighters.Spend, fighters.Sell),
@@ -67,18 +67,19 @@ class Necromunda(Ruleset[Hive]):
         *(cards.ShowTable, cycles.CloseSeason),
     )
 
-    def create(self, name: str, gm: int, file: Upload | None, ctx: Context) -> Hive:
-        hive = Hive(name=name, gm=gm, settings=Settings())
+    def __init__(self) -> None:
+        self.reports = self
+
+    def set_up(self, hive: Hive, file: Upload | None, ctx: Context) -> None:
         if file:
             uploads.use_table(hive, file)
         else:
             hive.put_table("territories", territories.built_in())
-        return hive
 
     def start(self, hive: Hive, ctx: Context) -> None:
         cycles.start(hive, ctx)
 
-    def prompts(self, hive: Hive) -> Iterator[Prompt]:
+    def menus(self, hive: Hive) -> Iterator[Prompt]:
         at = {seat: steps.step(hive, seat) for seat in hive.gangs}
         yield from battle_prompts.unfounded(hive)
         if hive.phase == "live":
@@ -107,13 +108,11 @@ class Necromunda(Ruleset[Hive]):
     def battle_cancelled(self, hive: Hive, battle: Battle, ctx: Context) -> None:
         challenges.cancelled(hive, battle.id)
 
-    def result_without_battle(self, hive: Hive, winner: str, ctx: Context) -> None:
+    def no_battle(self, hive: Hive, seat: str | None) -> str:
         for fight in hive.challenges.values():
-            if ctx.acting in fight.crews:
-                raise Refused(
-                    f"That battle opens when {fight.enemy(fight.challenger)} press Accept. Report it after that."
-                )
-        raise Refused(f"No battle is open. Open it with {command('gang battle')}, even if you have played it already.")
+            if seat in fight.crews:
+                return f"That battle opens when {fight.enemy(fight.challenger)} press Accept. Report it after that."
+        return f"No battle is open. Open it with {command('gang battle')}, even if you have played it already."
 
     def timer_due(self, hive: Hive, timer: str, ctx: Context) -> None:
         if timer != DEADLINE:

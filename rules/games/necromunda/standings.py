@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from rules.core import reports
 from rules.core.notice import Section
-from rules.core.ruleset import Standings
+from rules.core.words import reports
+from rules.core.words.reports import Standings
 from rules.core.words.text import count
 from rules.games.necromunda.state import Gang, Hive
 

@@ -17,6 +17,7 @@ Condition = Literal["fit", "recovery", "critical", "dead"]
 
 
 class Settings(core.Settings):
+    period = "cycle"
     cycle: Period = Field(default="2 weeks", description="How long each cycle lasts, from the next one on")
     main_battles: int = Field(default=2, ge=1, le=20, description="Main battles that each gang has in a cycle")
     territory_limit: int = Field(default=3, ge=1, le=16, description="Territories for each gang, besides its hideout")

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
-from rules.core.action import Action, Choice, Option
+from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, only
 from rules.core.pins import Pinned
+from rules.core.ref import Choice
 from rules.core.words.names import find, fold, match
 from rules.core.words.text import bold
 from rules.games.necromunda import battle_cards, books, challenges, cycles

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from importlib import resources
 from json import dumps, loads
 
-from rules.core.action import Choice
 from rules.core.model import Refused
+from rules.core.ref import Choice
 from rules.core.rolls import D66
 from rules.core.upload import Upload
 from rules.core.words.names import find, fold

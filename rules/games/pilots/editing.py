@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from rules.core.action import Choice, Option
+from rules.core.action import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.prompt import Answer, Prompt
+from rules.core.ref import Choice
 from rules.core.upload import Upload
 from rules.core.words.names import find, match
 from rules.core.words.text import listing
@@ -146,5 +147,5 @@ _MORE = [
 def prompts(squadron: Squadron) -> Iterator[Prompt]:
     if (mission := squadron.flight) and not mission.revealed:
         usual, more = prompt_ids(mission)
-        yield Prompt(usual, "reveal the enemy", _USUAL, gm=True, optional=True, secret=True, about="the enemy")
-        yield Prompt(more, "", _MORE, gm=True, optional=True, secret=True, menu="More…", about="the enemy")
+        yield Prompt(usual, "reveal the enemy", _USUAL, gm=True, optional=True, secret=True, owner="the enemy")
+        yield Prompt(more, "", _MORE, gm=True, optional=True, secret=True, menu="More…", owner="the enemy")

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
-from rules.core.action import Action, Choice, Option, Query
+from rules.core.action import Action, Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, GM
+from rules.core.ref import Choice
 from rules.core.words.text import command
 from rules.games.pilots import imperials
 from rules.games.pilots.imperials import Dealer

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from rules.core.action import Choice, Option
+from rules.core.action import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.prompt import Answer, Prompt
+from rules.core.ref import Choice
 from rules.core.words.text import command, listing
 from rules.games.pilots.catalogue import ShipType
 from rules.games.pilots.fitting import add_ship

@@ -132,4 +132,4 @@ def countdown_prompts(squadron: Squadron) -> Iterator[Prompt]:
         yield Prompt(f"countdown-{jump.entry}", "", answers, (seat,), optional=True)
         if jump.before_roll is not None and can_reroll(squadron, mission):
             answers = [Answer("Re-roll as Leader", RerollJump, {"pilot": seat})]
-            yield Prompt(f"rejump-{jump.entry}", "", answers, (mission.leader,), gm=True, optional=True, about=seat)
+            yield Prompt(f"rejump-{jump.entry}", "", answers, (mission.leader,), gm=True, optional=True, owner=seat)

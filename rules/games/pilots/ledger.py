@@ -35,7 +35,7 @@ def _newest_page(squadron: Squadron, seat: str) -> str:
 def lines(squadron: Squadron, seat: str) -> list[Line]:
     pages, digest = [squadron.pilots[seat].ledger], _newest_page(squadron, seat)
     while digest:
-        digest, _, page = squadron.texts()[digest].partition("\n")
+        digest, _, page = squadron.texts[digest].partition("\n")
         pages.append(page)
     rows = "".join(reversed(pages)).splitlines()
     return [Line(entry, int(amount), text) for entry, amount, text in (row.split("\t") for row in rows)]

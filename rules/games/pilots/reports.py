@@ -1,8 +1,8 @@
 """The squadron as cards: the status, the standings, the picture and a pilot's roster."""
 
-from rules.core import reports
 from rules.core.notice import Card, Picture, Section
-from rules.core.ruleset import Standings
+from rules.core.words import reports
+from rules.core.words.reports import Standings
 from rules.core.words.text import bold, command, count, listing
 from rules.games.pilots import ranks
 from rules.games.pilots.hangar import slot_lines

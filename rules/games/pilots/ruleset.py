@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from rules.core.context import Context
 from rules.core.fact import Fact
-from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Prompt
-from rules.core.ruleset import Ruleset, Standings
-from rules.core.seats.seating import line_up
+from rules.core.ruleset import Ruleset, Seating
 from rules.core.upload import Upload
+from rules.core.words.reports import Reports, Standings, line_up
 from rules.core.words.text import command
 from rules.games.pilots import (
     aces,
@@ -36,6 +35,7 @@ from rules.games.pilots import (
 )
 from rules.games.pilots.state import REBEL_COLOUR, Pilot, Squadron
 from rules.games.pilots.topics import TOPICS
+from rules.games.pilots.upgrades import UPGRADES
 
 _PROMPTS = (
     survival.prompts,
@@ -55,7 +55,7 @@ _PROMPTS = (
 )
 
 
-class Pilots(Ruleset[Squadron]):
+class Pilots(Ruleset[Squadron], Reports[Squadron]):
     key = "pilots"
     title = "Pilot careers (X-Wing)"
     credit = (
@@ -65,9 +65,8 @@ class Pilots(Ruleset[Squadron]):
     groups = {"pilot": "Your pilot's career", "mission": "The squadron's missions", "emperor": "The Imperial side"}
     topics = TOPICS
     score = "kills"
-    seat_noun = "pilot"
-    founds_seats = True
-    period_setting = ""
+    seating = Seating("pilot")
+    upgrades = UPGRADES
     actions = (
         enlisting.Enlist,
         enlisting.Replace,
@@ -105,8 +104,11 @@ class Pilots(Ruleset[Squadron]):
         setup.Tables,
     )
 
-    def create(self, name: str, gm: int, file: Upload | None, ctx: Context) -> Squadron:
-        return setup.new_squadron(name, gm, file)
+    def __init__(self) -> None:
+        self.reports = self
+
+    def set_up(self, squadron: Squadron, file: Upload | None, ctx: Context) -> None:
+        setup.set_up(squadron, file)
 
     def start(self, squadron: Squadron, ctx: Context) -> None:
         squadron.since = ctx.entry
@@ -116,8 +118,7 @@ class Pilots(Ruleset[Squadron]):
     def seat_founded(self, squadron: Squadron, seat: str, ctx: Context) -> None:
         squadron.pilots[seat] = Pilot()
         # The prompt is shared by all recruits, so it may not be new.
-        notice, ask = ctx.told[-1]
-        ctx.told[-1] = notice, [*ask, news.ENLIST]
+        ctx.add_buttons(news.ENLIST)
 
     def seat_left(self, squadron: Squadron, seat: str, ctx: Context) -> None:
         squadron.drop_offers(seat)
@@ -131,7 +132,7 @@ class Pilots(Ruleset[Squadron]):
     def setting_changed(self, squadron: Squadron, setting: str, ctx: Context) -> None:
         collection.setting_changed(squadron, setting)
 
-    def prompts(self, squadron: Squadron) -> Iterator[Prompt]:
+    def menus(self, squadron: Squadron) -> Iterator[Prompt]:
         for source in _PROMPTS if squadron.phase == "live" else (enlisting.prompts, swaps.prompts, window.prompts):
             yield from source(squadron)
 
@@ -155,8 +156,8 @@ class Pilots(Ruleset[Squadron]):
     def honours(self, squadron: Squadron) -> list[str]:
         return reports.honours(squadron)
 
-    def result_without_battle(self, squadron: Squadron, winner: str, ctx: Context) -> None:
-        raise Refused(
+    def no_battle(self, squadron: Squadron, seat: str | None) -> str:
+        return (
             f"Missions have no winner to name. The GM uses {command('mission end')}, and then each pilot uses "
             f"{command('result')} with no options, or {command('pilot report')}."
         )

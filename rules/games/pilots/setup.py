@@ -24,19 +24,17 @@ from rules.games.pilots.speciality import (
     suggest_upgrades,
     write_table,
 )
-from rules.games.pilots.state import Settings, Squadron
+from rules.games.pilots.state import Squadron
 from rules.lists import cards
 from rules.lists.spreadsheets import has_columns, write_csv
 
 
-def new_squadron(name: str, gm: int, file: Upload | None) -> Squadron:
-    squadron = Squadron(name=name, gm=gm, settings=Settings())
+def set_up(squadron: Squadron, file: Upload | None) -> None:
     squadron.put_table("cards", cards.first_edition())
     for table in ("ships", "speciality"):
         squadron.put_table(table, built_in(table))
     if file:
         _take(squadron, file)
-    return squadron
 
 
 def _take(squadron: Squadron, file: Upload) -> str:

@@ -127,7 +127,7 @@ def prompts(squadron: Squadron) -> Iterator[Prompt]:
                     gm=True,
                     timer=mission.timer,
                     result=True,
-                    about=seat,
+                    owner=seat,
                 )
 
 

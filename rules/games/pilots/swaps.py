@@ -5,11 +5,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rules.core.action import Choice, Option
+from rules.core.action import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, Section
 from rules.core.prompt import Answer, Prompt
+from rules.core.ref import Choice
 from rules.core.words.names import find
 from rules.core.words.text import bold, command, listing
 from rules.games.pilots import fitting

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rules.core.action import Choice
 from rules.core.model import Refused
+from rules.core.ref import Choice
 from rules.core.words.text import command
 from rules.games.pilots import fitting
 from rules.games.pilots.catalogue import ELITE, Catalogue

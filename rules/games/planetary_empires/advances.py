@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from rules.core.action import Choice, Option
+from rules.core.action import Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.prompt import Answer, Prompt
+from rules.core.ref import Choice
 from rules.core.words.names import find, match
 from rules.core.words.text import bold, listing
 from rules.games.planetary_empires import debriefs

@@ -1,7 +1,7 @@
 """The planet as a map, and its hexes in words."""
 
-from rules.core.action import Choice
 from rules.core.notice import Card, Picture
+from rules.core.ref import Choice
 from rules.core.words.text import bold, command, count, listing
 from rules.games.planetary_empires import hexes
 from rules.games.planetary_empires.state import Planet

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rules.core import reports
 from rules.core.notice import Card, Section
-from rules.core.ruleset import Standings
+from rules.core.words import reports
+from rules.core.words.reports import Standings
 from rules.core.words.text import bold, command, count, listing
 from rules.games.planetary_empires import atlas, fights, forces
 from rules.games.planetary_empires.orders import colour

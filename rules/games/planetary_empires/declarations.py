@@ -5,11 +5,13 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated, Any
 
-from rules.core.action import Choice, Option
-from rules.core.battles import results
+from rules.core.action import Option
+from rules.core.battles.fighting import withdraw
+from rules.core.battles.results import PlayBattle
 from rules.core.context import Context
 from rules.core.model import Refused
-from rules.core.prompt import Answer, Prompt
+from rules.core.prompt import Answer, Prompt, Topic
+from rules.core.ref import Choice
 from rules.core.time.timers import clear_timer, set_timer
 from rules.core.words.names import fold
 from rules.core.words.text import command, listing
@@ -84,7 +86,7 @@ def next_slot(planet: Planet, ctx: Context) -> bool:
             due = ctx.now + timedelta(hours=planet.settings.declare_hours)
             set_timer(planet, SLOT, f"{seat}'s declaration", due, ctx)
             # A battle's card has buttons enough of its own.
-            if ctx.told and f"battle-{next(reversed(planet.battles), '')}" in ctx.told[-1][1]:
+            if ctx.told and Topic(PlayBattle, next(reversed(planet.battles), "")) in ctx.told[-1][1]:
                 announce(planet, seat, f"{atlas.stage(planet)}: declarations", [], ctx)
         return False
     return True
@@ -228,7 +230,7 @@ class WithdrawAttack(BattleOrder):
         if id_ is None:
             raise Refused("You have no attack that is waiting to be played.")
         self.pin(id_)
-        results.Withdraw(battle=id_).apply(planet, ctx)
+        withdraw(planet, planet.battles[id_], ctx)
 
 
 _PASS = Answer("Pass", Pass)

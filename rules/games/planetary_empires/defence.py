@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
 from rules.core.action import Option
-from rules.core.battles.results import close_battle
+from rules.core.battles.fighting import close_battle
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.prompt import Answer, Prompt

@@ -1,6 +1,8 @@
 """Opening a battle, and the card that says how to play it."""
 
-from rules.core.battles.results import open_battle
+from rules.core.battles.fighting import open_battle
+from rules.core.battles.results import PlayBattle
+from rules.core.prompt import Topic, Wanted
 from rules.core.context import Context
 from rules.core.notice import EVERYONE, Card, Section
 from rules.core.words.text import bold, listing
@@ -9,7 +11,7 @@ from rules.games.planetary_empires.charts import LOCALS, REVERED_HERO, SMALLEST,
 from rules.games.planetary_empires.orders import colour
 from rules.games.planetary_empires.state import Fight, Planet
 
-_PROMPTS = ("terms", "structure", "stand-in", "rival", "battle", "withdraw")
+_PROMPTS = ("terms", "structure", "stand-in", "rival")
 _MOST_NAMED = 30
 
 
@@ -29,7 +31,7 @@ def show(planet: Planet, id_: str, lines: list[str], ctx: Context) -> Card:
     card = Card(
         title=heading(planet, id_), lines=[*lines, *_orders(planet, id_)], colour=colour(planet, fight.attacker)
     )
-    ask = [*(f"{prompt}-{id_}" for prompt in _PROMPTS), *(f"borrow-{id_}-{seat}" for seat in battle.seats)]
+    ask: list[Wanted] = [*(f"{prompt}-{id_}" for prompt in _PROMPTS), Topic(PlayBattle, id_), *(f"borrow-{id_}-{seat}" for seat in battle.seats)]
     if vacant(planet, id_):
         ask.append(f"locals-{planet.round.number}")
     return ctx.tell(EVERYONE, card, ask).card

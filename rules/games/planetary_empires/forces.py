@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from rules.core.action import Choice
 from rules.core.model import Refused
+from rules.core.ref import Choice
 from rules.core.words.names import find, match
 from rules.core.words.text import listing
 from rules.games.planetary_empires import pool

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from rules.core.action import Choice, Option, seat_names
+from rules.core.action import Option, seat_names
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.prompt import Answer, Prompt
+from rules.core.ref import Choice
 from rules.core.time.timers import DEADLINE
 from rules.core.words.names import find
 from rules.core.words.text import bold, listing

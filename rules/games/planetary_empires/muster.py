@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rules.core.action import Action, Choice, Option
+from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.prompt import Answer, Prompt
+from rules.core.ref import Choice
 from rules.core.upload import Upload
 from rules.core.words.names import match
 from rules.core.words.text import bold, command, count, listing

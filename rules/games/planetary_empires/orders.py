@@ -8,6 +8,7 @@ from rules.core.action import Action
 from rules.core.context import Context
 from rules.core.model import Model, Refused
 from rules.core.notice import EVERYONE, Card, only
+from rules.core.prompt import Wanted
 from rules.core.words.text import listing, shorten
 from rules.games.planetary_empires import hexes
 from rules.games.planetary_empires.state import Planet, Round
@@ -25,7 +26,7 @@ class Moment(Model):
 
 
 class _Referee(Protocol):
-    def move_on(self, planet: Planet, ctx: Context) -> None: ...
+    def advance(self, planet: Planet, ctx: Context) -> None: ...
 
     def catch_up(self, planet: Planet, moment: Moment, ctx: Context) -> None: ...
 
@@ -56,10 +57,10 @@ class Order(Action[Planet]):
                 raise Refused(f"That was for round {self.made_in.round}, which would not be under way.")
         before = _moment(planet.round)
         self.carry_out(planet, ctx)
-        referee.move_on(planet, ctx)
+        referee.advance(planet, ctx)
         if self.led_to:
             referee.catch_up(planet, self.led_to, ctx)
-            referee.move_on(planet, ctx)
+            referee.advance(planet, ctx)
         elif not self.replayed:
             self.made_in, self.led_to = before, None if planet.round.number == before.round else _moment(planet.round)
 
@@ -85,7 +86,7 @@ def colour(planet: Planet, seat: str) -> int:
 
 
 def announce(
-    planet: Planet, seat: str, title: str, lines: Iterable[str], ctx: Context, ask: Sequence[str] = ()
+    planet: Planet, seat: str, title: str, lines: Iterable[str], ctx: Context, ask: Sequence[Wanted] = ()
 ) -> None:
     """Titles are in the past tense, which suits an army or a unit whether its name is singular or plural."""
     ctx.tell(EVERYONE, Card(title=title, lines=list(lines), colour=colour(planet, seat)), ask)

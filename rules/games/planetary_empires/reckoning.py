@@ -5,7 +5,7 @@ from collections import Counter
 from rules.core.context import Context
 from rules.core.lifecycle import finish
 from rules.core.notice import EVERYONE, Card
-from rules.core.reports import ranked
+from rules.core.words.reports import ranked
 from rules.core.words.text import bold, count, listing
 from rules.games.planetary_empires import atlas, cards, economy, muster, territory
 from rules.games.planetary_empires.orders import announce

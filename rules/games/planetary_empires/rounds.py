@@ -5,14 +5,14 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import groupby
 
-from rules.core.battles.results import close_battle
+from rules.core.battles.fighting import close_battle
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer, Prompt
-from rules.core.reports import Place, ranked
 from rules.core.time.periods import shift
 from rules.core.time.timers import DEADLINE, clear_timer, set_deadline, set_timer
+from rules.core.words.reports import Place, ranked
 from rules.core.words.text import command, listing, moment
 from rules.games.planetary_empires import atlas, cards, declarations, loans, muster, paperwork, reckoning, territory
 from rules.games.planetary_empires.orders import MUSTER, Moment, Order, d6

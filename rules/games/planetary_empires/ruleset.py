@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from rules.core.battles.results import void
+from rules.core.battles.fighting import void
 from rules.core.context import Context
 from rules.core.fact import Fact
 from rules.core.notice import Card
 from rules.core.prompt import Prompt
-from rules.core.ruleset import Ruleset, Standings
+from rules.core.ruleset import Ruleset, Seating
 from rules.core.state import Battle
 from rules.core.upload import Upload
+from rules.core.words.reports import Reports, Standings
 from rules.games.planetary_empires import (
     advances,
     atlas,
@@ -35,10 +36,11 @@ from rules.games.planetary_empires import (
 from rules.games.planetary_empires.orders import Moment
 from rules.games.planetary_empires.state import Planet
 from rules.games.planetary_empires.topics import TOPICS
+from rules.games.planetary_empires.upgrades import UPGRADES
 from rules.views.hexmap import BANNERS
 
 
-class PlanetaryEmpires(Ruleset[Planet]):
+class PlanetaryEmpires(Ruleset[Planet], Reports[Planet]):
     key = "planetary-empires"
     title = "Planetary Empires (40K)"
     credit = "Rules: the Aero Warhammer 40K campaign, a forum post for Games Workshop's Planetary Empires tiles."
@@ -46,10 +48,8 @@ class PlanetaryEmpires(Ruleset[Planet]):
     groups = {"army": "Planetary Empires: your army", "planet": "Planetary Empires: the map and the round"}
     topics = TOPICS
     score = "hexes"
-    seat_noun = "army"
-    founds_seats = True
-    most_seats = len(BANNERS)
-    period_setting = "round"
+    seating = Seating("army", most=len(BANNERS))
+    upgrades = UPGRADES
     actions = (
         *(muster.Import, muster.Add, muster.Remove, muster.Edit, warlords.RollWarlord, warlords.KeepTrait),
         *(construction.Build, construction.Unbuild, construction.Ready),
@@ -63,8 +63,11 @@ class PlanetaryEmpires(Ruleset[Planet]):
         *(setup.Reroll, setup.UploadMap, setup.EditHex, setup.ExportMap, rounds.Extend, rounds.EndRound),
     )
 
-    def create(self, name: str, gm: int, file: Upload | None, ctx: Context) -> Planet:
-        return setup.new_planet(name, gm, file, ctx)
+    def __init__(self) -> None:
+        self.reports = self
+
+    def set_up(self, planet: Planet, file: Upload | None, ctx: Context) -> None:
+        setup.set_up(planet, file, ctx)
 
     def start(self, planet: Planet, ctx: Context) -> None:
         rounds.start(planet, ctx)
@@ -72,7 +75,7 @@ class PlanetaryEmpires(Ruleset[Planet]):
     def start_rolls(self, planet: Planet) -> bool:
         return True
 
-    def move_on(self, planet: Planet, ctx: Context) -> None:
+    def advance(self, planet: Planet, ctx: Context) -> None:
         rounds.move_on(planet, ctx)
 
     def catch_up(self, planet: Planet, moment: Moment, ctx: Context) -> None:
@@ -87,14 +90,14 @@ class PlanetaryEmpires(Ruleset[Planet]):
             if fight.defender == seat:
                 void(planet, planet.battles[id_], f"{seat} left the campaign.", ctx)
         setup.retire(planet, seat, ctx)
-        self.move_on(planet, ctx)
+        self.advance(planet, ctx)
 
     def setting_changed(self, planet: Planet, setting: str, ctx: Context) -> None:
         if setting == "pool":
             muster.check_limit(planet)
-        self.move_on(planet, ctx)
+        self.advance(planet, ctx)
 
-    def prompts(self, planet: Planet) -> Iterator[Prompt]:
+    def menus(self, planet: Planet) -> Iterator[Prompt]:
         live = planet.phase == "live"
         for subject in (rounds, construction, declarations, defence, unclaimed, loans, paperwork) * live:
             yield from subject.prompts(planet)
@@ -106,13 +109,13 @@ class PlanetaryEmpires(Ruleset[Planet]):
 
     def battle_decided(self, planet: Planet, battle: Battle, winner: str | None, ctx: Context) -> None:
         results.decide(planet, battle, winner, ctx)
-        self.move_on(planet, ctx)
+        self.advance(planet, ctx)
 
     def battle_cancelled(self, planet: Planet, battle: Battle, ctx: Context) -> None:
         results.call_off(planet, battle, ctx)
         # While an army is leaving, the round waits until it has gone.
         if not any(planet.seats[seat].retired for seat in planet.armies):
-            self.move_on(planet, ctx)
+            self.advance(planet, ctx)
 
     def timer_due(self, planet: Planet, timer: str, ctx: Context) -> None:
         rounds.timer_due(planet, timer, ctx)
@@ -133,7 +136,7 @@ class PlanetaryEmpires(Ruleset[Planet]):
         return facts.facts(planet)
 
     def adjusted(self, planet: Planet, ctx: Context) -> None:
-        self.move_on(planet, ctx)
+        self.advance(planet, ctx)
 
     def honours(self, planet: Planet) -> list[str]:
         return cards.honours(planet)

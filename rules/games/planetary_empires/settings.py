@@ -10,6 +10,7 @@ from rules.games.planetary_empires.charts import LARGEST, SMALLEST
 
 
 class Settings(core.Settings):
+    period = "round"
     fixed_at_start = ("pool",)
 
     rounds: int = Field(default=8, ge=1, le=100, description="How many rounds the campaign lasts")

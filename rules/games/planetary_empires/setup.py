@@ -5,17 +5,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from rules.core.action import Action, Choice, Option, Query, seat_names
+from rules.core.action import Action, Option, Query, seat_names
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, File
+from rules.core.ref import Choice
 from rules.core.state import ANY_PHASE
 from rules.core.upload import Upload
 from rules.core.words.names import find
 from rules.core.words.text import command, listing
 from rules.games.planetary_empires import atlas, board, hexes, loans, terraform, territory
 from rules.games.planetary_empires.orders import MUSTER, announce, hex_named
-from rules.games.planetary_empires.settings import Settings
 from rules.games.planetary_empires.state import Army, Debrief, Ordeal, Planet
 from rules.lists.spreadsheets import write_csv
 from rules.views.hexmap import BANNERS
@@ -23,14 +23,12 @@ from rules.views.hexmap import BANNERS
 _LEAST_EACH = 7
 
 
-def new_planet(name: str, gm: int, file: Upload | None, ctx: Context) -> Planet:
-    planet = Planet(name=name, gm=gm, settings=Settings())
+def set_up(planet: Planet, file: Upload | None, ctx: Context) -> None:
     if file:
         _use(planet, *board.uploaded(file))
     else:
         planet.seed = _seed(ctx)
     lay_out(planet)
-    return planet
 
 
 def _seed(ctx: Context) -> int:

@@ -215,7 +215,7 @@ class Planet(core.State):
 
     def pool_table(self, seat: str) -> str:
         digest = self.tables.get(f"pool {seat}")
-        return self.texts()[digest] if digest else "[]"
+        return self.texts[digest] if digest else "[]"
 
     def pool(self, seat: str) -> dict[str, Unit]:
         return pool.units(self.pool_table(seat))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rules.core.action import Choice
 from rules.core.model import Refused
+from rules.core.ref import Choice
 from rules.core.words.text import listing, shorten
 from rules.games.planetary_empires import atlas, forces, hexes
 from rules.games.planetary_empires.charts import LARGEST, SMALLEST

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from rules.core.action import Option
 from rules.core.context import Context
 from rules.core.model import Refused
-from rules.core.prompt import Answer, Prompt
+from rules.core.prompt import Answer, Prompt, Topic
 from rules.core.time.timers import DEADLINE
 from rules.core.words.text import bold, listing
 from rules.games.planetary_empires import fights, forces, hexes, muster, pool, territory
@@ -158,7 +158,7 @@ class DeclineRebels(Order):
             f"{ctx.seat} stayed out of {fight.hex}",
             ["The PDF fights alone."],
             ctx,
-            [f"battle-{self.battle}", f"locals-{planet.round.number}"],
+            [Topic("battle", self.battle), f"locals-{planet.round.number}"],
         )
 
 

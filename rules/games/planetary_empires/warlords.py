@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any, Literal
 
-from rules.core.action import Action, Choice, Option
+from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.prompt import Answer, Prompt
+from rules.core.ref import Choice
 from rules.core.words.names import match
 from rules.core.words.text import bold, command, listing
 from rules.games.planetary_empires import forces

@@ -6,7 +6,7 @@ import pytest
 
 from rules.campaigns import undo, undo_plan
 from rules.core.model import Refused
-from rules.core.undo.corrections import Adjust
+from rules.core.undo.adjust import Adjust
 from rules.games.imperial_storm.orders import Launch, Strike
 from rules.storage.journal import Journal
 from tests.games.imperial_storm.game import Game, clash

@@ -7,7 +7,7 @@ import pytest
 from rules.core import engine
 from rules.core.battles.results import Cancel
 from rules.core.model import Refused
-from rules.core.undo.corrections import Adjust
+from rules.core.undo.adjust import Adjust
 from rules.core.words.names import fold
 from rules.games.necromunda import RULESET
 from rules.games.necromunda.challenges import Challenge

@@ -10,7 +10,7 @@ from rules.core.battles.results import Dispute, Result
 from rules.core.fact import changes
 from rules.core.model import Refused
 from rules.core.seats.seating import Join, Leave
-from rules.core.undo.corrections import Adjust
+from rules.core.undo.adjust import Adjust
 from rules.games.necromunda import RULESET, steps
 from rules.games.necromunda.challenges import Challenge
 from rules.games.necromunda.founding import Found, Regroup

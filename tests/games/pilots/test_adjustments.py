@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.core.undo.corrections import Adjust
+from rules.core.undo.adjust import Adjust
 from rules.games.pilots import RULESET, ledger
 from rules.games.pilots.briefings import Brief, SignUp
 from rules.games.pilots.debriefs import Report

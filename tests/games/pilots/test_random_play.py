@@ -12,7 +12,7 @@ from rules.core.action import options
 from rules.core.model import Refused
 from rules.core.seats.seating import Join, Leave
 from rules.core.settings import Set
-from rules.core.undo.corrections import Adjust
+from rules.core.undo.adjust import Adjust
 from rules.core.words.names import fold
 from rules.games.pilots import RULESET
 from rules.games.pilots.briefings import SignUp

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.core.seats.seating import Retire
-from rules.core.undo.corrections import Adjust
+from rules.core.undo.adjust import Adjust
 from rules.games.planetary_empires import RULESET
 from rules.games.planetary_empires.construction import Build
 from rules.games.planetary_empires.economy import HireUnit

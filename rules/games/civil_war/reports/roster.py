@@ -1,11 +1,11 @@
 """A side's roster: what it holds, who it has won and lost, and who it may field."""
 
-from rules.core import reports
 from rules.core.notice import Card, Section
+from rules.core.words import reports
 from rules.core.words.names import fold
 from rules.core.words.text import bold, listing
 from rules.games.civil_war import renown
-from rules.games.civil_war.cards import score
+from rules.games.civil_war.reports.standings import score
 from rules.games.civil_war.state import COLOURS, War, enemy
 from rules.lists.cards import XCard
 
@@ -25,15 +25,19 @@ def _coming(war: War, name: str, level: int, legal: list[XCard]) -> list[str]:
     """What the side unlocks at that Renown."""
     known = set(map(id, legal))
     pilots = sorted({card.name for card in renown.legal_pilots(war, name, level) if id(card) not in known}, key=fold)
-    return [
-        *[f"🎯 Your spies find the {war.base_name(enemy(name))}"] * renown.finds_base(level),
-        *["⭐ A chance at a Special Recruit"] * renown.earns_chance(war, name, level),
-        *[", ".join(pilots)] * bool(pilots),
-    ]
+    lines = []
+    if renown.finds_base(level):
+        lines.append(f"🎯 Your spies find the {war.base_name(enemy(name))}")
+    if renown.earns_chance(war, name, level):
+        lines.append("⭐ A chance at a Special Recruit")
+    if pilots:
+        lines.append(", ".join(pilots))
+    return lines
 
 
 def card(war: War, name: str) -> Card:
-    side, dead = war.sides[name], war.dead()
+    side = war.sides[name]
+    dead = war.dead()
     legal = renown.legal_pilots(war, name, side.renown)
     lines = [score(war, name), f"{bold(war.base_name(name))}: {side.base}"]
     if (held := war.held_by(name)) != [side.base]:
@@ -42,7 +46,9 @@ def card(war: War, name: str) -> Card:
     # Ten to a line, so that a page never breaks inside a name.
     fallen = [", ".join(side.fallen[start : start + 10]) for start in range(0, len(side.fallen), 10)]
     sections = [
-        Section(title="Special Recruits", lines=[_FATES[r.status].format(r.name, r.system) for r in living]),
+        Section(
+            title="Special Recruits", lines=[_FATES[each.status].format(each.name, each.system) for each in living]
+        ),
         Section(title="The fallen", lines=fallen),
     ]
     if war.phase != "ended":

@@ -1,0 +1,132 @@
+"""Opening a battle, and closing it with a result or without one."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+
+from rules.core.context import Context
+from rules.core.decision import stored
+from rules.core.model import Refused
+from rules.core.notice import EVERYONE, Card
+from rules.core.ref import Filled, Named, Ref
+from rules.core.state import Battle, Owed, State
+from rules.core.words.names import find, match
+from rules.core.words.text import bold, command, listing
+
+DRAW = "draw"
+
+
+class Unsettled(Owed):
+    """Marks the stored decisions that last only as long as their battle is open."""
+
+
+def open_battle(
+    state: State, title: str, sides: Mapping[str, str | None], ctx: Context, withdrawable_by: str | None = None
+) -> Battle:
+    """Open a battle, for the game to announce. `PlayBattle` has its buttons."""
+    id_ = ctx.entry
+    if id_ in state.battles:
+        id_ = next(each for number in count(2) if (each := f"{ctx.entry}.{number}") not in state.battles)
+    state.battles[id_] = Battle(id=id_, title=title, sides=dict(sides), withdrawable_by=withdrawable_by)
+    return state.battles[id_]
+
+
+def close_answers(state: State, battle: Battle) -> None:
+    """Close whatever was being asked about the battle's result."""
+    for decision in stored(state):
+        if isinstance(decision, Unsettled) and decision.about == battle.id:
+            decision.close(state)
+
+
+def close_battle(state: State, battle: Battle) -> None:
+    del state.battles[battle.id]
+    close_answers(state, battle)
+
+
+def void(state: State, battle: Battle, why: str, ctx: Context) -> None:
+    close_battle(state, battle)
+    ctx.tell(EVERYONE, Card(title=f"Called off: {battle.title}", lines=[why]))
+    ctx.rules.battle_cancelled(state, battle, ctx)
+
+
+def withdraw(state: State, battle: Battle, ctx: Context) -> None:
+    if battle.withdrawable_by != ctx.seat or battle.report:
+        raise Refused(f"Only the attacker may withdraw, before a result. The GM can use {command('gm cancel')}.")
+    void(state, battle, f"{bold(ctx.seat)} withdrew the attack.", ctx)
+
+
+def decide(state: State, battle: Battle, winner: str | None, ctx: Context, note: str = "") -> None:
+    close_battle(state, battle)
+    ctx.battles.append(battle.id)
+    first = len(ctx.told)
+    ctx.rules.battle_decided(state, battle, winner, ctx)
+    if len(ctx.told) == first:
+        ctx.tell(EVERYONE, Card(title=f"Result: {battle.title}", lines=[f"It is {bold(claim(winner))}."]))
+    if note:
+        ctx.told[first].notice.card.lines.append(note)
+
+
+def claim(winner: str | None) -> str:
+    return "a draw" if winner is None else f"a win for {winner}"
+
+
+def _own_first(state: State, seat: str | None) -> list[Battle]:
+    return sorted(state.battles.values(), key=lambda battle: seat not in battle.seats)
+
+
+class BattleRef(Ref[State, Battle]):
+    """An open battle, by its number or its title. Of several with one title, the one that fits the rest is meant."""
+
+    noun = "open battle"
+
+    @classmethod
+    def among(cls, state: State, seat: str | None, filled: Filled) -> Iterable[Named[Battle]]:
+        for battle in _own_first(state, seat):
+            yield Named(battle.id, battle.id, battle, f"#{battle.id} {battle.title}")
+
+    @classmethod
+    def meant(cls, typed: "BattleRef | None", state: State, ctx: Context, winner: str | None = None) -> Battle:
+        if not state.battles:
+            raise Refused(f"No battle is open. {command('status')} shows what is next.")
+        battles = list(state.battles.values())
+        if typed is not None and (typed.by_id or re.fullmatch("#?[0-9.]+", typed)):
+            return typed.resolve(state, ctx)
+
+        def fitting() -> str:
+            title = typed and match(typed, [battle.title for battle in battles], cls.noun)
+            return _only([battle for battle in battles if title in (None, battle.title)], ctx.acting, winner).id
+
+        return cls.assume(state, ctx, fitting)
+
+    def choose(self, known: Sequence[Named[Battle]]) -> Named[Battle]:
+        for each in known:
+            if each.id == self.removeprefix("#"):
+                return each
+        raise Refused(self.gone(self.removeprefix("#")))
+
+    @classmethod
+    def gone(cls, id_: str) -> str:
+        return f"Battle #{id_} is not open."
+
+
+def _only(battles: list[Battle], seat: str | None, winner: str | None) -> Battle:
+    battles = [battle for battle in battles if seat in battle.seats] or battles
+    battles = [battle for battle in battles if winner and find(winner, battle.sides)] or battles
+    if len(battles) > 1:
+        raise Refused(f"Say which battle: {listing((f'#{each.id} {each.title}' for each in battles), 'or')}.")
+    return battles[0]
+
+
+class WinnerRef(Ref[State, str | None]):
+    """A side of the battle that the option `battle` names, or a draw, which is found as None."""
+
+    noun = "side in this battle"
+
+    @classmethod
+    def among(cls, state: State, seat: str | None, filled: Filled) -> Iterable[Named[str | None]]:
+        named = state.battles.get(str(filled.get("battle")))
+        battles = [named] if named else _own_first(state, seat)
+        for side in dict.fromkeys(side for battle in battles for side in battle.sides):
+            yield Named(state.seats[side].id if side in state.seats else side, side, side)
+        if battles:
+            yield Named(DRAW, DRAW, None)

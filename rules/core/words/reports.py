@@ -1,0 +1,117 @@
+"""What a game shows when it is asked, and the shape of that, which is the same in every game."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+from rules.core.notice import Card, Section
+from rules.core.state import S, State
+from rules.core.words.text import bold, listing, member
+
+
+@dataclass(frozen=True)
+class Standings:
+    card: Card
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | int]]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A seat's row in the standings."""
+
+    seat: str
+    rank: tuple[int, ...]  # the highest is first, and equals share a place
+    headline: str  # what it is ranked by
+    details: Sequence[str] = ()  # each short enough for a phone's line
+    cells: Sequence[str | int] = ()  # for the spreadsheet, after the name
+    mark: str = ""  # its shape on the map
+
+
+class Reports(Generic[S]):
+    """A game's answers to /help, /status, /roster, /standings and /map. Most games need only their standings."""
+
+    credit = ""
+    # For /help. The first is the overview.
+    topics: Mapping[str, Sequence[str]] = {"overview": ["Play your battles, and report who won."]}
+    score = ""  # the column of the standings that the chronicle charts, if not the one after the name
+
+    def standings(self, view: S, /) -> Standings:
+        return standings(view, [], [], [Place(seat, (), players(view, seat)) for seat in view.playing])
+
+    def status(self, view: S, seat: str | None, /) -> list[str]:
+        """A few lines on where play stands."""
+        return self.standings(view).card.lines
+
+    def roster(self, view: S, seat: str, /) -> Card:
+        table = self.standings(view)
+        lines = []
+        for name, *row in table.rows:
+            if name == seat:
+                lines = [f"{_heading(column)}: {cell}" for column, cell in zip(table.columns[1:], row, strict=True)]
+        return roster(view, seat, lines)
+
+    def map(self, view: S, seat: str | None, /) -> Card:
+        return Card(title=f"Map: {view.name}", lines=["This game has no map.", *self.standings(view).card.lines])
+
+    def honours(self, view: S, /) -> list[str]:
+        """For the chronicle. By default, who leads each column of the standings."""
+        table = self.standings(view)
+        lines = []
+        for column, title in enumerate(table.columns):
+            scores = [(bold(row[0]), score) for row in table.rows if isinstance(score := row[column], int)]
+            lines += honour(f"Most {title.replace('_', ' ')}", scores)
+        return lines
+
+
+def players(state: State, seat: str) -> str:
+    members = state.seats[seat].members
+    return listing(map(member, members)) if members else "nobody yet"
+
+
+def line_up(state: State) -> list[str]:
+    return [f"{bold(name)}: {players(state, name)}" for name in state.playing]
+
+
+def ranked(places: Sequence[Place]) -> list[str]:
+    lines = []
+    for place in _in_order(places):
+        number = 1 + sum(other.rank > place.rank for other in places)
+        name = " ".join(filter(None, [f"{number}.", place.mark, place.seat]))
+        lines.append("\n↳ ".join([f"{bold(name)} · {place.headline}", *place.details]))
+    return lines
+
+
+def standings(view: State, summary: Sequence[str], columns: Sequence[str], places: Sequence[Place]) -> Standings:
+    """`summary` says where play stands, until there is an outcome. `columns` are the spreadsheet's, after the name."""
+    lines = [view.outcome] if view.outcome else list(summary)
+    lines += ranked(places) or ["Nobody has joined yet."]
+    rows = [[place.seat, *place.cells] for place in _in_order(places)]
+    return Standings(Card(title=f"Standings: {view.name}", lines=lines), ("name", *columns), rows)
+
+
+def roster(
+    view: State, seat: str, lines: Sequence[str], sections: Sequence[Section] = (), colour: int | None = None
+) -> Card:
+    held = "Retired." if view.seats[seat].retired else f"Played by {players(view, seat)}."
+    return Card(title=f"Roster: {seat}", lines=[held, *lines], sections=list(sections), colour=colour)
+
+
+def honour(
+    title: str, scores: Iterable[tuple[str, int]], *, above: int = 0, unit: str = "", most: int = 40
+) -> list[str]:
+    """A line that names whoever has the best score, if that is `above`."""
+    scores = list(scores)
+    best = max((score for _, score in scores), default=above)
+    if best <= above:
+        return []
+    leaders = listing((name for name, score in scores if score == best), most=most)
+    return [f"{title}: {leaders}, with {best}{unit}."]
+
+
+def _heading(column: str) -> str:
+    return column.replace("_", " ").capitalize()
+
+
+def _in_order(places: Sequence[Place]) -> list[Place]:
+    return sorted(places, key=lambda place: place.rank, reverse=True)
