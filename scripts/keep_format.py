@@ -1,12 +1,16 @@
-"""Save a database and each game's export in the current format, for tests/formats/. Run it once for each new format.
+"""Record the current format in tests/formats/, whose README describes the files. Run it once for each new format.
 
 python -m scripts.keep_format
+
+It takes some minutes, and fails if the recordings lack a kind of action, model or prompt.
 """
 
 import asyncio
 import gzip
 import json
+import shutil
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from bot.demo.player import Player
@@ -14,12 +18,13 @@ from bot.demo.server import simulate
 from rules.campaigns.database import back_up
 from rules.campaigns.registry import RULESETS
 from rules.campaigns.schema import FORMAT
+from scripts.keeping import choosing, coverage, games, recording, situations
 
 FOLDER = Path(__file__).parents[1] / "tests" / "formats" / str(FORMAT)
 
 
-async def main(scratch: Path) -> None:
-    FOLDER.mkdir(parents=True)
+async def keep_demos(scratch: Path) -> None:
+    """The demos' openings, as played through the bot itself."""
     kept = {}
     async with simulate(scratch / "played.db") as server:
         channels, player = {key: server.guild.create_text_channel(key) for key in RULESETS}, Player(server)
@@ -41,6 +46,36 @@ async def main(scratch: Path) -> None:
     (FOLDER / "saved.json").write_text(json.dumps(kept) + "\n", "utf-8")
 
 
+def keep_play(scratch: Path) -> None:
+    folder = scratch / "played"
+    folder.mkdir()
+    required = {f"situation {each.__name__}" for each in situations.IN_ORDER} | {"situation long ledger", coverage.WON}
+    held: set[str] = set()
+    missing: set[str] = set()
+    for key, rules in RULESETS.items():
+        found = [*games.from_tests(key), asyncio.run(games.from_tour(key, scratch))]
+        surveys = [choosing.survey(game) for game in found]
+        holds, lacks = asyncio.run(recording.record(key, surveys, folder, scratch))
+        required |= coverage.required(rules)
+        held |= holds
+        missing |= {f"{key}: {item}" for item in lacks}
+    totals = Counter(item.split()[0] for item in required)
+    reached = Counter(item.split()[0] for item in required & held)
+    print(", ".join(f"{sort}: {reached[sort]} of {total}" for sort, total in sorted(totals.items())))
+    if missing := missing | (required - held):
+        raise SystemExit("\n".join(["Nothing was kept, as the recordings lack:", *sorted(missing)]))
+    shutil.move(folder, FOLDER / "played")
+
+
+def main(scratch: Path) -> None:
+    if (FOLDER / "played").exists():
+        raise SystemExit(f"Format {FORMAT} is already recorded, and a released recording must never change.")
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    if not (FOLDER / "saved.json").exists():
+        asyncio.run(keep_demos(scratch))
+    keep_play(scratch)
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        asyncio.run(main(Path(temporary)))
+    with tempfile.TemporaryDirectory() as temporary, coverage.tracing_prompts():
+        main(Path(temporary))
