@@ -26,7 +26,7 @@ async def _redraws(campaigns: Campaigns, campaign: Campaign) -> str:
     """The campaign's last few maps, each against only encoding it as Pillow's default PNG."""
     journal, rules, maps = await campaigns.journal(campaign), campaign.rules, {}
     for snapshot in reversed(await journal.snapshots(range(journal.length)[-300:])):
-        if picture := rules.map(rules.view(journal.state(snapshot), None, True), None).picture:
+        if picture := rules.reports.map(rules.view(journal.state(snapshot), None, True), None).picture:
             maps[picture.data] = picture
         if len(maps) == REDRAWS:
             break

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from bot.demo.player import Player
 from bot.demo.server import simulate
-from rules.campaigns.database import back_up
-from rules.campaigns.registry import RULESETS
-from rules.campaigns.schema import FORMAT
+from rules.games.registry import RULESETS
+from rules.storage.database import back_up
+from rules.storage.schema import FORMAT
 from scripts.keeping import choosing, coverage, games, recording, situations
 
 FOLDER = Path(__file__).parents[1] / "tests" / "formats" / str(FORMAT)

@@ -1,16 +1,17 @@
-"""A ladder league: the smallest ruleset, written from docs/architecture.md."""
+"""A ladder league: the worked example of docs/architecture.md."""
 
 from typing import Annotated
 
 from pydantic import Field
 
 from rules.core import state as core
-from rules.core.action import Action, Option, seat_names
+from rules.core.action import Action, Option
 from rules.core.battles.fighting import open_battle
-from rules.core.fact import Fact, whole
+from rules.core.decision import Allowance
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Answer, Prompt
+from rules.core.offer import Offer
+from rules.core.ref import SeatRef
 from rules.core.ruleset import Ruleset
 from rules.core.words import reports
 
@@ -23,9 +24,10 @@ class League(core.State):
     settings: Settings
     rungs: list[str] = []
 
-    def put(self, seat, rung):
-        self.rungs.remove(seat)
-        self.rungs.insert(rung - 1, seat)
+    def overtake(self, seat, other):
+        if self.rungs.index(seat) > self.rungs.index(other):
+            self.rungs.remove(seat)
+            self.rungs.insert(self.rungs.index(other), seat)
 
 
 class Challenge(Action[League]):
@@ -33,27 +35,51 @@ class Challenge(Action[League]):
 
     kind = "ladder challenge"
 
-    opponent: Annotated[str, Option("Who", seat_names)]
+    opponent: Annotated[SeatRef, Option("Who")]
 
     def apply(self, league, ctx):
-        opponent = league.seat_named(self.opponent)
+        opponent = self.opponent.resolve(league, ctx)
         if not 0 < league.rungs.index(ctx.seat) - league.rungs.index(opponent) <= league.settings.reach:
             raise Refused(f"Challenge someone up to {league.settings.reach} rungs above you.")
-        battle = open_battle(league, f"{ctx.seat} v {opponent}", {ctx.seat: ctx.seat, opponent: opponent}, ctx)
+        ctx.open(Gauntlet(maker=ctx.seat), opponent)
+        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} challenges {opponent}"))
+
+
+class Gauntlet(Offer[League]):
+    kind = "ladder gauntlet"
+    text = "answer the challenge"
+
+    def allowance(self, league):
+        return Allowance("The answer to a challenge", "1 week")
+
+    def accepted(self, league, ctx):
+        sides = {self.maker: self.maker, ctx.seat: ctx.seat}
+        battle = open_battle(league, " v ".join(sides), sides, ctx)
         ctx.tell(EVERYONE, Card(title=battle.title))
+
+    def dropped(self, league, ctx):
+        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} calls the challenge off"))
+
+    def lapse(self, league, ctx):
+        league.overtake(self.maker, self.seats[0])
+        ctx.tell(EVERYONE, Card(title=f"{self.maker} climbs unopposed"))
+
+
+class Rungs(reports.Reports[League]):
+    def standings(self, league):
+        places = [
+            reports.Place(seat, rank=(-rung,), headline=f"rung {rung}", cells=[rung])
+            for rung, seat in enumerate(league.rungs, 1)
+        ]
+        return reports.standings(league, [], ["rung"], places)
 
 
 class Ladder(Ruleset[League]):
-    key, title, credit = "ladder", "Ladder league", "Traditional."
-    state, actions, groups = League, (Challenge,), {"ladder": "The ladder"}
-    topics = {"overview": ["Beat someone above you to take their rung."]}
-    founds_seats, seat_noun, period_setting = True, "player", ""
-
-    def create(self, name, gm, file, ctx):
-        return League(name=name, gm=gm, settings=Settings())
-
-    def start(self, league, ctx):
-        ctx.tell(EVERYONE, self.standings(league).card)
+    key = "ladder"
+    title = "Ladder league"
+    state = League
+    actions = (Challenge,)
+    reports = Rungs()
 
     def seat_founded(self, league, seat, ctx):
         league.rungs.append(seat)
@@ -61,34 +87,6 @@ class Ladder(Ruleset[League]):
     def seat_left(self, league, seat, ctx):
         league.rungs.remove(seat)
 
-    def prompts(self, league):
-        if league.phase == "live":
-            yield Prompt(
-                "challenge", "", [Answer("Challenge", Challenge, ask=("opponent",))], tuple(league.rungs), optional=True
-            )
-
     def battle_decided(self, league, battle, winner, ctx):
         if winner:
-            league.put(winner, 1 + min(map(league.rungs.index, battle.seats)))
-        ctx.tell(EVERYONE, self.standings(league).card)
-
-    def facts(self, league):
-        for rung, seat in enumerate(league.rungs, 1):
-
-            def move(typed, seat=seat, rung=rung):
-                league.put(seat, whole(typed, "rung", rung, 1, len(league.rungs)))
-
-            yield Fact(seat, "rung", rung, move)
-
-    def status(self, league, seat):
-        return self.standings(league).card.lines
-
-    def roster(self, league, seat):
-        return reports.roster(league, seat, self.status(league, seat))
-
-    def standings(self, league):
-        places = [reports.Place(seat, (-n,), f"rung {n}", [], [n]) for n, seat in enumerate(league.rungs, 1)]
-        return reports.standings(league, [], ["rung"], places)
-
-    def map(self, league, seat):
-        return self.standings(league).card
+            league.overtake(winner, next(seat for seat in battle.seats if seat != winner))

@@ -4,7 +4,7 @@ import json
 
 from benchmarks.club import Club
 from rules.games.civil_war import bases, major_victories
-from rules.games.civil_war.board import MOST
+from rules.games.civil_war.galaxy import MOST
 from rules.games.civil_war.state import enemy
 from rules.lists.cards import first_edition
 

@@ -50,7 +50,7 @@ async def tour(club: Club, player: str) -> None:
             await club.do("gm", "/gm deputy member:helper remove:true")
         if "deadline" in club.state.timers:
             await club.script(f"/deadline set when:in {hours} days\n/deadline extend by:1 day")
-    if rules.founds_seats and len(club.state.playing) < rules.most_seats:
+    if rules.seating.founded and len(club.state.playing) < rules.seating.most:
         await club.script("/gm seat name:Guest\n/gm retire name:Guest")
     await club.do("staff", "/gm takeover")
     await club.script("as staff\n/gm handover member:gm\nas gm\n/campaign chronicle")

@@ -25,7 +25,22 @@ class ForWhom(Refused):
 
     def __init__(self, prompt: Prompt, answer: Answer) -> None:
         super().__init__(f"That is for {listing(prompt.seats, 'or')} to answer. As GM, you can act for them.")
-        self.prompt, self.answer = prompt, answer
+        self.prompt = prompt
+        self.answer = answer
+
+
+class Stale(Refused):
+    """The button's prompt is no longer open. Whoever pressed it is shown what is."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        if campaign.state.phase == "ended":
+            super().__init__("That button is out of date: the campaign is over.")
+        elif campaign.latest:
+            super().__init__(
+                f"That button is out of date, and nothing has changed.\nThe latest news: {campaign.latest}."
+            )
+        else:
+            super().__init__("That button is out of date, and nothing has changed.")
 
 
 def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | None]:
@@ -34,11 +49,11 @@ def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | 
     prompt = next((each for each in _answerable(campaign, user) if each.token == press.prompt), None)
     answer = next((each for each in prompt.offered(state) if each.key == press.answer), None) if prompt else None
     if prompt is None or answer is None:
-        raise Refused(_stale(campaign))
+        raise Stale(campaign)
     if press.seat is not None:
         check_gm(state, campaign.key_of(user))
         if (chosen := campaign.seat_with(press.seat)) not in prompt.seats:
-            raise Refused(_stale(campaign))
+            raise Stale(campaign)
         return answer, chosen
     if not prompt.seats:
         if prompt.gm:
@@ -56,14 +71,3 @@ def _answerable(campaign: Campaign, user: int) -> Iterator[Prompt]:
     yield from campaign.prompts(user)
     yield from late_prompts(campaign.state)
     yield from ways_in(campaign.state, campaign.rules.seating.founded)
-
-
-def _stale(campaign: Campaign) -> str:
-    state = campaign.state
-    if state.phase == "ended" and not campaign.position.prompts:
-        return f"That button is out of date: the campaign is over. {state.outcome}"
-    lines = ["That button is out of date, and nothing has changed."]
-    if campaign.latest:
-        lines.append(f"The latest news: {campaign.latest}.")
-    lines += [prompt.line(state) for prompt in campaign.position.prompts if not (prompt.secret or prompt.optional)][:3]
-    return "\n".join([*lines, f"{command('status')} has your buttons."])

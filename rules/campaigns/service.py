@@ -245,6 +245,8 @@ async def _play(
     key = _enrol(campaign, caller, changed)
     fields = {name: _enrol(campaign, v, changed) if isinstance(v, Person) else v for name, v in values.items()}
     for_, dice = (clean(str(fields.pop(name, None) or "")) for name in ("for", DICE))
+    # Before any file is read.
+    engine.admit(campaign.state, kind, key, for_ or None)
 
     def playing() -> tuple[Move, Outcome]:
         move = Move(kind.parse(fields), caller.now, key, for_ or None, dice or None, caller.manages_server)

@@ -1,6 +1,6 @@
 """Playing one move: who may make it, and the position that it leads to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -13,7 +13,7 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import Notice
 from rules.core.prompt import Prompt
-from rules.core.ref import Memory
+from rules.core.ref import Memory, Note
 from rules.core.rolls import Dice
 from rules.core.ruleset import Ruleset, decisions_in
 from rules.core.seats import gms, seating
@@ -52,6 +52,7 @@ class Move:
     for_: str | None = None
     dice: str | None = None
     manages_server: bool = False
+    recorded: Sequence[Note] | None = None  # in a replay, what it looked up when it was first played
 
 
 @dataclass(frozen=True)
@@ -98,12 +99,9 @@ def create(rules: Ruleset[Any], action: lifecycle.Create, gm: int, now: datetime
     return _outcome(Move(action, now, gm), ctx, [], {})
 
 
-def apply(
-    rules: Ruleset[Any], state: State, move: Move, dice: Dice, memory: Memory, ids: Callable[[str], tuple[str, str]]
-) -> Context:
+def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callable[[str], tuple[str, str]]) -> Context:
     """Make the move on `state`. `ids` gives the entry's public and secret ids, for the audience that is acting."""
-    seat = _acting_seat(state, move)
-    _check_phase(state, move.action)
+    seat = admit(state, type(move.action), move.member, move.for_)
     if move.dice and not state.settings.table_dice:
         raise Refused("This campaign does not allow table dice. Leave the dice out, and the bot rolls.")
     entry, secret_entry = ids(seat or "GM")
@@ -112,7 +110,7 @@ def apply(
         state=state,
         now=move.now,
         dice=dice,
-        memory=memory,
+        memory=Memory(move.recorded),
         entry=entry,
         secret_entry=secret_entry,
         member=move.member,
@@ -136,7 +134,7 @@ def play(before: Position, move: Move, secret: bytes, rewound: State | None = No
         return str(before.numbers.get(PUBLIC, 0) + 1), f"{own}-{before.numbers.get(own, 0) + 1}"
 
     dice = Dice(secret, state.rolled, move.dice, freed=state.freed)
-    ctx = apply(before.rules, state, move, dice, Memory(), ids)
+    ctx = apply(before.rules, state, move, dice, ids)
     if isinstance(move.action, Query):
         return Outcome(before, ctx.acting, address(ctx, move.action, before.state, before.prompts, before.prompts))
     stands_in = bool(move.for_) and ctx.acting != before.state.seat_of(move.member)
@@ -211,27 +209,11 @@ def parse(rules: Ruleset[Any], snapshot: bytes, texts: Texts) -> State:
     return state
 
 
-def _acting_seat(state: State, move: Move) -> str | None:
-    by = move.action.by
-    is_gm = state.is_gm(move.member)
-    if by == "gm":
-        check_gm(state, move.member)
-        return None
-    seat = seat_for(state, move.member, move.for_)
-    if seat is None and isinstance(move.action, seating.Leave) and seating.application(state, move.member):
-        return None
-    if seat is None and by == "seat" and is_gm:
-        raise Refused(f"You hold no seat. Name a player with the option “for”, or use {command('campaign join')}.")
-    if seat is None and by != "anyone" and not is_gm:
-        if seating.application(state, move.member):
-            raise Refused("You have asked to join, and are not playing until someone says yes.")
-        raise Refused(f"You are not playing in this campaign. Join it with {command('campaign join')}.")
-    return seat
-
-
-def _check_phase(state: State, action: Action[Any]) -> None:
+def admit(state: State, action: type[Action[Any]], key: int | None, for_: str | None) -> str | None:
+    """The seat that the member acts for, having checked that they may take such an action now."""
+    seat = _acting_seat(state, action, key, for_)
     if state.phase in action.phases:
-        return
+        return seat
     raise Refused(
         {
             "lobby": f"The campaign has not started. The GM starts it with {command('campaign start')}.",
@@ -239,3 +221,22 @@ def _check_phase(state: State, action: Action[Any]) -> None:
             "ended": f"This campaign is over. {state.outcome} Open another with {command('campaign create')}.",
         }[state.phase]
     )
+
+
+def _acting_seat(state: State, action: type[Action[Any]], key: int | None, for_: str | None) -> str | None:
+    if action.by == "gm":
+        check_gm(state, key)
+        return None
+    seat = seat_for(state, key, for_)
+    if seat is not None or action.by == "anyone":
+        return seat
+    applying = seating.application(state, key) is not None
+    if applying and action is seating.Leave:
+        return None
+    if state.is_gm(key):
+        if action.by == "seat or gm":
+            return None
+        raise Refused(f"You hold no seat. Name a player with the option “for”, or use {command('campaign join')}.")
+    if applying:
+        raise Refused("You have asked to join, and are not playing until someone says yes.")
+    raise Refused(f"You are not playing in this campaign. Join it with {command('campaign join')}.")

@@ -5,6 +5,7 @@ from typing import Literal
 from rules.core.model import Model
 
 Style = Literal["primary", "secondary", "success", "danger"]
+OUTDATED = "outdated"  # in place of the prompt on a card from before an upgrade. Its buttons show what is owed now
 
 
 class Section(Model):

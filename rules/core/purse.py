@@ -95,4 +95,4 @@ class _Balance(Fact):
 
     def adjust(self, typed: str, reason: str, ctx: Context) -> None:
         change = whole(typed, self.what, self.purse.balance, 0, self.purse.most) - self.purse.balance
-        self.purse.add(change, f"Adjusted by the GM: {reason}", ctx)
+        self.purse.add(change, f"Adjusted by the GM. Reason: {reason}", ctx)

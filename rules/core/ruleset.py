@@ -31,6 +31,11 @@ class Upgrade:
     notice: Callable[[Stored], None] | None = None
 
 
+def rename_timer(state: Stored, old: str, new: str) -> None:
+    """For an upgrade. The timer keeps its place, since those that are due together run out in order."""
+    state["timers"] = {new if name == old else name: timer for name, timer in state["timers"].items()}
+
+
 @dataclass(frozen=True)
 class Seating:
     noun: str = "player"

@@ -1,6 +1,6 @@
 """Keeping track of posts: which are still to be sent, and which have buttons to take away."""
 
-from rules.core.notice import Ask
+from rules.core.notice import OUTDATED, Ask
 from rules.storage.campaign import Campaign, Post
 from rules.storage.codec import FORMAT
 from rules.storage.database import Database
@@ -12,7 +12,9 @@ def live_asks(campaign: Campaign, post: Post) -> list[Ask]:
     """The post's prompts, with only the buttons that still work."""
     asks = []
     for ask in post.notice.asks:
-        if prompt := campaign.position.by_token.get(ask.prompt):
+        if ask.prompt == OUTDATED:
+            asks.append(ask)
+        elif prompt := campaign.position.by_token.get(ask.prompt):
             keys = {answer.key for answer in prompt.offered(campaign.state)}
             buttons = [button for button in ask.buttons if button.key in keys]
             asks.append(ask if len(buttons) == len(ask.buttons) else ask.model_copy(update={"buttons": buttons}))

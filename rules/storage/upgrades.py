@@ -2,7 +2,8 @@
 
 import re
 
-from rules.core.ruleset import Stored, Upgrade
+from rules.core.notice import OUTDATED
+from rules.core.ruleset import Stored, Upgrade, rename_timer
 from rules.core.state import Texts, decision_id
 
 
@@ -29,9 +30,8 @@ def _answer_owed_1(state: Stored, battle: Stored) -> None:
         state["decisions"].append({"id": decision_id("dispute", battle["id"], reported_in), "about": battle["id"]})
         return
     id_ = decision_id("confirm", battle["id"], reported_in)
-    opponents = [seat for seat in battle["sides"].values() if seat not in (None, battle["report"]["seat"])]
-    state["decisions"].append({"id": id_, "about": battle["id"], "seats": opponents})
-    state["timers"][id_] = state["timers"].pop(f"confirm-{battle['id']}")
+    state["decisions"].append({"id": id_, "about": battle["id"]})
+    rename_timer(state, f"confirm-{battle['id']}", id_)
 
 
 def _entry_1(entry: Stored) -> None:
@@ -53,4 +53,10 @@ def _entry_1(entry: Stored) -> None:
         action["file"].pop("data", None)
 
 
-UPGRADES = {1: Upgrade(state=_state_1, entry=_entry_1)}
+def _notice_1(notice: Stored) -> None:
+    """Prompts have other ids now."""
+    for ask in notice["asks"]:
+        ask["prompt"] = OUTDATED
+
+
+UPGRADES = {1: Upgrade(state=_state_1, entry=_entry_1, notice=_notice_1)}

@@ -12,12 +12,12 @@ from unittest.mock import patch
 
 from pydantic import BaseModel
 
-from rules.core.actions import Action, Query
-from rules.core.battles import late_prompts
+from rules.core.action import Action, Query
+from rules.core.battles.results import late_prompts
 from rules.core.engine import CORE_ACTIONS, Position
-from rules.core.prompts import Prompt
+from rules.core.prompt import Prompt
 from rules.core.ruleset import Ruleset
-from rules.core.seats import ways_in
+from rules.core.seats.seating import ways_in
 
 ROOT = Path(__file__).parents[2]
 WON = "situation ended by its rules"
@@ -69,7 +69,7 @@ def of_position(position: Position) -> set[str]:
     _walk(state, found)
     if state.phase == "ended" and state.outcome != "Ended by the GM.":
         found.add(WON)
-    for prompt in (*position.prompts, *late_prompts(state), *ways_in(state, position.rules.founds_seats)):
+    for prompt in (*position.prompts, *late_prompts(state), *ways_in(state, position.rules.seating.founded)):
         found |= of_prompt(prompt)
     return found
 

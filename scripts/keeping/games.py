@@ -13,11 +13,11 @@ from benchmarks.club import Club
 from benchmarks.games import play_tour
 from benchmarks.stopwatch import Stopwatch
 from bot.demo.server import simulate
-from rules.campaigns.registry import RULESETS
 from rules.core import engine
-from rules.core.actions import Query
+from rules.core.action import Query
 from rules.core.engine import Move, Outcome
 from rules.core.model import Refused
+from rules.games.registry import RULESETS
 from tests.harness.table import Table
 
 TESTS = Path(__file__).parents[2] / "tests"

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from rules.campaigns import transfer
-from rules.campaigns.database import back_up
-from rules.campaigns.registry import RULESETS
 from rules.campaigns.service import Campaigns
 from rules.core.model import Refused
-from rules.core.replay import actions_of
+from rules.core.undo.replay import actions_of
+from rules.games.registry import RULESETS
+from rules.storage.database import back_up
 from scripts.keeping import choosing, coverage, situations, storing
 from scripts.keeping.storing import Kept
 from tests.formats import product, recordings

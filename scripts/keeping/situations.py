@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import timedelta
 
 from rules.campaigns import privacy, undo, undo_plan
-from rules.campaigns.campaign import Person
-from rules.core import replay
-from rules.core.gms import TakeOver
+from rules.campaigns.callers import Person
 from rules.core.model import Refused
-from rules.core.seats import Join
+from rules.core.seats.gms import TakeOver
+from rules.core.seats.seating import Join
+from rules.core.undo import replay
 from scripts.keeping.storing import Kept
 from tests.formats.playing import play_on
 
@@ -125,7 +125,7 @@ async def applicant(kept: Kept) -> None:
     kept.stop("an empty seat")
     for name, answer in (("Zoë", "Turn away"), ("Björn_*", "Welcome"), ("Latecomer", None)):
         person = _newcomer(kept, name)
-        if answer is None and played.campaign.rules.founds_seats:
+        if answer is None and played.campaign.rules.seating.founded:
             seat, _ = _players(kept)[-1]
             await kept.command(played.gm, "gm seat", name=seat, remove=True)
         caller = replace(played.caller(person.user, kept.now), name=name)

@@ -7,10 +7,11 @@ from datetime import datetime, timedelta
 from itertools import count
 from typing import Any
 
-from rules.campaigns.campaign import Caller, Member
-from rules.campaigns.outbox import live_asks
+from rules.campaigns.callers import Caller
 from rules.campaigns.service import Campaigns
 from rules.core.engine import Move, Outcome
+from rules.storage.campaign import Member
+from rules.storage.outbox import live_asks
 from scripts.keeping import coverage
 from scripts.keeping.games import Game
 from tests.formats import recordings

@@ -12,7 +12,7 @@ from rules.games.registry import RULESETS
 
 Kind = discord.AppCommandOptionType
 GM_ONLY = {
-    action.kind for rules in RULESETS.values() for action in (*CORE_ACTIONS, *rules.actions) if action.by == "gm"
+    action.kind for rules in RULESETS.values() for action in (*CORE_ACTIONS, *rules.all_actions) if action.by == "gm"
 }
 GM_ONLY = GM_ONLY - {"campaign create"} | {"campaign delete"}
 TURNED_AWAY = ("Only the GM", "for another game")

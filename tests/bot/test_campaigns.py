@@ -5,6 +5,7 @@ import pytest
 
 from bot.client import PERMISSIONS
 from bot.demo.player import Player
+from rules.core.seats.seating import Application
 from tests.harness.club import labels, text
 
 
@@ -50,7 +51,7 @@ async def test_a_watcher_asks_to_join_with_one_tap_and_can_take_that_back(war):
     assert "newcomer asks to join Empire" in (await war.do("newcomer", "press Join Empire")).text
     assert "You have asked to join Empire" in (await war.do("newcomer", "/status")).text
     assert "newcomer no longer asks" in (await war.do("newcomer", "/campaign leave")).text
-    assert not (await war.state()).applicants and (await war.state()).seats["Empire"].members == [3]
+    assert not Application.open_in(await war.state()) and (await war.state()).seats["Empire"].members == [3]
     assert "not playing" in await war.refused("newcomer", "/campaign leave")
 
 

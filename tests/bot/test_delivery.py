@@ -9,7 +9,7 @@ import pytest
 from simcord.backend.errors import BackendError
 from simcord.http import router
 
-from rules.games.civil_war import results
+from rules.games.civil_war import end_phase
 from rules.storage.database import Database, Unusable
 from tests.harness.club import text
 
@@ -100,7 +100,7 @@ async def test_an_unexpected_error_is_logged_answered_and_rolled_back(war, monke
     await war.do("rebel", "/attack system name:Hoth")
     await war.do("rebel", "/result winner:Rebels")
     with monkeypatch.context() as broken:
-        broken.setattr(results, "_capture", lambda *_: 1 / 0)
+        broken.setattr(end_phase, "_capture", lambda *_: 1 / 0)
         assert "nothing has changed" in await war.refused("imperial", "press Confirm")
     assert errors.pop().exc_info[0] is ZeroDivisionError
     assert "Renown 2 = 1 + 1" in (await war.do("imperial", "press Confirm")).text
@@ -115,7 +115,7 @@ async def test_a_commit_that_fails_part_way_saves_nothing(war, errors):
 
 
 async def test_a_state_that_would_not_load_is_never_saved(war, monkeypatch, errors):
-    monkeypatch.setattr(results, "_spend_chances", lambda state, _: setattr(state.settings, "max_points", -1))
+    monkeypatch.setattr(end_phase, "_spend_chances", lambda state, _: setattr(state.settings, "max_points", -1))
     await war.do("rebel", "/attack system name:Hoth")
     assert "nothing has changed" in await war.refused("gm", "/result winner:Rebels")
     assert "max_points" in str(errors.pop().exc_info[1])

@@ -91,7 +91,7 @@ async def test_an_export_reveals_the_old_secret_and_seals_a_new_one_in_public(cl
         (lambda data: data[:-200], "cut short"),
         (lambda data: b"name,symbols", "not an Adjutant export"),
         (lambda data: gzip.compress(gzip.decompress(data).replace(b'"renown":4', b'"renown":9')), "checksum"),
-        (lambda data: gzip.compress(gzip.decompress(data).replace(b'"adjutant":1', b'"adjutant":99')), "newer"),
+        (lambda data: gzip.compress(gzip.decompress(data).replace(b'"adjutant":2', b'"adjutant":99')), "newer"),
         (lambda data: gzip.compress(bytes(101 * 2**20), 1), "at most 100 MiB"),
     ],
 )
@@ -108,7 +108,7 @@ async def test_a_damaged_file_is_refused_whole(played, tmp_path, damage, why):
         (lambda lines, state: lines.pop(5), "missing or repeated"),
         (lambda lines, state: state.update(turn="six"), "the final state, at turn"),
         (lambda lines, state: state["sides"].pop("Empire"), "not there"),
-        (lambda lines, state: lines[3].update(kind="cheat"), "line 4"),
+        (lambda lines, state: lines[3].update(at="teatime"), "line 4"),
     ],
 )
 async def test_an_inconsistent_file_is_refused_whole(played, tmp_path, change, why):
@@ -139,8 +139,8 @@ async def test_a_backup_is_made_while_the_bot_runs(war, tmp_path, monkeypatch):
 
 
 async def test_a_migration_is_preceded_by_a_backup(war, monkeypatch):
-    now = database.FORMAT
-    monkeypatch.setattr(database, "FORMAT", now + 1)
+    now = database.VERSION
+    monkeypatch.setattr(database, "VERSION", now + 1)
     monkeypatch.setitem(database.MIGRATIONS, now, "ALTER TABLE campaigns ADD COLUMN extra TEXT")
     await war.server.restart()
     assert war.sql("SELECT extra FROM campaigns") == [(None,)] and war.sql("PRAGMA user_version") == [(now + 1,)]

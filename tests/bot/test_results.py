@@ -6,10 +6,9 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.demo.server import controls
-from rules.campaigns.buttons import Press
+from rules.campaigns.buttons import Press, Stale
 from rules.campaigns.callers import Caller, Played
 from rules.core.battles.results import Result
-from rules.core.model import Refused
 from tests.harness.club import labels
 
 
@@ -151,7 +150,7 @@ async def test_many_presses_at_once_have_one_effect(battle):
     press, campaigns = Press(1, *confirm.custom_id.split(":")[2:4]), battle.server.bot.campaigns
     presses = (campaigns.press(caller(battle, "imperial"), press, {}) for _ in range(50))
     outcomes = await asyncio.gather(*presses, return_exceptions=True)
-    assert [type(each) for each in outcomes] == [Played] + [Refused] * 49
+    assert [type(each) for each in outcomes] == [Played] + [Stale] * 49
     assert await renown(battle) == [2, 1]
 
 

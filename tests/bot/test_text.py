@@ -18,7 +18,7 @@ def renamed(rules):
     script = re.sub(
         r"(ruleset:\S+ name:).*?(?= \w+:|$)", r"\1_zq_ ||zq|| @everyone zq", rules.demo(), flags=re.MULTILINE
     )
-    seats = re.findall(r"^/campaign join name:(.*)$", script, re.MULTILINE) if rules.founds_seats else []
+    seats = re.findall(r"^/campaign join name:(.*)$", script, re.MULTILINE) if rules.seating.founded else []
     for seat, name in zip(seats, NAMES, strict=False):
         script = re.sub(rf"(:| v ){re.escape(seat)}(?= \w+:| v |$)", rf"\g<1>{name}", script, flags=re.MULTILINE)
     return re.sub(r"^as (?!gm$)(.*)$", r"as _zq_ `zq` \1", script, flags=re.MULTILINE)

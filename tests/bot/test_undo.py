@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from rules.core.undo.requests import UndoRequest
 from rules.games.registry import RULESETS
 from tests.harness.club import text
 
@@ -66,7 +67,7 @@ async def test_a_refused_undo_changes_nothing(war):
     await war.do("imperial", f"/undo entry:{await turn(war, 'Hoth', 'Rebels')}")
     await war.do("imperial", "press Ask to undo it")
     assert "stands" in (await war.do("rebel", "press Let it stand")).text
-    assert await owners(war) == {"Hoth": "Rebels"} and not (await war.state()).undo_requests
+    assert await owners(war) == {"Hoth": "Rebels"} and not UndoRequest.open_in(await war.state())
 
 
 async def test_the_gm_replaces_a_wrong_winner_and_later_play_stands(war):
@@ -149,10 +150,18 @@ async def test_what_cannot_be_undone_is_explained(war, who, line, why):
     assert why in await war.refused(who, line)
 
 
-async def test_play_under_an_older_format_points_to_adjust(war):
-    await war.do("rebel", "/attack system name:Hoth")
-    war.sql("UPDATE journal SET format = 0")
-    assert "/gm adjust" in await war.refused("rebel", "/undo")
+async def test_a_confirmation_falls_with_the_report_that_it_confirmed(war):
+    await war.script("""
+        as rebel
+        /attack system name:Hoth
+        /result winner:Rebels
+        /result winner:Empire
+        as imperial
+        press Confirm
+    """)
+    assert "Would no longer stand\n#8 Hoth falls to Empire" in await war.refused("gm", "/undo entry:7")
+    reply = await war.do("gm", "press Undo it")
+    assert await owners(war) == {} and "confirm or dispute a win for Rebels" in reply.text
 
 
 async def test_history_is_paged_and_has_each_players_ledger(war):
@@ -220,7 +229,7 @@ async def test_a_gm_who_plays_alone_needs_nobody(club):
 async def test_an_erased_members_request_goes_with_them(war):
     await war.do("imperial", f"/undo entry:{await turn(war, 'Hoth', 'Rebels')}")
     await war.script("as imperial\npress Ask to undo it\n/privacy\npress Erase")
-    assert not (await war.state()).undo_requests
+    assert not UndoRequest.open_in(await war.state())
 
 
 async def test_correcting_one_of_two_results_that_the_clock_confirmed_leaves_the_other(club):

@@ -29,7 +29,7 @@ def readers():
     """For each command that takes a file, a function that gives it one."""
     for rules in RULESETS.values():
         yield lambda file, rules=rules: Table(rules, start=False, file=file)
-        seat = "Ours" if rules.founds_seats else Table(rules, start=False).state.playing[0]
+        seat = "Ours" if rules.seating.founded else Table(rules, start=False).state.playing[0]
         for action in rules.actions:
             for field in (name for name in options(action) if field_type(action, name) is Upload):
 

@@ -9,18 +9,19 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import Literal, get_args, get_origin
 
-from rules.campaigns import archive, buttons, chronicle, history, status, transfer, undo
-from rules.campaigns.campaign import Caller
-from rules.campaigns.outbox import live_asks
+from rules.campaigns import buttons, chronicle, history, status, transfer, undo
+from rules.campaigns.callers import Caller
 from rules.campaigns.service import Campaigns
-from rules.campaigns.verify import verify
-from rules.core.actions import Choice, Query, field_type, options
-from rules.core.corrections import AnswerUndo
+from rules.core.action import Query, field_type, options
 from rules.core.engine import CORE_ACTIONS
 from rules.core.model import Refused
-from rules.core.names import handle
-from rules.core.prompts import DICE
-from rules.core.text import BOLD, MARK
+from rules.core.prompt import DICE
+from rules.core.ref import Choice
+from rules.core.undo.requests import UndoRequest
+from rules.core.words.names import handle
+from rules.core.words.text import BOLD, MARK
+from rules.storage import archive
+from rules.storage.verify import verify
 
 OUTSIDER = 999_999
 PASTED = {
@@ -152,19 +153,19 @@ class Played:
         campaign = self.campaign
         rules = campaign.rules
         public = campaign.view(OUTSIDER)
-        standings = rules.standings(public)
+        standings = rules.reports.standings(public)
         everyone = {member.user: member.name for member in campaign.members.values() if member.user}
         everyone[OUTSIDER] = "an outsider"
         rosters = {}
-        maps = {"an outsider": self.words(rules.map(public, None))}
+        maps = {"an outsider": self.words(rules.reports.map(public, None))}
         for seat in campaign.state.seats:
-            rosters[f"{seat}, to an outsider"] = self.words(rules.roster(public, seat))
+            rosters[f"{seat}, to an outsider"] = self.words(rules.reports.roster(public, seat))
             if rules.keeps_secrets:
                 own = rules.view(campaign.state, seat, False)
-                rosters[f"{seat}, to itself"] = self.words(rules.roster(own, seat))
-                maps[seat] = self.words(rules.map(own, seat))
+                rosters[f"{seat}, to itself"] = self.words(rules.reports.roster(own, seat))
+                maps[seat] = self.words(rules.reports.map(own, seat))
         if rules.keeps_secrets:
-            maps["the GM"] = self.words(rules.map(rules.view(campaign.state, None, True), None))
+            maps["the GM"] = self.words(rules.reports.map(rules.view(campaign.state, None, True), None))
         return {
             "facts": self.facts(),
             "standings": self.words(standings.card),
@@ -177,11 +178,11 @@ class Played:
         }
 
     def posts(self):
-        """The outbox: what is still to be sent, and the working buttons of what was sent."""
+        """The outbox: what is still to be sent, and the messages that still have buttons."""
         posts = self.campaign.posts
         return {
             "unsent": [self.notice(post.notice) for post in posts if not post.message],
-            "sent": [[post.message, self._asks(live_asks(self.campaign, post))] for post in posts if post.message],
+            "sent": [post.message for post in posts if post.message],
         }
 
     def members(self):
@@ -226,7 +227,7 @@ class Played:
         return found
 
     async def command(self, user, kind, now, /, **values):
-        action = next(each for each in (*CORE_ACTIONS, *self.campaign.rules.actions) if each.kind == kind)
+        action = next(each for each in (*CORE_ACTIONS, *self.campaign.rules.all_actions) if each.kind == kind)
         return await self.service.act(self.caller(user, now), action, values)
 
     def _button(self, prompt_at, label):
@@ -272,9 +273,9 @@ class Played:
         prompt, answer = self._button(prompt_at, label)
         caller = self.caller(user, now)
         press = buttons.Press(self.campaign.id, prompt.token, answer.key, handle(for_seat) if for_seat else None)
-        if answer.action is AnswerUndo:
+        if answer.action is UndoRequest.respond:
             buttons.resolve(self.campaign, user, press)
-            played = await undo.answer(self.service, self.campaign, caller, AnswerUndo.parse(answer.values))
+            played = await undo.answer(self.service, self.campaign, caller, answer)
         else:
             played = await self.service.press(caller, press, form)
         return self._told(played)

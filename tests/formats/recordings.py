@@ -24,7 +24,12 @@ def every():
 @cache
 def recorded(version, game):
     """What each of a game's campaigns must show. README.md, beside this file, describes it."""
-    return json.loads(lzma.decompress((folder(version) / f"{game}.json.xz").read_bytes()))
+    campaigns = json.loads(lzma.decompress((folder(version) / f"{game}.json.xz").read_bytes()))
+    if version == 1:
+        for campaign in campaigns:
+            # After an upgrade every old button shows what is owed now, so it no longer matters which of them worked.
+            campaign["posts"]["sent"] = [message for message, _ in campaign["posts"]["sent"]]
+    return campaigns
 
 
 def export(version, campaign):

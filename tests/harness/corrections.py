@@ -13,7 +13,7 @@ from rules.storage.campaign import Member
 from rules.storage.journal import Journal
 
 # About the journal and who has seen what, and not about the game.
-BOOKKEEPING = {"rolled", "freed", "briefed", "undo_requests"}
+BOOKKEEPING = {"rolled", "freed", "briefed"}
 
 
 def game(state, now=None, without=()):
@@ -29,17 +29,17 @@ def never_made(moves, skipped, secret):
     """The oracle: ordinary play of every other move, each with the ids, time and dice that it had."""
     position, fresh = moves[skipped - 1][1].position, False
     for move, outcome in moves[skipped + 1 :]:
-        public, (own, _, secret_number) = outcome.ids[0], outcome.ids[1].rpartition("-")
-        dice = [roll.model_dump() for roll in outcome.rolls if roll.occurrence is not None]
+        public, (own, _, secret_number) = outcome.entry.ids[0], outcome.entry.ids[1].rpartition("-")
+        dice = [roll.model_dump() for roll in outcome.entry.rolls if roll.occurrence is not None]
         snapshot = json.dumps(json.loads(position.snapshot) | {"freed": dice}).encode()
         numbers = {"": int(public) - 1, own: int(secret_number) - 1}
         try:
-            start = engine.Position.load(position.rules, snapshot, position.state.texts(), numbers)
-            again = engine.play(start, replace(move, action=move.action.model_copy(deep=True)), secret)
+            start = engine.Position.load(position.rules, snapshot, position.state.texts, numbers)
+            again = engine.play(start, replace(move, recorded=outcome.entry.memory), secret)
         except Refused:
             fresh |= bool(move.dice)
             continue
-        fresh |= any(roll not in outcome.rolls for roll in again.rolls)
+        fresh |= any(roll not in outcome.entry.rolls for roll in again.entry.rolls)
         if again.seat == outcome.seat or move.action.by in ("gm", "anyone"):
             position = again.position
     # A die that was never thrown has no "same" value to compare.
@@ -79,7 +79,7 @@ async def check_corrections(table, folder, rng, undos=6, reach=60, moves=200):
         recent = range(max(1, len(played) - reach), len(played))
         recent = [i for i in recent if table.rules.era(played[i - 1][1].position.state) == era]
         for index in rng.sample(recent, min(undos, len(recent))):
-            undone = await take_back(campaigns, campaign, caller, played[index][1].entry)
+            undone = await take_back(campaigns, campaign, caller, played[index][1].entry.label)
             if (expected := never_made(played, index, table.secret)) is not None:
                 assert game(campaign.state) == game(expected, caller.now), f"undoing {played[index][0]}"
                 compared += 1
@@ -88,7 +88,7 @@ async def check_corrections(table, folder, rng, undos=6, reach=60, moves=200):
 
         data, _ = await transfer.export(campaigns, campaign, caller)
         copy = (await transfer.import_(campaigns, replace(caller, channel=2), data)).campaign
-        people = ("gm", "deputies", "seats", "applicants")
+        people = ("gm", "deputies", "seats")
         assert game(copy.state, without=people) == game(campaign.state, caller.now, without=people)
         assert copy.state.playing == campaign.state.playing and copy.secret != campaign.secret
         here, there = await Journal.open(campaigns.db, campaign), await Journal.open(campaigns.db, copy)

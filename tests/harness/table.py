@@ -81,14 +81,14 @@ class Table:
         until = self.now + timedelta(**time)
         while (at := next_tick(self.state)) is not None and at <= until:
             self.now = max(self.now, at)
-            self._play(engine.Move(Tick(), self.now))
+            self._play(engine.Move(Tick.at(self.state, self.now), self.now))
             assert next_tick(self.state) != at, "a tick left the clock where it was"
         self.now = until
 
     def outage(self, **time):
         """Let time pass with the bot down, then tick once."""
         self.now += timedelta(**time)
-        return self._play(engine.Move(Tick(), self.now))
+        return self._play(engine.Move(Tick.at(self.state, self.now), self.now))
 
     def answer_at_random(self, rng, prompt, answers=None):
         """Press one of a prompt's buttons, and fill its form from the suggestions. The rules may refuse it."""
@@ -101,7 +101,7 @@ class Table:
 
     def adjust_at_random(self, rng):
         """The GM sets some fact to some value. The rules may refuse it."""
-        fact = rng.choice([each for each in self.rules.facts(self.state) if each.set])
+        fact = rng.choice([each for each in self.rules.facts(self.state) if each.adjustable])
         value = rng.choice(list(fact.choices) or ["0", "1", "+1", "-1", "+7", "250"])
         return self.do(GM, Adjust, seat=fact.seat, what=fact.what, value=value, reason="A test")
 

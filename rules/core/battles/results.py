@@ -115,12 +115,11 @@ class PlayBattle(_OfBattle, Implied[State]):
     by = "seat or gm"
 
     @classmethod
-    def of(cls, battle: Battle) -> Self:
-        return cls(about=battle.id, seats=list(battle.seats))
-
-    @classmethod
     def arising(cls, state: State) -> list[Self]:
-        return [cls.of(battle) for battle in state.battles.values() if battle.report is None]
+        return [cls(about=battle.id) for battle in state.battles.values() if battle.report is None]
+
+    def asked(self, state: State) -> Sequence[str]:
+        return self.battle(state).seats
 
     def question(self, state: State) -> str:
         battle = self.battle(state)
@@ -147,14 +146,18 @@ class ConfirmResult(_OfBattle, Unsettled):
 
     kind = "confirm"
 
+    def asked(self, state: State) -> list[str]:
+        """Someone may take up the other side after the report, as when a player volunteers to play the locals."""
+        return [seat for seat in self.battle(state).seats if seat != self.report(state).seat]
+
     def question(self, state: State) -> str:
         battle = self.battle(state)
-        if not self.seats:
+        if not self.asked(state):
             return f"rule on {battle.title}"
         return f"confirm or dispute {claim(self.report(state).winner)} in {battle.title}"
 
     def prompts(self, state: State) -> Iterator[Prompt]:
-        if self.seats:
+        if self.asked(state):
             yield self.prompt(state, **self.place(state))
         else:
             # The other side is the GM's to speak for.
@@ -208,7 +211,7 @@ def _report(state: State, battle: Battle, winner: str | None, ctx: Context) -> N
     fighting.close_answers(state, battle)
     battle.report = Report(seat=ctx.seat, winner=winner)
     ctx.battles.append(battle.id)
-    ctx.open(ConfirmResult(about=battle.id), *(seat for seat in battle.seats if seat != ctx.seat))
+    ctx.open(ConfirmResult(about=battle.id))
     lines = [f"Reported by {bold(ctx.seat)}: {bold(claim(winner))}. Unless it is disputed in time, it stands."]
     ctx.tell(EVERYONE, Card(title=f"Result reported: {battle.title}", lines=lines))
 
@@ -257,7 +260,7 @@ def late_prompts(state: State) -> Iterator[Prompt]:
     """The result buttons of a reported battle are taken away, but a press that crossed with the report still counts."""
     for battle in state.battles.values():
         if battle.report is not None:
-            yield PlayBattle.of(battle).identified(state).prompt(state)
+            yield PlayBattle(about=battle.id).identified(state).prompt(state)
 
 
 ACTIONS = (Result, Rule, Cancel)

@@ -14,7 +14,6 @@ from rules.core.battles.results import Rule
 from rules.core.engine import Move, Position
 from rules.core.lifecycle import Export
 from rules.core.model import Refused
-from rules.core.ref import Memory
 from rules.core.rolls import Dice, Roll
 from rules.core.ruleset import Ruleset
 from rules.core.state import State, Texts
@@ -103,7 +102,7 @@ def _free(freed: Sequence[Roll], more: Sequence[Roll], held: Sequence[Roll]) -> 
 def _again(rules: Ruleset[Any], state: State, entry: Entry, winners: Mapping[str | None, str], dice: Dice) -> None:
     for battle, winner in winners.items():
         ruling = Rule(winner=WinnerRef(winner), battle=BattleRef.to(battle or ""))
-        engine.apply(rules, state, Move(ruling, entry.at, state.gm), dice, Memory([]), lambda _: entry.ids)
+        engine.apply(rules, state, Move(ruling, entry.at, state.gm, recorded=[]), dice, lambda _: entry.ids)
     # A ruling takes the place of a report. A tick goes on to its other timers, if the game does.
     is_tick = entry.kind == Tick.kind
     if (is_tick and state.phase == "ended") or (winners and not is_tick):
@@ -114,5 +113,6 @@ def _again(rules: Ruleset[Any], state: State, entry: Entry, winners: Mapping[str
         held = seat if entry.for_seat else state.seat_of(entry.member)
         if held != seat or (entry.seat_id is not None and seat is None):
             raise Refused("Whoever made it would not have held that seat.")
-    move = Move(action, entry.at, entry.member, seat if entry.for_seat else None, None, entry.manages_server)
-    engine.apply(rules, state, move, dice, Memory(entry.memory), lambda _: entry.ids)
+    for_ = seat if entry.for_seat else None
+    move = Move(action, entry.at, entry.member, for_, manages_server=entry.manages_server, recorded=entry.memory)
+    engine.apply(rules, state, move, dice, lambda _: entry.ids)

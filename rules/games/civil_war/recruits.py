@@ -9,7 +9,7 @@ from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, Section
 from rules.core.prompt import Answer, Menu
 from rules.core.ref import Filled, Named, Ref
-from rules.core.words.names import find, fold
+from rules.core.words.names import find, fold, match
 from rules.core.words.text import command, listing
 from rules.games.civil_war.galaxy import SIDES
 from rules.games.civil_war.renown import pilots_of
@@ -70,12 +70,8 @@ def drop_misfits(war: War, ctx: Context) -> None:
         ctx.add_lines(f"These recruits no longer fit, and are dropped: {listing(dropped)}.")
 
 
-class FreePilot(Ref[War, str]):
-    noun = "unique pilot of your faction"
-
-    @classmethod
-    def among(cls, war: War, seat: str | None, filled: Filled) -> list[Named[str]]:
-        return [Named(name, name, name) for name in _free_pilots(war, seat)] if seat else []
+def _suggest_pilots(war: War, seat: str | None, filled: Filled) -> list[str]:
+    return _free_pilots(war, seat) if seat else []
 
 
 class Haven(SystemRef):
@@ -99,14 +95,14 @@ class AssignRecruit(Action[War]):
     kind = "war recruit"
     phases = ("lobby",)
 
-    pilot: Annotated[FreePilot, Option("A unique pilot of your faction", free=True)]
+    pilot: Annotated[str, Option("A unique pilot of your faction", _suggest_pilots, free=True)]
     system: Annotated[Haven, Option("The neutral system where they wait")]
 
     def apply(self, war: War, ctx: Context) -> None:
         _check_on(war)
         if taken := find(self.pilot, (recruit.name for recruit in war.sides[enemy(ctx.seat)].recruits)):
             raise Refused(f"{taken} is already a recruit for {enemy(ctx.seat)}. Choose another pilot.")
-        pilot = self.pilot.resolve(war, ctx)
+        pilot = match(self.pilot, _free_pilots(war, ctx.seat), f"unique {war.faction(ctx.seat).title()} pilot")
         system = self.system.resolve(war, ctx)
         if system in war.owners:
             raise Refused(f"{system} is a home system, and takes no recruit. Choose a neutral one.")

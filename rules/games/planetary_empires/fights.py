@@ -2,9 +2,9 @@
 
 from rules.core.battles.fighting import open_battle
 from rules.core.battles.results import PlayBattle
-from rules.core.prompt import Topic, Wanted
 from rules.core.context import Context
 from rules.core.notice import EVERYONE, Card, Section
+from rules.core.prompt import Topic, Wanted
 from rules.core.words.text import bold, listing
 from rules.games.planetary_empires import atlas, forces, muster
 from rules.games.planetary_empires.charts import LOCALS, REVERED_HERO, SMALLEST, TACTICAL_GENIUS
@@ -31,7 +31,11 @@ def show(planet: Planet, id_: str, lines: list[str], ctx: Context) -> Card:
     card = Card(
         title=heading(planet, id_), lines=[*lines, *_orders(planet, id_)], colour=colour(planet, fight.attacker)
     )
-    ask: list[Wanted] = [*(f"{prompt}-{id_}" for prompt in _PROMPTS), Topic(PlayBattle, id_), *(f"borrow-{id_}-{seat}" for seat in battle.seats)]
+    ask: list[Wanted] = [
+        *(f"{prompt}-{id_}" for prompt in _PROMPTS),
+        Topic(PlayBattle, id_),
+        *(f"borrow-{id_}-{seat}" for seat in battle.seats),
+    ]
     if vacant(planet, id_):
         ask.append(f"locals-{planet.round.number}")
     return ctx.tell(EVERYONE, card, ask).card

@@ -4,12 +4,16 @@ from PIL import ImageChops
 
 from bot.pictures.galaxy import draw
 from bot.pictures.galaxy_chart import CELL, HEADER, PEAK, ROW
-from rules.games.civil_war import galaxy
-from tests.games.civil_war.game import Game
+from rules.core.lifecycle import End
+from rules.games.civil_war import RULESET
+from rules.games.civil_war.attacks import AttackSystem
+from rules.games.civil_war.reports.map import picture
+from tests.games.civil_war.game import Game, R
+from tests.harness.table import GM, words
 
 
 def below_header(game):
-    image = draw(galaxy.picture(game.state).data).convert("RGB")
+    image = draw(picture(game.state).data).convert("RGB")
     return image.crop((0, HEADER, *image.size))
 
 
@@ -24,3 +28,11 @@ def test_a_conquest_redraws_its_own_hexagon_in_the_winners_colour_and_nothing_el
         red, _, blue = after.getpixel((left + 15, (top + bottom) // 2))
         assert (red > blue) == warm
     assert below_header(game) == before
+
+
+def test_nothing_is_under_attack_once_the_campaign_has_ended(game):
+    game.do(R, AttackSystem, name="Naboo")
+    assert "Under attack: Naboo" in words(RULESET.reports.map(game.state, None))
+    game.do(GM, End)
+    card = RULESET.reports.map(game.state, None)
+    assert "Under attack" not in words(card) + card.picture.alt + game.last.notices[-1].card.picture.alt

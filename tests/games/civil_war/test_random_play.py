@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 
 from rules.core.action import Query, options
-from rules.core.battles.results import ACTIONS
+from rules.core.battles.results import ACTIONS, ConfirmResult, PlayBattle
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from rules.games.civil_war import RULESET
@@ -13,7 +13,8 @@ from tests.games.civil_war.game import E, Game, R
 from tests.harness.corrections import check_corrections
 from tests.harness.table import GM
 
-ANY_ACTION = [action for action in (*RULESET.actions, *ACTIONS) if not issubclass(action, Query)]
+REPLIES = (ConfirmResult.confirm, ConfirmResult.dispute, PlayBattle.withdraw)
+ANY_ACTION = [action for action in (*RULESET.all_actions, *ACTIONS, *REPLIES) if not issubclass(action, Query)]
 SETTINGS = {"map": "short", "chances_keep": "on", "major_victories": "off", "scum": "empire", "first": "empire"}
 
 

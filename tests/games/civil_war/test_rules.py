@@ -9,7 +9,7 @@ from rules.core.settings import Set
 from rules.core.upload import Upload
 from rules.games.civil_war import RULESET
 from rules.games.civil_war.attacks import AttackBase, AttackSystem
-from rules.games.civil_war.bases import Relocate
+from rules.games.civil_war.bases import Relocation
 from rules.games.civil_war.casualties import Casualty, Revive
 from rules.games.civil_war.major_victories import MajorVictory, targets
 from rules.games.civil_war.recruits import AssignRecruit, DismissRecruit
@@ -25,7 +25,7 @@ def legal(game, side):
 
 
 def ruin(game, side):
-    game.do(side, MajorVictory, system=targets(game.state, side)[0])
+    game.do(side, MajorVictory.use, system=targets(game.state, side)[0])
 
 
 def small_map(systems):
@@ -101,8 +101,8 @@ def test_a_major_victory_spares_homes_and_neutrals_and_is_for_good(game):
     game.play("RRR")
     for system in ("Coruscant", "Yavin", "Alderaan"):
         with pytest.raises(Refused, match=r"won in battle.*: Hoth"):
-            game.do(R, MajorVictory, system=system)
-    game.do(R, MajorVictory, system="Hoth")
+            game.do(R, MajorVictory.use, system=system)
+    game.do(R, MajorVictory.use, system="Hoth")
     with pytest.raises(Refused, match="out of play"):
         game.do(R, AttackSystem, name="Hoth")
 
@@ -159,8 +159,8 @@ def test_a_failed_base_attack_moves_the_base_until_it_is_found_again():
     game.storm("E")
     assert (game.renown, game.held) == ((10, 7), (10, 6))
     with pytest.raises(Refused, match="another neutral system"):
-        game.do(E, Relocate, system="Alderaan")
-    game.do(E, Relocate, system="Yavin")
+        game.do(E, Relocation.move, system="Alderaan")
+    game.do(E, Relocation.move, system="Yavin")
     game.play("R")
     with pytest.raises(Refused, match="Renown 12, and you have 11"):
         game.do(R, AttackBase)
@@ -197,7 +197,7 @@ def test_a_last_hideout_opens_and_its_base_goes_home():
     game.play("E" * 9 + "R" * 9)
     game.storm("D")
     hideout, other = game.state.neutral
-    game.do(E, Relocate, system=hideout)
+    game.do(E, Relocation.move, system=hideout)
     game.fight("R", other)
     assert (game.state.sides[E].base, game.state.targets(R)) == ("B", [hideout])
 
@@ -321,14 +321,16 @@ def test_whoever_destroys_the_base_heads_the_standings_with_fewer_systems():
     game = Game(major_victories="off")
     game.play("E" * 11 + "R" * 9)
     game.storm("R")
-    assert RULESET.standings(game.state).rows == [[R, 11, 10], [E, 12, 12]]
+    assert RULESET.reports.standings(game.state).rows == [[R, 11, 10], [E, 12, 12]]
 
 
 def test_the_roster_has_the_sides_own_forces_then_what_comes_next_then_the_legal_pilots():
     game = Game(recruits=[LANDO])
     game.play("R")
     game.do(R, Casualty, name="R2-D2")
-    sections = {section.title: plain("\n".join(section.lines)) for section in RULESET.roster(game.state, R).sections}
+    sections = {
+        section.title: plain("\n".join(section.lines)) for section in RULESET.reports.roster(game.state, R).sections
+    }
     assert list(sections) == ["Special Recruits", "The fallen", "At Renown 3", "Legal pilots"]
     assert "A chance" in sections["At Renown 3"] and "Tarn Mison" in sections["At Renown 3"]
     assert "Rookie Pilot" in sections["Legal pilots"] and "Tarn Mison" not in sections["Legal pilots"]

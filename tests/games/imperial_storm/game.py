@@ -105,8 +105,8 @@ class Game(Table):
         position = self.last.position
         state = position.state.model_copy(deep=True)
         change(state)
-        loaded = type(position).load(RULESET, state.model_dump_json().encode(), state.texts(), position.numbers)
-        self.last = type(self.last)(loaded, "", None, [])
+        loaded = type(position).load(RULESET, state.model_dump_json().encode(), state.texts, position.numbers)
+        self.last = type(self.last)(loaded, None, [])
 
 
 def clash(red, blue, **options):

@@ -219,7 +219,7 @@ def test_the_last_team_with_a_capital_ship_wins_but_one_on_order_counts():
     game.fight("Red", lost="All of Blue")
     assert game.state.outcome.startswith("Victory for Red. No other team has a capital ship")
     # Blue has had Storinal's points, but the winner heads the table.
-    assert game.rules.standings(game.state).rows == [["Red", 1, 10], ["Blue", 2, 16]]
+    assert game.rules.reports.standings(game.state).rows == [["Red", 1, 10], ["Blue", 2, 16]]
 
     game = Game("ISD", "Storinal: Corvette")
     game.move("Red", "Storinal")
@@ -232,13 +232,13 @@ def test_the_last_team_with_a_capital_ship_wins_but_one_on_order_counts():
 
 def test_when_the_campaign_ends_all_is_revealed():
     game = Game("ISD, X-wing", "Lancer")
-    assert "ISD" not in words(game.rules.roster(game.view("Blue"), "Red"))
+    assert "ISD" not in words(game.rules.reports.roster(game.view("Blue"), "Red"))
     game.do(GM, End)
     assert (
         "Alpha at Redhome · 1800 points\n↳ ISD 1" in game.said
         and "Redhome: Red 1800" in game.last.notices[-1].card.picture.alt
     )
-    assert "X-wing 1 · 12 craft" in words(game.rules.roster(game.view("visitor"), "Red"))
+    assert "X-wing 1 · 12 craft" in words(game.rules.reports.roster(game.view("visitor"), "Red"))
 
 
 def test_a_roster_and_a_sighting_show_each_squadrons_strength_and_a_roster_its_bombers():
@@ -249,7 +249,7 @@ def test_a_roster_and_a_sighting_show_each_squadrons_strength_and_a_roster_its_b
     game.arrange(wear)
     game.do("Blue", Launch, to="Redhome")
     game.turn(2)
-    own, seen = (words(game.rules.roster(game.view(seat), "Red")) for seat in ("Red", "Blue"))
+    own, seen = (words(game.rules.reports.roster(game.view(seat), "Red")) for seat in ("Red", "Blue"))
     assert "ISD 1 · Wing 1 · 1 probe\n↳ X-wing 1, 3 · 12 each\n↳ X-wing 2 · 7 craft\n↳ Y-wing 1 · 12 bombers" in own
     assert "1 × Imperial Star Destroyer\n↳ 31 × X-wing (12 + 12 + 7)\n↳ 12 × Y-wing" in seen and "ISD 1" not in seen
 

@@ -54,8 +54,8 @@ def check_changes(war, before):
 def check_prompts_need_no_secrets(game):
     for seat in (None, *game.state.seats):
         known = RULESET.view(game.state, seat, False)
-        shown = [prompt for prompt in RULESET.prompts(game.state) if prompt.known_to(seat, False)]
-        assert shown == [prompt for prompt in RULESET.prompts(known) if prompt.known_to(seat, False)]
+        shown = [prompt for prompt in RULESET.menus(game.state) if prompt.known_to(seat, False)]
+        assert shown == [prompt for prompt in RULESET.menus(known) if prompt.known_to(seat, False)]
 
 
 def play_battle(game, rng, region):
@@ -89,7 +89,7 @@ def step(game, rng):
         game.skip(days=2) if roll < 0.015 else game.outage(days=3)
     elif roll < 0.05:
         game.do(rng.choice([seat, GM]), Report)
-        RULESET.roster(game.view(seat), rng.choice(list(war.seats)))
+        RULESET.reports.roster(game.view(seat), rng.choice(list(war.seats)))
     elif battles and roll < 0.6:
         play_battle(game, rng, rng.choice(battles))
     elif not war.halted and roll < 0.25:

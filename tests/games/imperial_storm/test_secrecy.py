@@ -344,7 +344,9 @@ def contact_as_red_hears_it(reserve, blue_at_first, gold_goes_to):
 
     def listen():
         known = game.view("Red")
-        heard.extend([RULESET.status(known, "Red"), *(RULESET.roster(known, seat) for seat in known.seats)])
+        heard.extend(
+            [RULESET.reports.status(known, "Red"), *(RULESET.reports.roster(known, seat) for seat in known.seats)]
+        )
         heard.extend([prompt.shown(game.state) for prompt in game.prompts if prompt.known_to("Red", False)])
         heard.extend(game.do("Red", situation.Report).notices)
 

@@ -35,8 +35,8 @@ class Game(Table):
         if territories:
             fields["holdings"] = [Holding(name=name) for name in territories]
         state.gangs[seat] = state.gangs[seat].model_copy(update=fields)
-        position = Position.load(RULESET, state.model_dump_json().encode(), state.texts(), old.numbers)
-        self.last = Outcome(position, "", None, [])
+        position = Position.load(RULESET, state.model_dump_json().encode(), state.texts, old.numbers)
+        self.last = Outcome(position, None, [])
         return self
 
     def listed(self, seat=A):
@@ -71,7 +71,7 @@ class Game(Table):
         return [each.name + f" ({each.status})" * (each.status != "held") for each in self[seat].holdings]
 
     def roster(self, seat):
-        return words(RULESET.roster(self.state, seat))
+        return words(RULESET.reports.roster(self.state, seat))
 
     def refusal(self, who, action, /, **values):
         with pytest.raises(Refused) as refused:

@@ -41,7 +41,7 @@ def replayed_on(position, game):
 def test_every_column_of_the_standings_is_a_fact():
     game = adjust(adjust(adjust(Game(), "credits", "+40"), "reputation", 7), "rating", 1200)
     facts = {fact.what: fact.value for fact in RULESET.facts(game.state) if fact.seat == A}
-    table = RULESET.standings(game.state)
+    table = RULESET.reports.standings(game.state)
     assert [facts[column] for column in table.columns[1:]] == table.rows[0][1:] == [1200, 40, 7, 3]
     assert "from 0" in refusal(game, "credits", -41)
 
@@ -157,6 +157,6 @@ def test_a_replayed_acceptance_never_becomes_a_challenge():
 
 def test_the_honours_name_the_champions_of_this_season_and_of_earlier_ones():
     game = adjust(Game(c=1100).fight(B), "seasons won", 2)
-    honours = [plain(line) for line in RULESET.honours(game.state)]
+    honours = [plain(line) for line in RULESET.reports.honours(game.state)]
     assert honours[0] == f"🏆 Champions: {B}"
     assert honours[-2:] == [f"Richest: {C}, with 1100.", f"Earlier seasons won: {A} (2)"]

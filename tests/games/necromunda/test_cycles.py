@@ -71,7 +71,7 @@ def test_the_next_battle_collects_what_was_left_with_no_optional_rolls():
     game = Game().give(A, "Iron slag", "Fighting pits", "Hab block").fight()
     game.do(B, Income, dice="2")
     game.open()
-    (roll,) = game.last.rolls
+    (roll,) = game.last.entry.rolls
     assert (game[A].credits, game[B].credits) == (int(roll.faces[0]) * 10 + 50, 50)
     assert [notice.card.title for notice in game.last.notices[:2]] == [f"Receipt: {A}", f"Receipt: {B}"]
 
@@ -126,14 +126,14 @@ def test_a_late_joiner_plays_at_once_and_a_quitter_leaves_the_standings():
     game.do("Late", Found, rating=1000)
     game.do(A, Leave)
     assert game.collect(B) == 40 and kinds(game.open("Late", B)) == ["main", "main"]
-    assert [row[0] for row in RULESET.standings(game.state).rows] == [B, C, "Late"]
+    assert [row[0] for row in RULESET.reports.standings(game.state).rows] == [B, C, "Late"]
     assert "Retired" in game.roster(A)
 
 
 def test_standings_rank_main_wins_then_reputation_earned():
     game = Game().fight(A, side=True).fight(B, B, C).fight(C, C, A)
     game.do(C, Rewards, reputation=1)
-    standings = RULESET.standings(game.give(B, reputation=9).state)
+    standings = RULESET.reports.standings(game.give(B, reputation=9).state)
     assert standings.columns == ("name", "rating", "credits", "reputation", "territories")
     assert [(row[0], row[3], row[4]) for row in standings.rows] == [(C, 2, 3), (B, 9, 3), (A, 1, 3)]
 
@@ -213,8 +213,8 @@ def test_a_gang_that_has_joined_but_is_not_founded_comes_last():
     game = Game().fight()
     game.do(B, Rewards, reputation=-1)
     game.do("Late", Join, name="Late")
-    assert words(RULESET.standings(game.state).card).endswith("4. Late · not yet founded")
-    assert [row[0] for row in RULESET.standings(game.state).rows] == [A, C, B]
+    assert words(RULESET.reports.standings(game.state).card).endswith("4. Late · not yet founded")
+    assert [row[0] for row in RULESET.reports.standings(game.state).rows] == [A, C, B]
 
 
 def test_a_main_and_a_side_gang_share_their_buttons_for_rewards_and_casualties():

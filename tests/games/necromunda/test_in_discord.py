@@ -202,6 +202,6 @@ async def test_the_demo_opens_on_a_battle_and_its_suggestions_work(club):
     assert len((await club.state()).battles) == 1
     await club.script("\n".join(["as goliath", *(line[7:] for line in demo.splitlines() if line.startswith("note ·"))]))
     assert "Drug den" in (await club.state()).gangs["Furnace Kings"].controlled
-    for topic in RULESET.topics:
+    for topic in RULESET.reports.topics:
         assert f"Help: {topic}" in (await club.do("goliath", f"/help topic:{topic}")).text
     assert "66 Techno Bazaar" in (await club.do("visitor", "/gang territories")).text

@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import suppress
 
 from rules.core.action import Query, options
-from rules.core.battles.results import Dispute, Result
+from rules.core.battles.results import ConfirmResult, Result
 from rules.core.fact import changes
 from rules.core.model import Refused
 from rules.core.seats.seating import Join, Leave
@@ -106,7 +106,7 @@ class Audited(Game):
         else:
             owed = [prompt for prompt in self.prompts if not prompt.optional and prompt.seats]
             prompt = rng.choice(owed if owed and chance < 0.8 else [each for each in self.prompts if each.seats])
-            answers = [each for each in prompt.answers if each.action not in (Dispute, ImportGang)]
+            answers = [each for each in prompt.answers if each.action not in (ConfirmResult.dispute, ImportGang)]
             self.answer_at_random(rng, prompt, answers)
 
     def come_home(self):

@@ -21,8 +21,8 @@ def test_an_adjusted_bank_has_a_line_in_the_ledger():
         adjust(wing, "credits", value)
     lines = ledger.lines(wing.state, "One")
     assert [line.amount for line in lines] == [22, -12, 5, -3] + [1] * 30 and wing["One"].bank == 42
-    assert lines[-1] == (wing.last.entry, 1, "Adjusted by the GM. Reason: Miscounted")
-    assert sum(text.count("Rebellion Grant") for text in wing.state.texts().values()) == 1
+    assert lines[-1] == (wing.last.entry.label, 1, "Adjusted by the GM. Reason: Miscounted")
+    assert sum(text.count("Rebellion Grant") for text in wing.state.texts.shared.values()) == 1
 
 
 def test_goods_come_and_go_at_no_cost():
@@ -103,6 +103,6 @@ def test_the_dead_are_honoured_until_a_death_is_struck_off():
     wing = Wing(2)
     wing.fly("Two", kills="1")
     wing.fly(kills="1, 1", shot_down=True, dice="crit")
-    assert "Most kills: One (killed), with 2." in map(plain, RULESET.honours(wing.state))
+    assert "Most kills: One (killed), with 2." in map(plain, RULESET.reports.honours(wing.state))
     adjust(wing, "deaths", "0")
-    assert "Most kills: Two, with 1." in map(plain, RULESET.honours(wing.state)) and wing.state.deaths == 0
+    assert "Most kills: Two, with 1." in map(plain, RULESET.reports.honours(wing.state)) and wing.state.deaths == 0

@@ -57,7 +57,7 @@ def test_skill_five_with_an_astromech_carries_one_critical(wing):
     wing.do("One", Jump, dice="hit hit hit hit hit focus")
     assert "Turn 3: automatic" in wing.said
     wing.press("One", "Jump: turn 3")
-    assert "away on turn 3" in wing.said and not wing.last.rolls
+    assert "away on turn 3" in wing.said and not wing.last.entry.rolls
     assert "jump already" in wing.refusal("One", Jump)
 
 
@@ -75,7 +75,7 @@ def test_an_ionised_turn_is_not_counted_and_each_pilot_keeps_their_own_criticals
 def test_in_a_mission_the_pilot_and_ship_decide_the_dice(wing):
     assert "which is 1" in wing.refusal("Two", Jump, skill=9)
     assert "no astromech" in wing.refusal("Two", Jump, astromech=True)
-    assert len(wing.do("One", Jump, astromech=False).rolls[0].faces) == 2
+    assert len(wing.do("One", Jump, astromech=False).entry.rolls[0].faces) == 2
 
 
 def test_the_leader_may_reroll_one_of_the_bots_rolls_which_replaces_it(wing):
@@ -83,7 +83,7 @@ def test_the_leader_may_reroll_one_of_the_bots_rolls_which_replaces_it(wing):
     assert "no longer" in wing.refusal("One", RerollJump, pilot="One")
     wing.do("Two", Jump)
     assert "for the Squadron Leader" in wing.refusal("Two", RerollJump, pilot="Two")
-    (again,) = wing.press("One", "Re-roll as Leader").rolls
+    (again,) = wing.press("One", "Re-roll as Leader").entry.rolls
     jump = wing.state.flight.sorties["Two"].jump
     assert (len(again.faces), jump.turn, jump.criticals) == (2, 1, again.faces.count("crit"))
     assert "no Squadron Leader's re-roll" in wing.refusal("One", RerollJump, pilot="Two")

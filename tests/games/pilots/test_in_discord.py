@@ -158,7 +158,7 @@ async def test_the_demo_opens_with_no_refusal_and_its_advice_works(club):
     await club.script(RULESET.demo())
     assert not [m.content for who in club.server.members for m in club.server.history(who) if not m.embeds]
     assert "buys: E-Wing" in (await club.do("leader", "/pilot buy item:E-Wing trade_in:T-65")).text
-    for topic in RULESET.topics:
+    for topic in RULESET.reports.topics:
         assert f"Help: {topic}" in (await club.do("leader", f"/help topic:{topic}")).text
 
 

@@ -101,7 +101,7 @@ def test_each_crew_card_has_its_own_die_and_survivors_wait_in_reserve():
 def test_a_dead_pilot_is_remembered_and_the_player_starts_afresh():
     wing = Wing().rig(skill=4, kills=6, bank=9)
     wing.fly(shot_down=True, kills="1", dice="crit")
-    assert "One · 7 kills\n↳ Skill 4 · Patrol" in words(RULESET.roster(wing.state, "One"))
+    assert "One · 7 kills\n↳ Skill 4 · Patrol" in words(RULESET.reports.roster(wing.state, "One"))
     wing.do("One", Enlist, ship="Z-95")
     assert (wing["One"].skill, wing["One"].kills, wing["One"].bank) == (1, 0, 10) and wing.balanced()
 
@@ -115,7 +115,7 @@ def crashed(fatal=True, spent=False):
             wing.do("One", SpendReroll)
         wing.end()
         wing.do("Two", Report, shot_down=True)
-        if (wing.last.rolls[0].faces == ["crit"]) == fatal:
+        if (wing.last.entry.rolls[0].faces == ["crit"]) == fatal:
             return wing
     return None
 
@@ -126,7 +126,7 @@ def test_the_leader_is_offered_the_reroll_before_a_death_is_final():
     assert "Squadron Leader" in wing.refusal("Two", Report)
     assert "for the Squadron Leader" in wing.refusal("Two", Decide, pilot="Two", verdict="reroll")
     wing.press("One", "Re-roll")
-    (roll,) = wing.last.rolls
+    (roll,) = wing.last.entry.rolls
     assert wing["Two"].enlisted == (roll.faces != ["crit"])
     assert "no Squadron Leader's re-roll" in wing.refusal("One", SpendReroll)
 
@@ -163,10 +163,10 @@ def test_four_kills_and_then_six_give_no_ability_until_after_the_mission():
     wing.launch()
     for _ in range(6):
         wing.press("One", "Kill: Pilot Skill 1")
-    assert "Ace:" not in words(RULESET.roster(wing.state, "One"))
+    assert "Ace:" not in words(RULESET.reports.roster(wing.state, "One"))
     wing.end()
     wing.do("One", Report)
-    roster = words(RULESET.roster(wing.state, "One"))
+    roster = words(RULESET.reports.roster(wing.state, "One"))
     assert "Double Ace:" in roster and roster.count("Ace:") == 2
 
 
@@ -240,18 +240,18 @@ def test_reminders_go_to_those_who_may_fly_and_then_to_those_who_owe_a_debrief()
 
 def test_standings_rank_by_kills_and_then_by_lifetime_earnings():
     wing = Wing(3).rig("One", kills=2, earned=5, bank=9).rig("Two", kills=2, earned=6).rig("Three", kills=3, skill=2)
-    standings = RULESET.standings(wing.state)
+    standings = RULESET.reports.standings(wing.state)
     assert standings.columns == ("name", "skill", "kills", "credits", "ship")
     assert standings.rows == [["Three", 2, 3, 0, "B-Wing"], ["Two", 1, 2, 0, "B-Wing"], ["One", 1, 2, 9, "B-Wing"]]
 
 
 def test_standings_name_the_recruits_and_the_roster_the_empty_slots():
     wing = Wing(2, ship=None)
-    assert words(RULESET.standings(wing.state).card).endswith("completed\nYet to enlist: One and Two.")
+    assert words(RULESET.reports.standings(wing.state).card).endswith("completed\nYet to enlist: One and Two.")
     wing.do("One", Enlist, ship="Y-Wing")
     wing.buy("Proton Torpedoes")
-    assert "1. One · 0 kills" in words(RULESET.standings(wing.state).card)
-    roster = words(RULESET.roster(wing.state, "One"))
+    assert "1. One · 0 kills" in words(RULESET.reports.standings(wing.state).card)
+    roster = words(RULESET.reports.roster(wing.state, "One"))
     assert "Torpedo: Proton Torpedoes\nEmpty: Turret, Torpedo, Astromech, Title, Modification" in roster
 
 
@@ -262,7 +262,7 @@ def test_a_mission_name_cannot_forge_a_ledger_line():
     wing.do(GM, Launch)
     wing.end()
     wing.do("One", Report)
-    assert ledger.lines(wing.state, "One")[2:] == [(wing.last.entry, 1, "Raid 9 50 Gift x: 1 survived")]
+    assert ledger.lines(wing.state, "One")[2:] == [(wing.last.entry.label, 1, "Raid 9 50 Gift x: 1 survived")]
 
 
 def test_the_whole_ledger_is_kept_while_the_snapshot_stays_small():

@@ -127,7 +127,7 @@ def test_random_campaigns(request, adjusting):
         wing, rng = play(seed, adjusting=adjusting)
         wind_down(wing, rng)
         for seat in wing.state.seats:
-            assert RULESET.roster(wing.view(seat), seat).lines
+            assert RULESET.reports.roster(wing.view(seat), seat).lines
         keys = [(fact.seat, fold(fact.what)) for fact in RULESET.facts(wing.state)]
         assert len(keys) == len(set(keys))
         flown += wing.state.flown
@@ -141,10 +141,10 @@ def test_with_any_moves_left_out_the_rest_apply_rightly_or_are_refused(request):
         for move, outcome in played:
             if rng.random() < 0.03:
                 continue
-            own, _, number = outcome.ids[1].rpartition("-")
-            start = replace(wing.last.position, numbers={"": int(outcome.ids[0]) - 1, own: int(number) - 1}, spare=[])
+            own, _, number = outcome.entry.ids[1].rpartition("-")
+            start = replace(wing.last.position, numbers={"": int(outcome.entry.ids[0]) - 1, own: int(number) - 1})
             with suppress(Refused):
-                wing.last = engine.play(start, move, wing.secret)
+                wing.last = engine.play(start, replace(move, recorded=outcome.entry.memory), wing.secret)
             check(wing)
 
 

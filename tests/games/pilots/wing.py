@@ -39,7 +39,7 @@ class Wing(Table):
             for kind, cards in ships.items():
                 add_ship(pilot, kind, cards)
         snapshot, numbers = state.model_dump_json().encode(), self.last.position.numbers
-        self.last = engine.Outcome(engine.Position.load(RULESET, snapshot, state.texts(), numbers), "", None, [])
+        self.last = engine.Outcome(engine.Position.load(RULESET, snapshot, state.texts, numbers), None, [])
         return self
 
     def launch(self, *seats, bounty=5, dice=None):

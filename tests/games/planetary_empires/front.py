@@ -61,9 +61,9 @@ class Front(Table):
     @contextmanager
     def edit(self):
         old = self.last.position
-        state = engine.Position.load(self.rules, old.snapshot, old.state.texts(), old.numbers).state
+        state = engine.Position.load(self.rules, old.snapshot, old.state.texts, old.numbers).state
         yield state
-        position = engine.Position.load(self.rules, state.model_dump_json().encode(), state.texts(), old.numbers)
+        position = engine.Position.load(self.rules, state.model_dump_json().encode(), state.texts, old.numbers)
         self.last = replace(self.last, position=position)
 
     def army(self, seat):
@@ -78,7 +78,7 @@ class Front(Table):
         return set(forces.missing(self.state, seat))
 
     def roster(self, seat):
-        return words(self.rules.roster(self.state, seat))
+        return words(self.rules.reports.roster(self.state, seat))
 
     def ready(self):
         for seat in self.state.round.unready:

@@ -118,7 +118,7 @@ def test_a_lender_who_is_retired_repays_what_was_paid():
 
 def test_honours():
     front = adjust(duel(), "advances of Line", "Fleet")
-    assert list(map(plain, RULESET.honours(front.state))) == [
+    assert list(map(plain, RULESET.reports.honours(front.state))) == [
         "Most hexes: Red, with 3.",
         "Most battles won: Red, with 1.",
         "Most advances: Line of Red, with 1.",

@@ -115,7 +115,7 @@ def test_a_full_rebellion_sticks_for_that_player_and_hex():
     front = rebellion()
     front.press("Green", "Stay out")
     front.result("locals").end_round().first("Red").attack("Red", "A2")
-    assert "Full Rebellion" in front.said and not any("zone" in roll.purpose for roll in front.last.rolls)
+    assert "Full Rebellion" in front.said and not any("zone" in roll.purpose for roll in front.last.entry.rolls)
 
 
 def test_a_rivals_detachment_is_destroyed_if_the_locals_lose():

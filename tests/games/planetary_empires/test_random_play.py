@@ -78,7 +78,7 @@ def look_around(table):
             assert all(0 < len(getattr(each, "value", each)) <= 100 for each in offered)
         named = [(fact.seat, fold(fact.what)) for fact in RULESET.facts(view)]
         assert len(named) == len(set(named))
-        assert RULESET.status(view, seat) and RULESET.map(view, seat).picture
+        assert RULESET.reports.status(view, seat) and RULESET.reports.map(view, seat).picture
 
 
 def meddle(table, rng):
@@ -139,7 +139,7 @@ def play(seed, adjusting=False, moves=20000):
 def test_a_campaign_always_ends(seed, adjusting):
     table = play(seed, adjusting)
     assert not table.prompts and table.state.outcome
-    assert all(RULESET.roster(table.state, seat).lines for seat in table.state.seats)
+    assert all(RULESET.reports.roster(table.state, seat).lines for seat in table.state.seats)
 
 
 async def test_undo_redo_and_export_keep_the_game(request, tmp_path_factory):
@@ -153,11 +153,11 @@ async def test_undo_redo_and_export_keep_the_game(request, tmp_path_factory):
 
 def test_whatever_is_undone_the_rest_replays_to_a_sound_game(seed):
     table, rng = play(seed, seed % 2, moves=150), random.Random(seed)
-    entries = [engine.record(*each) for each in table.moves]
+    entries = [outcome.entry for _, outcome in table.moves]
     for index in rng.sample(range(1, len(entries)), 4):
         base, will = table.moves[index - 1][1].position.snapshot, Standing(struck={entries[index].label})
         rewound = replay.rewind(table.last.position, base, entries[index:], Standing(), will, table.secret)
-        position = engine.Position.load(RULESET, rewound.state.model_dump_json().encode(), rewound.state.texts(), {})
+        position = engine.Position.load(RULESET, rewound.state.model_dump_json().encode(), rewound.state.texts, {})
         if position.state.phase == "live":
             check(position.state)
             assert next_tick(position.state) or any(not prompt.optional for prompt in position.prompts)

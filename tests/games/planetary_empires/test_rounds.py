@@ -121,7 +121,7 @@ def test_table_dice_are_not_asked_for_on_behalf_of_a_queued_attack():
     front = Front(Blue="D2")
     front.do("Blue", QueueTargets, first="C3", points=700)
     front.attack("Red", "A2", dice="6")
-    assert [roll.occurrence for roll in front.last.rolls if "zone" in roll.purpose] == [None, 0]
+    assert [roll.occurrence for roll in front.last.entry.rolls if "zone" in roll.purpose] == [None, 0]
 
 
 def test_with_under_500_points_a_player_passes_at_once_and_defends_at_500():
@@ -254,5 +254,5 @@ def test_a_player_who_leaves_frees_their_land_their_attacker_and_their_subordina
 
 
 def test_standings_have_hexes_and_gp():
-    standings = RULESET.standings(duel().end_round().state)
+    standings = RULESET.reports.standings(duel().end_round().state)
     assert (standings.columns, standings.rows) == (("name", "hexes", "gp"), [["Red", 3, 30], ["Blue", 2, 20]])

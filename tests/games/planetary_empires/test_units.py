@@ -275,7 +275,7 @@ def borrowing():
         assert "Accept" not in front.owed_by("Green")
     front.press("Red", "Borrow from Green", unit="Line")
     with refused("no longer open"):
-        front.do("Red", Lend, loan=front.last.entry, agree=True)
+        front.do("Red", Lend, loan=front.last.entry.label, agree=True)
     assert front.army("Red").gp == 200
     front.press("Green", "Accept")
     return front
