@@ -6,6 +6,8 @@ import sqlite3
 import zlib
 from contextlib import closing
 from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
@@ -29,6 +31,9 @@ def recorded(version, game):
         for campaign in campaigns:
             # After an upgrade every old button shows what is owed now, so it no longer matters which of them worked.
             campaign["posts"]["sent"] = [message for message, _ in campaign["posts"]["sent"]]
+    changes = f"tests.games.{game.replace('-', '_')}.since_format_{version}"
+    if find_spec(changes):
+        import_module(changes).translate(campaigns)
     return campaigns
 
 
