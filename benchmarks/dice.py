@@ -23,7 +23,8 @@ from rules.dice.odds import odds
 
 COMPARED = ["1d20", "3d6*5", "4d6kh3", "20d6", "200d6"]
 OTHERS = ["2d6+3", "2d20kl1", "(1d8+4)*2-1d4", "8d6e6", "1000d6", "1000d1000"]
-EACH, MEAN = 2, 5  # times as fast as d20
+EACH = 2  # times as fast as d20, on each expression
+MEAN = 5  # and in their geometric mean
 USUAL = ["2d6", "20d6 3+ 4+", "3 red with focus vs 2 green", "1000d6"]
 SHAPES = [
     *("{}d100", "{}d1000", "{}d66", "{}d6!", "{}d20!", "2d{}!", "{}d6! 4+ 4+", "{}d6r1 2+ 3+ 4+ 5+"),
@@ -51,8 +52,8 @@ def theirs(typed: str) -> str:
 
 
 def microseconds(*runs: Callable[[], object]) -> list[float]:
-    """The best of 25 batches for each, taken in turn so that a busy machine slows them alike."""
-    batches = [[timeit.timeit(run, number=40) / 40 * 1e6 for run in runs] for _ in range(25)]
+    """CPU time: the best of 25 batches for each, taken in turn so that a busy machine slows them alike."""
+    batches = [[timeit.timeit(run, timer=time.process_time, number=40) / 40 * 1e6 for run in runs] for _ in range(25)]
     return [min(times) for times in zip(*batches, strict=True)]
 
 

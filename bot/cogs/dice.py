@@ -32,9 +32,12 @@ _VERB = re.compile(r"^[/!]?r(?:oll)?\s+", re.IGNORECASE)
 
 def _rolled(typed: str, label: str, who: str, markup: Markup) -> messages.Message:
     """Always one message. Working that would not fit in it is attached."""
-    typed, label = notation.tidy(typed), shorten(clean(label), MOST_CHARACTERS)
+    typed = notation.tidy(typed)
+    label = shorten(clean(label), MOST_CHARACTERS)
     results = [rolling.roll(each, os.urandom) for each in notation.parse(typed)]
-    title = f"{clean(who)} rolls" + f": {label}" * bool(label)
+    title = f"{clean(who)} rolls"
+    if label:
+        title += f": {label}"
     lines = [line for result in results for line in ("", *working.lines(result))][1:]
     message, *more = messages.of_card(Card(title=title, lines=lines), markup)
     if more:
@@ -62,7 +65,7 @@ def _asked(message: discord.Message, bot: int) -> str | None:
     if message.guild and not after:
         return None
     if before.strip() and after and not HOLDS_DICE.search(before):
-        # Talk about the bot, unless dice follow its name.
+        # A mention in mid-sentence is only talk about the bot, unless dice follow it.
         before = ""
         if not HOLDS_DICE.search(rest):
             return None
@@ -72,7 +75,7 @@ def _asked(message: discord.Message, bot: int) -> str | None:
 class Dice(commands.Cog):
     def __init__(self, bot: "Adjutant") -> None:
         self.bot = bot
-        # One question at a time: icepool's caches are not safe across threads.
+        # One question at a time, so that a run of large ones can't take every thread from the maps.
         self._working = asyncio.Lock()
         bot.handlers["roll"] = self._again
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib
 import io
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rules.core.notice import Picture
@@ -13,7 +12,8 @@ from rules.views.film import Film
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-FILM, FILM_WIDTH = "film", 720
+FILM = "film"
+FILM_WIDTH = 720
 _FAST_OCTREE = 2
 
 
@@ -31,12 +31,13 @@ def _image(kind: str, data: str) -> Image:
     return image
 
 
-@lru_cache(maxsize=16)
 def _png(kind: str, data: str) -> bytes:
     out = io.BytesIO()
     # A palette makes the file a third of the size, and is quicker than compressing full colour.
     image = _image(kind, data)
-    (image if image.mode == "P" else image.quantize(method=_FAST_OCTREE)).save(out, "PNG", compress_level=2)
+    if image.mode != "P":
+        image = image.quantize(method=_FAST_OCTREE)
+    image.save(out, "PNG", compress_level=2)
     return out.getvalue()
 
 

@@ -1,21 +1,17 @@
-"""The galaxy map.
+"""The galaxy map: who holds each system, and what is on it."""
 
-It is posted every turn, so it is put together from pieces that are already in one palette. A move then costs one or
-two new hexagons and the header, where finding a palette for the whole picture would take longer than all the rest.
-"""
-
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from PIL import Image, ImageDraw
 
 from bot.pictures import tokens
-from bot.pictures.galaxy_chart import CELL, CORNERS, HEADER, PEAK, REGIONS, ROW, Layout, chart_of, shade
+from bot.pictures.galaxy_chart import CELL, CORNERS, HEADER, PEAK, REGIONS, ROW, chart_of, shade
 from bot.pictures.lettering import Colour, write
 from bot.pictures.tokens import ALARM, GREY, INK, SIDES, WHITE, stamp
 from rules.views.galaxy import Galaxy, Planet, Power
 
 _HELD: tuple[Colour, ...] = ((150, 66, 18), (24, 84, 156))
-_X, _Y = CELL // 2, (ROW + PEAK) // 2  # from a tile's corner to its centre
+_HALF_WIDTH, _HALF_HEIGHT = CELL // 2, (ROW + PEAK) // 2  # of a hexagon
 
 
 def _outline(x: int, y: int, scale: float) -> list[tuple[float, float]]:
@@ -33,7 +29,8 @@ def _header(image: Image.Image, galaxy: Galaxy) -> None:
 
 
 def _system(image: Image.Image, planet: Planet, x: int, y: int, tint: Colour) -> None:
-    colour, up = WHITE, y - 22
+    colour = WHITE
+    up = y - 22
     if planet.ruined:
         colour = (150, 152, 168)
         stamp(image, tokens.ruin(76), x, up)
@@ -55,54 +52,29 @@ def _system(image: Image.Image, planet: Planet, x: int, y: int, tint: Colour) ->
     write(image, (x, y + 38), planet.name, 27, colour, width=CELL - 18)
 
 
+# The sheet takes 70 ms to draw, which would add 2 s to a campaign's film.
 @cache
 def _palette() -> Image.Image:
-    """Taken from a sheet of everything that a map can show."""
-    sheet = Image.new("RGB", (len(REGIONS) * CELL, HEADER + 8 * _Y), INK)
+    """Taken from a sheet of everything that a map can show, so that no colour shifts from one turn to the next."""
+    sheet = Image.new("RGB", (len(REGIONS) * CELL, HEADER + 8 * _HALF_HEIGHT), INK)
     _header(sheet, Galaxy(title="Galaxy", subtitle="Turn", powers=[Power(name="Side", score="0")] * 2, planets=[]))
-    pen, plain = ImageDraw.Draw(sheet), partial(Planet, name="System", region="", x=0, y=0, points=100)
+    pen = ImageDraw.Draw(sheet)
+    plain = partial(Planet, name="System", region="", x=0, y=0, points=100)
     for column, tint in enumerate(REGIONS):
         held = plain(owner=column % 2, base=column % 2)
         planets = (plain(smaller=True), plain(recruits=(0, 1), attacked=True), held, plain(ruined=True))
         for row, planet in enumerate(planets):
-            x, y = _X + column * CELL, HEADER + _Y + row * 2 * _Y
+            x, y = _HALF_WIDTH + column * CELL, HEADER + (2 * row + 1) * _HALF_HEIGHT
             pen.polygon(_outline(x, y, 0.5), fill=shade(tint), outline=tint, width=3)
             _system(sheet, planet, x, y, tint)
-    return sheet.quantize(method=Image.Quantize.FASTOCTREE).crop((0, 0, 1, 1))
-
-
-def _in_palette(image: Image.Image) -> Image.Image:
-    return image.quantize(palette=_palette(), dither=Image.Dither.NONE)
-
-
-@cache
-def _hexagon() -> Image.Image:
-    mask = Image.new("1", (2 * _X, 2 * _Y))
-    ImageDraw.Draw(mask).polygon(_outline(_X, _Y, 0.49), fill=1)
-    return mask
-
-
-@lru_cache(maxsize=4)
-def _backdrop(layout: Layout) -> Image.Image:
-    return _in_palette(chart_of(layout).backdrop)
-
-
-@lru_cache(maxsize=256)
-def _tile(layout: Layout, index: int, planet: Planet) -> Image.Image:
-    chart = chart_of(layout)
-    x, y = chart.centres[index]
-    tile = chart.backdrop.crop((x - _X, y - _Y, x + _X, y + _Y))
-    _system(tile, planet, _X, _Y, chart.tints[index])
-    return _in_palette(tile)
+    return sheet.quantize(method=Image.Quantize.FASTOCTREE).crop((0, 0, 1, 1))  # only its palette is wanted
 
 
 def draw(data: str) -> Image.Image:
     galaxy = Galaxy.model_validate_json(data)
-    layout = tuple((planet.region, planet.x, planet.y) for planet in galaxy.planets)
-    image = _backdrop(layout).copy()
-    header = Image.new("RGB", (image.width, HEADER - 4), INK)
-    _header(header, galaxy)
-    image.paste(_in_palette(header))
-    for index, (planet, (x, y)) in enumerate(zip(galaxy.planets, chart_of(layout).centres, strict=True)):
-        image.paste(_tile(layout, index, planet), (x - _X, y - _Y), _hexagon())
-    return image
+    chart = chart_of(tuple((planet.region, planet.x, planet.y) for planet in galaxy.planets))
+    image = chart.backdrop.copy()
+    _header(image, galaxy)
+    for planet, (x, y), tint in zip(galaxy.planets, chart.centres, chart.tints, strict=True):
+        _system(image, planet, x, y, tint)
+    return image.quantize(palette=_palette(), dither=Image.Dither.NONE)

@@ -11,8 +11,12 @@ from bot.pictures import lattice, tokens
 from bot.pictures.lettering import Colour, write
 from bot.pictures.tokens import GREY, INK, WHITE, stamp
 
-CELL, ROW, PEAK = 196, 146, 30  # a hexagon's width, the distance between rows, and the height of its point
-MARGIN, HEADER, LEGEND = 14, 176, 112
+CELL = 196  # a hexagon's width
+ROW = 146  # the distance between rows
+PEAK = 30  # the height of a hexagon's point
+MARGIN = 14
+HEADER = 176
+LEGEND = 112
 REGIONS: tuple[Colour, ...] = (
     (64, 168, 150),
     (176, 150, 70),
@@ -23,7 +27,7 @@ REGIONS: tuple[Colour, ...] = (
     (170, 130, 130),
     (70, 150, 190),
 )
-# From each corner of a hexagon to the next, and the cell across that edge.
+# A hexagon's corners, clockwise from the top, measured from its centre at twice the size.
 CORNERS = (
     (0, -ROW - PEAK),
     (CELL, -ROW + PEAK),
@@ -32,7 +36,7 @@ CORNERS = (
     (-CELL, ROW - PEAK),
     (-CELL, -ROW + PEAK),
 )
-_ACROSS = ((1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1))
+_ACROSS = ((1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1))  # the step to the cell beyond each corner's next edge
 
 
 Layout = tuple[tuple[str, int, int], ...]  # each system's region and position
@@ -51,6 +55,7 @@ def shade(tint: Colour) -> Colour:
     return red, green, blue
 
 
+# Laying a galaxy out takes 80 ms, which a campaign's film would otherwise spend again on every frame.
 @lru_cache(maxsize=4)
 def chart_of(systems: Layout) -> Chart:
     columns, rows = lattice.size_for(len(systems))

@@ -1,12 +1,11 @@
 """The hex map's terrain, emblems and structures. Each is drawn on a square of 400 and scaled down once."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
 from bot.pictures.lettering import Colour, unpacked
-from bot.pictures.tokens import INK, WHITE, ring, token
+from bot.pictures.tokens import INK, WHITE, drawn_once, ring, token
 from rules.views.hexmap import BANNERS
 
 Pen = ImageDraw.ImageDraw
@@ -103,7 +102,6 @@ _TERRAIN: dict[str, Callable[[Pen], None]] = {
 }
 
 
-@lru_cache(maxsize=64)
 def terrain(kind: str, size: int) -> Image.Image:
     return token(size, _TERRAIN[kind])
 
@@ -131,7 +129,7 @@ _SHAPES: dict[str, list[Points]] = {
 _HOLES = {"ring": ((200, 200), 82), "crescent": ((268, 180), 112)}
 
 
-@lru_cache(maxsize=128)
+@drawn_once
 def emblem(banner: int, size: int) -> Image.Image:
     def paint(pen: Pen) -> None:
         shape = BANNERS[banner].shape
@@ -156,7 +154,7 @@ _STRUCTURES: dict[str, Points] = {
 STRUCTURES = tuple(_STRUCTURES)
 
 
-@lru_cache(maxsize=64)
+@drawn_once
 def structure(kind: str, size: int, *, finished: bool = True) -> Image.Image:
     """Dark on a white plaque when it is finished, and the other way round while it is being built."""
 
@@ -169,7 +167,6 @@ def structure(kind: str, size: int, *, finished: bool = True) -> Image.Image:
     return token(size, paint)
 
 
-@lru_cache(maxsize=256)
 def arrow(colour: Colour, degrees: int, size: int, *, open_: bool) -> Image.Image:
     """Solid for a battle to come, and hollow for an attack that is settled."""
 

@@ -2,25 +2,30 @@
 
 import random
 from dataclasses import dataclass
-from functools import lru_cache
-from math import atan2, cos, degrees, radians, sin, sqrt
+from math import atan2, ceil, cos, degrees, radians, sin, sqrt
 
 from PIL import Image, ImageDraw
 
 from bot.pictures import hex_art as art
 from bot.pictures.lettering import Colour, write
-from bot.pictures.tokens import INK, WHITE, stamp
+from bot.pictures.tokens import INK, WHITE, drawn_once, stamp
 from rules.views.hexmap import Force, HexMap, Thrust
 
-WIDTH, WIDEST = 1200, 1400
+WIDTH = 1200
+WIDEST = 1400
 _COLOURS = 64  # with the width, this keeps 300 contested hexes under 400 KB
 GREY: Colour = (176, 184, 204)
-_MARGIN, _HEADER, _LINE = 24, 140, 62  # at the narrowest width
+# These three are for a picture of WIDTH, and grow with it.
+_MARGIN = 24
+_HEADER = 140
+_LINE = 62
 _LARGEST, _SMALLEST = 110, 50  # a hex's radius
 _ACROSS = ((1, 1), (0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1))  # the cell over each edge, in columns and half-rows
 _BAND = 0.32  # of a radius; half of it lies inside the hex
 _FINE = 3  # shapes are drawn this many times larger, for smooth edges
-_RISING, _OPEN, _SETTLED = "Being built", "Battle to play", "Attack settled"
+_RISING = "Being built"
+_OPEN = "Battle to play"
+_SETTLED = "Attack settled"
 Cell = tuple[int, int]
 
 
@@ -43,25 +48,27 @@ def _corner(index: int, reach: float, middle: float) -> tuple[float, float]:
     return middle + reach * cos(radians(60 * index)), middle + reach * sin(radians(60 * index))
 
 
-@lru_cache(maxsize=64)
+@drawn_once
 def _tile(kind: str, radius: int) -> Image.Image:
     size = (radius + 2) * _FINE
     image = Image.new("RGBA", (2 * size, 2 * size))
-    pen, ground = ImageDraw.Draw(image), art.GROUND[kind]
+    pen = ImageDraw.Draw(image)
     pen.polygon([_corner(i, size - _FINE, size) for i in range(6)], fill=INK)
-    pen.polygon([_corner(i, size - 4 * _FINE, size) for i in range(6)], fill=ground)
+    pen.polygon([_corner(i, size - 4 * _FINE, size) for i in range(6)], fill=art.GROUND[kind])
     image = image.reduce(_FINE)
     icon = art.terrain(kind, round(radius * 0.86))
     image.alpha_composite(icon, (radius + 2 - icon.width // 2, round(radius * 1.26) - icon.height // 2))
     return image
 
 
-@lru_cache(maxsize=256)
+@drawn_once
 def _border(edges: tuple[bool, ...], radius: int) -> Image.Image:
     """A mask: a band inside those edges where the territory ends."""
     size = (radius + 2) * _FINE
-    reach, mask = (radius + 0.5) * _FINE, Image.new("L", (2 * size, 2 * size))
-    pen, outline = ImageDraw.Draw(mask), [_corner(i, reach, size) for i in range(6)]
+    reach = (radius + 0.5) * _FINE
+    outline = [_corner(i, reach, size) for i in range(6)]
+    mask = Image.new("L", (2 * size, 2 * size))
+    pen = ImageDraw.Draw(mask)
     for edge in (index for index in range(6) if edges[index]):
         pen.line((outline[edge], outline[(edge + 1) % 6]), 255, round(reach * _BAND))
         for end in (edge, (edge + 1) % 6):
@@ -72,9 +79,8 @@ def _border(edges: tuple[bool, ...], radius: int) -> Image.Image:
     return inside.reduce(_FINE)
 
 
-@lru_cache(maxsize=4)
-def _chart(land: tuple[tuple[str, str], ...]) -> Chart:
-    cells = {name: _cell(name) for name, _ in land}
+def _chart(land: dict[str, str]) -> Chart:
+    cells = {name: _cell(name) for name in land}
     left, top = (min(values) for values in zip(*cells.values(), strict=True))
     right, bottom = (max(values) for values in zip(*cells.values(), strict=True))
     across, down = 1.5 * (right - left) + 2, sqrt(3) / 2 * (bottom - top + 2)  # in radii
@@ -84,7 +90,8 @@ def _chart(land: tuple[tuple[str, str], ...]) -> Chart:
     radius = int(min(_LARGEST, fit * scale))
     foot = round((_HEADER + _MARGIN) * scale + down * radius)
     image = Image.new("RGB", (width, foot), INK)
-    pen, chance = ImageDraw.Draw(image, "RGBA"), random.Random(40)
+    pen = ImageDraw.Draw(image, "RGBA")
+    chance = random.Random(40)
     for _ in range(260):
         at = (chance.uniform(0, width), chance.uniform(_HEADER * scale, foot))
         pen.circle(at, chance.choice((1, 1, 2)) * scale, fill=(*WHITE, chance.randrange(30, 130)))
@@ -93,7 +100,7 @@ def _chart(land: tuple[tuple[str, str], ...]) -> Chart:
         name: (round(x0 + 1.5 * radius * (x - left)), round(y0 + sqrt(3) / 2 * radius * (y - top)))
         for name, (x, y) in cells.items()
     }
-    for name, kind in land:
+    for name, kind in land.items():
         stamp(image, _tile(kind, radius), *centres[name])
     return Chart(image, centres, radius, scale)
 
@@ -101,14 +108,15 @@ def _chart(land: tuple[tuple[str, str], ...]) -> Chart:
 def _legend(view: HexMap) -> tuple[str, ...]:
     """The marks that are on this map."""
     used = {*view.land.values(), *view.structures.values(), *view.building.values()}
-    used |= {_OPEN if thrust.open else _SETTLED for thrust in view.thrusts} | {_RISING * bool(view.building)}
+    used |= {_OPEN if thrust.open else _SETTLED for thrust in view.thrusts}
+    if view.building:
+        used.add(_RISING)
     return tuple(each for each in (*art.GROUND, *art.STRUCTURES, _RISING, _OPEN, _SETTLED) if each in used)
 
 
-@lru_cache(maxsize=16)
 def _key(legend: tuple[str, ...], width: int) -> Image.Image:
     scale = width / WIDTH
-    image = Image.new("RGB", (width, round((32 + _LINE * -(-len(legend) // 4)) * scale)), INK)
+    image = Image.new("RGB", (width, round((32 + _LINE * ceil(len(legend) / 4)) * scale)), INK)
     ImageDraw.Draw(image).line((0, 12 * scale, width, 12 * scale), (48, 54, 80), round(2 * scale))
     for index, name in enumerate(legend):
         x, y = (52 + 292 * (index % 4)) * scale, (54 + _LINE * (index // 4)) * scale
@@ -129,9 +137,11 @@ def _mark(name: str, size: int) -> Image.Image:
 
 
 def _territory(image: Image.Image, chart: Chart, force: Force) -> None:
-    cells, radius = {_cell(name) for name in force.hexes}, chart.radius
+    cells = {_cell(name) for name in force.hexes}
+    radius = chart.radius
     for name in force.hexes:
-        (column, row), (x, y) = _cell(name), chart.centres[name]
+        column, row = _cell(name)
+        x, y = chart.centres[name]
         mask = _border(tuple((column + dx, row + dy) not in cells for dx, dy in _ACROSS), radius)
         image.paste(art.rgb(force.banner), (x - mask.width // 2, y - mask.height // 2), mask)
         stamp(image, art.emblem(force.banner, round(radius * 0.56)), x - radius * 0.56, y + radius * 0.04)
@@ -142,7 +152,8 @@ def _armies(image: Image.Image, chart: Chart, forces: list[Force], lines: int) -
     for index, force in enumerate(forces):
         x, y = (52 + 584 * (index // lines)) * scale, chart.backdrop.height + (index % lines + 0.5) * _LINE * scale
         stamp(image, art.emblem(force.banner, round(62 * scale)), x, y)
-        end, size = x + 516 * scale, round(36 * scale)
+        end = x + 516 * scale
+        size = round(36 * scale)
         if force.serves is None:
             used = write(image, (end, y), str(len(force.hexes)), size, WHITE, align=1)
         else:
@@ -161,19 +172,25 @@ def _armies(image: Image.Image, chart: Chart, forces: list[Force], lines: int) -
 
 
 def _thrust(image: Image.Image, chart: Chart, thrust: Thrust) -> None:
-    (x0, y0), (x1, y1) = chart.centres[thrust.origin], chart.centres[thrust.target]
+    x0, y0 = chart.centres[thrust.origin]
+    x1, y1 = chart.centres[thrust.target]
     heading = round(degrees(atan2(y1 - y0, x1 - x0)) / 30) * 30
     arrow = art.arrow(
         art.rgb(thrust.banner), heading, round(chart.radius * (0.8 if thrust.open else 0.6)), open_=thrust.open
     )
     # An arrow up or down is set to one side, clear of the hex's name.
-    aside = chart.radius * 0.44 * (x0 == x1) * (1 if y1 > y0 else -1)
+    aside = 0.0
+    if x0 == x1:
+        aside = chart.radius * (0.44 if y1 > y0 else -0.44)
     stamp(image, arrow, (x0 + x1) / 2 + aside, (y0 + y1) / 2)
 
 
 def _name(image: Image.Image, chart: Chart, name: str, *, contested: bool) -> None:
-    (x, y), radius = chart.centres[name], chart.radius
-    up, size, width = y - radius * 0.43, round(radius * 0.43), round(radius * 1.05)
+    x, y = chart.centres[name]
+    radius = chart.radius
+    up = y - radius * 0.43
+    size = round(radius * 0.43)
+    width = round(radius * 1.05)
     if contested:
         half = radius * (0.1 + 0.15 * len(name))
         ImageDraw.Draw(image).rounded_rectangle(
@@ -188,8 +205,10 @@ def _name(image: Image.Image, chart: Chart, name: str, *, contested: bool) -> No
 def draw(data: str) -> Image.Image:
     view = HexMap.model_validate_json(data)
     lines = (len(view.forces) + 1) // 2
-    chart = _chart(tuple(view.land.items()))
-    (width, foot), radius, scale = chart.backdrop.size, chart.radius, chart.scale
+    chart = _chart(view.land)
+    width, foot = chart.backdrop.size
+    radius = chart.radius
+    scale = chart.scale
     key = _key(_legend(view), width)
     image = Image.new("RGB", (width, foot + round(lines * _LINE * scale) + key.height), INK)
     image.paste(chart.backdrop)

@@ -30,5 +30,6 @@ def place(points: Sequence[tuple[int, int]], columns: int, rows: int) -> list[Ce
         improved = False
         for a, b in combinations(range(len(cells)), 2):
             if cost(a, cells[b]) + cost(b, cells[a]) < cost(a, cells[a]) + cost(b, cells[b]) - 1e-6:
-                cells[a], cells[b], improved = cells[b], cells[a], True
+                cells[a], cells[b] = cells[b], cells[a]
+                improved = True
     return cells[: len(points)]

@@ -1,6 +1,6 @@
 """Text on pictures: no boxes for missing glyphs, and always within its space."""
 
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -14,9 +14,10 @@ def unpacked(colour: int) -> Colour:
     return colour >> 16, colour >> 8 & 255, colour & 255
 
 
+# Opening the font again for each label would add 80 ms to the largest hex map, and over 2 s to its film.
 @cache
 def font(size: int, bold: bool = True) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(_FONTS / f"DejaVuSans{'-Bold' * bold}.ttf", size)
+    return ImageFont.truetype(_FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"), size)
 
 
 def _shape(character: str) -> bytes:
@@ -25,19 +26,20 @@ def _shape(character: str) -> bytes:
     return image.tobytes()
 
 
-@lru_cache(maxsize=4096)
 def _has_glyph(character: str) -> bool:
     return character.isascii() or _shape(character) != _shape("\uffff")
 
 
 def drawable(text: str) -> str:
     """The text without the characters that the font lacks. The message beside the picture has it whole."""
-    return " ".join("".join(filter(_has_glyph, text)).split()) or "?" * bool(text)
+    if not text:
+        return ""
+    return " ".join("".join(filter(_has_glyph, text)).split()) or "?"
 
 
-@lru_cache(maxsize=1024)
 def _mask(text: str, size: int, width: int, bold: bool) -> Image.Image:
-    text, smallest = drawable(text), size * 3 // 4
+    text = drawable(text)
+    smallest = size * 3 // 4
     while size > smallest and font(size, bold).getlength(text) > width:
         size -= 1
     face = font(size, bold)

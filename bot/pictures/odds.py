@@ -26,12 +26,15 @@ def _chart(chart: Chances) -> Image.Image:
     image = Image.new("RGB", (WIDTH, HEIGHT), INK)
     pen = ImageDraw.Draw(image)
     write(image, (24, 38), chart.title, 36, WHITE, width=WIDTH - 48, align=0)
-    key = " (solid bars)" * chart.has_target
-    indent = 24 + write(image, (24, 82), "▲", 26, ALARM, align=0) + 6 if chart.mean is not None else 24
-    write(image, (indent, 82), chart.subtitle + key, 26, GREY, width=WIDTH - 24 - indent, align=0, bold=False)
+    subtitle = f"{chart.subtitle} (solid bars)" if chart.has_target else chart.subtitle
+    indent = 24
+    if chart.mean is not None:
+        indent += write(image, (24, 82), "▲", 26, ALARM, align=0) + 6
+    write(image, (indent, 82), subtitle, 26, GREY, width=WIDTH - 24 - indent, align=0, bold=False)
 
     tallest = 100 * max(bar.chance for bar in chart.bars)
-    scale, slot = (BASE - TOP) / tallest, (RIGHT - LEFT) / len(chart.bars)
+    scale = (BASE - TOP) / tallest
+    slot = (RIGHT - LEFT) / len(chart.bars)
     step = next((step for step in _STEPS if tallest / step < 5), _STEPS[-1])
     for line in range(int(tallest / step + 1e-9) + 1):
         y = BASE - line * step * scale
@@ -42,7 +45,8 @@ def _chart(chart: Chances) -> Image.Image:
     stride = next(n for n in (1, 2, 5, 10, 20, 30, 60) if n * slot >= widest + 14 or n == 60)
     half = min(slot * 0.42, 60)
     for index, bar in enumerate(chart.bars):
-        x, top = LEFT + slot * (index + 0.5), BASE - 100 * bar.chance * scale
+        x = LEFT + slot * (index + 0.5)
+        top = BASE - 100 * bar.chance * scale
         if bar.chance:
             # Hollow against solid, so that failure and success differ by more than colour.
             pen.rectangle((x - half, top, x + half, BASE), INK if chart.has_target else BAR, BAR, 2)

@@ -1,14 +1,17 @@
 """The standings chart. Each line is named at its end, so that none depends on its colour."""
 
+from math import ceil
+
 from PIL import Image, ImageDraw
 
 from bot.pictures.lettering import Colour, unpacked, write
 from bot.pictures.tokens import GREY, INK, SIDES, WHITE
 from rules.views.progress import Progress
 
-WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 1000, 680, 110, 690, 110, 600
+WIDTH, HEIGHT = 1000, 680
+LEFT, RIGHT, TOP, BOTTOM = 110, 690, 110, 600
 _COLOURS: tuple[Colour, ...] = (*SIDES, (120, 210, 130), (240, 210, 90), (210, 140, 240), (250, 120, 140))
-_LABEL = 40
+_LABEL = 40  # the least distance between two names
 
 
 def draw(data: str) -> Image.Image:
@@ -18,7 +21,8 @@ def draw(data: str) -> Image.Image:
     step = next(
         each * 10**power for power in range(12) for each in (1, 2, 5) if each * 10**power * 5 >= max(values) - low
     )
-    low, high = low // step * step, max(-(-max(values) // step) * step, step)
+    low = low // step * step
+    high = max(ceil(max(values) / step) * step, step)
 
     def height(value: int) -> float:
         return float(BOTTOM - (BOTTOM - TOP) * (value - low) / (high - low))

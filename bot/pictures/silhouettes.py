@@ -1,7 +1,5 @@
 """Plain outlines of starfighters, seen from above."""
 
-from functools import lru_cache
-
 from PIL import Image, ImageDraw
 
 from bot.pictures.lettering import Colour
@@ -35,7 +33,6 @@ _PLAIN = "0 -46 10 0 40 30 40 38 10 28 0 40"
 _SCALE = 4
 
 
-@lru_cache(maxsize=64)
 def silhouette(ship: str, size: int, colour: Colour) -> Image.Image:
     """Drawn large and scaled down, for smooth edges."""
     shapes = next((shapes for key, shapes in _SHAPES.items() if key in fold(ship)), _PLAIN)

@@ -1,5 +1,7 @@
 """The squadron board: a row for each pilot, with their ship, skill, kills and bank."""
 
+from math import ceil
+
 from PIL import Image, ImageDraw
 
 from bot.pictures.lettering import Colour, write
@@ -8,7 +10,12 @@ from bot.pictures.tokens import ALARM, INK, SIDES, WHITE, stamp
 from rules.core.words.text import count
 from rules.views.squadron import Flyer, Lineup
 
-COLUMN, MARGIN, HEADER, FOOTER, GAP, PLATE = 720, 16, 116, 52, 8, 100
+COLUMN = 720
+MARGIN = 16
+HEADER = 116
+FOOTER = 52
+GAP = 8
+PLATE = 100  # the height of a pilot's row
 ONE_COLUMN = 10  # Discord shrinks a picture with more rows than this
 ORANGE = SIDES[0]
 GREY: Colour = (170, 178, 200)
@@ -16,7 +23,8 @@ PANEL: Colour = (27, 32, 54)
 
 
 def _plate(image: Image.Image, flyer: Flyer, left: int, top: int) -> None:
-    right, upper, lower = left + COLUMN - 2 * MARGIN, top + 30, top + 72
+    right = left + COLUMN - 2 * MARGIN
+    upper, lower = top + 30, top + 72
     edge = ALARM if flyer.leader else None
     ImageDraw.Draw(image).rounded_rectangle((left, top, right, top + PLATE), 14, fill=PANEL, outline=edge, width=3)
     if flyer.ship:
@@ -32,14 +40,16 @@ def _plate(image: Image.Image, flyer: Flyer, left: int, top: int) -> None:
     write(image, (start, upper), flyer.name, 34, WHITE, width=room, align=0)
     room = end - start - 14 - write(image, (end, lower), f"{flyer.credits} GC", 28, GREY, align=1, bold=False)
     used = write(image, (start, lower), f"Skill {flyer.skill}", 28, ORANGE, align=0) + 14
-    ship = " · ".join(["Leader"] * flyer.leader + [flyer.ship or "Shot down"])
+    ship = flyer.ship or "Shot down"
+    if flyer.leader:
+        ship = f"Leader · {ship}"
     write(image, (start + used, lower), ship, 28, GREY, width=room - used, align=0, bold=False)
 
 
 def draw(data: str) -> Image.Image:
     lineup = Lineup.model_validate_json(data)
-    columns = 1 + (len(lineup.flyers) > ONE_COLUMN)
-    rows = max(1, -(-len(lineup.flyers) // columns))
+    columns = 2 if len(lineup.flyers) > ONE_COLUMN else 1
+    rows = max(1, ceil(len(lineup.flyers) / columns))
     size = (columns * COLUMN, HEADER + rows * (PLATE + GAP) + (FOOTER if lineup.footer else GAP))
     image = Image.new("RGB", size, INK)
     ImageDraw.Draw(image).rectangle((MARGIN, 20, MARGIN + 8, HEADER - 20), fill=ORANGE)

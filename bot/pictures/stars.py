@@ -1,7 +1,6 @@
 """The star map."""
 
 import random
-from functools import cache, lru_cache
 from itertools import pairwise
 from math import atan2, cos, degrees, dist, pi, sin
 
@@ -9,25 +8,30 @@ from PIL import Image, ImageDraw
 
 from bot.pictures import tokens
 from bot.pictures.lettering import Colour, font, write
-from bot.pictures.tokens import GREY, INK, WHITE, ring, stamp, token
+from bot.pictures.tokens import GREY, INK, WHITE, drawn_once, ring, stamp, token
 from rules.views.stars import Fleet, Region, Route, StarMap
 
-WIDTH, HEIGHT, HEADER, LEGEND = 1200, 1690, 170, 124
-SIDE, ABOVE, BELOW = 104, 104, 84  # room round the outermost regions for their counters and names
+WIDTH, HEIGHT = 1200, 1690
+HEADER = 170
+LEGEND = 124
+# Room round the outermost regions for their counters and names.
+SIDE = 104
+ABOVE = 104
+BELOW = 84
 TEAMS: tuple[Colour, ...] = ((255, 100, 89), (90, 180, 255), (255, 208, 74))
 GREEN: Colour = (120, 230, 160)
 _LANE: Colour = (52, 62, 98)
 Point = tuple[float, float]
 
 
-@cache
+@drawn_once
 def _emblem(team: int, size: int, colour: Colour) -> Image.Image:
     """A triangle, a square or a diamond, so that no team depends on its colour."""
     shapes = ([(x, y + 48) for x, y in ring(3, 228)], ring(4, 224, turn=pi / 4), ring(4, 200))
     return token(size, lambda pen: pen.polygon(shapes[team], fill=colour))
 
 
-@cache
+@drawn_once
 def _mark(kind: str) -> Image.Image:
     def paint(pen: ImageDraw.ImageDraw) -> None:
         if kind == "convoy":
@@ -48,11 +52,11 @@ def _centre(x: int, y: int) -> Point:
     return SIDE + x * (WIDTH - 2 * SIDE) / 100, top + y * (bottom - top) / 100
 
 
-@lru_cache(maxsize=4)
-def _backdrop(lanes: tuple[tuple[Point, Point], ...]) -> Image.Image:
+def _backdrop(lanes: list[tuple[Point, Point]]) -> Image.Image:
     # Drawn at twice the size, for smooth lanes.
     large = Image.new("RGB", (2 * WIDTH, 2 * HEIGHT), INK)
-    pen, chance = ImageDraw.Draw(large, "RGBA"), random.Random(11)
+    pen = ImageDraw.Draw(large, "RGBA")
+    chance = random.Random(11)
     for _ in range(700):
         at = chance.uniform(0, 2 * WIDTH), chance.uniform(2 * HEADER, 2 * (HEIGHT - LEGEND))
         pen.circle(at, chance.choice((1, 1, 2, 3)), fill=(*WHITE, chance.randrange(40, 150)))
@@ -79,9 +83,11 @@ def _backdrop(lanes: tuple[tuple[Point, Point], ...]) -> Image.Image:
 
 def _counter(image: Image.Image, fleet: Fleet, x: float, y: float) -> None:
     """Solid for a fleet that is known, and hollow for a sighting."""
-    colour, sure = TEAMS[fleet.team], fleet.seen is None
+    colour = TEAMS[fleet.team]
+    sure = fleet.seen is None
     text = f"{fleet.value / 1000:.1f}k" if fleet.value >= 1000 else str(fleet.value)
-    text += "" if sure else f" T{fleet.seen}"
+    if not sure:
+        text += f" T{fleet.seen}"
     half = font(28).getlength(text) / 2 + 25
     box = (x - half, y - 19, x + half, y + 19)
     ImageDraw.Draw(image).rounded_rectangle(box, 10, fill=colour if sure else INK, outline=colour, width=3)
@@ -90,13 +96,18 @@ def _counter(image: Image.Image, fleet: Fleet, x: float, y: float) -> None:
 
 
 def _route(image: Image.Image, route: Route, centres: list[Point]) -> None:
-    pen, colour = ImageDraw.Draw(image), TEAMS[route.team]
+    pen = ImageDraw.Draw(image)
+    colour = TEAMS[route.team]
     for start, end in pairwise(centres[index] for index in route.regions):
-        angle, length = atan2(end[1] - start[1], end[0] - start[0]), dist(start, end)
+        angle = atan2(end[1] - start[1], end[0] - start[0])
+        length = dist(start, end)
         # Kept to the right of the lane, so that fleets passing each other both show.
         x, y = start[0] - 8 * sin(angle), start[1] + 8 * cos(angle)
         along = [(x + step * cos(angle), y + step * sin(angle)) for step in range(0, int(length), 12)]
-        for dash in list(pairwise(along))[:: 1 + route.strike]:
+        dashes = list(pairwise(along))
+        if route.strike:
+            dashes = dashes[::2]
+        for dash in dashes:
             pen.line(dash, fill=colour, width=7)
         pen.regular_polygon((along[len(along) * 4 // 9], 20), 3, rotation=(-90 - degrees(angle)) % 360, fill=colour)
 
@@ -111,7 +122,8 @@ def _region(image: Image.Image, region: Region, x: float, y: float, room: int) -
         write(image, (x, y), str(region.points), 30, WHITE, width=52)
     else:
         stamp(image, _emblem(region.owner, 76, TEAMS[region.owner]), x, y)
-        write(image, (x, y + 10 * (region.owner == 0)), str(region.points), 30, INK, width=44)
+        drop = 10 if region.owner == 0 else 0  # a triangle is widest near its foot
+        write(image, (x, y + drop), str(region.points), 30, INK, width=44)
     if region.convoy:
         stamp(image, _mark("convoy"), x - 62, y)
     if region.probe:
@@ -137,7 +149,7 @@ def _header(image: Image.Image, chart: StarMap) -> None:
 def draw(data: str) -> Image.Image:
     chart = StarMap.model_validate_json(data)
     centres = [_centre(region.x, region.y) for region in chart.regions]
-    image = _backdrop(tuple((centres[a], centres[b]) for a, b in chart.lanes)).copy()
+    image = _backdrop([(centres[a], centres[b]) for a, b in chart.lanes])
     _header(image, chart)
     for route in chart.routes:
         _route(image, route, centres)

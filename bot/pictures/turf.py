@@ -1,16 +1,23 @@
 """Who holds what in the underhive: a level of the hive for each gang, with a block for each territory."""
 
 from collections.abc import Iterator
-from functools import cache
-from math import cos, pi, sin
+from math import ceil, cos, pi, sin
 
 from PIL import Image, ImageDraw
 
 from bot.pictures.lettering import Colour, unpacked, write
 from rules.views.turf import Kind, Plot, Street, Turf
 
-WIDTH, MARGIN, GAP, ACROSS = 1080, 24, 12, 3
-HEADER, BANNER, BLOCK, FLOOR, LEGEND = 124, 66, 100, 30, 76
+WIDTH = 1080
+MARGIN = 24
+GAP = 12
+ACROSS = 3  # blocks in a row
+# Heights, from the top down.
+HEADER = 124
+BANNER = 66
+BLOCK = 100
+FLOOR = 30
+LEGEND = 76
 BLOCK_WIDTH = (WIDTH - 2 * MARGIN - (ACROSS - 1) * GAP) // ACROSS
 SOOT: Colour = (18, 18, 20)
 STEEL: Colour = (62, 64, 70)
@@ -18,7 +25,7 @@ WHITE: Colour = (244, 242, 236)
 GREY: Colour = (178, 178, 184)
 HAZARD: Colour = (255, 214, 48)
 _KINDS: dict[Kind, str] = {"battle": "Battle boon", "work": "Takes a worker", "downtime": "Downtime", "rare": "Rare"}
-_C = 100  # the centre and half-width of a mark's large drawing
+_MID = 100  # the centre and half-width of a mark's large drawing
 # Corners, and the radii that alternate around them. Seven shapes against eight colours keep 56 gangs apart.
 _EMBLEMS = ((3, (112,)), (4, (98,)), (5, (100, 48)), (24, (86,)), (4, (100, 38)), (6, (94,)), (8, (100, 60)))
 
@@ -26,24 +33,23 @@ _EMBLEMS = ((3, (112,)), (4, (98,)), (5, (100, 48)), (24, (86,)), (4, (100, 38))
 def _ring(corners: int, radii: tuple[float, ...], drop: float = 0) -> list[tuple[float, float]]:
     steps = corners * len(radii)
     points = ((radii[step % len(radii)], 2 * pi * step / steps) for step in range(steps))
-    return [(_C + radius * sin(angle), _C + drop - radius * cos(angle)) for radius, angle in points]
+    return [(_MID + radius * sin(angle), _MID + drop - radius * cos(angle)) for radius, angle in points]
 
 
-@cache
 def _mark(shape: int | Kind, size: int) -> Image.Image:
     """A gang's emblem or a territory's icon, as a mask: drawn large and scaled down, for smooth edges."""
-    mask = Image.new("L", (2 * _C, 2 * _C))
+    mask = Image.new("L", (2 * _MID, 2 * _MID))
     pen = ImageDraw.Draw(mask)
     if isinstance(shape, int):
         corners, radii = _EMBLEMS[shape]
-        pen.polygon(_ring(corners, radii, drop=24 * (corners == 3)), fill=255)
+        pen.polygon(_ring(corners, radii, drop=24 if corners == 3 else 0), fill=255)
     elif shape == "battle":
         pen.polygon([(22, 14), (178, 14), (178, 110), (100, 196), (22, 110)], fill=255)
     elif shape == "work":
         pen.polygon(_ring(8, (98, 98, 66, 66)), fill=255)
-        pen.circle((_C, _C), 32, fill=0)
+        pen.circle((_MID, _MID), 32, fill=0)
     elif shape == "downtime":
-        pen.circle((_C, _C), 90, fill=255)
+        pen.circle((_MID, _MID), 90, fill=255)
         pen.circle((148, 70), 74, fill=0)
     else:
         pen.polygon([(48, 24), (152, 24), (198, 80), (100, 190), (2, 80)], fill=255)
@@ -61,7 +67,8 @@ def _shade(colour: Colour, share: float) -> Colour:
 
 
 def _block(image: Image.Image, plot: Plot, x: int, y: int, colour: Colour) -> None:
-    pen, right, bottom = ImageDraw.Draw(image), x + BLOCK_WIDTH, y + BLOCK
+    pen = ImageDraw.Draw(image)
+    right, bottom = x + BLOCK_WIDTH, y + BLOCK
     outline = [(x, y), (right - 22, y), (right, y + 22), (right, bottom), (x, bottom)]
     pen.polygon(outline, fill=SOOT if plot.coming else _shade(colour, 0.26))
     edge = HAZARD if plot.contested else _shade(colour, 0.6)
@@ -82,7 +89,7 @@ def _girder(pen: ImageDraw.ImageDraw, y: int) -> None:
 
 
 def _height(street: Street) -> int:
-    return BANNER + -(-len(street.plots) // ACROSS) * (BLOCK + GAP) - GAP + FLOOR
+    return BANNER + ceil(len(street.plots) / ACROSS) * (BLOCK + GAP) - GAP + FLOOR
 
 
 def _places(top: int) -> Iterator[tuple[int, int]]:
@@ -92,7 +99,8 @@ def _places(top: int) -> Iterator[tuple[int, int]]:
 
 
 def _street(image: Image.Image, street: Street, top: int) -> None:
-    colour, middle = unpacked(street.colour), top + BANNER // 2 - 2
+    colour = unpacked(street.colour)
+    middle = top + BANNER // 2 - 2
     _stamp(image, street.emblem % len(_EMBLEMS), MARGIN + 24, middle, 46, colour)
     used = write(image, (WIDTH - MARGIN, middle), street.score, 29, GREY, align=1, bold=False)
     write(image, (MARGIN + 58, middle), street.name, 37, colour, width=WIDTH - used - 140, align=0)

@@ -70,12 +70,18 @@ def derive(secret: bytes, purpose: str, subject: str, occurrence: int, die: Die,
 
 def _claim(rolls: list[Roll], purpose: str, subject: str) -> Roll | None:
     """Take the first such roll out of the list."""
-    found = (index for index, roll in enumerate(rolls) if (roll.purpose, roll.subject) == (purpose, subject))
-    return None if (index := next(found, None)) is None else rolls.pop(index)
+    for index, roll in enumerate(rolls):
+        if roll.purpose == purpose and roll.subject == subject:
+            return rolls.pop(index)
+    return None
 
 
 class Dice:
-    """The dice of one action. `subject` is a seat or a fighter, never a battle or an entry: those can be remade."""
+    """The dice of one action.
+
+    A roll's `subject` is a seat or a fighter. It is never a battle or a log entry, because a player could undo one of
+    those and make it again to get new dice.
+    """
 
     def __init__(
         self,

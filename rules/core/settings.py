@@ -18,7 +18,9 @@ from rules.core.words.text import bold, command
 
 def shown(settings: Settings, name: str) -> str:
     value = getattr(settings, name)
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return str(value)
 
 
 def _choices(settings: Settings, name: str) -> list[str]:
@@ -46,7 +48,9 @@ def _suggest_values(view: State, seat: str | None, filled: Mapping[str, Any]) ->
     name = find(str(filled.get("setting")), type(view.settings).model_fields)
     if name is None:
         return []
-    return zones() if name == "timezone" else _choices(view.settings, name) or [shown(view.settings, name)]
+    if name == "timezone":
+        return zones()
+    return _choices(view.settings, name) or [shown(view.settings, name)]
 
 
 class ShowSettings(Query[State]):

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
-from math import gcd
+from math import ceil, gcd
 from typing import TYPE_CHECKING
 
 from rules.core.notice import Card, Picture, Section
@@ -17,7 +17,8 @@ from rules.views.odds import Bar, Chances, Charts
 if TYPE_CHECKING:
     from rules.dice.odds import Odds
 
-ROWS, BARS = 21, 60
+ROWS = 21
+BARS = 60
 _TAIL = 2000  # a long chart leaves off each tail that comes up less than once in so many rolls
 
 
@@ -26,7 +27,11 @@ def percent(ways: int, out_of: int) -> str:
     if ways in (0, out_of):
         return "100%" if ways else "0%"
     tenths = (2000 * ways + out_of) // (2 * out_of)
-    return "<0.1%" if not tenths else ">99.9%" if tenths == 1000 else f"{tenths / 10:.1f}%"
+    if tenths == 0:
+        return "<0.1%"
+    if tenths == 1000:
+        return ">99.9%"
+    return f"{tenths / 10:.1f}%"
 
 
 def chance(ways: int, out_of: int, digits: int = 12) -> str:
@@ -49,19 +54,24 @@ def _mean(mean: Fraction) -> str:
 def _unit(odds: Odds) -> str:
     node = odds.roll.node.total if isinstance(odds.roll.node, Check) else odds.roll.node
     if isinstance(node, Shot):
-        return "Evades" if not node.attack else "Damage" if node.defence else "Hits and criticals"
+        if not node.attack:
+            return "Evades"
+        return "Damage" if node.defence else "Hits and criticals"
     return "Successes" if isinstance(node, Pool) and node.targets else "Total"
 
 
 def summary(odds: Odds) -> list[str]:
-    roll, values = odds.roll, list(odds.ways)
-    said = [bold(roll.node.text) + f" · {roll.label}" * bool(roll.label), *[" ".join(roll.notes)] * bool(roll.notes)]
+    roll = odds.roll
+    values = list(odds.ways)
+    said = [f"{bold(roll.node.text)} · {roll.label}" if roll.label else bold(roll.node.text)]
+    if roll.notes:
+        said.append(" ".join(roll.notes))
     if (success := odds.success) is not None:
         said.append(f"Success: {bold(chance(*success.as_integer_ratio()))}")
     said.append(f"Mean: {_mean(odds.mean)}")
     most = max(odds.ways.values())
     likeliest = [str(value) for value, ways in odds.ways.items() if ways == most]
-    usual = f", most often {listing(likeliest, 'or')}" * (len(likeliest) < min(3, len(values)))
+    usual = f", most often {listing(likeliest, 'or')}" if len(likeliest) < min(3, len(values)) else ""
     said.append(f"{_unit(odds)}: {values[0]} to {values[-1]}{usual}")
     if odds.critical is not None:
         said.append(f"At least one critical: {chance(*odds.critical.as_integer_ratio())}")
@@ -70,12 +80,14 @@ def summary(odds: Odds) -> list[str]:
 
 def table(odds: Odds, most: int | None = None, digits: int = 4) -> Section:
     """Each result's chance. Past `most` rows, those of results spread across the likely ones."""
-    values, ways = list(odds.ways), list(odds.ways.values())
+    values = list(odds.ways)
+    ways = list(odds.ways.values())
     below = [0, *accumulate(ways)]
-    rows, title = range(len(values)), f"{_unit(odds)}: exactly · at least"
+    rows = range(len(values))
+    title = f"{_unit(odds)}: exactly · at least"
     if most and len(rows) > most:
         rows = _likely(below)
-        rows = rows[:: -(-len(rows) // most)]
+        rows = rows[:: ceil(len(rows) / most)]
         title += f" ({len(rows)} of {len(values):,} results)"
     return Section(
         title=title,
@@ -94,27 +106,33 @@ def _likely(below: Sequence[int]) -> range:
 
 
 def _chart(odds: Odds) -> Chances:
-    values, node = list(odds.ways), odds.roll.node
+    values = list(odds.ways)
+    node = odds.roll.node
     if len(values) > ROWS:
         likely = _likely([0, *accumulate(odds.ways.values())])
         values = values[likely.start : likely.stop]
     low = values[0]
     step = gcd(*(value - low for value in values)) or 1
     places = (values[-1] - low) // step + 1
-    width = step * -(-places // BARS)
+    width = step * ceil(places / BARS)
     bars = [Bar(label=str(start), chance=0) for start in range(low, values[-1] + 1, width)]
     for value in values:
-        bar, share = bars[(value - low) // width], odds.ways[value] / odds.out_of
+        bar = bars[(value - low) // width]
+        share = odds.ways[value] / odds.out_of
         bar.chance += share
-        bar.marked += share * (isinstance(node, Check) and node.target.met(value))
-    mean, success = odds.mean, odds.success
-    parts = [f"Mean {_decimal(mean)}", f"each bar spans {width:,}" * (width > step)]
+        if isinstance(node, Check) and node.target.met(value):
+            bar.marked += share
+    mean = odds.mean
+    success = odds.success
+    parts = [f"Mean {_decimal(mean)}"]
+    if width > step:
+        parts.append(f"each bar spans {width:,}")
     if success is not None:
         parts.append(f"success {percent(*success.as_integer_ratio())}")
     at = float((mean - low - Fraction(width - step, 2)) / width)
     return Chances(
         title=shorten(node.text, 80),
-        subtitle=" · ".join(filter(None, parts)),
+        subtitle=" · ".join(parts),
         bars=bars,
         mean=at if -0.5 <= at <= len(bars) - 0.5 else None,
         has_target=success is not None,

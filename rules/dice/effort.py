@@ -10,7 +10,9 @@ from math import log2
 from rules.core.model import Refused
 from rules.dice.tree import DEPTH, Arithmetic, Brackets, Check, Node, Number, Pool, Roll, Shot, count_span, span
 
-MOST_WORK, MOST_ROLLS, LARGEST_RESULT = 700_000, 5, 10**12
+MOST_WORK = 700_000
+MOST_ROLLS = 5
+LARGEST_RESULT = 10**12
 _PER_RESULT = 6  # to sort it into a die, and to sum it up afterwards
 
 
@@ -35,12 +37,12 @@ def check(rolls: Sequence[Roll]) -> float:
 
 def work(roll: Roll) -> float:
     size = _size(roll.node)
-    # Reducing the fractions that are shown.
+    # The second term is for reducing the fractions that the card shows.
     return size.work + 50 * _times(size.bits, size.bits)
 
 
 def _times(bits: float, other: float) -> float:
-    """To multiply two counts of ways, and add the product to a third."""
+    """The work of multiplying two numbers of so many bits, and adding the product to a third."""
     return 0.5 + (bits + other) / 4000 + bits * other / 300_000
 
 
@@ -70,22 +72,29 @@ def _size(node: Node) -> _Size:
 
 
 def _pool(pool: Pool) -> _Size:
-    (fewest, most), sides = count_span(pool), len(pool.faces)
+    fewest, most = count_span(pool)
+    sides = len(pool.faces)
     throws = DEPTH + 1 if pool.explodes else 1
     chain_bits = log2(sides) * max(len(pool.targets) - 1, 0)
-    die_bits = log2(sides) * bool(pool.rerolls) + (log2(sides) + chain_bits) * throws
+    die_bits = (log2(sides) + chain_bits) * throws
+    if pool.rerolls:
+        die_bits += log2(sides)
     bits = most * die_bits
     reach = throws if pool.targets else pool.faces[-1] * throws - pool.faces[0]  # of one die's share
     kept = pool.keep.of(most) if pool.keep else most
     results = kept * reach + 1
     if not pool.keep:
         # Each result takes a few steps for each edge of a run of equally likely faces.
-        edges = (1 if isinstance(pool.faces, range) else 12) * (1 + 2 * DEPTH * pool.explodes) + 2 * len(pool.rerolls)
-        work = (most > 1) * results * (2 + min(reach + 2, 2 * edges + 1) * _times(bits, die_bits + 30))
+        edges = 1 if isinstance(pool.faces, range) else 12
+        if pool.explodes:
+            edges *= 1 + 2 * DEPTH
+        edges += 2 * len(pool.rerolls)
+        per_result = 2 + min(reach + 2, 2 * edges + 1) * _times(bits, die_bits + 30)
+        work = results * per_result if most > 1 else 0
     elif kept == 1:
         work = sides * (_PER_RESULT + _times(bits, bits))
     else:
-        # icepool goes face by face, with a state for each number of dice left and each sum so far.
+        # Kept dice are worked out face by face, with a state for each number of dice left and each sum so far.
         moves = sides * kept * (kept * kept * reach / 24 + kept * reach / 2 + 15 * kept + 4 * most)
         work = moves * _times(bits, 30) + sides * sides * kept + most * most * _times(bits, 0)
     if pool.keep and chain_bits:

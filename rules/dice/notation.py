@@ -15,7 +15,7 @@ EXAMPLES = "Try 2D6+3, D66, 10d6 4+, 4d6kh3 or 3 red vs 2 green."
 _OPERAND = re.compile(r" ?(?:(?:([0-9]+) ?)?d([0-9]+|%)|([0-9]+)|(\()|(-))")
 _SIDES = re.compile(r" ?d([0-9]+|%)")
 _CLOSE = re.compile(r" ?\)")
-# An x that starts a word, as in xenos or X-wing, is a label's.
+# An x multiplies unless it starts a word, such as xenos or X-wing, which is a label.
 _OPERATOR = re.compile(r" ?([-+*/]|x(?!-?(?!d[0-9%])[^\W\d]))\ufe0f?")
 _SIGNS = {"+": "+", "-": "−", "*": "×", "x": "×", "/": "÷"}
 # A # that is not part of a channel's mention.
@@ -30,13 +30,14 @@ def tidy(typed: str) -> str:
 
 
 def parse(typed: str) -> list[Roll]:
-    rolls, dice = [], 0
+    rolls = []
+    dice_so_far = 0
     for part in tidy(typed).split(";"):
         if part := part.strip():
-            part, *label = _HASH.split(part, 1) if "#" in part else (part,)
-            scan = Scanner(part.rstrip(), dice)
-            rolls.append(_roll(scan, label[0].strip() if label else ""))
-            dice = scan.dice
+            expression, *after_hash = _HASH.split(part, 1)
+            scan = Scanner(expression.rstrip(), dice_so_far)
+            rolls.append(_roll(scan, after_hash[0].strip() if after_hash else ""))
+            dice_so_far = scan.dice
     if not rolls:
         raise Refused(f"There is nothing to roll. {EXAMPLES}")
     return rolls
@@ -64,18 +65,25 @@ def _compared(scan: Scanner, node: Node, depth: int) -> Node:
     at = scan.at
     if read_target(scan):
         scan.refuse("A total has one target. A chain goes straight after the dice: 20d6 3+ 4+.", at)
-    scan.note(f"The total must be {target.words}." + " That counts as 1, and a failure as 0." * bool(depth))
+    note = f"The total must be {target.words}."
+    if depth:
+        note += " That counts as 1, and a failure as 0."
+    scan.note(note)
     return Check(f"{node.text} {target.sign} {target.number}", node, target)
 
 
 def _sum(scan: Scanner, depth: int) -> Node:
     total: Node | None = None
-    pending, term = "", _operand(scan, depth)
+    term_sign = ""
+    term = _operand(scan, depth)
     while found := scan.take(_OPERATOR):
-        sign, at = _SIGNS[found[1]], scan.at
+        sign = _SIGNS[found[1]]
+        at = scan.at
         right = _operand(scan, depth)
         if sign in "+−":
-            total, pending, term = _join(total, pending, term), sign, right
+            total = _join(total, term_sign, term)
+            term_sign = sign
+            term = right
             continue
         if sign == "÷":
             low, high = span(right)
@@ -83,7 +91,7 @@ def _sum(scan: Scanner, depth: int) -> Node:
                 scan.refuse("That could divide by 0.", at)
             scan.note("Division rounds down.")
         term = _join(term, sign, right)
-    return _join(total, pending, term)
+    return _join(total, term_sign, term)
 
 
 def _join(left: Node | None, sign: str, right: Node) -> Node:
@@ -91,7 +99,8 @@ def _join(left: Node | None, sign: str, right: Node) -> Node:
 
 
 def _operand(scan: Scanner, depth: int, *, signed: bool = False) -> Node:
-    start, found = scan.at, scan.take(_OPERAND)
+    start = scan.at
+    found = scan.take(_OPERAND)
     if not found or (signed and found[5]):
         wanted = "Dice or a number must come next, as in 2d6+3. A label goes after #."
         scan.refuse(wanted if start else f"A roll starts with its dice. {EXAMPLES}", start)

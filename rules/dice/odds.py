@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import prod
+from math import comb, prod
 from typing import Any
 
 import icepool  # type: ignore[import-untyped]
@@ -38,18 +38,9 @@ class Odds:
 
 def odds(roll: Roll) -> Odds:
     node = roll.node.total if isinstance(roll.node, Check) else roll.node
-    try:
-        die = _die(node)
-    finally:
-        _forget()
+    die = _die(node)
     critical = _critical(node, die) if isinstance(node, Shot) and node.attack else None
     return Odds(roll, {value: ways for value, ways in die.items() if ways}, die.denominator(), critical)
-
-
-def _forget() -> None:
-    """icepool remembers every pool for ever, which a bot that runs for a year can't afford."""
-    icepool.generator.pool.PoolSource._new_raw.cache_clear()
-    icepool.math.comb_row_cache.clear()
 
 
 def _die(node: Node) -> Die:
@@ -84,12 +75,14 @@ def _one_die(pool: Pool) -> Die:
     die = _rerolled(pool.faces, pool.rerolls)
     if pool.keep:
         return die
-    extra = icepool.Die([0])
-    for each in [icepool.Die(pool.faces)] * (DEPTH * pool.explodes) + [die]:
-        top = extra + _worth(pool, pool.faces[-1])
-        worths = [_worth(pool, face) for face in pool.faces[:-1]]
-        extra = icepool.Die([*worths, top], times=each.quantities())
-    return _chained(pool, extra).simplify()
+    extra_throws = [icepool.Die(pool.faces)] * DEPTH if pool.explodes else []
+    lower_faces = [_worth(pool, face) for face in pool.faces[:-1]]
+    # From the last extra die back to the first die, since each top face adds all that follows it.
+    share = icepool.Die([0])
+    for throw in [*extra_throws, die]:
+        top_face = share + _worth(pool, pool.faces[-1])
+        share = icepool.Die([*lower_faces, top_face], times=throw.quantities())
+    return _chained(pool, share).simplify()
 
 
 def _chained(pool: Pool, successes: Die) -> Die:
@@ -107,13 +100,33 @@ def _pool(pool: Pool, one: Die, count: int) -> Die:
     kept = pool.keep.of(count)
     if not kept:
         return icepool.Die([0])
-    if kept == 1:
-        best = one.highest(count) if pool.keep.highest else one.lowest(count)
-        return _chained(pool, best.map(lambda face: _worth(pool, face), star=False))
-    dice = one.pool(count)
-    # An evaluator of our own, since the shared one keeps all that it has worked out.
-    adder = icepool.evaluator.SumEvaluator(lambda face: _worth(pool, face))
-    return _chained(pool, adder.evaluate(dice.highest(kept) if pool.keep.highest else dice.lowest(kept)))
+    faces = sorted(one.items(), reverse=pool.keep.highest)
+    return _chained(pool, _sum_of_best(kept, count, [(_worth(pool, face), ways) for face, ways in faces]))
+
+
+def _sum_of_best(kept: int, count: int, faces: Sequence[tuple[int, int]]) -> Die:
+    """The sum of the best `kept` of `count` dice. `faces` has each face's worth and its ways, the best face first.
+
+    icepool's pools can do this, but it remembers every pool for ever and has no public way to forget them.
+    """
+    finished: Counter[int] = Counter()
+    # For each number of dice that show a better face than this one: the ways to reach each sum.
+    sums = [Counter({0: 1})] + [Counter[int]() for _ in range(kept - 1)]
+    worse_ways = sum(ways for _, ways in faces)
+    for worth, ways in faces:
+        worse_ways -= ways
+        # Downwards, so that the sums which this face adds to are not visited again.
+        for placed in reversed(range(kept)):
+            left = count - placed
+            wanted = kept - placed
+            too_few = [comb(left, showing) * ways**showing for showing in range(wanted)]
+            enough = (ways + worse_ways) ** left
+            enough -= sum(each * worse_ways ** (left - showing) for showing, each in enumerate(too_few))
+            for total, ways_so_far in sums[placed].items():
+                finished[total + wanted * worth] += ways_so_far * enough
+                for showing in range(1, wanted):
+                    sums[placed + showing][total + showing * worth] += ways_so_far * too_few[showing]
+    return icepool.Die(finished)
 
 
 def _sum_of(count: int, die: Die) -> Die:
@@ -125,9 +138,11 @@ def _sum_of(count: int, die: Die) -> Die:
     if count == 1:
         return die
     ways = {value: quantity for value, quantity in die.items() if quantity}
-    low, reach = min(ways), max(ways) - min(ways)
+    low = min(ways)
+    reach = max(ways) - low
     terms = [ways.get(low + j, 0) for j in range(reach + 1)]
-    left, right = _bends(terms), _bends([count * j * term for j, term in enumerate(terms)])
+    left = _second_differences(terms)
+    right = _second_differences([count * j * term for j, term in enumerate(terms)])
     steps = [(j, u, v) for j, (u, v) in enumerate(zip(left, right, strict=True)) if j and (u or v)]
     sums = [terms[0] ** count]
     for k in range(1, count * reach + 1):
@@ -135,7 +150,7 @@ def _sum_of(count: int, die: Die) -> Die:
     return icepool.Die({count * low + k: quantity for k, quantity in enumerate(sums) if quantity})
 
 
-def _bends(terms: list[int]) -> list[int]:
+def _second_differences(terms: list[int]) -> list[int]:
     """A polynomial times (1 - x)²."""
     return [a - 2 * b + c for a, b, c in zip([*terms, 0, 0], [0, *terms, 0], [0, 0, *terms], strict=True)]
 
@@ -144,7 +159,8 @@ def _hand(hand: Hand, faces: Sequence[str], without: str = "") -> Die:
     """Hits or evades. Leaving a face out gives the odds when no die ends on it."""
     ways: Counter[int] = Counter()
     for face, quantity in _rerolled(faces, xwing.rerolled(hand)).items():
-        ways[int(face in xwing.scoring(hand))] += quantity * (face != without)
+        if face != without:
+            ways[int(face in xwing.scoring(hand))] += quantity
     return _sum_of(hand.dice, icepool.Die(ways)) + int("evade" in hand.tokens)
 
 

@@ -16,9 +16,11 @@ def read_pool(scan: Scanner, count: int | Node, sides_typed: str, start: int) ->
     """The pool whose count and sides have just been scanned."""
     sides = 100 if sides_typed == "%" else int(sides_typed)
     if isinstance(count, int):
-        most, text = count, f"D{sides}" if count == 1 else f"{count}D{sides}"
+        most = count
+        text = f"D{sides}" if count == 1 else f"{count}D{sides}"
     else:
-        (fewest, most), text = span(count), f"{count.text}D{sides}"
+        fewest, most = span(count)
+        text = f"{count.text}D{sides}"
         if fewest < 0:
             scan.refuse("The number of dice could come to less than 0.", start)
     if not 1 <= sides <= MOST_SIDES:
@@ -39,7 +41,9 @@ def read_pool(scan: Scanner, count: int | Node, sides_typed: str, start: int) ->
 
 
 def _modify(scan: Scanner, pool: Pool, most: int, found: re.Match[str]) -> None:
-    kind, number, at = found[1] or "!", int(found[2] or 0), found.start()
+    kind = found[1] or "!"
+    number = int(found[2] or 0)
+    at = found.start()
     if kind[0] == "r":
         if pool.keep or pool.explodes:
             scan.refuse("A reroll comes first: 4d6r1kh3.", at)
@@ -56,9 +60,12 @@ def _modify(scan: Scanner, pool: Pool, most: int, found: re.Match[str]) -> None:
         scan.note(f"Each {pool.faces[-1]} adds another die, up to {DEPTH} deep.")
     else:
         drops = kind[0] == "d"
-        if not 1 <= number <= most - drops:
+        limit = most - 1 if drops else most
+        if not 1 <= number <= limit:
             why = f"You can't {'drop' if drops else 'keep'} {number} of {most}."
-            scan.refuse(why + " To roll other dice too, put + or ; between them." * (kind == "d"), at)
+            if kind == "d":
+                why += " To roll other dice too, put + or ; between them."
+            scan.refuse(why, at)
         end = "highest" if kind in ("k", "kh", "dh") else "lowest"
         pool.keep = Keep(number, (end == "highest") != drops, drops)
         pool.text += f"{kind[0]}{end[0]}{number}"
@@ -69,7 +76,12 @@ def read_target(scan: Scanner) -> Target | None:
     if not (found := scan.take(_TARGET)):
         return None
     sign = found[3] or "≥"
-    return Target(_SIGNS.get(sign, sign), int(found[1] or found[2] or found[4]) + (sign == ">") - (sign == "<"))
+    number = int(found[1] or found[2] or found[4])
+    if sign == ">":
+        number += 1
+    elif sign == "<":
+        number -= 1
+    return Target(_SIGNS.get(sign, sign), number)
 
 
 def count_against(scan: Scanner, pool: Pool, target: Target | None, at: int) -> None:
@@ -78,15 +90,19 @@ def count_against(scan: Scanner, pool: Pool, target: Target | None, at: int) -> 
     while target:
         # Whoever types 2d6>=7 or 2d6<=7 means the total; counting dice would always give the same answer.
         top = pool.faces[-1]
-        beyond = target.number + ("<" in scan.text[at : scan.at].replace("<=", "")) > top
-        if beyond or not any(map(target.met, pool.faces)):
+        less_than = "<" in scan.text[at : scan.at].replace("<=", "")
+        number_typed = target.number + 1 if less_than else target.number
+        if number_typed > top or not any(map(target.met, pool.faces)):
             total = f"({dice}){target.sign.replace('≥', '>=').replace('≤', '<=')}{target.number}"
             why = f"A target straight after dice is for each die, and these show {pool.faces[0]} to {top}."
             scan.refuse(f"{why} To test their total, use brackets: {total}", at)
         pool.targets += (target,)
         pool.text += f" {target.text}"
-        at, target = scan.at, read_target(scan)
+        at = scan.at
+        target = read_target(scan)
     first, *later = (each.words for each in pool.targets)
-    plain = " (a plain throw)" * bool(pool.rerolls or pool.explodes)
-    again = f"; those roll again{plain} for {', then '.join(later)}" * bool(later)
-    scan.note(f"Count the dice of {first}{again}.")
+    note = f"Count the dice of {first}"
+    if later:
+        again = "again (a plain throw)" if pool.rerolls or pool.explodes else "again"
+        note += f"; those roll {again} for {', then '.join(later)}"
+    scan.note(f"{note}.")

@@ -7,12 +7,12 @@ from typing import TypeVar
 from rules.dice import xwing
 from rules.dice.tree import DEPTH, OPERATORS, Arithmetic, Brackets, Check, Hand, Node, Number, Pool, Roll, Shot, Target
 
-# So many random bytes: `os.urandom`, or a seeded `Random.randbytes`.
+# Returns the given number of random bytes: `os.urandom`, or a seeded `Random.randbytes`.
 Source = Callable[[int], bytes]
 Face = TypeVar("Face")
 
 
-@dataclass(slots=True)
+@dataclass
 class Thrown:
     """What became of one pool."""
 
@@ -26,7 +26,7 @@ class Thrown:
     value: int = 0
 
 
-@dataclass(slots=True)
+@dataclass
 class ThrownHand:
     side: str
     first: list[str]
@@ -37,7 +37,7 @@ class ThrownHand:
     value: int  # hits and criticals, or evades
 
 
-@dataclass(slots=True)
+@dataclass
 class Result:
     roll: Roll
     thrown: list[Thrown]
@@ -86,14 +86,18 @@ def _pool(pool: Pool, source: Source, result: Result) -> int:
         thrown.rerolls = throw(pool.faces, count - len(dice), source)
         dice += thrown.rerolls
     if pool.explodes:
-        latest, extras = dice, []
+        latest = dice
+        extras = []
         for _ in range(DEPTH):
             latest = throw(pool.faces, latest.count(pool.faces[-1]), source)
             extras += latest
-        thrown.extras, dice = extras, dice + extras
+        thrown.extras = extras
+        dice = dice + extras
     if pool.keep:
-        ranked, kept = sorted(dice, reverse=pool.keep.highest), pool.keep.of(count)
-        dice, thrown.dropped = ranked[:kept], ranked[kept:]
+        ranked = sorted(dice, reverse=pool.keep.highest)
+        kept = pool.keep.of(count)
+        dice = ranked[:kept]
+        thrown.dropped = ranked[kept:]
     thrown.final = dice
     if pool.targets:
         stages: list[tuple[Target, Sequence[int], int]] = []
@@ -115,9 +119,12 @@ def _shot(shot: Shot, source: Source, result: Result) -> int:
 
 
 def _hand(side: str, hand: Hand, faces: Sequence[str], source: Source) -> ThrownHand:
-    first, again, scoring = throw(faces, hand.dice, source), xwing.rerolled(hand), xwing.scoring(hand)
+    first = throw(faces, hand.dice, source)
+    again = xwing.rerolled(hand)
+    scoring = xwing.scoring(hand)
     kept = [face for face in first if face not in again]
     rerolls = throw(faces, hand.dice - len(kept), source)
     scored = [face for face in kept + rerolls if face in scoring]
     token = "evade" in hand.tokens
-    return ThrownHand(side, first, rerolls, scored.count("focus"), scored.count("crit"), token, len(scored) + token)
+    value = len(scored) + 1 if token else len(scored)
+    return ThrownHand(side, first, rerolls, scored.count("focus"), scored.count("crit"), token, value)

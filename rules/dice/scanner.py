@@ -13,10 +13,10 @@ _CONTEXT = 30
 
 
 class Scanner:
-    __slots__ = ("at", "dice", "notes", "text", "typed")
-
     def __init__(self, typed: str, dice: int) -> None:
-        self.typed, self.text, self.at = typed, typed.lower() if typed.isascii() else typed.translate(_FOLD), 0
+        self.typed = typed
+        self.text = typed.translate(_FOLD)
+        self.at = 0
         self.dice = dice  # so far, counting the rolls before this one
         self.notes: list[str] = []
 
@@ -37,8 +37,10 @@ class Scanner:
 
     def refuse(self, why: str, at: int | None = None) -> NoReturn:
         at = self.at if at is None else at
-        at += self.text.startswith(" ", at)
-        before, after = self.typed[:at], self.typed[at:]
+        if self.text.startswith(" ", at):
+            at += 1
+        before = self.typed[:at]
+        after = self.typed[at:]
         before = before if len(before) <= _CONTEXT else "…" + before[-_CONTEXT:]
         after = after if len(after) <= _CONTEXT else after[:_CONTEXT] + "…"
         raise Refused(f"I stopped at the arrow: {before}→{after}\n{why}")

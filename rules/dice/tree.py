@@ -6,7 +6,10 @@ from dataclasses import dataclass
 
 from rules.core.rolls import D66
 
-MOST_DICE, MOST_SIDES, MOST_CHARACTERS, MOST_BRACKETS = 1000, 1000, 500, 20
+MOST_DICE = 1000
+MOST_SIDES = 1000
+MOST_CHARACTERS = 500
+MOST_BRACKETS = 20
 DEPTH = 10  # the extra dice that one exploding die can add
 TENS_AND_UNITS = tuple(map(int, D66.faces))
 OPERATORS: dict[str, Callable[[int, int], int]] = {
@@ -17,13 +20,17 @@ OPERATORS: dict[str, Callable[[int, int], int]] = {
 }
 
 
-@dataclass(slots=True)
+@dataclass
 class Target:
     sign: str  # ≥, ≤ or =
     number: int
 
     def met(self, value: int) -> bool:
-        return value == self.number or self.sign == ("≥" if value > self.number else "≤")
+        if self.sign == "≥":
+            return value >= self.number
+        if self.sign == "≤":
+            return value <= self.number
+        return value == self.number
 
     @property
     def text(self) -> str:
@@ -34,7 +41,7 @@ class Target:
         return {"≥": "{} or more", "≤": "{} or less", "=": "exactly {}"}[self.sign].format(self.number)
 
 
-@dataclass(slots=True)
+@dataclass
 class Keep:
     number: int
     highest: bool  # which end is kept
@@ -44,13 +51,13 @@ class Keep:
         return max(dice - self.number, 0) if self.drops else min(self.number, dice)
 
 
-@dataclass(slots=True)
+@dataclass
 class Number:
     text: str
     value: int
 
 
-@dataclass(slots=True)
+@dataclass
 class Pool:
     """Dice of one kind. They are rerolled, then explode or are kept, and then are counted or added up."""
 
@@ -63,7 +70,7 @@ class Pool:
     targets: tuple[Target, ...] = ()
 
 
-@dataclass(slots=True)
+@dataclass
 class Arithmetic:
     text: str
     sign: str
@@ -71,13 +78,13 @@ class Arithmetic:
     right: "Node"
 
 
-@dataclass(slots=True)
+@dataclass
 class Brackets:
     text: str
     inner: "Node"
 
 
-@dataclass(slots=True)
+@dataclass
 class Check:
     """A total against a target: 1 if it is met, else 0."""
 
@@ -86,7 +93,7 @@ class Check:
     target: Target
 
 
-@dataclass(slots=True)
+@dataclass
 class Hand:
     """One ship's X-Wing dice, and the tokens that it spends."""
 
@@ -94,7 +101,7 @@ class Hand:
     tokens: tuple[str, ...]
 
 
-@dataclass(slots=True)
+@dataclass
 class Shot:
     """X-Wing dice: hits, evades or, with both hands, damage."""
 
@@ -106,7 +113,7 @@ class Shot:
 Node = Number | Pool | Arithmetic | Brackets | Check | Shot
 
 
-@dataclass(slots=True)
+@dataclass
 class Roll:
     typed: str  # without its label
     node: Node
@@ -128,7 +135,10 @@ def span(node: Node) -> tuple[int, int]:
         case Check():
             return 0, 1
         case Shot():
-            return 0, node.attack.dice if node.attack else node.defence.dice + 1 if node.defence else 0
+            if node.attack:
+                return 0, node.attack.dice
+            assert node.defence
+            return 0, node.defence.dice + 1  # with an evade token
         case Arithmetic():
             lefts, rights = span(node.left), span(node.right)
             corners = [OPERATORS[node.sign](left, right) for left in lefts for right in rights]

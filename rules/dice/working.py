@@ -49,24 +49,28 @@ def _outcome(result: Result) -> str:
 
 def _hits(total: int, criticals: int) -> str:
     parts = [count(total - criticals, "hit")] if total > criticals or not total else []
-    return " and ".join(parts + [count(criticals, "critical")] * bool(criticals))
+    if criticals:
+        parts.append(count(criticals, "critical"))
+    return " and ".join(parts)
 
 
 def _faces(caption: str, faces: Sequence[Any], target: Target | None = None) -> str:
-    """With the successes in bold."""
+    """A line of faces, with those that meet the target in bold."""
     if len(faces) <= LISTED:
         shown = [bold(face) if target and target.met(face) else f"{face}" for face in faces]
         return f"{caption}: {', '.join(shown) or 'no dice'}"
     tally = Counter(faces)
+    plural = "s" if isinstance(faces[0], int) else ""
     # The space does not break, so that a phone never parts a face from its count.
-    counts = {face: f"{face}{'s' * isinstance(face, int)}:\xa0{tally[face]}" for face in sorted(tally)}
+    counts = {face: f"{face}{plural}:\xa0{tally[face]}" for face in sorted(tally)}
     shown = [bold(text) if target and target.met(face) else text for face, text in counts.items()]
     return f"{caption}, by face:\n{' · '.join(shown)}"
 
 
 def _pool(thrown: Thrown, *, alone: bool) -> list[str]:
     """`alone` is for a pool that is the whole roll, whose name and value are in the headline."""
-    pool, changed = thrown.pool, thrown.rerolls or thrown.extras or thrown.dropped
+    pool = thrown.pool
+    changed = thrown.rerolls or thrown.extras or thrown.dropped
     said = []
     if changed or not pool.targets:
         said.append(_faces("Rolled" if alone else pool.text, thrown.first))
@@ -100,5 +104,8 @@ def _hand(hand: ThrownHand) -> list[str]:
     if hand.focused:
         said.append(f"Focus gives {count(hand.focused, kind)}")
     said[-1] += f" → {_hits(hand.value, hand.criticals) if kind == 'hit' else count(hand.value, kind)}"
-    said[-1] += " with the token" if hand.token else " in all" * (len(said) > 1)
+    if hand.token:
+        said[-1] += " with the token"
+    elif len(said) > 1:
+        said[-1] += " in all"
     return said

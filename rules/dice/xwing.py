@@ -26,7 +26,9 @@ def rerolled(hand: Hand) -> tuple[str, ...]:
 
 def scoring(hand: Hand) -> tuple[str, ...]:
     """The faces that end as hits, criticals or evades."""
-    return ("hit", "crit", "evade", *(["focus"] if "focus" in hand.tokens else []))
+    if "focus" in hand.tokens:
+        return ("hit", "crit", "evade", "focus")
+    return ("hit", "crit", "evade")
 
 
 def read_shot(scan: Scanner) -> Shot | None:
@@ -39,7 +41,8 @@ def read_shot(scan: Scanner) -> Shot | None:
         return Shot(text, None, hand)
     if not scan.take(_VERSUS):
         return Shot(text, hand, None)
-    at, second = scan.at, scan.take(_HAND)
+    at = scan.at
+    second = scan.take(_HAND)
     if not second or second[2]:
         scan.refuse("After vs come the defence dice: 3 attack vs 2 defence.", at)
     defence, against = _hand(scan, second)
@@ -48,7 +51,8 @@ def read_shot(scan: Scanner) -> Shot | None:
 
 
 def _hand(scan: Scanner, found: re.Match[str]) -> tuple[Hand, str]:
-    side, own = ("attack", "lock") if found[2] else ("defence", "evade")
+    side = "attack" if found[2] else "defence"
+    own = "lock" if side == "attack" else "evade"
     hand = Hand(int(found[1]), ())
     scan.add_dice(hand.dice, found.start())
     while spent := scan.take(_NEXT_TOKEN if hand.tokens else _FIRST_TOKEN):
@@ -60,4 +64,7 @@ def _hand(scan: Scanner, found: re.Match[str]) -> tuple[Hand, str]:
         scan.note(f"The lock rerolls {listing(rerolled(hand))} results.")
     if "evade" in hand.tokens:
         scan.note("The evade token adds one evade.")
-    return hand, f"{hand.dice} {side}" + f" with {listing(hand.tokens)}" * bool(hand.tokens)
+    text = f"{hand.dice} {side}"
+    if hand.tokens:
+        text += f" with {listing(hand.tokens)}"
+    return hand, text

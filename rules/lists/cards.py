@@ -1,7 +1,7 @@
 """The card table: first edition built in, or a group's own."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib import resources
 
 from rules.core.model import Refused
@@ -41,7 +41,7 @@ def faction_named(typed: str) -> str:
     return next((faction for faction, spellings in _FACTIONS.items() if fold(typed) in spellings), fold(typed))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class XCard:
     """A pilot or an upgrade. For an upgrade, `factions`, `ships` and `sizes` are limits, and empty means none."""
 
@@ -82,11 +82,11 @@ class Cards:
         return self._by_id.get(id_, [])
 
 
-@cache
 def first_edition() -> str:
     return resources.files(__package__).joinpath("cards.csv").read_text("utf-8")
 
 
+# Reading a table takes 20 ms, which would hold up everyone's commands at each keystroke of an autocomplete.
 @lru_cache(maxsize=16)
 def read_cards(text: str, name: str = _NAME) -> Cards:
     return _cards(read_csv(name, text, COLUMNS, REQUIRED), name)
@@ -97,7 +97,7 @@ def uploaded(file: Upload, name: str = _NAME) -> str:
     rows = read_csv(name, file.text(), COLUMNS, REQUIRED)
     cards = _cards(rows, name)
     built_in = read_cards(first_edition())
-    # Squads are read as first edition only against the built-in text.
+    # A campaign counts as first edition when it stores the built-in text, so a copy of that table is stored as it.
     if (cards.pilots, cards.upgrades) == (built_in.pilots, built_in.upgrades):
         return first_edition()
     return tidied(rows, COLUMNS)
@@ -114,7 +114,8 @@ def _card(row: Row) -> XCard:
     def several(column: str) -> tuple[str, ...]:
         return tuple(filter(None, map(str.strip, row.text(column, most=400).split("|"))))
 
-    kind, name = row.text("type", required=True).title(), row.text("name", required=True)
+    kind = row.text("type", required=True).title()
+    name = row.text("name", required=True)
     kind = PILOT if fold(kind) in ("pilot", "pilots") else kind
     if kind == PILOT and not (several("faction") and several("ship")):
         raise row.fault("a pilot needs a faction and a ship")

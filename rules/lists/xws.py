@@ -44,11 +44,13 @@ class Ship:
 
     def _cost(self, card: XCard) -> int:
         fitted = {upgrade.id for upgrade in self.upgrades}
-        discount = (
-            4 * ("tiex1" in fitted and card.type == "System")
-            + ("renegaderefit" in fitted and card.type == "Elite")
-            + ("vaksai" in fitted)
-        )
+        discount = 0
+        if "tiex1" in fitted and card.type == "System":
+            discount += 4
+        if "renegaderefit" in fitted and card.type == "Elite":
+            discount += 1
+        if "vaksai" in fitted:
+            discount += 1
         # A discount stops at 0, but leaves a negative cost as it is.
         return max(card.points - discount, min(card.points, 0))
 
@@ -89,10 +91,11 @@ def read_squad(file: Upload, cards: Cards, *, first_edition_cards: bool) -> Squa
         )
     squad = Squad(faction_named(clean(listed.faction)), [], [])
     for entry in listed.pilots:
-        pilot, upgrades = _pilot(entry, squad.faction, cards), []
+        pilot = _pilot(entry, squad.faction, cards)
         if pilot is None:
             squad.unknown.append(shorten(clean(f"pilot “{entry.id or entry.name}” ({entry.ship or 'no ship'})"), 80))
             continue
+        upgrades = []
         for slot, ids in dict(entry.upgrades or {}).items():
             for id_ in ids:
                 if card := _upgrade(SLOTS.get(fold(slot), slot), id_, cards):

@@ -1,7 +1,5 @@
 """A galaxy of systems fought over by two sides."""
 
-from pydantic import ConfigDict
-
 from rules.core.model import Model
 
 
@@ -12,8 +10,6 @@ class Power(Model):
 
 class Planet(Model):
     """Sides are given as indexes into `Galaxy.powers`."""
-
-    model_config = ConfigDict(frozen=True)  # so that its drawing can be cached
 
     name: str
     region: str

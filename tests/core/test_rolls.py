@@ -7,7 +7,8 @@ from rules.core.rolls import ATTACK, Dice
 
 
 def test_an_unrelated_roll_cannot_change_a_fate():
-    plain, fished = Dice(b"secret", {}), Dice(b"secret", {})
+    plain = Dice(b"secret", {})
+    fished = Dice(b"secret", {})
     fished.roll("income", "Red", number=3)
     fished.roll("the injury", "Blue")
     assert plain.roll("the injury", "Red", 1000, 4) == fished.roll("the injury", "Red", 1000, 4)

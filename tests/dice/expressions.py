@@ -2,10 +2,14 @@
 
 
 def pool(rng, counts, sides, depth=0):
-    count, die = rng.choice(counts), rng.choice(sides)
+    count = rng.choice(counts)
+    die = rng.choice(sides)
     face = lambda: rng.choice([11, 35, 66]) if die == 66 else rng.randint(1, die)  # noqa: E731
     text = f"({pool(rng, counts[:2], sides[:3], 1)})" if not depth and rng.random() < 0.15 else str(count)
-    text += f"d{die}" + f"r{face()}" * (rng.random() < 0.25)
+    text += f"d{die}"
+    reroll = f"r{face()}"
+    if rng.random() < 0.25:
+        text += reroll
     text += rng.choice(["", "", "!", f"{rng.choice(['kh', 'kl', 'd', 'dh'])}{rng.randint(1, count)}"])
     targets = [
         rng.choice([" {}+", " {}+", "<={}", "={}"]).format(face()) for _ in range(rng.choice([0, 0, 0, 1, 2, 3]))

@@ -150,7 +150,9 @@ async def test_odds_past_the_limit_are_refused_in_private(club):
 
 @pytest.mark.parametrize("private", [False, True])
 async def test_large_odds_are_deferred_while_the_event_loop_runs_on(club, monkeypatch, private):
-    loop, work, deferred = asyncio.get_running_loop(), dice._odds_card, threading.Event()
+    loop = asyncio.get_running_loop()
+    work = dice._odds_card
+    deferred = threading.Event()
     defer = dice.discord.InteractionResponse.defer
 
     async def noted(self, **options):

@@ -36,7 +36,8 @@ def chances_of(typed):
 
 def every_way(play):
     """The oracle: run `play(throw)` once for each sequence of faces that it can ask for."""
-    found, paths = Counter(), [((), Fraction(1))]
+    found = Counter()
+    paths = [((), Fraction(1))]
 
     class Branch(Exception):
         pass
@@ -75,12 +76,23 @@ def exploding(throw, die, first=None):
 
 def shot(throw, red, green, *, focus=False, lock=False, green_focus=False, evade=False):
     """The hits and the criticals that are left."""
-    misses = ["blank"] + ["eye"] * (not focus)
-    attack = [again(throw, RED, *misses * lock) for _ in range(red)]
+    misses = ["blank"] if focus else ["blank", "eye"]
+    attack = [again(throw, RED, *misses) if lock else throw(RED) for _ in range(red)]
     defence = several(throw, green, GREEN)
-    hits, criticals = attack.count("hit") + attack.count("eye") * focus, attack.count("crit")
-    for _ in range(defence.count("evade") + defence.count("eye") * green_focus + evade):
-        hits, criticals = (hits - 1, criticals) if hits else (0, max(criticals - 1, 0))
+    hits = attack.count("hit")
+    if focus:
+        hits += attack.count("eye")
+    criticals = attack.count("crit")
+    evades = defence.count("evade")
+    if green_focus:
+        evades += defence.count("eye")
+    if evade:
+        evades += 1
+    for _ in range(evades):
+        if hits:
+            hits -= 1
+        elif criticals:
+            criticals -= 1
     return hits, criticals
 
 
@@ -128,7 +140,8 @@ def test_odds_match_every_way_that_the_dice_can_fall(typed):
 
 def test_damage_and_the_chance_of_a_critical():
     typed = "3 attack with focus and lock vs 2 defence with evade"
-    expected, damage = every_way(lambda t: shot(t, 3, 2, focus=True, lock=True, evade=True)), Counter()
+    expected = every_way(lambda t: shot(t, 3, 2, focus=True, lock=True, evade=True))
+    damage = Counter()
     for left, chance in expected.items():
         damage[sum(left)] += chance
     assert chances_of(typed) == damage
@@ -150,7 +163,9 @@ def test_the_largest_pools_match_their_formulas():
 
 
 def test_rolled_totals_fit_the_odds(request):
-    rng, throws, tried = random.Random(3), 400, 0
+    rng = random.Random(3)
+    throws = 400
+    tried = 0
     while tried < 20 * (request.config.getoption("campaigns") or 4):
         try:
             found = worked_out(typed := expression(rng))

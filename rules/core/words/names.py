@@ -3,7 +3,6 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 
 from rules.core.model import Refused
 from rules.core.words.text import clean, listing, shorten
@@ -12,7 +11,6 @@ from rules.core.words.text import clean, listing, shorten
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 
 
-@lru_cache(maxsize=8192)
 def fold(name: str) -> str:
     """The name without case, accents, spaces or punctuation. A name of nothing but symbols stays as it is."""
     letters = unicodedata.normalize("NFKD", name.casefold()).translate(_STROKED)
@@ -39,7 +37,8 @@ def near(typed: str, names: Iterable[str]) -> list[str]:
 
 def match(typed: str, names: Iterable[str], noun: str, offer: Iterable[str] | None = None) -> str:
     """The name that `typed` spells, or a refusal with the near misses, or else with those on `offer`."""
-    typed, names = clean(typed), list(names)
+    typed = clean(typed)
+    names = list(names)
     if (found := find(typed, names)) is not None:
         return found
     if close := near(typed, names):
