@@ -75,7 +75,7 @@ def _pool(pool: Pool) -> _Size:
     fewest, most = count_span(pool)
     sides = len(pool.faces)
     throws = DEPTH + 1 if pool.explodes else 1
-    chain_bits = log2(sides) * max(len(pool.targets) - 1, 0)
+    chain_bits = log2(sides) * sum(2 if target.rerolls else 1 for target in pool.targets[1:])
     die_bits = (log2(sides) + chain_bits) * throws
     if pool.rerolls:
         die_bits += log2(sides)

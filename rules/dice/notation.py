@@ -4,10 +4,12 @@ import re
 
 from rules.core.model import Refused
 from rules.core.words.text import clean
+from rules.dice.instructions import read_instructions
 from rules.dice.labels import bare_label
-from rules.dice.pools import count_against, read_pool, read_target
+from rules.dice.pools import read_pool
 from rules.dice.scanner import Scanner
-from rules.dice.tree import MOST_BRACKETS, MOST_CHARACTERS, Arithmetic, Brackets, Check, Node, Number, Pool, Roll, span
+from rules.dice.targets import obey
+from rules.dice.tree import MOST_BRACKETS, MOST_CHARACTERS, Arithmetic, Brackets, Node, Number, Roll, span
 from rules.dice.xwing import read_shot
 
 EXAMPLES = "Try 2D6+3, D66, 10d6 4+, 4d6kh3 or 3 red vs 2 green."
@@ -45,31 +47,18 @@ def parse(typed: str) -> list[Roll]:
 
 def _roll(scan: Scanner, label: str) -> Roll:
     shot = read_shot(scan)
-    node = _compared(scan, shot or _sum(scan, 0), 0)
+    node = _instructed(scan, shot or _sum(scan, 0), 0)
     typed = scan.typed[: scan.at]
     if scan.at < len(scan.text):
-        label = f"{bare_label(scan, xwing=shot is not None)} {label}".rstrip()
+        label = f"{bare_label(scan, node, xwing=shot is not None)} {label}".rstrip()
     if isinstance(node, Number):
         scan.refuse(f"There are no dice in that. {EXAMPLES}", 0)
     return Roll(typed, node, label, scan.notes)
 
 
-def _compared(scan: Scanner, node: Node, depth: int) -> Node:
-    """Straight after dice, a target is for each die. After anything else it is for the total."""
-    at = scan.at
-    if at == len(scan.text) or not (target := read_target(scan)):
-        return node
-    if isinstance(node, Pool):
-        count_against(scan, node, target, at)
-        return node
-    at = scan.at
-    if read_target(scan):
-        scan.refuse("A total has one target. A chain goes straight after the dice: 20d6 3+ 4+.", at)
-    note = f"The total must be {target.words}."
-    if depth:
-        note += " That counts as 1, and a failure as 0."
-    scan.note(note)
-    return Check(f"{node.text} {target.sign} {target.number}", node, target)
+def _instructed(scan: Scanner, node: Node, depth: int) -> Node:
+    instructions = read_instructions(scan)
+    return obey(scan, node, instructions, depth) if instructions else node
 
 
 def _sum(scan: Scanner, depth: int) -> Node:
@@ -116,7 +105,7 @@ def _operand(scan: Scanner, depth: int, *, signed: bool = False) -> Node:
         return Arithmetic(f"−{negated.text}", "−", Number("0", 0), negated)
     if depth == MOST_BRACKETS:
         scan.refuse(f"The limit is {MOST_BRACKETS} levels of brackets.", start)
-    inner = _compared(scan, _sum(scan, depth + 1), depth + 1)
+    inner = _instructed(scan, _sum(scan, depth + 1), depth + 1)
     if not scan.take(_CLOSE):
         scan.refuse("A closing bracket must come next.")
     node = Brackets(f"({inner.text})", inner)

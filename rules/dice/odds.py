@@ -10,7 +10,7 @@ from typing import Any
 import icepool  # type: ignore[import-untyped]
 
 from rules.dice import xwing
-from rules.dice.tree import DEPTH, OPERATORS, Arithmetic, Brackets, Check, Hand, Node, Number, Pool, Roll, Shot
+from rules.dice.tree import DEPTH, OPERATORS, Arithmetic, Brackets, Check, Hand, Node, Number, Pool, Roll, Shot, Target
 
 Die = Any  # icepool.Die, which ships no types
 
@@ -85,11 +85,18 @@ def _one_die(pool: Pool) -> Die:
     return _chained(pool, share).simplify()
 
 
+def _chance_to_pass(pool: Pool, target: Target) -> Fraction:
+    sides = len(pool.faces)
+    again = set(target.rerolls)
+    passing = set(filter(target.met, pool.faces))
+    return Fraction(len(passing - again), sides) + Fraction(len(again), sides) * Fraction(len(passing), sides)
+
+
 def _chained(pool: Pool, successes: Die) -> Die:
     """What is left of the first throw's successes after the later targets."""
     if len(pool.targets) < 2:
         return successes
-    chance = prod(Fraction(sum(map(target.met, pool.faces)), len(pool.faces)) for target in pool.targets[1:])
+    chance = prod(_chance_to_pass(pool, target) for target in pool.targets[1:])
     survives = icepool.Die({0: chance.denominator - chance.numerator, 1: chance.numerator})
     return successes.map(lambda number: _sum_of(number, survives), star=False)
 

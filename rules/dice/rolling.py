@@ -13,6 +13,17 @@ Face = TypeVar("Face")
 
 
 @dataclass
+class Stage:
+    """One throw against one target."""
+
+    target: Target
+    dice: Sequence[int]
+    passed: int
+    first: Sequence[int] = ()  # for a later throw of a chain: its dice before any reroll
+    rerolls: Sequence[int] = ()
+
+
+@dataclass
 class Thrown:
     """What became of one pool."""
 
@@ -22,7 +33,7 @@ class Thrown:
     extras: Sequence[int] = ()
     dropped: Sequence[int] = ()
     final: Sequence[int] = ()  # the dice that are added up, or meet the first target
-    stages: Sequence[tuple[Target, Sequence[int], int]] = ()  # each target, its dice and its successes
+    stages: Sequence[Stage] = ()
     value: int = 0
 
 
@@ -82,9 +93,7 @@ def _pool(pool: Pool, source: Source, result: Result) -> int:
     dice = throw(pool.faces, count, source)
     thrown = Thrown(pool, dice)
     if pool.rerolls:
-        dice = [face for face in dice if face not in pool.rerolls]
-        thrown.rerolls = throw(pool.faces, count - len(dice), source)
-        dice += thrown.rerolls
+        dice, thrown.rerolls = _reroll(pool, dice, pool.rerolls, source)
     if pool.explodes:
         latest = dice
         extras = []
@@ -100,16 +109,28 @@ def _pool(pool: Pool, source: Source, result: Result) -> int:
         thrown.dropped = ranked[kept:]
     thrown.final = dice
     if pool.targets:
-        stages: list[tuple[Target, Sequence[int], int]] = []
-        for target in pool.targets:
-            dice = throw(pool.faces, thrown.value, source) if stages else dice
-            thrown.value = sum(map(target.met, dice))
-            stages.append((target, dice, thrown.value))
-        thrown.stages = stages
+        thrown.stages = _stages(pool, dice, source)
+        thrown.value = thrown.stages[-1].passed
     else:
         thrown.value = sum(dice)
     result.thrown.append(thrown)
     return thrown.value
+
+
+def _reroll(pool: Pool, dice: list[int], again: Sequence[int], source: Source) -> tuple[list[int], list[int]]:
+    """All the dice after those that show a face in `again` are rerolled, and the new faces alone."""
+    left = [face for face in dice if face not in again]
+    rerolls = throw(pool.faces, len(dice) - len(left), source)
+    return left + rerolls, rerolls
+
+
+def _stages(pool: Pool, dice: list[int], source: Source) -> list[Stage]:
+    stages = [Stage(pool.targets[0], dice, sum(map(pool.targets[0].met, dice)))]
+    for target in pool.targets[1:]:
+        first = throw(pool.faces, stages[-1].passed, source)
+        dice, rerolls = _reroll(pool, first, target.rerolls, source)
+        stages.append(Stage(target, dice, sum(map(target.met, dice)), first, rerolls))
+    return stages
 
 
 def _shot(shot: Shot, source: Source, result: Result) -> int:

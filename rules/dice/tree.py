@@ -24,6 +24,7 @@ OPERATORS: dict[str, Callable[[int, int], int]] = {
 class Target:
     sign: str  # ≥, ≤ or =
     number: int
+    rerolls: tuple[int, ...] = ()  # for a later throw of a chain; the pool has the first throw's
 
     def met(self, value: int) -> bool:
         if self.sign == "≥":

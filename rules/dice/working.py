@@ -83,8 +83,11 @@ def _pool(thrown: Thrown, *, alone: bool) -> list[str]:
     if thrown.dropped:
         said += [_faces("Dropped", thrown.dropped), _faces("Kept", thrown.final)]
     if pool.targets:
-        for target, dice, passed in thrown.stages:
-            said.append(f"{_faces(f'For {target.text}', dice, target)} → {passed} of {len(dice)}")
+        for stage in thrown.stages:
+            if stage.rerolls:
+                said += [_faces("Rolled", stage.first), _faces("Rerolled into", stage.rerolls)]
+            faces = _faces(f"For {stage.target.text}", stage.dice, stage.target)
+            said.append(f"{faces} → {stage.passed} of {len(stage.dice)}")
         return said
     final = thrown.final
     if not alone and len(final) > 1:

@@ -126,8 +126,7 @@ def test_successes_are_bold_and_long_rolls_show_counts_per_face():
         ("10d6 4+ +2", "4+ →+2", "brackets"),
         ("10d6>=4+2", ">=4→+2", "brackets"),
         ("4d6 kh", "4d6 →kh", "4d6kh3"),
-        ("4d6 drop lowest", "→drop", "4d6d1"),
-        ("10d6 3+ r1", "→r1", "10d6r1 3+"),
+        ("4d6 drop 1", "→drop", "4d6d1"),
         ("2d6 charge 7+", "charge →7+", "#"),
         ("2d6 then d3", "then →d3", "#"),
         ("2d6charge", "2d6→charge", "#"),
@@ -201,6 +200,7 @@ def test_no_face_is_favoured(sides):
 
 PIECES = [*"0126dDx+-*/()!<>=#;% ", " ", "d6", "2d6", "d66", "999", "kh", "r1", " 4+", " t", " red", " vs 2 green"]
 PIECES += [" with focus", " and lock", "−", "İ", "٣", "\n", "\x02", "é"]
+PIECES += [" hit on 3", " to wound", " reroll ", "failed", "1s", " explode", " e6", ",", " drop lowest", "-1"]
 
 
 @settings(max_examples=600)
