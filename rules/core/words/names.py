@@ -1,6 +1,7 @@
 """Matching the names that people type."""
 
 import hashlib
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -11,10 +12,30 @@ from rules.core.words.text import clean, listing, shorten
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 
 
+_NOT_A_LETTER = re.compile(r"[\W_]")
+# Marks that people leave out when they type, by the start of their Unicode names: accents, vowel points and styles.
+_OPTIONAL_MARKS = ("COMBINING", "HEBREW", "ARABIC", "SYRIAC", "VARIATION")
+_KANA_VOICING = "\u3099\u309a"
+# These are letters in their own right. Ё is not among them, since it is usually typed as Е.
+_CYRILLIC_LETTERS = {unicodedata.normalize("NFD", letter) for letter in "йїўѓќӂӑӓӗӝӟӣӥӧӯӱӳӵӹ"}
+
+
 def fold(name: str) -> str:
     """The name without case, accents, spaces or punctuation. A name of nothing but symbols stays as it is."""
     letters = unicodedata.normalize("NFKD", name.casefold()).translate(_STROKED)
-    return "".join(filter(str.isalnum, letters)) or name.strip()
+    if not any(map(str.isalnum, letters)):
+        return name.strip()
+    return _NOT_A_LETTER.sub(lambda found: found[0] if _is_spelling(letters, found.start()) else "", letters)
+
+
+def _is_spelling(letters: str, at: int) -> bool:
+    """Whether a character is a mark that makes a different word, as a vowel sign does in Devanagari or Thai."""
+    mark = letters[at]
+    if not unicodedata.category(mark).startswith("M"):
+        return False
+    if mark in _KANA_VOICING or letters[at - 1 : at + 1] in _CYRILLIC_LETTERS:
+        return True
+    return not unicodedata.name(mark, "").startswith(_OPTIONAL_MARKS)
 
 
 def handle(name: str) -> int:
