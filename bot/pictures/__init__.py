@@ -6,6 +6,7 @@ import importlib
 import io
 from typing import TYPE_CHECKING
 
+from bot.pictures import marks
 from rules.core.notice import Picture
 from rules.views.film import Film
 
@@ -22,7 +23,19 @@ def filename(picture: Picture) -> str:
 
 
 def draw(picture: Picture) -> bytes:
-    return _gif(Film.model_validate_json(picture.data)) if picture.kind == FILM else _png(picture.kind, picture.data)
+    frames = _frames(picture)
+    given = marks.give(frames)
+    frames = [marks.marked(frame, given) for frame in frames]
+    return _gif(frames) if picture.kind == FILM else _png(picture.kind, frames[0].data)
+
+
+def key_lines(picture: Picture) -> list[str]:
+    """Plain text for the message that carries the picture: the name behind each mark in it. Usually there is none."""
+    return [f"{mark} {name}" for name, mark in marks.give(_frames(picture)).items()]
+
+
+def _frames(picture: Picture) -> list[Picture]:
+    return Film.model_validate_json(picture.data).frames if picture.kind == FILM else [picture]
 
 
 def _image(kind: str, data: str) -> Image:
@@ -41,14 +54,14 @@ def _png(kind: str, data: str) -> bytes:
     return out.getvalue()
 
 
-def _gif(film: Film) -> bytes:
+def _gif(frames: list[Picture]) -> bytes:
     from PIL import ImageOps
 
-    last = _image(film.frames[-1].kind, film.frames[-1].data)
+    last = _image(frames[-1].kind, frames[-1].data)
     size = (FILM_WIDTH, FILM_WIDTH * last.height // last.width)
     # Pillow would resize a palette image by nearest neighbour.
-    frames = (_image(frame.kind, frame.data).convert("RGB") for frame in film.frames)
-    images = (ImageOps.pad(frame, size, centering=(0.5, 0)) for frame in frames)
+    drawn = (_image(frame.kind, frame.data).convert("RGB") for frame in frames)
+    images = (ImageOps.pad(image, size, centering=(0.5, 0)) for image in drawn)
     first, *rest = (image.quantize(method=_FAST_OCTREE) for image in images)
     out = io.BytesIO()
     first.save(

@@ -20,21 +20,27 @@ def font(size: int, bold: bool = True) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(_FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"), size)
 
 
-def _shape(character: str) -> bytes:
-    image = Image.new("L", (24, 24))
-    ImageDraw.Draw(image).text((2, 2), character, font=font(16), fill=255)
+def _shape(character: str, face: ImageFont.FreeTypeFont) -> bytes:
+    image = Image.new("L", (32, 24))
+    ImageDraw.Draw(image).text((12, 2), character, font=face, fill=255)
     return image.tobytes()
 
 
-def _has_glyph(character: str) -> bool:
-    return character.isascii() or _shape(character) != _shape("\uffff")
+def missing(text: str) -> set[str]:
+    """The characters that the font would draw as a box."""
+    unsure = {character for character in text if not character.isascii()}
+    if not unsure:
+        return set()
+    # The basic layout draws a lone vowel sign as it is. The full one adds a dotted circle, which would hide its box.
+    face = font(16).font_variant(layout_engine=ImageFont.Layout.BASIC)
+    box = _shape("\uffff", face)
+    return {character for character in unsure if _shape(character, face) == box}
 
 
 def drawable(text: str) -> str:
     """The text without the characters that the font lacks. The message beside the picture has it whole."""
-    if not text:
-        return ""
-    return " ".join("".join(filter(_has_glyph, text)).split()) or "?"
+    lacking = missing(text)
+    return " ".join("".join(character for character in text if character not in lacking).split())
 
 
 def _mask(text: str, size: int, width: int, bold: bool) -> Image.Image:
