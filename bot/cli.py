@@ -9,9 +9,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 import click
+
+if TYPE_CHECKING:
+    from bot.config import Config
 
 
 @click.group()
@@ -136,25 +139,80 @@ def odds(expression: tuple[str, ...], chart: BinaryIO | None) -> None:
         chart.write(pictures.draw(chances.picture(every)))
 
 
-@main.command()
-@click.argument("target", type=click.Path(dir_okay=False, path_type=Path), required=False)
-@click.option("--config", "path", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="As for run.")
-def backup(target: Path | None, path: Path | None) -> None:
-    """Copy the database to TARGET, even while the bot runs. By default, a dated file beside it."""
+_config_option = click.option(
+    "--config", "path", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="As for run."
+)
+_EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@contextmanager
+def _settings(path: Path | None) -> Iterator["Config"]:
+    """For a command that works on the database. Its failures become one message."""
     from bot import config
-    from rules.storage.database import back_up
+    from rules.storage.files import Unreadable, Unusable
 
     try:
-        source = config.load(path or config.default_path()).database
+        yield config.load(path or config.default_path())
+    except (config.BadConfig, OSError, sqlite3.Error, Unusable, Unreadable) as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _existing(database: Path) -> Path:
+    if not database.exists():
+        raise click.ClickException(f"There is no database at {database}.")
+    return database
+
+
+@main.command()
+@click.argument("target", type=click.Path(dir_okay=False, path_type=Path), required=False)
+@_config_option
+def backup(target: Path | None, path: Path | None) -> None:
+    """Copy the database to TARGET, even while the bot runs. By default, a dated file beside it."""
+    from rules.storage.copying import back_up
+
+    with _settings(path) as settings:
+        source = _existing(settings.database)
         target = target or source.with_name(f"{source.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}.db")
-        if not source.exists():
-            raise click.ClickException(f"There is no database at {source}.")
         if target.exists():
             raise click.ClickException(f"{target} already exists. Name a new file.")
-        back_up(source, target)
-    except (config.BadConfig, OSError, sqlite3.Error) as error:
-        raise click.ClickException(str(error)) from None
+        losses = back_up(source, target)
     click.echo(f"Saved {target}")
+    if losses:
+        click.echo("\n".join(["The database is damaged, so the copy leaves out:", *losses]), err=True)
+
+
+@main.command()
+@click.argument("file", type=_EXISTING, required=False)
+@_config_option
+def check(file: Path | None, path: Path | None) -> None:
+    """Name whatever is damaged in the database, or in the backup FILE. The bot can keep running."""
+    from rules.storage.check import check as faults_in
+
+    with _settings(path) as settings:
+        file = file or _existing(settings.database)
+        faults = faults_in(file)
+    if faults:
+        raise click.ClickException("\n".join([f"{file} is damaged:", *faults]))
+    click.echo(f"Nothing in {file} is damaged.")
+
+
+@main.command()
+@click.argument("file", type=_EXISTING, required=False)
+@_config_option
+@click.option("--damaged", is_flag=True, help="Use the backup even if part of it is damaged.")
+def restore(file: Path | None, path: Path | None, damaged: bool) -> None:
+    """Put the backup FILE in the database's place, keeping what it replaces. Stop the bot first."""
+    from rules.storage import backups
+
+    with _settings(path) as settings:
+        if file is None:
+            daily = backups.Backups(settings.database, chosen_folder=settings.backup_folder)
+            made = [str(each) for each in daily.made()] or [f"none, in {daily.folder}"]
+            raise click.ClickException("\n".join(["Name the backup to restore. The daily ones are:", *made]))
+        replaced = backups.restore(file, settings.database, datetime.now(UTC), damaged=damaged)
+    click.echo(f"Restored {file}. When the bot starts, it tells each campaign's channel.")
+    if replaced:
+        click.echo(f"The database that it replaced is {replaced}. Delete that once you are sure.")
 
 
 @main.command()

@@ -1,7 +1,7 @@
 """The bot itself. Tests, the demo and `adjutant run` all build it with `create_bot`."""
 
 import asyncio
-import gc
+import contextvars
 import hashlib
 import inspect
 import json
@@ -9,7 +9,6 @@ import logging
 import re
 import sqlite3
 from collections.abc import Callable, Coroutine
-from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +17,22 @@ from discord.ext import commands
 
 from bot import cogs
 from bot.delivery import Delivery
+from bot.expiry import DiscordClock
 from bot.limits import Throttle
+from bot.presence import Presence
+from bot.repair import Repair
 from bot.scheduler import Scheduler
-from bot.ui import inputs, replies
+from bot.ui import inputs, messages, replies
 from bot.ui.markup import Markup
-from rules.campaigns import privacy
+from rules.campaigns import buttons, restoring, status
+from rules.campaigns.callers import check_in_time
+from rules.campaigns.outages import Outages
 from rules.campaigns.service import NO_CAMPAIGN, Campaigns, here
 from rules.core.model import Refused
 from rules.core.words.text import count
+from rules.storage.backups import Backups
 from rules.storage.campaign import Campaign
-from rules.storage.store import Unreadable
+from rules.storage.files import Unreadable, Unusable
 
 log = logging.getLogger(__name__)
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
@@ -46,10 +51,16 @@ class Adjutant(commands.AutoShardedBot):
             max_messages=None,
         )
         self.campaigns = Campaigns(database)
+        self.backups = Backups(database)
+        self.outages = Outages(self.campaigns)
+        self.presence = Presence(self, self.outages)
+        self.lost_cards = restoring.LostCards(self.campaigns)
+        self.discord_clock = DiscordClock()
         self.delivery = Delivery(self)
         self.scheduler = Scheduler(self)
         # By the first part of a button's or form's id. Each takes the interaction, then the other parts.
         self.handlers: dict[str, Handler] = {}
+        self.repair = Repair(self)
         self.always_sync = False
         self.throttle = Throttle()
         self.links: dict[str, str] = {}
@@ -57,43 +68,59 @@ class Adjutant(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.campaigns.db.open()
+        try:
+            await self.presence.load()
+            await restoring.renew_secrets(self.campaigns, discord.utils.utcnow())
+            await self.lost_cards.load()
+        except (sqlite3.OperationalError, Unreadable) as error:
+            raise Unusable(f"Cannot use the database {self.campaigns.db.path}: {error}") from None
+        async with self.campaigns.db.lock:
+            await self.campaigns.scrub(starting=True)
         await cogs.add_all(self)
         await self._sync_commands()
-        _calm_collector()
 
     async def on_ready(self) -> None:
-        await self.delivery.resume()
-        await self.start_clock()
-        log.info("Ready, in %s", count(len(self.guilds), "server"))
+        await self.scheduler.servers_changed()
+        log.info("Ready, in %s", count(len(self.presence.servers()), "server"))
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.presence.disconnected(shard)
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        self.presence.resumed(shard)
+        await self.scheduler.run()
+
+    async def on_shard_ready(self, shard: int) -> None:
+        self.presence.identified(shard)
+        await self.scheduler.servers_changed()
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.start_clock()
+        self.presence.joined(guild)
+        await self.scheduler.servers_changed()
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self.presence.joined(guild)
+        await self.scheduler.servers_changed()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.start_clock()
+        await self.scheduler.servers_changed()
 
-    async def start_clock(self) -> None:
-        """Note which servers the bot is in before anything is purged. One that is only down stays in the list."""
-        if self.is_ready():
-            await privacy.note_servers(self.campaigns, [guild.id for guild in self.guilds], discord.utils.utcnow())
-            await self.scheduler.run()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        await self.scheduler.servers_changed()
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands to look for. The dice cog has its own listener."""
 
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        # The command tree has the other interactions already, and a listener would cost each of them a task.
-        if event != "interaction" or args[0].type in _PRESSES:
-            super().dispatch(event, *args, **kwargs)
-
     async def on_interaction(self, interaction: replies.Interaction) -> None:
-        await self._route(interaction)
-        await self.delivery.warn_gm(interaction)
+        if interaction.type in _PRESSES:
+            await self._route(interaction)
+            await self.delivery.warn_gm(interaction)
 
     async def on_app_command_completion(self, interaction: replies.Interaction, command: object) -> None:
         await self.delivery.warn_gm(interaction)
 
     async def close(self) -> None:
+        self.presence.leave()
         self.scheduler.stop()
         if self._tasks:
             # A post that is cut off here is sent after the restart.
@@ -107,7 +134,10 @@ class Adjutant(commands.AutoShardedBot):
             await self.campaigns.db.close()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
+        context = contextvars.copy_context()
+        # It outlives the interaction that may have set it off.
+        context.run(check_in_time.set, None)
+        task = asyncio.create_task(work, context=context)
         self._tasks.add(task)
         task.add_done_callback(self._finished)
 
@@ -118,7 +148,28 @@ class Adjutant(commands.AutoShardedBot):
 
     async def campaign_pressed(self, interaction: replies.Interaction, id_: int) -> Campaign:
         """The campaign that a button names."""
+        await self.check_card(interaction)
         return here(await self.campaigns.get(id_), inputs.caller(interaction))
+
+    async def check_card(self, interaction: replies.Interaction) -> None:
+        """After a restore, a card that the backup does not know of may name things whose ids are in use again."""
+        message = interaction.message
+        if message is not None and self.lost_cards.predates_restore(message.id):
+            campaign = await self.campaign_here(interaction)
+            if not any(post.message == message.id for post in campaign.posts):
+                raise buttons.Stale(campaign)
+
+    def check_member_here(self, interaction: replies.Interaction) -> None:
+        """A server can have the commands without the bot's user, which alone can post when nobody has asked."""
+        if not self.presence.is_in(inputs.caller(interaction).guild):
+            assert self.application_id is not None
+            raise replies.NotInvited(discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS))
+
+    async def greet(self, interaction: replies.Interaction) -> None:
+        """Before every command and press, so that none meets a timer that ran on through an outage."""
+        self.lost_cards.note(interaction.id)
+        await self.presence.heard_from(interaction.guild_id)
+        await self.scheduler.restart_clocks(interaction.guild_id)
 
     def markup(self, campaign: Campaign | None = None) -> Markup:
         return Markup(campaign.members if campaign else {}, self.links)
@@ -141,13 +192,19 @@ class Adjutant(commands.AutoShardedBot):
         if name not in self.handlers:
             raise Refused(replies.STRANGE)
         handler = self.handlers[name]
-        await handler(interaction, *_arguments(handler, parts))
+        try:
+            await handler(interaction, *_arguments(handler, parts))
+        except buttons.Stale as stale:
+            notice = status.status(stale.campaign, interaction.user.id)
+            notice.card.lines.insert(0, str(stale))
+            pages = messages.of_notice(notice, stale.campaign.id, self.markup(stale.campaign), public=False)
+            await replies.send(interaction, pages, private=True)
 
     async def _sync_commands(self) -> None:
         """Only when they have changed, since Discord rations this."""
         definitions = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
         digest, key = hashlib.sha256(definitions.encode()).hexdigest(), f"commands:{self.application_id}"
-        known = json.loads(await self.campaigns.recall(key) or "{}")
+        known = json.loads(await self.campaigns.db.recall(key) or "{}")
         if self.always_sync or known.get("digest") != digest:
             known = {"digest": digest, "ids": {command.name: command.id for command in await self.tree.sync()}}
             await self.campaigns.remember(key, json.dumps(known))
@@ -158,18 +215,9 @@ class Adjutant(commands.AutoShardedBot):
                 self.links[f"/{name}"] = f"</{name}:{id_}>"
 
 
-@cache
-def _calm_collector() -> None:
-    """Once for each process."""
-    # What start-up loads lives for ever, and a full collection that walks it stalls the loop.
-    gc.freeze()
-    # Each move makes a state's worth of objects and frees as many, which at the default sets off a collection.
-    gc.set_threshold(10_000)
-
-
 def _arguments(handler: Handler, parts: list[str]) -> list[object]:
     """The parts of an id as the handler's annotations want them. An id that does not fit is not one of ours."""
-    wanted = _parameters(handler)
+    wanted = list(inspect.signature(handler).parameters.values())[1:]
     rest = wanted and wanted[-1].kind is inspect.Parameter.VAR_POSITIONAL
     if len(parts) < len(wanted) - bool(rest) or (len(parts) > len(wanted) and not rest):
         raise Refused(replies.STRANGE)
@@ -180,11 +228,6 @@ def _arguments(handler: Handler, parts: list[str]) -> list[object]:
                 raise Refused(replies.STRANGE)
             arguments[index] = int(part) if part else None
     return arguments
-
-
-@lru_cache(maxsize=64)
-def _parameters(handler: Handler) -> list[inspect.Parameter]:
-    return list(inspect.signature(handler).parameters.values())[1:]
 
 
 def create_bot(database: Path) -> Adjutant:

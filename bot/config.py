@@ -6,10 +6,11 @@ import tomllib
 from pathlib import Path
 
 import platformdirs
-from pydantic import Field, HttpUrl, SecretStr, ValidationError
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from rules.core.model import first_fault
+from rules.storage.backups import DAYS_KEPT
 
 
 class BadConfig(Exception):
@@ -21,9 +22,18 @@ class Config(BaseSettings):
 
     token: SecretStr = Field(default=SecretStr(""), validation_alias="DISCORD_TOKEN")
     database: Path = Field(default_factory=lambda: platformdirs.user_data_path("adjutant") / "adjutant.db")
+    backups: int = Field(default=DAYS_KEPT, ge=0, le=3650)
+    backup_folder: Path | None = None
     api_url: HttpUrl | None = None
     commands_per_minute: int = Field(default=300, ge=1)
     campaigns_per_server: int = Field(default=500, ge=1)
+
+    @field_validator("backups", mode="before")
+    @classmethod
+    def _on_or_off(cls, value: object) -> object:
+        """`true` would otherwise be read as one day."""
+        words = {"true": DAYS_KEPT, "on": DAYS_KEPT, "false": 0, "off": 0}
+        return words.get(str(value).lower(), value)
 
     @classmethod
     def settings_customise_sources(
@@ -52,8 +62,9 @@ def load(path: Path) -> Config:
         raise BadConfig(f"{path} has no setting {min(unknown)!r}. The settings are {', '.join(Config.model_fields)}.")
     if "token" in values:
         values["DISCORD_TOKEN"] = values.pop("token")
-    if isinstance(values.get("database"), str):
-        values["database"] = path.parent / Path(values["database"]).expanduser()
+    for name in ("database", "backup_folder"):
+        if isinstance(values.get(name), str):
+            values[name] = path.parent / Path(values[name]).expanduser()
     try:
         return Config(**values)
     except ValidationError as error:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import aiohttp
 import discord
 
+from bot.expiry import ALREADY_ACKNOWLEDGED
 from bot.ui import controls, messages, replies
 from bot.ui.markup import escape
 from rules.campaigns import chronicle, reminders
@@ -17,6 +18,7 @@ from rules.campaigns.callers import Played
 from rules.core.notice import Ask, Card, Notice
 from rules.core.words.text import command
 from rules.storage.campaign import Campaign, Post
+from rules.storage.files import Unreadable
 from rules.storage.outbox import live_asks
 
 if TYPE_CHECKING:
@@ -24,7 +26,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
-ALREADY_ACKNOWLEDGED = 40060
+# An archived or locked thread. Discord gives these with more than one status.
+_THREAD_CLOSED = (50083, 160005)
 _BLOCKED = "Discord would not take an announcement"
 FIRST_RETRY, LONGEST_RETRY = 10, 600
 
@@ -45,8 +48,13 @@ class Delivery:
             try:
                 if campaign := await self._bot.campaigns.get(id_):
                     self.wake(campaign)
-            except Exception:
-                log.exception("Could not load campaign %s", id_)
+            except Unreadable as error:
+                log.warning("The posts of a damaged campaign wait (%s). Run adjutant check", error)
+
+    def holds_up(self, id_: int) -> bool:
+        """Whether the campaign has news that its channel would not take. Nobody can be expected to answer that."""
+        posts = self._parked[id_].posts if id_ in self._parked else []
+        return any(post.message is None and not post.notice.reminder for post in posts)
 
     def stop(self) -> None:
         for _, timer in self._retries.values():
@@ -132,6 +140,7 @@ class Delivery:
         return pages
 
     async def _drain(self, campaign: Campaign) -> None:
+        was_held_up = self.holds_up(campaign.id)
         try:
             while (post := _unsent(campaign)) and await self._send(campaign, post):
                 pass
@@ -140,6 +149,10 @@ class Delivery:
         if campaign.id not in self._parked:
             await self._tidy(campaign)
         try:
+            if self.holds_up(campaign.id):
+                await self._bot.outages.stop_one(campaign.id, discord.utils.utcnow())
+            elif was_held_up:
+                await self._bot.scheduler.restart_clocks(campaign.guild)
             await self._outbox.save()
         except sqlite3.OperationalError as error:
             log.warning("Sent posts will be marked at the next commit: %s", error)
@@ -157,9 +170,14 @@ class Delivery:
             pages = await self.chronicle(campaign) if post.notice.chronicle else self._messages(campaign, post, asks)
             for page, message in enumerate(pages):
                 sent = await channel.send(nonce=f"{post.nonce}{page}", **await message.parts())
+                self._bot.lost_cards.note(sent.id)
+        except Unreadable as error:
+            log.warning("Left out a chronicle, as its history is damaged (%s). Run adjutant check", error)
+            self._outbox.forget(campaign, post)
+            return True
         except UNREACHABLE as error:
             status = getattr(error, "status", 500)
-            if status in (403, 404):
+            if status in (403, 404) or getattr(error, "code", 0) in _THREAD_CLOSED:
                 # Retrying these gets a bot banned, so they wait for the campaign's next move.
                 log.warning("Parked the posts of campaign %s: %s", campaign.id, error)
                 if campaign.id not in self._parked:

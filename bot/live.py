@@ -5,6 +5,7 @@ import contextlib
 import re
 import signal
 from collections.abc import Callable
+from datetime import timedelta
 
 import aiohttp
 import click
@@ -13,7 +14,7 @@ import yarl
 
 from bot.client import PERMISSIONS, Adjutant, create_bot
 from bot.config import Config
-from rules.storage.database import Unusable, sole_user
+from rules.storage.files import Unusable, sole_user
 
 WRONG_TOKEN = "Discord rejected the token. Reset it on the Bot page of the Developer Portal, and give me the new one."
 
@@ -25,7 +26,11 @@ async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[]
         discord.http.Route.BASE = str(config.api_url).rstrip("/")
     bot = create_bot(config.database)
     bot.always_sync = sync
-    bot.throttle.per_minute, bot.campaigns.per_server = config.commands_per_minute, config.campaigns_per_server
+    bot.throttle.per_minute = config.commands_per_minute
+    bot.campaigns.per_server = config.campaigns_per_server
+    bot.backups.days = config.backups
+    bot.backups.chosen_folder = config.backup_folder
+    bot.presence.beat = timedelta(minutes=1)
     held = contextlib.ExitStack()
     try:
         async with bot:

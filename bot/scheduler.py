@@ -1,24 +1,26 @@
-"""One timer, set for the earliest moment at which any campaign's clock matters."""
+"""One timer, for all that the bot does unasked: deadlines, making up for outages, erasure and backups."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
-from datetime import datetime, timedelta
+import sqlite3
+from collections.abc import Awaitable, Callable
+from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING
 
 import discord
 
 from rules.campaigns import privacy
+from rules.campaigns.callers import Played
 from rules.storage.campaign import Campaign
+from rules.storage.files import Unreadable
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
 
 log = logging.getLogger(__name__)
-# The loop's clock stops while a computer sleeps, so a long wait is checked against the real one now and then.
-LONGEST_WAIT = timedelta(hours=1)
-RETRY = timedelta(minutes=5)
+RETRY = timedelta(minutes=1)
 
 
 class Scheduler:
@@ -26,43 +28,128 @@ class Scheduler:
         self._bot = bot
         self._timer: asyncio.TimerHandle | None = None
         self._wake: datetime | None = None
+        self._running = asyncio.Lock()
+        self._stopped = False
+        self._servers_changed = True
+        self._posts_resumed = False
+        self._backed_up: date | None = None
+        self._damaged: set[int] = set()
 
     def watch(self, campaign: Campaign) -> None:
+        self._damaged.discard(campaign.id)
         self._wake_by(campaign.position.wake)
 
+    def retry(self) -> None:
+        self._wake_by(discord.utils.utcnow() + RETRY)
+
     def stop(self) -> None:
+        self._stopped = True
         if self._timer:
             self._timer.cancel()
-        self._timer = self._wake = None
+
+    async def servers_changed(self) -> None:
+        self._servers_changed = True
+        await self.run()
 
     async def run(self) -> None:
-        """Tick every campaign that is due. One that fails is tried again later, and stops no other."""
-        now, campaigns = discord.utils.utcnow(), self._bot.campaigns
+        """Do whatever is due. What fails is tried again later. Without a connection, it all waits for one."""
+        async with self._running:
+            if self._stopped or not self._bot.presence.connected:
+                return
+            now = discord.utils.utcnow()
+            self._wake_by(now + self._bot.presence.beat)
+            try:
+                await self._keep_time(now)
+                await self._tidy_up(now)
+            except (sqlite3.OperationalError, Unreadable) as error:
+                log.warning("Will look at the calendar again in a minute: %s", error)
+                self.retry()
+            except Exception:
+                log.exception("Could not read the calendar")
+                self.retry()
+            if self._bot.backups.days and self._backed_up != now.date():
+                self._backed_up = now.date()
+                self._bot.spawn(self._back_up(now))
+
+    async def restart_clocks(self, guild: int | None) -> None:
+        """Before a command, which shows that its server is within reach."""
+        for id_, its_guild in list(self._bot.outages.stopped.items()):
+            if its_guild == guild and not self._bot.delivery.holds_up(id_):
+                await self._advance(self._bot.outages.restart, id_)
+
+    async def _keep_time(self, now: datetime) -> None:
+        bot = self._bot
+        await bot.presence.catch_up()
+        if not self._posts_resumed:
+            await bot.delivery.resume()
+            self._posts_resumed = True
+        if self._servers_changed:
+            self._servers_changed = False
+            try:
+                await bot.outages.stop_servers(bot.presence.available(), now)
+                await privacy.note_servers(bot.campaigns, bot.presence.servers(), now)
+            except Exception:
+                self._servers_changed = True
+                raise
+        if bot.outages.stopped:
+            available = bot.presence.available()
+            for id_, guild in list(bot.outages.stopped.items()):
+                if guild in available and not bot.delivery.holds_up(id_):
+                    await self._advance(bot.outages.restart, id_)
+        for id_ in await bot.campaigns.due(now):
+            await self._advance(bot.campaigns.tick, id_)
+        self._wake_by(await bot.campaigns.next_wake(after=now))
+
+    async def _tidy_up(self, now: datetime) -> None:
+        campaigns = self._bot.campaigns
+        self._wake_by(await privacy.purge(campaigns, now))
+        self._bot.presence.note()
+        async with campaigns.db.lock:
+            await campaigns.db.flush()
+            if not campaigns.scrubbed:
+                await campaigns.scrub()
+        if not campaigns.scrubbed:
+            self.retry()
+
+    async def _advance(self, step: Callable[[int, datetime], Awaitable[Played | None]], id_: int) -> None:
+        """One campaign's fault stops no other's clock."""
+        if id_ in self._damaged:
+            return
         try:
-            for id_ in await campaigns.due(now):
-                try:
-                    if played := await campaigns.tick(id_, now):
-                        self.watch(played.campaign)
-                        self._bot.delivery.wake(played.campaign)
-                except Exception:
-                    log.exception("Could not advance the clock of campaign %s", id_)
-                    self._wake_by(now + RETRY)
-            self._wake_by(await privacy.purge(campaigns, now))
-            self._wake_by(await campaigns.next_wake(after=now))
+            if played := await step(id_, discord.utils.utcnow()):
+                self.watch(played.campaign)
+                self._bot.delivery.wake(played.campaign)
+        except sqlite3.OperationalError:
+            raise
+        except Unreadable as error:
+            log.warning("Campaign %s is damaged, so its clock waits (%s). Run adjutant check", id_, error)
+            self._damaged.add(id_)
         except Exception:
-            log.exception("Could not read the calendar")
-            self._wake_by(now + RETRY)
+            log.exception("Could not advance the clock of campaign %s", id_)
+            self.retry()
+
+    async def _back_up(self, now: datetime) -> None:
+        try:
+            for loss in await asyncio.to_thread(self._bot.backups.make, now):
+                log.error("Today's backup leaves out what is damaged. %s", loss)
+        except (OSError, sqlite3.Error, Unreadable) as error:
+            log.error("Could not make today's backup, and will try again in an hour: %s", error)
+            asyncio.get_running_loop().call_later(3600, self._forget_backup)
+
+    def _forget_backup(self) -> None:
+        self._backed_up = None
 
     def _wake_by(self, at: datetime | None) -> None:
-        if at is not None and (self._wake is None or at < self._wake):
-            self.stop()
-            self._wake = at
-            wait = min(at - discord.utils.utcnow(), LONGEST_WAIT).total_seconds()
-            self._timer = asyncio.get_running_loop().call_later(max(wait, 0), self._ring, at)
+        if self._stopped or at is None or (self._wake is not None and self._wake <= at):
+            return
+        if self._timer:
+            self._timer.cancel()
+        # The loop's clock stops while a computer sleeps, so no wait is longer than a beat.
+        now = discord.utils.utcnow()
+        self._wake = min(at, now + self._bot.presence.beat)
+        self._timer = asyncio.get_running_loop().call_later(max((self._wake - now).total_seconds(), 0), self._ring)
 
-    def _ring(self, at: datetime) -> None:
-        self._timer = self._wake = None
-        if at > discord.utils.utcnow():
-            self._wake_by(at)
-        else:
-            self._bot.spawn(self.run())
+    def _ring(self) -> None:
+        self._timer = None
+        self._wake = None
+        self._bot.spawn(self.run())

@@ -16,7 +16,7 @@ from pathlib import Path
 from bot.demo.player import Player
 from bot.demo.server import simulate
 from rules.games.registry import RULESETS
-from rules.storage.database import back_up
+from rules.storage.copying import back_up
 from rules.storage.schema import FORMAT
 from scripts.keeping import choosing, coverage, games, recording, situations
 

@@ -16,6 +16,7 @@ from rules.core.model import Refused
 from rules.core.prompt import DICE
 from rules.core.upload import Upload
 from rules.games.registry import RULESETS
+from rules.storage.files import Unreadable
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
@@ -46,7 +47,7 @@ def autocomplete(suggest: Suggest, action: type[Action[Any]] | None = None) -> A
             for_ = None if suggest is seat_names else filled.get("for")
             seat = seat_for(campaign.state, campaign.key_of(user), for_)
             return inputs.narrow(suggest(campaign.view(user), seat, filled), typed)
-        except Refused:
+        except (Refused, Unreadable):
             return []
 
     # discord.py takes a function whose name has a dot in it for a method.

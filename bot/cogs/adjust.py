@@ -10,7 +10,6 @@ from bot.ui import inputs
 from bot.ui.inputs import Suggestions, Typed
 from bot.ui.replies import Interaction, answering
 from rules.core.action import options, seat_names
-from rules.core.engine import Position
 from rules.core.fact import Fact
 from rules.core.undo.adjust import Adjust
 from rules.core.words.names import find, fold
@@ -25,7 +24,6 @@ class Adjustments(commands.Cog):
 
     def __init__(self, bot: "Adjutant") -> None:
         self.bot = bot
-        self._listed: tuple[Position | None, int, list[Fact]] = (None, 0, [])
 
     @group.command(description=Adjust.summary())
     @app_commands.describe(**{name: option.help for name, option in options(Adjust).items()})
@@ -62,8 +60,5 @@ class Adjustments(commands.Cog):
         if campaign is None or not campaign.is_gm(interaction.user.id):
             return []
         seat = find(interaction.namespace.seat or "", campaign.state.seats)
-        # Each keystroke asks again, and a large campaign has thousands.
-        if self._listed[0] is not campaign.position or self._listed[1] != interaction.user.id:
-            facts = [fact for fact in campaign.rules.facts(campaign.view(interaction.user.id)) if fact.adjustable]
-            self._listed = (campaign.position, interaction.user.id, facts)
-        return [fact for fact in self._listed[2] if not seat or fact.seat in (None, seat)]
+        facts = campaign.rules.facts(campaign.view(interaction.user.id))
+        return [fact for fact in facts if fact.adjustable and (not seat or fact.seat in (None, seat))]

@@ -57,6 +57,7 @@ class Lifecycle(commands.Cog):
         timezone: str | None = None,
         file: discord.Attachment | None = None,
     ) -> None:
+        self.bot.check_member_here(interaction)
         values = await inputs.plain_values(interaction, {"name": name, "timezone": timezone, "file": file})
         played = await self.bot.campaigns.create(inputs.caller(interaction), ruleset, values)
         await self.bot.delivery.answer(interaction, played)
@@ -107,6 +108,7 @@ class Lifecycle(commands.Cog):
     @app_commands.describe(file="A file from /campaign export")
     @answering
     async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
+        self.bot.check_member_here(interaction)
         upload = (await inputs.plain_values(interaction, {"file": file}, archive.MOST_BYTES))["file"]
         played = await transfer.import_(self.bot.campaigns, inputs.caller(interaction), upload.data)
         await self.bot.delivery.answer(interaction, played)
@@ -142,7 +144,10 @@ class Lifecycle(commands.Cog):
         await perform(interaction, End, {})
 
     async def _delete(self, interaction: Interaction, id_: int) -> None:
-        campaign = await self.bot.campaigns.delete(inputs.caller(interaction), id_)
+        await self.bot.check_card(interaction)
+        campaign = await replies.patiently(interaction, self.bot.campaigns.delete(inputs.caller(interaction), id_))
+        if not self.bot.campaigns.scrubbed:
+            self.bot.scheduler.retry()
         card = Card(title=f"{campaign.state.name} has been deleted by its GM")
         await replies.send(interaction, messages.of_card(card, self.bot.markup()), private=False)
         for post in campaign.posts:

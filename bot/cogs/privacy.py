@@ -10,6 +10,7 @@ from bot.ui import controls, messages, replies
 from bot.ui.replies import Interaction, answering
 from rules.campaigns import privacy
 from rules.core.notice import Card
+from rules.core.words.text import count
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
@@ -41,5 +42,11 @@ class Privacy(commands.Cog):
         erasing = privacy.erase(self.bot.campaigns, interaction.user.id, discord.utils.utcnow())
         for played in await replies.patiently(interaction, erasing):
             self.bot.delivery.wake(played.campaign)
-        done = messages.of_card(Card(title="Your name and id have been erased"), self.bot.markup())
+        card = Card(title="Your name and id have been erased")
+        if not self.bot.campaigns.scrubbed:
+            card.lines.append("Another program is reading my database. The last traces go when it has finished.")
+            self.bot.scheduler.retry()
+        if self.bot.backups.days:
+            card.lines.append(f"My daily backups will have lost them in {count(self.bot.backups.days, 'day')}.")
+        done = messages.of_card(card, self.bot.markup())
         await replies.send(interaction, done, private=True, replace=True)

@@ -1,7 +1,5 @@
 """Answering prompts: their buttons and forms, and the commands that show them."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -63,45 +61,34 @@ class Prompts(commands.Cog):
         pages = messages.of_notice(notice, campaign.id, self.bot.markup(campaign), public=False)
         await replies.send(interaction, pages, private=True)
 
-    @asynccontextmanager
-    async def _pressed(self, interaction: Interaction, id_: int) -> AsyncIterator[Campaign]:
-        """The button's campaign. A button that turns out to be stale is answered with what is owed now."""
-        campaign = await self.bot.campaign_pressed(interaction, id_)
-        try:
-            yield campaign
-        except buttons.Stale as stale:
-            notice = status.status(campaign, interaction.user.id)
-            notice.card.lines.insert(0, str(stale))
-            await self._show(interaction, campaign, notice)
-
     async def _press(self, interaction: Interaction, id_: int, prompt: str, key: str, for_seat: int | None) -> None:
         press = buttons.Press(id_, prompt, inputs.chosen(interaction) or key, for_seat)
         caller = inputs.caller(interaction)
-        async with self._pressed(interaction, id_) as campaign:
-            try:
-                answer, for_ = buttons.resolve(campaign, caller.user, press)
-            except buttons.ForWhom as question:
-                await self._ask_for_whom(interaction, campaign, press, question)
-                return
-            if answer.action is UndoRequest.respond:
-                agreeing = undo.answer(self.bot.campaigns, campaign, caller, answer)
-                await self.bot.delivery.answer(interaction, await replies.patiently(interaction, agreeing))
-            elif answer.ask:
-                seat = for_ or campaign.seat_of(caller.user)
-                form = forms.form(answer, controls.press_id("form", press), campaign.view(caller.user), seat)
-                await interaction.response.send_modal(form)
-            else:
-                await self.bot.delivery.answer(interaction, await self.bot.campaigns.press(caller, press, {}))
+        campaign = await self.bot.campaign_pressed(interaction, id_)
+        try:
+            answer, for_ = buttons.resolve(campaign, caller.user, press)
+        except buttons.ForWhom as question:
+            await self._ask_for_whom(interaction, campaign, press, question)
+            return
+        if answer.action is UndoRequest.respond:
+            agreeing = undo.answer(self.bot.campaigns, campaign, caller, answer)
+            await self.bot.delivery.answer(interaction, await replies.patiently(interaction, agreeing))
+        elif answer.ask:
+            seat = for_ or campaign.seat_of(caller.user)
+            form = forms.form(answer, controls.press_id("form", press), campaign.view(caller.user), seat)
+            await interaction.response.send_modal(form)
+        else:
+            await self.bot.delivery.answer(interaction, await self.bot.campaigns.press(caller, press, {}))
 
     async def _submit(self, interaction: Interaction, id_: int, prompt: str, key: str, for_seat: int | None) -> None:
         press = buttons.Press(id_, prompt, key, for_seat)
         caller = inputs.caller(interaction)
-        async with self._pressed(interaction, id_) as campaign:
-            answer, _ = buttons.resolve(campaign, caller.user, press)
-            if not answer.ask:
-                raise Refused("That button has no form.")
-            values = await inputs.plain_values(interaction, forms.filled(interaction, answer))
-            await self.bot.delivery.answer(interaction, await self.bot.campaigns.press(caller, press, values))
+        campaign = await self.bot.campaign_pressed(interaction, id_)
+        answer, _ = buttons.resolve(campaign, caller.user, press)
+        if not answer.ask:
+            raise Refused("That button has no form.")
+        values = await inputs.plain_values(interaction, forms.filled(interaction, answer))
+        await self.bot.delivery.answer(interaction, await self.bot.campaigns.press(caller, press, values))
 
     async def _ask_for_whom(
         self, interaction: Interaction, campaign: Campaign, press: buttons.Press, question: buttons.ForWhom

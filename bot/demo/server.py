@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,14 @@ Member = simcord.MemberActor
 def controls(message: discord.Message) -> Iterator[Any]:
     for row in message.components:
         yield from getattr(row, "children", ())
+
+
+def _quiet_bot(database: Path) -> Adjutant:
+    """Nothing here outlives the session, and skipped weeks should pass at once."""
+    bot = create_bot(database)
+    bot.backups.days = 0
+    bot.presence.beat = timedelta(days=1)
+    return bot
 
 
 class Server:
@@ -44,19 +53,28 @@ class Server:
 
     async def restart(self, down_for: float = 0) -> None:
         """Stop the bot, let `down_for` seconds pass, and start a new one on the same database."""
+        await self.stop()
+        if down_for:
+            await self.skip(down_for)
+        await self.start()
+
+    async def stop(self, *, cleanly: bool = True) -> None:
         await self.env.settle(idle=0.0005)
+        if cleanly:
+            self.bot.presence.leave()
         self.bot.scheduler.stop()
         self.bot.delivery.stop()
         await self.bot.campaigns.db.close()
-        if down_for:
-            await self.skip(down_for)
-        self.bot = create_bot(self.database)
+
+    async def start(self, bot: Adjutant | None = None) -> None:
+        self.bot = bot or _quiet_bot(self.database)
         await self.env.restart_bot(self.bot)
 
 
 @asynccontextmanager
 async def simulate(database: Path) -> AsyncIterator[Server]:
-    bot, server = create_bot(database), None
+    bot = _quiet_bot(database)
+    server = None
     # Not simcord.run, which must be left in the task that entered it, as a test fixture is not.
     env = simcord.Env(bot, shard_count=1, settle_timeout=30)
     env.backend.bot_user.name = "Adjutant"
@@ -67,6 +85,6 @@ async def simulate(database: Path) -> AsyncIterator[Server]:
         yield server
     finally:
         await env.shutdown()
-        # simcord never closes the bot, and an open database would keep the process alive.
+        # simcord never closes the bot.
         await (server.bot if server else bot).campaigns.db.close()
     env.raise_errors()

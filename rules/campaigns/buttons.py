@@ -33,6 +33,7 @@ class Stale(Refused):
     """The button's prompt is no longer open. Whoever pressed it is shown what is."""
 
     def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
         if campaign.state.phase == "ended":
             super().__init__("That button is out of date: the campaign is over.")
         elif campaign.latest:

@@ -11,7 +11,8 @@ from rules.core import engine
 from rules.core.engine import Move
 from rules.core.seats.seating import Erase
 from rules.storage.campaign import NOBODY
-from rules.storage.store import Unreadable
+from rules.storage.files import Unreadable
+from rules.storage.scrubbing import MEMBER_ERASED
 
 KEPT_AFTER_REMOVAL = timedelta(days=30)
 _BLANK = "UPDATE members SET user = ?, name = ?, reminders = ?, away_until = ? WHERE campaign = ? AND user = ?"
@@ -23,19 +24,17 @@ async def erase(campaigns: Campaigns, user: int, now: datetime) -> list[Played]:
         ids = [id_ for (id_,) in await campaigns.db.rows("SELECT campaign FROM members WHERE user = ?", user)]
     done = []
     for id_ in ids:
-        try:
-            campaign = await campaigns.get(id_)
-        except Unreadable:
-            async with campaigns.db.lock:
-                await campaigns.db.commit([(_BLANK, (*astuple(NOBODY), id_, user))])
-            continue
         async with campaigns.db.lock:
-            if campaign and not campaign.deleted and (key := campaign.key_of(user)):
-                move = Move(Erase(), now, key)
-                outcome = engine.play(campaign.position, move, campaign.secret)
-                done.append(await campaigns.save(campaign, move, outcome, {key: NOBODY}))
+            try:
+                campaign = await campaigns.with_id(id_)
+                if campaign and (key := campaign.key_of(user)):
+                    move = Move(Erase(), now, key)
+                    outcome = engine.play(campaign.position, move, campaign.secret)
+                    done.append(await campaigns.save(campaign, move, outcome, {key: NOBODY}, MEMBER_ERASED))
+            except Unreadable:
+                await campaigns.commit([(_BLANK, (*astuple(NOBODY), id_, user)), MEMBER_ERASED])
     async with campaigns.db.lock:
-        await campaigns.db.scrub()
+        await campaigns.scrub()
     return done
 
 

@@ -24,7 +24,9 @@ def _hex(revealed: list[bytes]) -> str:
 
 
 async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tuple[bytes, Played]:
-    move, secret = Move(Export(), caller.now, campaign.key_of(caller.user)), secrets.token_bytes(32)
+    move = Move(Export(), caller.now, campaign.key_of(caller.user))
+    secret = secrets.token_bytes(32)
+    # Played once now, to refuse before the file is made.
     engine.play(campaign.position, move, secret)
     journal = await campaigns.journal(campaign)
     async with campaigns.db.lock:
@@ -50,7 +52,9 @@ def _checked(data: bytes) -> Archive:
 
 
 async def import_(campaigns: Campaigns, caller: Caller, data: bytes) -> Played:
-    found, secret = await asyncio.to_thread(_checked, data), secrets.token_bytes(32)
+    await campaigns.check_room(caller)
+    found = await asyncio.to_thread(_checked, data)
+    secret = secrets.token_bytes(32)
     move = Move(Import(), caller.now, found.members + 1)
     outcome = engine.play(found.position, move, secret)
     members = dict.fromkeys(range(1, found.members + 1), NOBODY) | {

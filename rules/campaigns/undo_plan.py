@@ -11,12 +11,13 @@ from rules.campaigns.history import Viewer
 from rules.campaigns.undo_preview import outcome, second_person, who
 from rules.core import engine
 from rules.core.battles.fighting import DRAW
-from rules.core.lifecycle import Create, Import
+from rules.core.lifecycle import Create, Import, Recover
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, GM, Audience, Card, only
 from rules.core.seats.gms import Deputy, HandOver, TakeOver
 from rules.core.seats.seating import Erase
 from rules.core.state import State
+from rules.core.time.outage import Outage
 from rules.core.undo import replay
 from rules.core.undo.adjust import Adjust
 from rules.core.undo.corrections import SecretOrder, Undo
@@ -27,7 +28,10 @@ from rules.storage.codec import FORMAT
 from rules.storage.journal import Journal, Snapshot
 
 MOST_REPLAYED = 3000
-_FOR_GOOD = (*replay.ASIDES, *(each.kind for each in (Create, Import, Erase, Deputy, HandOver, TakeOver)))
+_FOR_GOOD = (
+    *replay.ASIDES,
+    *(each.kind for each in (Create, Import, Erase, Deputy, HandOver, TakeOver, Outage, Recover)),
+)
 _ADJUST = f"The GM can put it right with {command('gm adjust')}."
 
 
@@ -220,8 +224,12 @@ def _start(journal: Journal, index: int) -> int:
 
 def _check_trust(journal: Journal, start: int, base: Snapshot | None) -> None:
     lines, rules = journal.lines[start : journal.length], journal.position.rules
+    if any(line.kind == Recover.kind for line in lines):
+        raise Refused(f"The saved game was damaged since then, so that can't be replayed. {_ADJUST}")
     if base is None:
-        raise Refused(f"That was played before the campaign was imported, so it can't be replayed. {_ADJUST}")
+        raise Refused(
+            f"That was played before the campaign was imported, or its saved game is damaged, so it can't be replayed. {_ADJUST}"
+        )
     if any(line.format != FORMAT for line in lines):
         raise Refused(f"That was played under an older version of Adjutant, so it can't be replayed. {_ADJUST}")
     if rules.era(journal.state(base)) != rules.era(journal.position.state):

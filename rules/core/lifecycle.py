@@ -126,6 +126,46 @@ class Import(Action[State]):
         ctx.tell(EVERYONE, Card(title=f"{state.name} has been imported", lines=[*lines, seal_line(ctx)]))
 
 
+class Restore(Action[State]):
+    """The database has been put back from a backup."""
+
+    kind = "restore"
+    slash = False
+    by = "anyone"
+    phases = ANY_PHASE
+    seals = True
+
+    def apply(self, state: State, ctx: Context) -> None:
+        # An export that was made after the backup may have given these away, along with the secret.
+        state.freed = []
+        lines = [
+            "Anything that was played after the backup is lost, and its cards no longer count.",
+            f"{command('history')} has what stands, and {command('status')} has what is next.",
+            "The dice have a new secret.",
+            seal_line(ctx),
+        ]
+        ctx.tell(EVERYONE, Card(title=f"{state.name} has been restored from a backup", lines=lines))
+
+
+class Recover(Action[State]):
+    """Made on the last state that can be read, when those after it are damaged."""
+
+    kind = "recover"
+    slash = False
+    by = "anyone"
+    phases = ANY_PHASE
+
+    entry: str
+
+    def apply(self, state: State, ctx: Context) -> None:
+        give_grace(state, ctx)
+        lines = [
+            "The saved game was damaged. What was played after that entry no longer counts, and can be entered again.",
+            f"Any deputies must be appointed again. {command('status')} has what is next.",
+        ]
+        ctx.tell(EVERYONE, Card(title=f"{state.name} has gone back to #{self.entry}", lines=lines))
+
+
 def finish(state: State, outcome: str, ctx: Context, winners: Sequence[str] = ()) -> None:
     """End the campaign, and post the final standings and map. The caller has announced why."""
     state.phase = "ended"
@@ -152,4 +192,4 @@ def lobby(rules: Ruleset[Any], state: State) -> Iterator[Prompt]:
     yield Prompt(START, "start when everyone has joined", answers, gm=True)
 
 
-ACTIONS = (Create, Start, End, Export, Import)
+ACTIONS = (Create, Start, End, Export, Import, Restore, Recover)

@@ -154,6 +154,7 @@ class State(Model):
     winners: list[str] = []
     seats: dict[str, Seat] = {}
     briefed: dict[int, str] = {}  # under fog of war, whose secrets each member could last read
+    erased: list[int] = []  # those of them who erased their id, and so could come back as anyone
     battles: dict[str, Battle] = {}
     decisions: list[Annotated[SerializeAsAny[Owed], BeforeValidator(_as_its_kind)]] = []
     timers: dict[str, Timer] = {}

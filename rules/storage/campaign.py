@@ -82,5 +82,6 @@ class Campaign:
         return view
 
     def prompts(self, user: int) -> list[Prompt]:
-        seat, gm = self.seat_of(user), self.is_gm(user)
+        seat = self.seat_of(user)
+        gm = self.is_gm(user)
         return [prompt for prompt in self.position.prompts if prompt.known_to(seat, gm)]

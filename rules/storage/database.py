@@ -1,63 +1,32 @@
-"""The SQLite connection: opening it safely, and transactions."""
+"""The SQLite connection, on a thread of its own: opening it safely, and transactions."""
 
 import asyncio
-import os
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import aiosqlite
-
-from rules.storage.schema import APPLICATION_ID, MIGRATIONS, TABLES, VERSION
+from rules.storage.codec import FORMAT
+from rules.storage.copying import back_up
+from rules.storage.files import Unreadable, Unusable, connect, noticing_damage, stored_format, table_version
+from rules.storage.schema import APPLICATION_ID, BACKUP_MARK, MIGRATIONS, REMEMBER, TABLES, VERSION
 
 Statement = tuple[str, Sequence[Any]]
-
-
-class Unusable(Exception):
-    """The database file can't be used. The text is one line for whoever runs the bot."""
-
-
-@contextmanager
-def sole_user(path: Path) -> Iterator[None]:
-    """Keep a second bot off the database. SQLite's lock on a file beside it ends with the process, on any system."""
-    real = path.resolve()
-    with ExitStack() as held:
-        try:
-            real.parent.mkdir(parents=True, exist_ok=True)
-            lock = held.enter_context(closing(sqlite3.connect(f"{real}-lock", timeout=0, isolation_level=None)))
-            lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
-        except (OSError, sqlite3.Error) as error:
-            busy = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
-            raise Unusable(
-                f"Cannot use the database {path}: {'another Adjutant is running on it' if busy else error}"
-            ) from None
-        yield
-
-
-def back_up(source: Path, target: Path) -> None:
-    """Copy the database as it stands at one moment, even while a bot is writing to it."""
-    draft = target.with_name(f"{target.name}.partial")
-    draft.unlink(missing_ok=True)
-    draft.touch(mode=0o600)
-    try:
-        with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=rw", uri=True)) as db:
-            db.execute("VACUUM INTO ?", (str(draft),))
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+T = TypeVar("T")
+# Seconds to wait for another program's lock. It is short, so that the refusal beats Discord's three seconds.
+PATIENCE = 1
 
 
 class Database:
-    """One connection. Hold `lock` around every use, or one campaign's commit would save another's half-done work."""
+    """One connection. Hold `lock` from reading a campaign to committing its move, so that no other comes between."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lock = asyncio.Lock()
-        self._connection: aiosqlite.Connection | None = None
+        self._thread = ThreadPoolExecutor(1, "database")
+        self._connection: sqlite3.Connection | None = None
         self._later: list[Statement] = []
 
     async def open(self) -> None:
@@ -66,61 +35,50 @@ class Database:
             if not self.path.exists():
                 # It holds dice secrets and secret orders.
                 self.path.touch(mode=0o600)
-            # The wait for another program's lock is short, so that its refusal beats Discord's three seconds.
-            self._connection = await aiosqlite.connect(self.path, isolation_level=None, timeout=1.5)
-            await self._prepare()
-        except (OSError, sqlite3.Error, Unusable) as error:
+            loop = asyncio.get_running_loop()
+            self._connection = await loop.run_in_executor(self._thread, connect, self.path, PATIENCE)
+            await self.run(lambda db: _prepare(db, self.path))
+        except (OSError, sqlite3.Error, Unusable, Unreadable) as error:
             await self.close()
             raise Unusable(f"Cannot use the database {self.path}: {error}") from None
 
-    async def _prepare(self) -> None:
-        ((application, version, tables),) = await self.rows(
-            "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
-        )
-        if tables and application != APPLICATION_ID:
-            raise Unusable("it belongs to another program")
-        if version > VERSION:
-            raise Unusable(f"it has format {version}, and this Adjutant reads up to {VERSION}. Upgrade Adjutant")
-        await self._db.executescript(
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
-        )
-        if not tables:
-            await self._db.executescript(
-                f"BEGIN; {TABLES} PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={VERSION}; COMMIT"
-            )
-        elif version < VERSION:
-            await asyncio.to_thread(back_up, self.path, self.path.with_name(f"{self.path.name}.format-{version}"))
-            scripts = ";".join(MIGRATIONS[older] for older in range(version, VERSION))
-            await self._db.executescript(f"BEGIN; {scripts}; PRAGMA user_version={VERSION}; COMMIT")
-
-    @property
-    def _db(self) -> aiosqlite.Connection:
-        if self._connection is None:
-            raise sqlite3.OperationalError("the database is closed")
-        return self._connection
-
     async def close(self) -> None:
-        if self._connection is not None:
-            async with self.lock:
+        async with self.lock:
+            if self._connection is not None:
                 try:
-                    await self.flush()
+                    with suppress(sqlite3.OperationalError):
+                        await self.flush()
                 finally:
-                    connection, self._connection = self._db, None
-                    await connection.close()
+                    closing = self.run(sqlite3.Connection.close)
+                    self._connection = None
+                    await closing
+
+    def run(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
+        """Do something with the connection, on its thread."""
+        db = self._connection
+        if db is None:
+            raise sqlite3.OperationalError("the database is closed")
+
+        def watched() -> T:
+            with noticing_damage():
+                return work(db)
+
+        return asyncio.get_running_loop().run_in_executor(self._thread, watched)
 
     async def rows(self, sql: str, *values: Any) -> list[Any]:
-        return list(await self._db.execute_fetchall(sql, values))
+        return await self.run(lambda db: db.execute(sql, values).fetchall())
+
+    async def recall(self, key: str) -> str | None:
+        """A value from the table `meta`."""
+        found = await self.rows("SELECT value FROM meta WHERE key = ?", key)
+        return found[0][0] if found else None
 
     async def commit(self, statements: Sequence[Statement]) -> None:
         """Save all of the statements, or none."""
         await self._transact(statements, sync=True)
 
-    async def scrub(self) -> None:
-        """After an erasure: until the log is truncated, it still holds the deleted rows."""
-        await self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
-
     def later(self, sql: str, *values: Any) -> None:
-        """Bookkeeping that can ride on the next commit. Losing it would only repeat a post."""
+        """Bookkeeping that can ride on the next commit. Losing it would only repeat a post or lengthen an outage."""
         self._later.append((sql, values))
 
     async def flush(self) -> None:
@@ -129,42 +87,67 @@ class Database:
             await self._transact((), sync=False)
 
     async def settle(self) -> None:
-        """Take the lock and flush, unless a commit has carried the bookkeeping meanwhile."""
+        """Take the lock and flush."""
         if self._later:
-            last = self._later[-1]
             async with self.lock:
-                if any(each is last for each in self._later):
-                    await self.flush()
+                await self.flush()
 
     async def _transact(self, statements: Sequence[Statement], *, sync: bool) -> None:
-        later, db = self._later[:], self._db
-        saved = False
-
-        def save() -> None:
-            nonlocal saved
-            _transaction(db._conn, [*later, *statements], sync)
-            saved = True
-
+        later = self._later[:]
+        saving = self.run(lambda db: _transaction(db, later, statements, sync))
         try:
-            # One hop to the connection's thread, where aiosqlite's public calls would take one for each statement.
-            await db._execute(save)  # type: ignore[no-untyped-call]
+            await asyncio.shield(saving)
         except asyncio.CancelledError:
-            # The thread commits regardless. Wait behind it, so that the caller notes what was saved before it stops.
-            await self.rows("SELECT 1")
-            if not saved or (task := asyncio.current_task()) is None:
+            # The thread commits regardless. Wait for it, so that the caller notes what was saved before it stops.
+            while not saving.done():
+                with suppress(asyncio.CancelledError):
+                    await asyncio.wait([saving])
+            task = asyncio.current_task()
+            if task is None or saving.cancelled() or saving.exception():
                 raise
             task.cancel()
         del self._later[: len(later)]
 
 
-def _transaction(connection: sqlite3.Connection, statements: Sequence[Statement], sync: bool) -> None:
-    if not sync:
-        connection.execute("PRAGMA synchronous=NORMAL")
+def _transaction(
+    db: sqlite3.Connection, bookkeeping: Sequence[Statement], statements: Sequence[Statement], sync: bool
+) -> None:
     try:
-        with connection:
-            connection.execute("BEGIN IMMEDIATE")
+        with noticing_damage():
+            _execute(db, [*bookkeeping, *statements], sync)
+    except Unreadable:
+        # Bookkeeping that falls on a damaged page would otherwise fail every campaign's commits.
+        _execute(db, statements, sync)
+
+
+def _execute(db: sqlite3.Connection, statements: Sequence[Statement], sync: bool) -> None:
+    if not sync:
+        db.execute("PRAGMA synchronous=NORMAL")
+    try:
+        with db:
+            db.execute("BEGIN IMMEDIATE")
             for sql, values in statements:
-                connection.execute(sql, values)
+                db.execute(sql, values)
     finally:
         if not sync:
-            connection.execute("PRAGMA synchronous=FULL")
+            db.execute("PRAGMA synchronous=FULL")
+
+
+def _prepare(db: sqlite3.Connection, path: Path) -> None:
+    version = table_version(db)
+    if version == 1 and db.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+        # Version 1 did not mark its backups, but they are its only files that are not in WAL mode.
+        db.execute(REMEMBER, (BACKUP_MARK, ""))
+    db.executescript(
+        "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
+    )
+    if version == 0:
+        db.executescript(
+            f"BEGIN; {TABLES} PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={VERSION}; COMMIT"
+        )
+    elif version < VERSION or stored_format(db) < FORMAT:
+        back_up(path, path.with_name(f"{path.name}.format-{max(version, stored_format(db))}"))
+        scripts = "".join(MIGRATIONS[older] for older in range(version, VERSION))
+        db.executescript(f"BEGIN; {scripts}; PRAGMA user_version={VERSION}; COMMIT")
+    if stored_format(db) < FORMAT:
+        db.execute(REMEMBER, ("format", str(FORMAT)))

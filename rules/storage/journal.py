@@ -79,9 +79,9 @@ class Journal:
         return [found[index] for index in indexes]
 
     async def snapshots(self, indexes: Sequence[int]) -> list[Snapshot | None]:
-        """Play from before an import has none."""
+        """Play from before an import has none, and a damaged one counts as none."""
         rows = await self._select("format, state", indexes)
-        return [None if packed is None else Snapshot(format_, packed) for format_, packed in rows]
+        return [Snapshot(*row) if store.is_intact(*row) else None for row in rows]
 
     def state(self, snapshot: Snapshot) -> State:
         texts = Texts(self.position.state.texts.shared)

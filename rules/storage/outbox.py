@@ -35,7 +35,8 @@ class Outbox:
         if message is None or not any(ask.buttons for ask in asks):
             self.forget(campaign, post)
             return
-        post.message, post.notice.asks = message, asks
+        post.message = message
+        post.notice.asks = asks
         notice = post.notice.model_dump_json(exclude={"card": {"picture", "file", "lines", "sections"}})
         self._db.later(
             f"UPDATE outbox SET message = ?, notice = ?, format = ? {_ROW}",

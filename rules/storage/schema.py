@@ -3,9 +3,34 @@
 VERSION = 2
 APPLICATION_ID = 0x41444A55  # "ADJU"
 # The script that takes a database from each older version to the next. A backup is made first.
-MIGRATIONS = {1: "ALTER TABLE outbox ADD COLUMN format INTEGER NOT NULL DEFAULT 1"}
+MIGRATIONS = {
+    1: """
+ALTER TABLE outbox ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE campaigns ADD COLUMN gm INTEGER;
+ALTER TABLE campaigns ADD COLUMN stopped_at REAL;
+ALTER TABLE campaigns ADD COLUMN restored INTEGER NOT NULL DEFAULT 0;
+UPDATE campaigns SET removed_at = NULL WHERE removed_at IS NOT NULL
+    AND removed_at <= (SELECT max(at) FROM journal WHERE campaign = campaigns.id AND member IS NOT NULL);
+UPDATE campaigns SET stopped_at = removed_at;
+INSERT OR REPLACE INTO meta VALUES ('scrub file', '');
+"""
+}
+REMEMBER = "INSERT OR REPLACE INTO meta VALUES (?, ?)"
+BACKUP_MARK = "backup"  # a key in `meta` that only a backup has
+NOWHERE = 0  # the server and channel of a deleted campaign whose rows lie on a damaged page, and so can't be removed
 
-TABLES = """
+MEMBERS = """CREATE TABLE members (
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    key INTEGER NOT NULL,
+    user INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    reminders TEXT NOT NULL,
+    away_until REAL,
+    PRIMARY KEY (campaign, key)
+) STRICT, WITHOUT ROWID"""
+MEMBERS_INDEX = "CREATE INDEX members_by_user ON members (user)"
+
+TABLES = f"""
 CREATE TABLE campaigns (
     id INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, so a deleted campaign's buttons stay dead
     guild INTEGER NOT NULL,
@@ -15,10 +40,13 @@ CREATE TABLE campaigns (
     secret BLOB NOT NULL,
     revealed TEXT NOT NULL DEFAULT '',  -- the secrets used before, in hex, with a space before each
     live INTEGER NOT NULL DEFAULT 1,
-    numbers TEXT NOT NULL DEFAULT '{}',
+    numbers TEXT NOT NULL DEFAULT '{{}}',
     latest TEXT NOT NULL DEFAULT '',
     wake_at REAL,
-    removed_at REAL  -- when the bot was removed from the server
+    removed_at REAL,  -- when the bot was found not to be in the server, if nobody has moved since
+    gm INTEGER,  -- the GM's key, for when the newest snapshot can't be read
+    stopped_at REAL,  -- since when its players have been unable to reach the bot
+    restored INTEGER NOT NULL DEFAULT 0  -- it comes from a backup, and is yet to get a new secret
 ) STRICT;
 CREATE UNIQUE INDEX one_live_campaign_a_channel ON campaigns (channel) WHERE live;
 CREATE INDEX campaigns_by_channel ON campaigns (channel);
@@ -27,16 +55,8 @@ CREATE INDEX campaigns_by_wake ON campaigns (wake_at) WHERE wake_at IS NOT NULL;
 
 CREATE INDEX campaigns_by_removal ON campaigns (removed_at) WHERE removed_at IS NOT NULL;
 
-CREATE TABLE members (
-    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
-    key INTEGER NOT NULL,
-    user INTEGER NOT NULL,
-    name TEXT NOT NULL,
-    reminders TEXT NOT NULL,
-    away_until REAL,
-    PRIMARY KEY (campaign, key)
-) STRICT, WITHOUT ROWID;
-CREATE INDEX members_by_user ON members (user);
+{MEMBERS};
+{MEMBERS_INDEX};
 
 CREATE TABLE texts (
     campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,

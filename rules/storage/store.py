@@ -1,9 +1,11 @@
 """Campaigns to and from their rows. The caller holds the database's lock."""
 
 import json
+import sqlite3
 import sys
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import astuple
 from datetime import UTC, datetime
 from typing import Any
@@ -11,15 +13,22 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from rules.core.engine import Outcome, Position
+from rules.core.notice import EVERYONE, GM, Audience, Card, Notice
 from rules.core.ruleset import Ruleset
+from rules.core.seats.seating import Erase
 from rules.core.state import State, Texts
-from rules.core.undo.journal import Entry
+from rules.core.undo.journal import Entry, as_told
+from rules.core.words.text import command
 from rules.games.registry import RULESETS
 from rules.storage import codec
 from rules.storage.campaign import Campaign, Member, Post
 from rules.storage.codec import FORMAT
 from rules.storage.database import Database, Statement
+from rules.storage.files import Unreadable
+from rules.storage.schema import NOWHERE
 
+# What reading a damaged row can raise.
+DAMAGE = (Unreadable, ValueError, LookupError, TypeError, zlib.error)
 _ARRIVAL = "(SELECT coalesce(max(arrival), 0) + 1 FROM campaigns WHERE channel = ?1)"
 ENTRY = "entry, at, member, seat, kind, action, rolls, move, format, notices"
 JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -30,35 +39,30 @@ def _pack(data: bytes) -> bytes:
     return zlib.compress(data, 1)
 
 
-class Unreadable(Exception):
-    """One campaign's rows are damaged. The others are not affected."""
-
-
-async def load(db: Database, id_: int) -> Campaign | None:
+async def load(db: Database, id_: int, row: int | None = None) -> Campaign | None:
+    """From the newest snapshot or a given one, never by replay, so that mending a rule cannot rewrite a played game."""
     try:
-        return await _load(db, id_)
-    except (ValueError, LookupError, zlib.error) as error:
-        raise Unreadable(f"campaign {id_}") from error
+        return await _load(db, id_, row)
+    except DAMAGE as error:
+        raise Unreadable(f"campaign {id_}: {str(error).splitlines()[0]}", id_) from error
 
 
-async def _load(db: Database, id_: int) -> Campaign | None:
-    """From the newest snapshot, never by replay, so that mending a rule cannot rewrite a played game."""
+async def _load(db: Database, id_: int, row: int | None) -> Campaign | None:
     found = await db.rows(
-        "SELECT guild, channel, ruleset, secret, numbers, format, state, latest FROM campaigns c"
-        " JOIN journal j ON j.id = (SELECT max(id) FROM journal WHERE campaign = c.id) WHERE c.id = ?",
+        "SELECT guild, channel, ruleset, secret, numbers, format, state, latest FROM campaigns c JOIN journal j"
+        " ON j.id = coalesce(?, (SELECT max(id) FROM journal WHERE campaign = c.id)) WHERE c.id = ? AND guild != ?",
+        row,
         id_,
+        NOWHERE,
     )
     if not found:
         return None
     guild, channel, ruleset, secret, numbers, format_, state, latest = found[0]
     rules = RULESETS[ruleset]
-    await db.flush()
-    bodies = await db.rows("SELECT digest, body FROM texts WHERE campaign = ?", id_)
+    stored = zlib.decompress(state)
+    texts = await _texts(db, id_, stored)
+    snapshot = codec.snapshot(rules, format_, stored, texts)
     people = await db.rows("SELECT key, user, name, reminders, away_until FROM members WHERE campaign = ?", id_)
-    outbox = await db.rows("SELECT nonce, format, notice, message FROM outbox WHERE campaign = ? ORDER BY id", id_)
-    # Interned, so that a thousand campaigns share one card table.
-    texts = Texts({digest: sys.intern(zlib.decompress(body).decode()) for digest, body in bodies})
-    snapshot = codec.snapshot(rules, format_, zlib.decompress(state), texts)
     return Campaign(
         id=id_,
         guild=guild,
@@ -66,9 +70,63 @@ async def _load(db: Database, id_: int) -> Campaign | None:
         secret=secret,
         position=Position.load(rules, snapshot, texts, json.loads(numbers)),
         members={key: Member(*rest) for key, *rest in people},
-        posts=[Post(nonce, codec.notice(rules, of, notice), message) for nonce, of, notice, message in outbox],
+        posts=await _posts(db, id_, rules),
         latest=latest,
     )
+
+
+async def _texts(db: Database, id_: int, snapshot: bytes) -> Texts:
+    texts = Texts()
+    for digest, body in await db.rows("SELECT digest, body FROM texts WHERE campaign = ?", id_):
+        text = _text(body)
+        if text is None:
+            # Another campaign may have the same map or table.
+            copies = await db.rows("SELECT body FROM texts WHERE digest = ?", digest)
+            text = next(filter(None, (_text(copy) for (copy,) in copies)), None)
+        if text is not None:
+            # Interned, so that a thousand campaigns share one card table.
+            texts.shared[digest] = sys.intern(text)
+        elif digest.encode() in snapshot:
+            raise Unreadable(f"the map or table {digest} is damaged")
+    return texts
+
+
+def _text(body: bytes) -> str | None:
+    try:
+        return zlib.decompress(body).decode()
+    except DAMAGE:
+        return None
+
+
+async def _posts(db: Database, id_: int, rules: Ruleset[Any]) -> list[Post]:
+    """A campaign can be played without them, so damage here never keeps it from loading."""
+    # If the database is locked, the worst that can follow is a repeated post, which its nonce stops.
+    with suppress(sqlite3.OperationalError):
+        await db.flush()
+    try:
+        rows = await db.rows(
+            "SELECT nonce, format, CAST(notice AS BLOB), message FROM outbox WHERE campaign = ? ORDER BY id", id_
+        )
+    except Unreadable:
+        return []
+    posts = []
+    for nonce, format_, stored, message in rows:
+        try:
+            notice = codec.notice(rules, format_, stored)
+        except DAMAGE:
+            notice = _lost_notice(EVERYONE)
+        posts.append(Post(nonce, notice, message))
+    return posts
+
+
+def _lost_notice(audience: Audience) -> Notice:
+    lines = [f"Its words were damaged on the disk. {command('status')} has where things stand."]
+    return Notice(audience=audience, card=Card(title="A lost announcement", lines=lines))
+
+
+def is_intact(format_: int, packed: bytes | None) -> bool:
+    """Whether an entry has a snapshot, and it is as it was saved."""
+    return packed is not None and 1 <= format_ <= FORMAT and _text(packed) is not None
 
 
 def read_entry(
@@ -83,11 +141,22 @@ def read_entry(
     move: str,
     format_: int,
     notices: bytes,
+    *,
+    strict: bool = False,
 ) -> Entry:
-    """From the columns of `ENTRY`."""
+    """From the columns of `ENTRY`. Unless `strict`, damaged notices are replaced, so that history can be read."""
+    try:
+        told = zlib.decompress(notices)
+    except zlib.error:
+        if strict:
+            raise
+        told = as_told([_lost_notice(EVERYONE if label.isdigit() else GM)])
     heading = {"label": label, "at": datetime.fromtimestamp(at, UTC), "member": member, "seat": seat, "kind": kind}
-    deed = heading | {"action": from_json(action), "rolls": from_json(rolls)} | from_json(move)
-    return codec.entry(rules, format_, deed, zlib.decompress(notices))
+    try:
+        deed = heading | {"action": from_json(action), "rolls": from_json(rolls)} | from_json(move)
+        return codec.entry(rules, format_, deed, told)
+    except DAMAGE as error:
+        raise Unreadable(f"entry #{label}") from error
 
 
 def founding(campaign: Campaign) -> Statement:
@@ -100,6 +169,15 @@ def moving(campaign: Campaign, channel: int) -> list[Statement]:
     return [
         (f"UPDATE campaigns SET channel = ?1, arrival = {_ARRIVAL} WHERE id = ?2", (channel, campaign.id)),
         ("DELETE FROM outbox WHERE campaign = ? AND message IS NOT NULL", (campaign.id,)),
+    ]
+
+
+def abandoning(id_: int) -> list[Statement]:
+    """As much of a deletion as a damaged page allows."""
+    unused = "live = 0, wake_at = NULL, removed_at = NULL, stopped_at = NULL, latest = ''"
+    return [
+        (f"UPDATE campaigns SET guild = ?1, channel = ?1, {unused} WHERE id = ?2", (NOWHERE, id_)),
+        ("DELETE FROM members WHERE campaign = ?", (id_,)),
     ]
 
 
@@ -124,11 +202,16 @@ def entry(id_: int, outcome: Outcome, posts: list[Post], before: State | None) -
     statements: list[Statement] = [
         (JOURNAL, (id_, *journal_values(outcome.entry), _pack(position.snapshot))),
         (
-            "UPDATE campaigns SET numbers = ?, latest = coalesce(?, latest), wake_at = ? WHERE id = ?",
-            (json.dumps(position.numbers), latest, wake and wake.timestamp(), id_),
+            "UPDATE campaigns SET numbers = ?, latest = coalesce(?, latest), wake_at = ?, gm = ? WHERE id = ?",
+            (json.dumps(position.numbers), latest, wake and wake.timestamp(), position.state.gm, id_),
         ),
     ]
-    if (live := position.state.phase != "ended") != (before is None or before.phase != "ended"):
+    # A campaign that people are playing is not abandoned. Erasing oneself can be done from any server.
+    if outcome.entry.member is not None and outcome.entry.kind != Erase.kind:
+        statements.append(("UPDATE campaigns SET removed_at = NULL WHERE id = ? AND removed_at IS NOT NULL", (id_,)))
+    live = position.state.phase != "ended"
+    was_live = before is None or before.phase != "ended"
+    if live != was_live:
         statements.append(("UPDATE campaigns SET live = ? WHERE id = ?", (live, id_)))
     texts = outcome.texts if before else position.state.texts.shared
     for digest, text in texts.items():

@@ -16,7 +16,7 @@ from rules.campaigns.service import Campaigns
 from rules.core.model import Refused
 from rules.core.undo.replay import actions_of
 from rules.games.registry import RULESETS
-from rules.storage.database import back_up
+from rules.storage.copying import back_up
 from scripts.keeping import choosing, coverage, situations, storing
 from scripts.keeping.storing import Kept
 from tests.formats import product, recordings

@@ -6,8 +6,9 @@ import os
 import re
 from asyncio.subprocess import DEVNULL, PIPE, STDOUT
 from contextlib import asynccontextmanager, suppress
-from itertools import count
+from datetime import UTC, datetime
 
+import discord
 from aiohttp import web
 
 from tests.harness.process import ADJUTANT
@@ -35,14 +36,22 @@ async def until(condition, seconds=30):
     return found
 
 
+def snowflakes():
+    last = 0
+    while True:
+        last = max(last + 1, discord.utils.time_snowflake(datetime.now(UTC)))
+        yield last
+
+
 class Wire:
     def __init__(self):
         self.url, self.socket, self.syncs = "", None, 0
         self.logins = asyncio.Queue()  # each IDENTIFY or RESUME
         self.messages = {}
+        self.guilds = [GUILD]  # those that the next session has
         self.faults = []  # the status of each next post to a channel
         self.attempts = 0  # at posting to a channel
-        self._events, self._pending, self._nonces, self._ids = [], {}, {}, count(1000)
+        self._events, self._pending, self._nonces, self._ids = [], {}, {}, snowflakes()
         self._processes = []
 
     async def launch(self, database, *arguments, token=TOKEN, stdin=DEVNULL, command=(*ADJUTANT, "run"), **settings):
@@ -106,12 +115,17 @@ class Wire:
             self.socket, self.transport = socket, request.transport
             if message["op"] == 2:
                 self._events = []
-                ready = {"user": BOT, "guilds": [{"id": str(GUILD), "unavailable": True}], "session_id": "s"}
+                ready = {
+                    "user": BOT,
+                    "guilds": [{"id": str(id_), "unavailable": True} for id_ in self.guilds],
+                    "session_id": "s",
+                }
                 ready |= {"resume_gateway_url": self._gateway_url, "application": {"id": "100", "flags": 0}}
                 await self._dispatch("READY", ready | {"shard": [0, 1]})
-                await self._dispatch(
-                    "GUILD_CREATE", {"id": str(GUILD), "name": "Club", "unavailable": False, "member_count": 9}
-                )
+                for id_ in self.guilds:
+                    await self._dispatch(
+                        "GUILD_CREATE", {"id": str(id_), "name": "Club", "unavailable": False, "member_count": 9}
+                    )
             elif message["op"] == 6:
                 for event in self._events[message["d"]["seq"] :]:
                     await socket.send_json(event)

@@ -35,8 +35,12 @@ class Application(Decision[State]):
 
     def question(self, state: State) -> str:
         text = f"say whether {member(self.member)} may join {self.seat}"
-        seen = state.briefed.get(self.member, self.seat)
-        return text if seen == self.seat else f"{text}, having seen the secrets of {seen}"
+        seen = _rivals_seen(state, self.member, self.seat)
+        if not seen:
+            return text
+        if self.member in state.briefed:
+            return f"{text}, having seen the secrets of {listing(seen)}"
+        return f"{text}. Someone who had seen the secrets of {listing(seen)} has erased their id, and could be anyone"
 
     def stands(self, state: State) -> bool:
         return self.seat in state.playing
@@ -56,6 +60,12 @@ class Application(Decision[State]):
 
 def application(state: State, key: int | None) -> Application | None:
     return next((each for each in Application.open_in(state) if each.member == key), None)
+
+
+def _rivals_seen(state: State, key: int, seat: str) -> list[str]:
+    """Whose secrets, besides that seat's, a member may have read. A newcomer may be anyone who has been erased."""
+    keys = [key] if key in state.briefed else state.erased
+    return sorted({state.briefed.get(each, seat) for each in keys} - {seat})
 
 
 def _found(state: State, name: str, ctx: Context) -> None:
@@ -128,7 +138,7 @@ class Join(Action[State]):
         if held:
             raise Refused(f"You play {held}, and nobody holds opposing seats. First use {command('campaign leave')}.")
         open_to_all = state.phase == "lobby" and not ctx.rules.seating.founded
-        if ctx.is_gm or (open_to_all and state.briefed.get(ctx.member, seat) == seat):
+        if ctx.is_gm or (open_to_all and not _rivals_seen(state, ctx.member, seat)):
             _seat(state, ctx.member, seat, ctx)
             return
         if (asked := application(state, ctx.member)) and asked.seat == seat:
@@ -224,6 +234,17 @@ class Retire(Action[State]):
         _retire(state, seat, ctx)
 
 
+def give_up_all(state: State, key: int) -> None:
+    """For a member who has been erased."""
+    unseat(state, key)
+    state.deputies = [deputy for deputy in state.deputies if deputy != key]
+    for request in UndoRequest.open_in(state):
+        if request.member == key:
+            request.close(state)
+    if key in state.briefed and key not in state.erased:
+        state.erased.append(key)
+
+
 class Erase(Action[State]):
     """A member whose name and id are being erased gives up everything but the GM's chair."""
 
@@ -234,9 +255,9 @@ class Erase(Action[State]):
 
     def apply(self, state: State, ctx: Context) -> None:
         assert ctx.member is not None
-        unseat(state, ctx.member)
-        state.deputies = [key for key in state.deputies if key != ctx.member]
-        ctx.close(*(each for each in UndoRequest.open_in(state) if each.member == ctx.member))
+        if ctx.rules.fog_of_war and ctx.is_gm:
+            state.briefed[ctx.member] = "the GM"
+        give_up_all(state, ctx.member)
         if state.phase != "ended" and ctx.acting:
             lines = [f"The GM acts for the seat, or fills it with {command('gm seat')}."]
             ctx.tell(EVERYONE, Card(title=f"A player of {ctx.acting} has left", lines=lines))

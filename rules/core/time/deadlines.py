@@ -1,8 +1,7 @@
 """The GM's hold on the calendar: moving the deadline, and stopping the clock."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 from rules.core import settings
 from rules.core.action import Action, Option, Query
@@ -10,8 +9,9 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.state import State
+from rules.core.time.outage import Outage
 from rules.core.time.periods import Period, shift
-from rules.core.time.timers import DEADLINE, period, reminder_times, set_timer
+from rules.core.time.timers import DEADLINE, period, postpone, reminder_times, set_timer
 from rules.core.time.when import spelled
 from rules.core.words.text import bold, command, moment
 
@@ -117,20 +117,12 @@ class Resume(Action[State]):
     def apply(self, state: State, ctx: Context) -> None:
         if state.paused_at is None:
             raise Refused("The campaign is not paused.")
-        zone = ZoneInfo(state.settings.timezone)
-
-        def later(at: datetime, since: datetime) -> datetime:
-            # Times of one zone subtract as the wall clock does, so a pause of whole days keeps the hour.
-            return (at.astimezone(zone) + (ctx.now.astimezone(zone) - since.astimezone(zone))).astimezone(UTC)
-
         for timer in state.timers.values():
             if not timer.lapsed:
-                since = max(state.paused_at, timer.since)
-                timer.due = later(timer.due, since)
-                timer.reminded = timer.reminded and later(timer.reminded, since)
+                postpone(timer, state.paused_at, ctx.now, state.settings.timezone)
         state.paused_at = None
         lines = ["Every deadline has moved later by the length of the pause."]
         ctx.tell(EVERYONE, Card(title=f"{state.name} resumes", lines=lines))
 
 
-ACTIONS = (ShowDeadline, SetDeadline, ExtendDeadline, Pause, Resume)
+ACTIONS = (ShowDeadline, SetDeadline, ExtendDeadline, Pause, Resume, Outage)

@@ -18,7 +18,6 @@ _PERIOD = re.compile(r"([0-9]{1,4})? ?([a-z]+?)s?")
 LONGEST = timedelta(days=366)
 
 
-@lru_cache(maxsize=256)
 def read_period(typed: str) -> str:
     """`14d` as `14 days`. Raises ValueError, so that it can validate a setting."""
     words = re.sub(r"^(every |an? |one )+", "", " ".join(typed.lower().split()))
@@ -31,7 +30,6 @@ def read_period(typed: str) -> str:
     return period
 
 
-@lru_cache(maxsize=256)
 def length(period: str) -> timedelta:
     number, unit = period.split()
     return int(number) * _UNITS[unit.removesuffix("s")]
@@ -48,6 +46,7 @@ def zones() -> list[str]:
     return ["UTC", *sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))]
 
 
+# Every move validates the campaign's zone, and matching it among hundreds would take longer than the move.
 @lru_cache(maxsize=1024)
 def read_zone(typed: str) -> str:
     """`paris` as `Europe/Paris`. Abbreviations such as EST are refused: they have no summer time."""

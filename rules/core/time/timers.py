@@ -1,6 +1,7 @@
 """The campaign's timers. They all live in the state, so they survive a restart and pause together."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from rules.core.context import Context
 from rules.core.state import State, Timer
@@ -16,6 +17,20 @@ def set_timer(state: State, name: str, label: str, due: datetime, ctx: Context, 
 
 def clear_timer(state: State, name: str) -> None:
     state.timers.pop(name, None)
+
+
+def postpone(timer: Timer, stopped: datetime, now: datetime, zone: str) -> None:
+    """Give a timer back the part of its time in which the clock stood still."""
+    clock = ZoneInfo(zone)
+    since = max(stopped, timer.since)
+    # Times of one zone subtract as the wall clock does, so a stop of whole days keeps the hour.
+    lost = now.astimezone(clock) - since.astimezone(clock)
+    if now - since < timedelta(hours=12):
+        # Across a clock change, the wall clock would make a short stop an hour too long, or less than nothing.
+        lost = now - since
+    timer.due = (timer.due.astimezone(clock) + lost).astimezone(UTC)
+    if timer.reminded:
+        timer.reminded = (timer.reminded.astimezone(clock) + lost).astimezone(UTC)
 
 
 def give_grace(state: State, ctx: Context) -> None:

@@ -12,7 +12,7 @@ from rules.core.action import Action
 from rules.core.battles.fighting import BattleRef, WinnerRef
 from rules.core.battles.results import Rule
 from rules.core.engine import Move, Position
-from rules.core.lifecycle import Export
+from rules.core.lifecycle import Export, Restore
 from rules.core.model import Refused
 from rules.core.rolls import Dice, Roll
 from rules.core.ruleset import Ruleset
@@ -22,7 +22,7 @@ from rules.core.undo.journal import Entry, Standing
 from rules.core.undo.requests import AskUndo, UndoRequest
 
 # Entries about the journal, and not about the game.
-ASIDES = (AskUndo.kind, UndoRequest.respond.kind, Export.kind)
+ASIDES = (AskUndo.kind, UndoRequest.respond.kind, Export.kind, Restore.kind)
 
 
 @dataclass
