@@ -12,7 +12,7 @@ _REPLAY = timedelta(seconds=1)
 
 
 class Presence:
-    """A stopped process, a sleeping computer and a lost gateway all show alike: as a gap since the last sign of life."""
+    """A stopped process, a sleeping computer and a lost gateway all show as a gap since the last sign of life."""
 
     def __init__(self, client: discord.AutoShardedClient, outages: Outages) -> None:
         self._client = client
@@ -29,6 +29,8 @@ class Presence:
         now = discord.utils.utcnow()
         await self._outages.load()
         self._seen, self._expected = await self._outages.last_seen() or (now, now)
+        # If that came from the journal, the next entry must not hide it.
+        self.note()
 
     @property
     def connected(self) -> bool:

@@ -1,9 +1,11 @@
 import logging
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 from simcord.http import router
 
+from bot.cli import main
 from bot.demo.server import simulate
 from tests.harness.club import Club
 from tests.harness.wire import stand_in
@@ -57,6 +59,13 @@ async def club(tmp_path, monkeypatch, errors):
         yield Club(server)
     if faults:
         raise faults[0]
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    """Runs an `adjutant` command on the club's database."""
+    monkeypatch.setenv("ADJUTANT_DATABASE", str(tmp_path / "adjutant.db"))
+    return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)))
 
 
 @pytest.fixture

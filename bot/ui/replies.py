@@ -81,7 +81,7 @@ async def say(interaction: Interaction, markdown: str) -> None:
 
 
 async def _in_time(interaction: Interaction, handle: Callable[[], Coroutine[Any, Any, None]]) -> None:
-    """Handle an interaction. If it looks old when it comes to be saved, do so again once Discord says that it is not."""
+    """Handle an interaction. If it looks old when it comes to be saved, acknowledge it, and only then start again."""
     bot = interaction.client
     expiry = Expiry(interaction, bot.discord_clock, replayed=bot.presence.replaying(interaction.guild_id))
     await bot.greet(interaction)

@@ -76,7 +76,7 @@ async def go_back(campaigns: Campaigns, caller: Caller, id_: int) -> Played:
         state.gm = campaign.key_of(await gm_of(db, id_) or -1) or state.gm
         state.deputies = []
         for key, member in campaign.members.items():
-            if campaign.rules.fog_of_war and member.user and not state.is_gm(key):
+            if campaign.rules.fog_of_war and not state.is_gm(key):
                 state.briefed.setdefault(key, "a side, perhaps")
             if not member.user:
                 give_up_all(state, key)

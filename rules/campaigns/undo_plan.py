@@ -228,7 +228,7 @@ def _check_trust(journal: Journal, start: int, base: Snapshot | None) -> None:
         raise Refused(f"The saved game was damaged since then, so that can't be replayed. {_ADJUST}")
     if base is None:
         raise Refused(
-            f"That was played before the campaign was imported, or its saved game is damaged, so it can't be replayed. {_ADJUST}"
+            f"That is from before the campaign was imported, or is damaged, so it can't be replayed. {_ADJUST}"
         )
     if any(line.format != FORMAT for line in lines):
         raise Refused(f"That was played under an older version of Adjutant, so it can't be replayed. {_ADJUST}")

@@ -17,7 +17,7 @@ INSERT OR REPLACE INTO meta VALUES ('scrub file', '');
 }
 REMEMBER = "INSERT OR REPLACE INTO meta VALUES (?, ?)"
 BACKUP_MARK = "backup"  # a key in `meta` that only a backup has
-NOWHERE = 0  # the server and channel of a deleted campaign whose rows lie on a damaged page, and so can't be removed
+NOWHERE = -1  # the server and channel of a deleted campaign whose rows can't be removed from a damaged page
 
 MEMBERS = """CREATE TABLE members (
     campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,

@@ -155,7 +155,7 @@ async def test_every_help_topic_answers_and_help_has_the_next_step(war):
 async def test_commands_are_registered_only_when_they_have_changed(club):
     await club.server.restart()
     assert sum(request.method == "PUT" for request in club.env.http_requests) == 1
-    club.sql("UPDATE meta SET value = json_set(value, '$.digest', 'older')")
+    club.sql("UPDATE meta SET value = json_set(value, '$.digest', 'older') WHERE key LIKE 'commands:%'")
     await club.server.restart()
     assert sum(request.method == "PUT" for request in club.env.http_requests) == 2
 

@@ -5,17 +5,11 @@ from datetime import UTC, datetime
 import pytest
 from discord import Locale
 
-from tests.harness.club import text
-
-DAY = 86400
+from tests.harness.club import text, titles
 
 
 def stamp(*when):
     return f"<t:{int(datetime(*when, tzinfo=UTC).timestamp())}:f>"
-
-
-def titles(reply):
-    return [message.embeds[0].title for message in reply.public]
 
 
 @pytest.fixture
@@ -129,20 +123,6 @@ async def test_a_turn_that_begins_during_a_pause_gets_its_whole_time_and_no_more
     await war.do("gm", "/result winner:Rebels")
     await war.skip("10 days")
     assert stamp(2026, 2, 4) in (await war.do("gm", "/campaign resume")).text
-
-
-@pytest.mark.parametrize(("days", "title"), [(13.5, "Reminder: Turn 1"), (90, "Time is up: Turn 1")])
-async def test_after_an_outage_there_is_one_late_reminder(war, days, title):
-    assert titles(await war.watch("gm", war.server.restart(down_for=days * DAY))) == [title]
-
-
-async def test_after_an_outage_a_reminder_that_no_longer_matters_is_dropped(war):
-    await war.do("rebel", "/attack system name:Hoth")
-    await war.do("rebel", "/result winner:Rebels")
-    assert titles(await war.watch("gm", war.server.restart(down_for=20 * DAY))) == [
-        "Hoth falls to Rebels",
-        "Turn 2: Empire to attack",
-    ]
 
 
 async def test_muted_and_away_players_are_not_pinged(war):

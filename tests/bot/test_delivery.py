@@ -1,8 +1,6 @@
 """Nothing is lost when Discord, the disk or our own code fails."""
 
-import sqlite3
 import zlib
-from contextlib import closing
 
 import discord
 import pytest
@@ -10,7 +8,6 @@ from simcord.backend.errors import BackendError
 from simcord.http import router
 
 from rules.games.civil_war import end_phase
-from rules.storage.database import Database, Unusable
 from tests.harness.club import text
 
 
@@ -80,7 +77,17 @@ async def test_a_forbidden_channel_is_parked_and_the_gm_is_told_once(war):
     assert "Attach Files" not in (await war.do("gm", "/standings")).text
     war.env.backend.faults.clear()
     await war.do("gm", "/status")
-    assert titles(war)[-1] == "Turn 2: Empire to attack"
+    assert titles(war)[-2:] == ["Turn 2: Empire to attack", "Deadlines have moved"]
+
+
+@pytest.mark.parametrize(("status", "code"), [(400, 50083), (403, 50083), (400, 160005), (403, 160005)])
+async def test_a_locked_forum_post_keeps_its_announcements(war, status, code):
+    await war.do("rebel", "/attack system name:Hoth")
+    war.env.inject_error("POST", "/channels/*/messages", status=status, code=code, times=None)
+    await war.do("gm", "/result winner:Rebels")
+    assert not (await war.skip("1 hour")).requests
+    war.env.backend.faults.clear()
+    assert "Turn 2: Empire to attack" in [each.embeds[0].title for each in (await war.do("gm", "/status")).public]
 
 
 async def test_a_deleted_channel_keeps_its_posts_and_holds_up_no_other(war):
@@ -135,17 +142,3 @@ async def test_no_account_id_or_name_is_kept_outside_the_members_table(war):
     stored += str(war.sql("SELECT notice FROM outbox") + war.sql("SELECT latest FROM campaigns"))
     assert "joins as Empire" in stored
     assert "substitute" not in stored and str(war.id("substitute")) not in stored
-
-
-@pytest.mark.parametrize(
-    ("setup", "why"),
-    [("CREATE TABLE recipes (name)", "another program"), ("PRAGMA user_version=99", "Upgrade Adjutant")],
-)
-async def test_a_foreign_or_newer_database_is_refused_untouched(tmp_path, setup, why):
-    path = tmp_path / "other.db"
-    with closing(sqlite3.connect(path)) as db:
-        db.execute(setup)
-    before = path.read_bytes()
-    with pytest.raises(Unusable, match=why):
-        await Database(path).open()
-    assert path.read_bytes() == before

@@ -4,14 +4,17 @@ import asyncio
 import os
 import pty
 import signal
+import sqlite3
 import stat
+from contextlib import closing
 
 import pytest
 
 from bot import config
 from tests.harness.wire import TOKEN, until
 
-REBEL, IMPERIAL, RESUME, RECONNECT = 201, 202, 6, 7
+REBEL, IMPERIAL = 201, 202
+IDENTIFY, RESUME, RECONNECT, INVALID_SESSION = 2, 6, 7, 9
 PNG = "89504e470d0a1a0a"
 
 
@@ -68,12 +71,28 @@ async def test_a_turn_is_played_across_a_dropped_connection_and_a_rate_limit(wir
     report = await until(lambda: next((m for m in wire.posted() if "reported" in m["embeds"][0]["title"]), None))
     wire.transport.abort()
     wire.faults = [429]
-    assert "Hoth falls to Rebels" in str(await wire.click(report, "Confirm", by=IMPERIAL))
+    # It is replayed on the resume, so it is acknowledged before it is played.
+    assert (await wire.click(report, "Confirm", by=IMPERIAL))["type"] == 5
+    await until(lambda: "Hoth falls to Rebels" in titles(wire))
     assert (await wire.login())["op"] == RESUME
     await until(lambda: "Turn 2: Empire to attack" in titles(wire) and not report["components"])
     assert wire.posted()[-1]["uploaded"] == [PNG] and not wire.faults
     await wire.socket.send_json({"op": RECONNECT, "d": None})
     assert (await wire.login())["op"] == RESUME
+
+
+async def test_a_removal_while_the_gateway_was_away_is_noticed_without_a_restart(wire, playing, tmp_path):
+    def removed():
+        with closing(sqlite3.connect(tmp_path / "new" / "adjutant.db")) as db:
+            return db.execute("SELECT removed_at FROM campaigns").fetchone()[0]
+
+    assert not removed()
+    await until(lambda: list((tmp_path / "new" / "backups").glob("*.db")))
+    wire.guilds = []
+    await wire.socket.send_json({"op": INVALID_SESSION, "d": False})
+    assert (await wire.login())["op"] == IDENTIFY
+    await until(removed)
+    assert "Invite me" in str(await wire.slash("campaign create", ruleset="civil-war", name="B", channel=401))
 
 
 async def test_a_503_is_tried_again_and_a_403_is_parked_and_the_token_is_never_logged(wire, playing):
@@ -132,6 +151,13 @@ def test_the_environment_wins_over_the_file_and_paths_are_relative_to_the_file(t
     assert (config.load(file).token.get_secret_value(), config.load(file).database) == ("file", tmp_path / "club.db")
     monkeypatch.setenv("DISCORD_TOKEN", "environment")
     assert config.load(file).token.get_secret_value() == "environment"
+
+
+@pytest.mark.parametrize(("typed", "days"), [("true", 7), ("false", 0), ("0", 0), ("30", 30)])
+def test_backups_are_a_number_of_days_or_a_switch(tmp_path, typed, days):
+    (tmp_path / "config.toml").write_text(f'backups = {typed}\nbackup_folder = "kept"')
+    settings = config.load(tmp_path / "config.toml")
+    assert (settings.backups, settings.backup_folder) == (days, tmp_path / "kept")
 
 
 @pytest.mark.parametrize(("settings", "why"), [('tokn = "x"', "no setting 'tokn'"), ('api_url = "nowhere"', "api_url")])

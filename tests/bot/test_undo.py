@@ -240,7 +240,7 @@ async def test_correcting_one_of_two_results_that_the_clock_confirmed_leaves_the
     for one, other in ("AB", "CD"):
         await club.script(f"as {one}\n/gang battle opponent:{other}\nas {other}\npress Accept")
         reported = entry(await club.do(one, f"/result winner:{one}"))
-    await club.server.restart(down_for=50 * 3600)
+    await club.skip("50 hours")
     assert "several battles" in await club.refused("gm", f"/undo entry:{int(reported) + 1} winner:D")
     await club.script(f"/undo entry:{reported} winner:D\npress Undo it")
     state = await club.state()

@@ -29,6 +29,10 @@ async def picture(message):
     return Image.open(io.BytesIO(await message.attachments[0].read()))
 
 
+def titles(reply):
+    return [message.embeds[0].title for message in reply.public]
+
+
 class Reply:
     """What one line brought about."""
 

@@ -1,11 +1,9 @@
-"""Export, import, verify, the chronicle, backups and erasure."""
+"""Export, import, verify, and the chronicle."""
 
 import gzip
 import hashlib
 import json
 import re
-import sqlite3
-from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
@@ -13,7 +11,6 @@ from pydantic_core import to_json
 
 from bot.cli import main
 from rules.games.registry import RULESETS
-from rules.storage import database
 from tests.harness.club import picture, text
 
 
@@ -127,53 +124,3 @@ async def test_the_end_brings_a_chronicle_with_honours_a_chart_and_a_film(played
     assert "| Rebels | 4 | 3 |" in chronicle and "**Bespin falls to Rebels**" in chronicle
     assert r"\[x\](https\://y.z) \<b\>" in chronicle
     assert (await picture(film)).n_frames > 12
-
-
-async def test_a_backup_is_made_while_the_bot_runs(war, tmp_path, monkeypatch):
-    monkeypatch.setenv("ADJUTANT_DATABASE", str(war.server.database))
-    command = ["backup", str(tmp_path / "copy.db")]
-    assert CliRunner().invoke(main, command).exit_code == 0
-    with closing(sqlite3.connect(tmp_path / "copy.db")) as copy:
-        assert copy.execute("SELECT count(*) FROM journal").fetchall() == [(4,)]
-    assert "already exists" in CliRunner().invoke(main, command).output
-
-
-async def test_a_migration_is_preceded_by_a_backup(war, monkeypatch):
-    now = database.VERSION
-    monkeypatch.setattr(database, "VERSION", now + 1)
-    monkeypatch.setitem(database.MIGRATIONS, now, "ALTER TABLE campaigns ADD COLUMN extra TEXT")
-    await war.server.restart()
-    assert war.sql("SELECT extra FROM campaigns") == [(None,)] and war.sql("PRAGMA user_version") == [(now + 1,)]
-    with closing(sqlite3.connect(f"{war.server.database}.format-{now}")) as copy:
-        assert copy.execute("SELECT * FROM pragma_user_version, (SELECT count(*) FROM journal)").fetchall() == [
-            (now, 4)
-        ]
-
-
-async def test_a_member_can_be_erased_from_the_disk(war):
-    await war.do("Wing Commander", "/campaign join name:Rebels")
-    await war.do("rebel", "press Welcome")
-    await war.do("Wing Commander", "/attack system name:Hoth")
-    await war.refused("Wing Commander", "/privacy")
-    await war.do("Wing Commander", "press Erase")
-    user = war.id("Wing Commander").to_bytes(8)
-    for file in war.server.database.parent.glob("adjutant.db*"):
-        assert b"Wing Commander" not in file.read_bytes() and user not in file.read_bytes()
-    assert "Rebels v Empire at Hoth · 1 Jan · a former player" in await war.refused("gm", "/history")
-
-
-async def test_a_servers_data_goes_thirty_days_after_removal(war):
-    war.env.backend.remove_guild(war.server.guild.id)
-    await war.env.settle()
-    await war.server.restart()
-    await war.server.skip(29.9 * 86400)
-    assert war.sql("SELECT count(*) FROM campaigns") == [(1,)]
-    await war.server.skip(0.2 * 86400)
-    assert war.sql("SELECT (SELECT count(*) FROM journal), count(*) FROM members") == [(0, 0)]
-
-
-async def test_an_outage_is_not_a_removal(war):
-    war.env.backend.emit("GUILD_DELETE", {"id": str(war.server.guild.id), "unavailable": True})
-    await war.env.settle()
-    await war.server.bot.start_clock()
-    assert war.server.bot.guilds[0].unavailable and war.sql("SELECT removed_at FROM campaigns") == [(None,)]

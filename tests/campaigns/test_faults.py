@@ -40,7 +40,7 @@ async def test_a_locked_database_gets_an_honest_reply_and_changes_nothing(war, e
     assert "the battle of Endor" in (await war.do("rebel", "/attack system name:Endor")).text
 
 
-async def test_a_campaign_that_cannot_be_loaded_stops_no_other(war, errors):
+async def test_a_campaign_that_cannot_be_loaded_stops_no_other(war):
     broken, war.server.channel = war.server.channel, war.server.guild.create_text_channel("other")
     await war.script("/campaign create ruleset:civil-war name:Other\n/campaign start dice:heads")
     war.sql("UPDATE journal SET state = x'00' WHERE campaign = 1")
@@ -50,11 +50,6 @@ async def test_a_campaign_that_cannot_be_loaded_stops_no_other(war, errors):
     assert "restore it from a backup" in await war.refused("rebel", "/status")
     await war.script("as rebel\n/privacy\npress Erase")
     assert not war.sql("SELECT * FROM members WHERE user = ?", war.id("rebel"))
-    assert {record.getMessage() for record in errors} == {
-        "Could not advance the clock of campaign 1",
-        "A campaign could not be loaded",
-    }
-    errors.clear()
 
 
 async def test_fifty_reports_of_one_battle_at_once_have_one_effect(war):

@@ -1,4 +1,4 @@
-"""Moves that share a commit, and what crosses them: a shutdown, a deletion, another campaign's fault."""
+"""Saving a move, and what crosses it: a shutdown, a deletion, another campaign's fault."""
 
 import asyncio
 import sqlite3
@@ -6,14 +6,18 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Annotated
 
 import pytest
 
 from rules.campaigns import privacy, transfer, undo, undo_plan
 from rules.campaigns.callers import Caller, Played
 from rules.campaigns.service import Campaigns
+from rules.core import engine
+from rules.core.action import Action, Option
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
+from rules.core.upload import Upload
 from rules.games.civil_war.casualties import Casualty
 from rules.storage import database, store
 
@@ -45,7 +49,7 @@ async def fallen(campaigns):
     return [campaign.state.sides["Rebels"].fallen for campaign in found]
 
 
-async def test_one_campaigns_fault_does_not_refuse_the_moves_that_share_its_commit(campaigns):
+async def test_one_campaigns_fault_does_not_refuse_the_moves_that_wait_behind_it(campaigns):
     with closing(sqlite3.connect(campaigns.db.path)) as db:
         db.execute(
             "CREATE TRIGGER t BEFORE INSERT ON journal WHEN new.campaign = 2 BEGIN SELECT raise(ABORT, 'x'); END"
@@ -89,7 +93,7 @@ async def test_a_commit_whose_task_is_cancelled_is_not_played_over(campaigns, mo
     go_on.set()
     await second
     assert first.cancelled()
-    assert (await fallen(campaigns))[0] == ["Porkins"] * (not by_clock) + ["Biggs"]
+    assert (await fallen(campaigns))[0] == (["Biggs"] if by_clock else ["Porkins", "Biggs"])
 
 
 @pytest.mark.parametrize("work", ["move", "undo", "export", "reminders", "read"])
@@ -117,3 +121,27 @@ async def test_work_on_a_campaign_that_has_just_been_deleted_is_refused(campaign
 async def test_an_erasure_carries_on_past_a_campaign_that_is_deleted_meanwhile(campaigns):
     await asyncio.gather(privacy.erase(campaigns, 1, NOW), campaigns.delete(GMS[0], 1))
     assert await campaigns.db.rows("SELECT campaign, user FROM members") == [(2, 0), (3, 0)]
+
+
+async def test_a_file_is_read_off_the_loop_and_outside_the_lock_and_only_for_those_who_may_act(campaigns, monkeypatch):
+    readers = []
+
+    def read(file):
+        readers.append((threading.current_thread() is threading.main_thread(), campaigns.db.lock.locked()))
+        return file.text()
+
+    class Rename(Action):
+        kind = "rename"
+        by = "gm"
+        file: Annotated[str, Option("The new name", reads=read)]
+
+        def apply(self, state, ctx):
+            state.name = self.file
+
+    monkeypatch.setattr(engine, "CORE_ACTIONS", (*engine.CORE_ACTIONS, Rename))
+    values = {"file": Upload(name="name.txt", data=b"Peace")}
+    with pytest.raises(Refused, match="Only the GM"):
+        await campaigns.act(replace(GMS[0], user=2), Rename, values)
+    assert not readers
+    assert (await campaigns.act(GMS[0], Rename, values)).campaign.state.name == "Peace"
+    assert readers == [(False, False)]
