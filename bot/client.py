@@ -120,7 +120,7 @@ class Adjutant(commands.AutoShardedBot):
         await self.delivery.warn_gm(interaction)
 
     async def close(self) -> None:
-        self.presence.leave()
+        self.presence.leave(discord.utils.utcnow())
         self.scheduler.stop()
         if self._tasks:
             # A post that is cut off here is sent after the restart.

@@ -8,6 +8,7 @@ import discord
 
 from rules.campaigns.outages import BRIEF, Outages
 
+_NEVER = datetime.fromtimestamp(0, UTC)
 _REPLAY = timedelta(seconds=1)
 
 
@@ -19,7 +20,9 @@ class Presence:
         self._outages = outages
         # The longest time between two signs. `adjutant run` shortens it; a simulated week would crawl at that pace.
         self.beat = timedelta(hours=1)
-        self._seen = self._expected = self._resumed = datetime.fromtimestamp(0, UTC)
+        self._seen = _NEVER
+        self._expected = _NEVER  # the time of the next sign
+        self._resumed = _NEVER
         self._interrupted = True
         self._lock = asyncio.Lock()
         self._down: dict[int, list[discord.Guild]] = {}  # by shard: the servers that it had
@@ -62,16 +65,16 @@ class Presence:
         """For the next process, should this one be killed."""
         self._outages.note_seen(self._seen, self._expected)
 
-    def leave(self) -> None:
-        now = discord.utils.utcnow()
+    def leave(self, now: datetime) -> None:
         # A computer that has just woken finds its connection dead, but has been away since it fell asleep.
         if not self._interrupted and now - self._expected < BRIEF:
-            self._seen = self._expected = now
+            self._seen = now
+            self._expected = now
             self.note()
         self._interrupted = True
 
     def disconnected(self, shard: int) -> None:
-        self.leave()
+        self.leave(discord.utils.utcnow())
         self._down[shard] = [guild for guild in self._client.guilds if guild.shard_id == shard]
 
     def resumed(self, shard: int) -> None:

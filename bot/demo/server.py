@@ -61,7 +61,7 @@ class Server:
     async def stop(self, *, cleanly: bool = True) -> None:
         await self.env.settle(idle=0.0005)
         if cleanly:
-            self.bot.presence.leave()
+            self.bot.presence.leave(self.env.now())
         self.bot.scheduler.stop()
         self.bot.delivery.stop()
         await self.bot.campaigns.db.close()

@@ -63,7 +63,8 @@ def _campaign(db: sqlite3.Connection, id_: int, rules: Ruleset[Any], version: in
             texts[digest] = zlib.decompress(body).decode()
         except DAMAGE:
             yield f"the map or table {digest}"
-    for format_, notice in rows_of(db, "format, notice" if version > 1 else "1, notice", "outbox", id_):
+    its_format = "format" if version > 1 else "1"
+    for format_, notice in rows_of(db, f"{its_format}, CAST(notice AS BLOB)", "outbox", id_):
         try:
             codec.notice(rules, format_, notice)
         except DAMAGE:

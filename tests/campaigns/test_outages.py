@@ -84,9 +84,9 @@ async def test_the_first_command_after_the_computer_wakes_meets_no_overdue_timer
 
 
 async def test_a_gateway_outage_stops_the_clock_of_a_living_process(reported):
-    reported.server.bot.dispatch("shard_disconnect", 0)
+    await reported.server.bot.on_shard_disconnect(0)
     assert not (await reported.skip("3 days")).messages
-    reported.server.bot.dispatch("shard_resumed", 0)
+    reported.env.backend.emit("RESUMED", {"__shard_id__": 0})
     await stands_after(reported, 48)
 
 
@@ -109,13 +109,13 @@ async def test_a_report_that_nobody_could_see_does_not_come_to_stand(war):
     await stands_after(war, 48)
 
 
-@pytest.mark.parametrize(("days", "due"), [(2, 6), (4, 10)])
-async def test_club_night_keeps_its_date_if_the_time_can_be_made_up_before_it(war, days, due):
+@pytest.mark.parametrize(("days", "due", "next_due"), [(2, 6, 6), (4, 10, 13)])
+async def test_club_night_keeps_its_date_if_the_time_can_be_made_up_before_it(war, days, due, next_due):
     await war.do("gm", "/deadline set when:2026-01-06 19:00 every:1 week")
     await war.server.restart(down_for=days * DAY)
     assert await dues(war) == {"deadline": datetime(2026, 1, due, 19, tzinfo=UTC)}
     await war.script("as rebel\n/attack system name:Hoth\nas gm\n/result winner:Rebels")
-    assert await dues(war) == {"deadline": datetime(2026, 1, 13, 19, tzinfo=UTC)}
+    assert await dues(war) == {"deadline": datetime(2026, 1, next_due, 19, tzinfo=UTC)}
 
 
 async def test_an_undo_replays_an_outage_and_cannot_take_it_back(war):

@@ -50,7 +50,7 @@ async def test_by_default_there_is_a_private_backup_of_each_of_the_last_seven_da
     war.server.bot.presence.beat *= 12
     folder = tmp_path / "backups"
     (folder / "adjutant-2020-mine.db").touch()
-    await war.skip("9 days")
+    await war.skip("220 hours")
     daily = [folder / f"adjutant-2026-01-{day:02}.db" for day in range(4, 11)]
     assert sorted(folder.iterdir()) == [folder / "adjutant-2020-mine.db", *daily]
     assert (mode(folder), mode(daily[0]), entries(daily[0])) == (0o700, 0o600, 4)

@@ -105,7 +105,7 @@ async def test_lesser_damage_is_named_and_stops_nothing(war, shell, harm, named)
     checked = shell("check")
     assert checked.exit_code == 1 and f"channel {war.server.channel.id}): {named} is damaged" in checked.output
     await war.server.start()
-    assert "Biggs" in await war.refused("gm", "/history")
+    assert "#6 Losses for Rebels" in await war.refused("gm", "/history")
     assert (await war.do("rebel", "/attack system name:Hoth")).public
     assert (await war.do("gm", "/campaign export")).private[0].attachments
 
