@@ -14,6 +14,7 @@ from rules.core.fact import Fact
 from rules.core.undo.adjust import Adjust
 from rules.core.words.names import find, fold
 from rules.core.words.text import shorten
+from rules.storage.files import Unreadable
 
 if TYPE_CHECKING:
     from bot.client import Adjutant
@@ -56,7 +57,10 @@ class Adjustments(commands.Cog):
         return inputs.narrow((choice for fact in facts for choice in fact.choices), typed)
 
     async def _facts(self, interaction: Interaction) -> list[Fact]:
-        campaign = await self.bot.campaigns.find(inputs.home_channel(interaction))
+        try:
+            campaign = await self.bot.campaigns.find(inputs.home_channel(interaction))
+        except Unreadable:
+            return []
         if campaign is None or not campaign.is_gm(interaction.user.id):
             return []
         seat = find(interaction.namespace.seat or "", campaign.state.seats)

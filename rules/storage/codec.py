@@ -38,7 +38,7 @@ def state(rules: Ruleset[Any], format_: int, stored: bytes, texts: Texts) -> Sta
     return engine.parse(rules, snapshot(rules, format_, stored, texts), texts)
 
 
-def notice(rules: Ruleset[Any], format_: int, stored: str) -> Notice:
+def notice(rules: Ruleset[Any], format_: int, stored: str | bytes) -> Notice:
     return Notice.model_validate(upgraded("notice", from_json(stored), format_, rules))
 
 

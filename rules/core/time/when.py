@@ -73,12 +73,14 @@ def _period(words: str, typed: str) -> str:
 def _times(clock: re.Match[str], *, evening: bool, exact: bool) -> list[time]:
     if clock[1]:
         return [END_OF_DAY if clock[1] == "midnight" else time(12)]
-    digits, half = clock[2] or clock[5] or clock[7], clock[4]
-    hour, minute = int(digits), int(clock[3] or clock[6] or clock[8] or 0)
+    digits = clock[2] or clock[5] or clock[7]
+    half = clock[4]
+    hour = int(digits)
+    minute = int(clock[3] or clock[6] or clock[8] or 0)
     if minute > 59 or hour > 23 or (half and not 1 <= hour <= 12):
         raise Refused(f"“{clock[0].strip()}” is not a time of day.")
     if half or (evening and hour < 12):
-        return [time(hour % 12 + 12 * (half != "a"), minute)]
+        return [time(hour % 12 if half == "a" else hour % 12 + 12, minute)]
     # 07:30, 12:30, 19:30 and any time after an ISO date are on the 24-hour clock; 7:30 and 10:30 might not be.
     if digits.startswith("0") or hour > 12 or (clock[6] and (hour == 12 or exact)):
         return [time(hour, minute)]
@@ -86,9 +88,11 @@ def _times(clock: re.Match[str], *, evening: bool, exact: bool) -> list[time]:
 
 
 def _days(words: str, at: time, local: datetime, month_first: bool, typed: str) -> list[date]:
-    today, over = local.date(), at <= local.time()
+    today = local.date()
+    over = at <= local.time()
     if words in ("", "today", "tonight", "tomorrow"):
-        return [today + timedelta(days=words == "tomorrow" or (not words and over))]
+        tomorrow = words == "tomorrow" or (not words and over)
+        return [today + timedelta(days=1) if tomorrow else today]
     if words.startswith("in "):
         if "hour" in (period := _period(words, typed)):
             raise _unreadable(typed)
@@ -96,7 +100,9 @@ def _days(words: str, at: time, local: datetime, month_first: bool, typed: str) 
     named = _WEEKDAY.match(words)
     weekday = [day[:3] for day in _WEEKDAYS].index(named[2]) if named else None
     if named and weekday is not None and named.end() == len(words):
-        ahead = (weekday - today.weekday()) % 7 or 7 * (over or named[1] == "next")
+        ahead = (weekday - today.weekday()) % 7
+        if ahead == 0 and (over or named[1] == "next"):
+            ahead = 7
         # "Next Friday", said on a Monday, is this week's to some people and next week's to others.
         doubt = named[1] == "next" and weekday > today.weekday()
         return [today + timedelta(days=days) for days in ((ahead, ahead + 7) if doubt else (ahead,))]
@@ -113,7 +119,8 @@ def _date(words: str, today: date, month_first: bool, typed: str) -> date:
         except ValueError:
             raise Refused(f"There is no such date as {words}.") from None
     # Anything else, such as a zone's name or a stray hour, dateparser would drop or misread in silence.
-    day, month = r"(?:the )?\d\d?(?:st|nd|rd|th)?", r"[a-z]{3,9}\.?"
+    day = r"(?:the )?\d\d?(?:st|nd|rd|th)?"
+    month = r"[a-z]{3,9}\.?"
     if not re.fullmatch(
         rf"\d\d?[-/.]\d\d?(?:[-/.](?:20)?\d\d)?|(?:{day} (?:of )?{month}|{month} {day})(?: 20\d\d)?", words
     ):
@@ -121,7 +128,8 @@ def _date(words: str, today: date, month_first: bool, typed: str) -> date:
     import dateparser
 
     dated = bool(re.search(r"[ ]20\d\d$|\d[-/.]\d+[-/.]\d", words))
-    gap, words = " " if " " in words else "/", re.sub("[-.](?=[0-9])", "/", words)
+    gap = " " if " " in words else "/"
+    words = re.sub("[-.](?=[0-9])", "/", words)
     for full in [words] if dated else [f"{words}{gap}{today.year + ahead}" for ahead in (0, 1)]:
         found = dateparser.parse(
             full,

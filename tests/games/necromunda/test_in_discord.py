@@ -190,10 +190,10 @@ async def test_autocomplete_offers_the_opponents_territories_and_the_map_marks_t
     assert "Drug den (under attack)" in text(message) and (await picture(message)).tobytes() != before.tobytes()
 
 
-async def test_an_outage_across_three_cycles_is_one_post(hive):
+async def test_an_outage_as_long_as_three_cycles_uses_up_none(hive):
     reply = await hive.watch("gm", hive.server.restart(down_for=45 * 86400))
     (post,) = reply.public
-    assert "Cycle 4" in text(post) and "Standings" in text(post) and labels(post) == ["Challenge a gang"]
+    assert "Cycle 1 is now due" in text(post)
 
 
 async def test_the_demo_opens_on_a_battle_and_its_suggestions_work(club):
