@@ -61,7 +61,7 @@ async def main(folder: Path) -> None:
                 await drawn_out(server, entries)
                 await play(club := Club(server, watch, folder))
                 # The next round's simulated Discord has not heard of the commands.
-                await server.bot.campaigns.db.commit([("DELETE FROM meta", ())])
+                await server.bot.campaigns.db.commit([("DELETE FROM meta WHERE key LIKE 'commands:%'", ())])
             for name, more in club.laps.items():
                 laps[size].setdefault(name, []).extend(lap.ms for lap in more)
     print("| Interaction | Entry 50, 10 campaigns |", *(f"{size} |" for size in list(SIZES)[1:]))

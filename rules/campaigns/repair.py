@@ -63,12 +63,10 @@ async def go_back(campaigns: Campaigns, caller: Caller, id_: int) -> Played:
     """The damaged entries stay in the journal. Play goes on from the last readable one, under a new entry."""
     db = campaigns.db
     async with db.lock:
-        await _check(db, caller, id_)
+        await _check(campaigns, caller, id_)
         way = await way_back(db, id_)
         if way is None:
             raise Refused("None of this campaign can be read. Delete it, or ask whoever runs this bot for a backup.")
-        if way.lost == 0:
-            raise Refused("This campaign can be read again, so there is no need to go back.")
         campaign = way.campaign
         move = Move(Recover(entry=way.entry), caller.now, campaign.key_of(caller.user))
         state = engine.parse(campaign.rules, campaign.position.snapshot, campaign.state.texts)
@@ -95,16 +93,16 @@ async def go_back(campaigns: Campaigns, caller: Caller, id_: int) -> Played:
 
 async def delete(campaigns: Campaigns, caller: Caller, id_: int) -> None:
     async with campaigns.db.lock:
-        await _check(campaigns.db, caller, id_)
-        try:
-            await campaigns.with_id(id_)
-        except Unreadable:
-            await campaigns.discard(id_)
-            await campaigns.scrub()
-        else:
-            raise Refused("This campaign can be read again, so nothing has been deleted.")
+        await _check(campaigns, caller, id_)
+        await campaigns.discard(id_)
+        await campaigns.scrub()
 
 
-async def _check(db: Database, caller: Caller, id_: int) -> None:
-    if not await may_repair(db, caller, id_):
+async def _check(campaigns: Campaigns, caller: Caller, id_: int) -> None:
+    if not await may_repair(campaigns.db, caller, id_):
         raise Refused("Only the GM, or a member with Manage Server, can do that.")
+    try:
+        await campaigns.with_id(id_)
+    except Unreadable:
+        return
+    raise Refused("This campaign can be read again, so nothing has changed.")

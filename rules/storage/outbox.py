@@ -4,6 +4,7 @@ from rules.core.notice import OUTDATED, Ask
 from rules.storage.campaign import Campaign, Post
 from rules.storage.codec import FORMAT
 from rules.storage.database import Database
+from rules.storage.files import Unreadable
 
 _ROW = "WHERE campaign = ? AND nonce = ?"
 
@@ -28,7 +29,12 @@ class Outbox:
     async def waiting(self) -> list[int]:
         """The campaigns that have posts to send."""
         async with self._db.lock:
-            return [id_ for (id_,) in await self._db.rows("SELECT DISTINCT campaign FROM outbox WHERE message IS NULL")]
+            try:
+                found = await self._db.rows("SELECT DISTINCT campaign FROM outbox WHERE message IS NULL")
+            except Unreadable:
+                # Each campaign's own rows may still be sound.
+                found = await self._db.rows("SELECT id FROM campaigns WHERE live")
+        return [id_ for (id_,) in found]
 
     def shown(self, campaign: Campaign, post: Post, message: int | None, asks: list[Ask]) -> None:
         """Record that the post stands in the channel with these buttons."""

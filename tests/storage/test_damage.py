@@ -43,6 +43,7 @@ async def test_the_gm_goes_back_from_a_damaged_newest_snapshot(war, shell, harm)
     assert "Its GM can go back" in reply.text and not reply.labels
     assert "gives up 1 later move" in await war.refused("gm", "/undo")
     assert titles(await war.do("gm", "press Go back to #5")) == ["Our war has gone back to #5"]
+    assert "can be read again" in await war.refused("gm", "press Go back to #5")
     await war.server.restart()
     await war.do("rebel", "/war casualty name:Dak")
     assert (await war.state()).sides["Rebels"].fallen == ["Porkins", "Dak"]
