@@ -43,7 +43,6 @@ async def test_the_gm_goes_back_from_a_damaged_newest_snapshot(war, shell, harm)
     assert "Its GM can go back" in reply.text and not reply.labels
     assert "gives up 1 later move" in await war.refused("gm", "/undo")
     assert titles(await war.do("gm", "press Go back to #5")) == ["Our war has gone back to #5"]
-    assert "can be read again" in await war.refused("gm", "press Go back to #5")
     await war.server.restart()
     await war.do("rebel", "/war casualty name:Dak")
     assert (await war.state()).sides["Rebels"].fallen == ["Porkins", "Dak"]
@@ -68,7 +67,8 @@ async def test_the_gm_is_known_even_if_the_damaged_entry_was_the_handover(war, n
         forged = await war.server.bot.get_partial_messageable(war.server.channel.id).send(view=view)
         reply = await war.watch("gm", war.server.member("gm").click(forged, custom_id=id_))
         assert "Only the GM" in reply.text
-    await war.do("heir", "press Go back to #6")
+    await war.script("as heir\n/status\npress Go back to #6")
+    assert "can be read again" in await war.refused("heir", "press Go back to #6")
     assert "Only the GM" in await war.refused("gm", "/campaign pause")
     assert (await war.do("heir", "/campaign pause")).public
 
