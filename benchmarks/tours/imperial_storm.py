@@ -17,8 +17,10 @@ async def tour(club: Club, scale: int) -> str:
     # Every Star Destroyer goes to the battle.
     with club.untimed():
         for team in ("red", "blue"):
-            ships = club.state.teams[team.title()].ships.values()
-            for force in [ship.force for ship in ships if ship.kind == "Imperial Star Destroyer"][1:]:
+            own = club.state.teams[team.title()]
+            for force in [
+                own.forces[ship.force].name for ship in own.ships.values() if ship.kind == "Imperial Star Destroyer"
+            ][1:]:
                 await club.do(team, f"/fleet organise force:{force} into:Alpha")
     for _ in range(3):
         await _turn(club)
@@ -70,11 +72,11 @@ async def _lobby(club: Club, scale: int) -> None:
 async def _turn(club: Club) -> None:
     """Each team reads its report, tries out its orders, and is ready."""
     for team in TEAMS:
-        own = club.state.teams[team.title()]
+        regions = {force.name: force.region for force in club.state.teams[team.title()].forces.values()}
         await club.script(f"""
             as {team}
             /fleet report
-            /fleet strike force:Beta to:{own.forces["Beta"].region}
+            /fleet strike force:Beta to:{regions["Beta"]}
             /fleet hold force:Wing 2
             /fleet organise force:Delta name:Reserve
             /fleet organise force:Reserve name:Delta

@@ -1,16 +1,56 @@
 """The GM's changes to the map and the fleets. Each keeps a team's books balanced, and its orders possible."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rules.core.context import Context
 from rules.core.fact import whole
 from rules.core.model import Refused
 from rules.core.words.names import match
 from rules.core.words.text import command
-from rules.games.imperial_storm import contacts, marks, neutrals, orders, shipyard, units, wings
-from rules.games.imperial_storm.rearguard import DAMAGED_TURNS
+from rules.games.imperial_storm import neutrals
+from rules.games.imperial_storm.contact.rearguard import DAMAGED_TURNS
+from rules.games.imperial_storm.fleets import shipyard, units, wings
+from rules.games.imperial_storm.fleets.losses import lose
+from rules.games.imperial_storm.orders.moves import call_off
 from rules.games.imperial_storm.scenario import PROBE, SQUADRON
-from rules.games.imperial_storm.state import War
+from rules.games.imperial_storm.state import Force, Ship, Squadron, Team, War, Wing
 
-LOST, NOBODY = "lost", "neutral"
-_MOST = 10_000_000
+LOST = "lost"
+NOBODY = "neutral"
+_MOST_POINTS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """What the GM asked for, of one of a team's secret facts."""
+
+    war: War
+    seat: str
+    what: str
+    typed: str
+    choices: Sequence[str]
+    reason: str
+    ctx: Context
+
+    @property
+    def team(self) -> Team:
+        return self.war.teams[self.seat]
+
+    def origin(self) -> str:
+        """For ids. The entry's own number would tell the team how much other secret business the GM has had.
+
+        The time and the team's count of news tell it nothing. An undo changes the count, so it is remembered.
+        """
+        return self.ctx.memory.once("origin", lambda: f"{self.ctx.now.timestamp()}.{len(self.team.news)}")
+
+    @property
+    def arrival(self) -> int:
+        """What the GM moves came at the end of the last turn, so a full turn there takes a planet."""
+        return self.war.turn - 1
+
+    def chosen(self) -> str:
+        return match(self.typed, self.choices, f"value for {self.what}")
 
 
 def _check_quiet(war: War) -> None:
@@ -20,16 +60,10 @@ def _check_quiet(war: War) -> None:
         raise Refused("Rearguards and battles count on the forces as they are. Adjust that once the halt is over.")
 
 
-def set_funds(war: War, seat: str, typed: str) -> None:
-    team = war.teams[seat]
-    funds = whole(typed, "funds", team.funds, 0, _MOST)
-    team.funds, team.earned = funds, team.earned + funds - team.funds
-
-
 def set_score(war: War, seat: str, typed: str) -> None:
     if war.phase == "lobby":
         raise Refused("Victory points can be adjusted once the war has started.")
-    war.scores[seat] = whole(typed, "victory_points", war.scores[seat], 0, _MOST)
+    war.scores[seat] = whole(typed, "victory_points", war.scores[seat], 0, _MOST_POINTS)
 
 
 def set_control(war: War, planet: str, owner: str) -> None:
@@ -50,108 +84,113 @@ def set_garrison(war: War, planet: str, typed: str) -> None:
     neutrals.disperse(war, planet)
 
 
-def move_force(war: War, seat: str, name: str, region: str) -> None:
-    _check_quiet(war)
-    team = war.teams[seat]
-    orders.call_off(war, team, name)
-    team.forces[name].region = region
-    for ship in units.ships_of(team, name):
-        # It came at the end of the last turn, so a full turn there takes a planet.
-        team.ships[ship].arrived = war.turn - 1
+def set_funds(asked: Adjustment) -> None:
+    funds = asked.team.funds
+    before = funds.balance
+    funds.fact(asked.seat, asked.what).adjust(asked.typed, asked.reason, asked.ctx)
+    asked.team.earned += funds.balance - before
 
 
-def place_ship(war: War, seat: str, name: str, typed: str) -> None:
+def set_prize_points(asked: Adjustment) -> None:
+    asked.team.prize_points = whole(asked.typed, asked.what, asked.team.prize_points, 0, 1000)
+
+
+def move_force(force: Force, asked: Adjustment) -> None:
+    region = asked.chosen()
+    _check_quiet(asked.war)
+    call_off(asked.war, asked.team, force)
+    units.enter(asked.team, force, region, asked.arrival)
+
+
+def place_ship(ship: Ship, asked: Adjustment) -> None:
+    war = asked.war
+    team = asked.team
     _check_quiet(war)
-    team = war.teams[seat]
-    before, ship = marks.names(team), team.ships[name]
-    to = match(typed.removeprefix("in "), [LOST, *team.forces, *war.scenario.regions], "task force or region")
-    orders.call_off(war, team, name)
+    to = match(asked.typed.removeprefix("in "), asked.choices, "task force or region")
+    call_off(war, team, ship)
     if to == LOST:
-        wing = units.wing_of(team, name)
-        units.lose(war, team, {name: 1})
+        wing = units.carried(team).get(ship.id)
+        lose(war, team, {ship.id: 1}, asked.ctx)
         if wing:
-            wings.rehome(war, seat, wing)
-    elif to in team.forces:
-        if until := units.immobile_until(war, team, to) or units.immobile_until(war, team, ship.force):
-            raise Refused(f"A damaged ship stays by itself until turn {until + 1}. Adjust its damage first.")
-        if team.forces[to].region != team.forces[ship.force].region:
-            ship.arrived = war.turn - 1
-        ship.force = to
-    else:
-        ship.force, ship.arrived = units.new_force(team, to), war.turn - 1
+            wings.rehome(war, asked.seat, wing, asked.ctx)
+        return
+    was = team.forces[ship.force]
+    force = next((each for each in team.forces.values() if each.name == to), None)
+    if force and (until := units.immobile_until(war, team, force) or units.immobile_until(war, team, was)):
+        raise Refused(f"A damaged ship stays by itself until turn {until + 1}. Adjust its damage first.")
+    if force is None or force.region != was.region:
+        ship.arrived = asked.arrival
+    ship.force = (force or units.new_force(team, to, asked.origin())).id
     units.tidy(team)
-    marks.stamp(team, before, "GM")
 
 
-def set_damage(war: War, seat: str, name: str, typed: str) -> None:
+def set_damage(ship: Ship, asked: Adjustment) -> None:
+    war = asked.war
     _check_quiet(war)
-    team = war.teams[seat]
-    before, ship = marks.names(team), team.ships[name]
-    turns = whole(typed, "The turns of damage", max(0, ship.damaged_until + 1 - war.turn), 0, DAMAGED_TURNS)
+    turns = whole(asked.typed, "The turns of damage", max(0, ship.damaged_until + 1 - war.turn), 0, DAMAGED_TURNS)
     ship.damaged_until = war.turn - 1 + turns
     if turns:
-        contacts.detach(team, name)
-        team.forces[ship.force].to = ""
-    marks.stamp(team, before, "GM")
+        units.detach(asked.team, ship, asked.origin())
+        asked.team.forces[ship.force].to = ""
 
 
-def set_probes(war: War, seat: str, name: str, typed: str) -> None:
-    _check_quiet(war)
-    team = war.teams[seat]
-    ship = team.ships[name]
-    probes = whole(typed, "probes", ship.probes, 0, ship.probes + shipyard.room(war.scenario, team, PROBE)[name])
-    _book(war, seat, (probes - ship.probes) * war.scenario.probe)
+def set_probes(ship: Ship, asked: Adjustment) -> None:
+    _check_quiet(asked.war)
+    scenario = asked.war.scenario
+    most = ship.probes + shipyard.room(scenario, asked.team, PROBE)[ship.id]
+    probes = whole(asked.typed, "probes", ship.probes, 0, most)
+    _book(asked.team, (probes - ship.probes) * scenario.probe)
     ship.probes = probes
 
 
-def set_craft(war: War, seat: str, name: str, typed: str) -> None:
-    _check_quiet(war)
-    team = war.teams[seat]
-    squadron = team.squadrons[name]
-    craft = whole(typed, name, squadron.craft, 0, SQUADRON)
-    _book(war, seat, units.value(war.scenario, team, {name: craft - squadron.craft}))
+def set_craft(squadron: Squadron, asked: Adjustment) -> None:
+    _check_quiet(asked.war)
+    team = asked.team
+    craft = whole(asked.typed, squadron.name, squadron.craft, 0, SQUADRON)
+    _book(team, units.value(asked.war.scenario, team, {squadron.id: craft - squadron.craft}))
     squadron.craft = craft
     if not craft:
-        del team.squadrons[name]
-        if not any(each.striking for each in units.squadrons_of(team, squadron.wing).values()):
-            orders.stand_down(team, squadron.wing)
+        del team.squadrons[squadron.id]
+        wing = team.wings[squadron.wing]
+        if not any(each.striking for each in units.squadrons_of(team, wing)):
+            wings.stand_down(team, wing)
         units.tidy(team)
 
 
-def set_base(war: War, seat: str, name: str, typed: str) -> None:
-    _check_quiet(war)
-    team = war.teams[seat]
-    spare = wings.spare_carriers(war, team, len(units.squadrons_of(team, name)))
-    base = match(typed, [*spare, *war.planets(seat)], f"spare carrier or planet of {seat}")
-    orders.stand_down(team, name)
-    wings.rebase(team, name, base)
+def set_base(wing: Wing, asked: Adjustment) -> None:
+    _check_quiet(asked.war)
+    carriers = {ship.name: ship.id for ship in wings.spare_carriers(asked.war, asked.team, wing)}
+    base = match(asked.typed, [*carriers, *asked.war.planets(asked.seat)], f"spare carrier or planet of {asked.seat}")
+    wings.stand_down(asked.team, wing)
+    wings.rebase(asked.team, wing, carriers.get(base, base))
 
 
-def add(war: War, seat: str, force: str, item: str) -> None:
+def add(force: Force | None, asked: Adjustment) -> None:
     """Give a task force a ship, a squadron or a probe, free and at once. With no force, a new one forms at home."""
+    war = asked.war
+    team = asked.team
+    item = asked.chosen()
     _check_quiet(war)
-    team, scenario = war.teams[seat], war.scenario
-    before, free = marks.names(team), shipyard.room(scenario, team, item)
-    if item in scenario.ships:
-        if force and units.immobile_until(war, team, force):
-            raise Refused(f"{force} is damaged, and stays by itself. Add the ship to another task force.")
-        force = force or units.new_force(team, war.home(seat))
-        at = team.forces[force].region
-    elif not (at := next((ship for ship in reversed(units.ships_of(team, force)) if free[ship]), "")):
-        raise Refused(f"No ship in {force} has room for that.")
-    team.funds += scenario.price(item)
-    _book(war, seat, scenario.price(item))
-    name = shipyard.hand_over(war, team, shipyard.order(war, team, item, at), force)
-    # It was not bought, so it does not count towards the share of bombers.
-    units.forget_purchase(scenario, team, item)
-    if name in team.ships:
-        team.ships[name].arrived = war.turn - 1
-    marks.stamp(team, before, "GM")
+    origin = asked.origin()
+    force = force or units.new_force(team, war.home(asked.seat), origin)
+    if item in war.scenario.ships:
+        if units.immobile_until(war, team, force):
+            raise Refused(f"{force.name} is damaged, and stays by itself. Add the ship to another task force.")
+        ship = shipyard.commission(war, team, shipyard.order(war, team, item, force.region, origin), force)
+        ship.arrived = asked.arrival
+    else:
+        free = shipyard.room(war.scenario, team, item)
+        carriers = [ship for ship in units.ships_of(team, force) if free[ship.id]]
+        if not carriers:
+            raise Refused(f"No ship in {force.name} has room for that.")
+        shipyard.take_aboard(team, shipyard.order(war, team, item, carriers[-1].id, origin), origin)
+        # It was not bought, so it does not count towards the share of bombers.
+        shipyard.count_bought(war.scenario, team, item, -1)
+    _book(team, war.scenario.price(item))
 
 
-def _book(war: War, seat: str, gain: int) -> None:
+def _book(team: Team, gain: int) -> None:
     """What is taken away counts as lost. What is given makes good losses first, and beyond them counts as earned."""
-    team = war.teams[seat]
     made_good = min(gain, team.lost)
     team.lost -= made_good
     team.earned += gain - made_good

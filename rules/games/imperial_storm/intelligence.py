@@ -4,15 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from rules.core import state as core
-from rules.games.imperial_storm import units
+from rules.core.decision import stored
+from rules.games.imperial_storm.fleets import units
+from rules.games.imperial_storm.fleets.units import Presence
 from rules.games.imperial_storm.scenario import NEUTRAL, SQUADRON
 from rules.games.imperial_storm.state import Contact, Glimpse, Sighting, Squadron, Team, War
-from rules.games.imperial_storm.units import Presence
 
 # A field of War that is not named here is secret, so a new one can't leak by being forgotten.
 _PUBLIC = (
-    *(name for name in core.State.model_fields if name not in ("rolled", "freed", "tables")),
-    *("turn", "halted", "posted", "ready", "control", "scores"),
+    *(name for name in core.State.model_fields if name not in ("rolled", "freed")),
+    "turn",
+    "control",
+    "scores",
 )
 
 
@@ -23,17 +26,20 @@ def view(war: War, seat: str | None, gm: bool) -> War:
         # Only the GM's view has battles, for the suggestions of /result.
         battles = {region: _battle(war, region) for region, each in war.contacts.items() if each.battle}
         return war.model_copy(update={"battles": battles}) if battles else war
-    known = War.model_construct(**{name: getattr(war, name) for name in _PUBLIC})
-    known.tables = {"scenario": war.tables["scenario"]}
-    known.texts = core.Texts({war.tables["scenario"]: war.table("scenario")})
+    hidden = {each.id for each in stored(war) if each.secret and seat not in each.seats}
+    fields = {name: getattr(war, name) for name in _PUBLIC}
+    fields["decisions"] = [each for each in war.decisions if each.id not in hidden]
+    fields["timers"] = {name: timer for name, timer in war.timers.items() if name not in hidden}
+    fields["tables"] = {"scenario": war.tables["scenario"]}
+    fields["texts"] = core.Texts({war.tables["scenario"]: war.table("scenario")})
     if seat is not None:
-        known.teams = {seat: war.teams[seat]}
-        known.contacts = {
+        fields["teams"] = {seat: war.teams[seat]}
+        fields["contacts"] = {
             region: Contact(id="", sides={seat: each.sides[seat]}, battle=each.battle)
             for region, each in war.contacts.items()
             if seat in each.sides
         }
-    return known
+    return War.model_construct(**fields)
 
 
 def sees_all(known: War) -> bool:
@@ -52,44 +58,58 @@ def _flights(squadrons: Iterable[Squadron]) -> list[str]:
         by_kind.setdefault(each.kind, []).append(each.craft)
     lines = []
     for kind, craft in sorted(by_kind.items()):
-        worn = len(craft) > 1 and min(craft) < SQUADRON
-        lines.append(f"↳ {sum(craft)} × {kind}" + f" ({' + '.join(map(str, sorted(craft, reverse=True)))})" * worn)
+        line = f"↳ {sum(craft)} × {kind}"
+        if len(craft) > 1 and min(craft) < SQUADRON:
+            line += f" ({' + '.join(map(str, sorted(craft, reverse=True)))})"
+        lines.append(line)
     return lines
 
 
 def glimpse(war: War, region: str, side: str, presence: Presence) -> Glimpse:
-    team, aboard = war.side(side), defaultdict(list)
+    team = war.side(side)
+    aboard = defaultdict(list)
+    flying = []
     for squadron in presence.squadrons.values():
         mothership = team.wings[squadron.wing].ship
-        aboard[mothership if mothership in presence.ships else ""].append(squadron)
-    ships = Counter(
-        (ship.kind + " (damaged)" * (ship.damaged_until >= war.turn), *_flights(aboard.get(name, ())))
-        for name, ship in presence.ships.items()
-    )
+        if mothership in presence.ships:
+            aboard[mothership].append(squadron)
+        else:
+            flying.append(squadron)
+    alike: Counter[tuple[str, ...]] = Counter()
+    for ship in presence.ships.values():
+        kind = f"{ship.kind} (damaged)" if ship.damaged_until >= war.turn else ship.kind
+        alike[kind, *_flights(aboard[ship.id])] += 1
     lines = []
-    for (kind, *flights), number in sorted(ships.items()):
-        lines += [f"{number} × {kind}" + ", each with" * (number > 1 and bool(flights)), *flights]
-    if "" in aboard:
-        lines += ["Starfighters", *_flights(aboard[""])]
+    for (kind, *flights), number in sorted(alike.items()):
+        each_with = ", each with" if number > 1 and flights else ""
+        lines += [f"{number} × {kind}{each_with}", *flights]
+    if flying:
+        lines += ["Starfighters", *_flights(flying)]
     if side == NEUTRAL and region in war.convoys:
         lines.append(f"{war.convoys[region]}: {war.schedule[war.convoys[region]].cargo}")
     return Glimpse(value=units.value(war.scenario, team, presence.strength), lines=lines)
 
 
-def observe(war: War, name: str, region: str, here: Mapping[str, Presence]) -> None:
+def observe(war: War, seat: str, region: str, here: Mapping[str, Presence]) -> None:
     """Record what the team finds in a region. A force that has left is remembered, marked as gone."""
-    team = war.teams[name]
+    team = war.teams[seat]
     team.scouted[region] = war.turn
-    if forces := {side: glimpse(war, region, side, presence) for side, presence in here.items() if side != name}:
+    if forces := {side: glimpse(war, region, side, presence) for side, presence in here.items() if side != seat}:
         team.seen[region] = Sighting(turn=war.turn, forces=forces)
     elif region in team.seen:
         team.seen[region].gone = True
 
 
+def look(war: War, region: str, seats: Iterable[str]) -> None:
+    here = units.present(war, region)
+    for seat in seats:
+        observe(war, seat, region, here)
+
+
 def look_around(war: War) -> None:
     for region, here in units.occupation(war).items():
-        for name in here.keys() - {NEUTRAL}:
-            observe(war, name, region, here)
+        for seat in here.keys() - {NEUTRAL}:
+            observe(war, seat, region, here)
 
 
 def enemy_at(team: Team, region: str) -> int:

@@ -3,38 +3,41 @@
 from collections.abc import Iterable, Mapping
 
 from rules.core.words.text import bold
-from rules.games.imperial_storm import units
-from rules.games.imperial_storm.lines import HOUSE
+from rules.games.imperial_storm.fleets import units
+from rules.games.imperial_storm.fleets.units import Presence
 from rules.games.imperial_storm.scenario import NEUTRAL
-from rules.games.imperial_storm.state import Force, Ship, Squadron, War, Wing
-from rules.games.imperial_storm.units import Presence
+from rules.games.imperial_storm.state import HOUSE, Force, Ship, Squadron, War, Wing
 
 GIVES_WAY = 4
 
 
-def _muster(war: War, name: str, region: str, kinds: Iterable[str]) -> None:
-    """A garrison is named after its planet, and an escort after its convoy."""
-    neutral, ships = war.neutral, war.scenario.ships
-    neutral.forces[name], neutral.wings[name] = Force(region=region), Wing(planet=region)
+def _muster(war: War, fleet: str, region: str, kinds: Iterable[str]) -> None:
+    """A garrison is named after its planet, and an escort after its convoy. Neutrals' names serve as their ids."""
+    neutral = war.neutral
+    neutral.forces[fleet] = Force(id=fleet, name=fleet, region=region)
+    neutral.wings[fleet] = Wing(id=fleet, name=fleet, planet=region)
     for kind in kinds:
-        if kind in ships:
-            neutral.ships[neutral.number(ships[kind].short)] = Ship(kind=kind, force=name)
+        if kind in war.scenario.ships:
+            name = neutral.new_name(war.scenario.ships[kind].short)
+            neutral.ships[name] = Ship(id=name, name=name, kind=kind, force=fleet)
         else:
-            neutral.squadrons[neutral.number(kind)] = Squadron(kind=kind, wing=name)
+            name = neutral.new_name(kind)
+            neutral.squadrons[name] = Squadron(id=name, name=name, kind=kind, wing=fleet)
     units.tidy(neutral)
 
 
-def _disband(war: War, name: str) -> None:
+def _disband(war: War, fleet: str) -> None:
     neutral = war.neutral
-    neutral.ships = {key: ship for key, ship in neutral.ships.items() if ship.force != name}
-    neutral.squadrons = {key: each for key, each in neutral.squadrons.items() if each.wing != name}
+    neutral.ships = {id_: ship for id_, ship in neutral.ships.items() if ship.force != fleet}
+    neutral.squadrons = {id_: each for id_, each in neutral.squadrons.items() if each.wing != fleet}
     units.tidy(neutral)
 
 
 def garrison_value(war: War, region: str) -> int:
     neutral = war.neutral
-    ships = {name: neutral.ships[name] for name in units.ships_of(neutral, region)}
-    return units.value(war.scenario, neutral, Presence(ships, units.squadrons_of(neutral, region)).strength)
+    ships = (ship for ship in neutral.ships.values() if ship.force == region)
+    squadrons = (each for each in neutral.squadrons.values() if each.wing == region)
+    return units.value(war.scenario, neutral, Presence.of(ships, squadrons).strength)
 
 
 def strength(war: War, region: str) -> int:
@@ -59,7 +62,8 @@ def meet(war: War, region: str, here: Mapping[str, Presence]) -> None:
         _muster(war, region, region, planet.garrison)
     teams = {side: presence for side, presence in here.items() if side != NEUTRAL}
     strongest = max(units.value(war.scenario, war.teams[side], each.strength) for side, each in teams.items())
-    if 0 < GIVES_WAY * (worth := garrison_value(war, region)) <= strongest:
+    worth = garrison_value(war, region)
+    if 0 < GIVES_WAY * worth <= strongest:
         _disband(war, region)
         for side in teams:
             war.teams[side].news.append(

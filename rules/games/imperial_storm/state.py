@@ -1,18 +1,26 @@
 """The state of the war. What is public lies on `War` itself, and each team's secrets in its `Team`."""
 
-from dataclasses import dataclass, field
+from itertools import count
 from typing import Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from rules.core import state as core
 from rules.core.model import Model
+from rules.core.purse import Purse
 from rules.core.time.periods import Period
+from rules.core.upload import Kept
+from rules.core.words import text
 from rules.games.imperial_storm.scenario import NEUTRAL, SQUADRON, Convoy, PlanetType, Scenario
-from rules.games.imperial_storm.scenario_file import stored
+from rules.games.imperial_storm.scenario.reading import stored
 
 COLOURS = {"Red": 0xFF6459, "Blue": 0x5AB4FF, "Gold": 0xFFD04A}
-Decision = Literal["fight", "withdraw", "hit and fade", "scuttle", "surrender"]
+HOUSE = "(house rule)"
+# The kinds of the two public decisions. One or the other is open for as long as the war lasts.
+GIVE_ORDERS = "fleet give orders"
+HALT = "fleet halt"
+ContactChoice = Literal["fight", "withdraw", "hit and fade", "scuttle", "surrender"]
 
 
 class Settings(core.Settings):
@@ -25,9 +33,32 @@ class Settings(core.Settings):
     turn: Period = Field(default="2 days", description="How long teams have for orders, or for a choice on contact")
 
 
-# A war has hundreds of these four, and every move parses them all: slots make that quicker than models do.
-@dataclass(slots=True)
-class Ship:
+class Funds(Purse):
+    unit = "resource points"
+    most = 10_000_000
+
+
+def money(points: int) -> str:
+    return text.count(points, "resource point")
+
+
+class Unit(Model):
+    """Names are dealt in order, so once ISD 1's purchase is undone, ISD 2 is replayed as ISD 1. Its id stays."""
+
+    id: str
+    name: str
+
+
+class Force(Unit):
+    region: str
+    to: str = ""
+    # These three last for one turn's resolution.
+    came_from: str = ""
+    retreated: bool = False
+    in_transit: bool = False
+
+
+class Ship(Unit):
     kind: str
     force: str
     arrived: int = 0  # the turn in which it entered its region
@@ -35,16 +66,7 @@ class Ship:
     damaged_until: int = 0
 
 
-@dataclass(slots=True)
-class Squadron:
-    kind: str
-    wing: str
-    craft: int = SQUADRON
-    striking: bool = False
-
-
-@dataclass(slots=True)
-class Wing:
+class Wing(Unit):
     """It is based on a ship or a planet, or for the rest of a turn is adrift."""
 
     ship: str = ""
@@ -52,17 +74,14 @@ class Wing:
     adrift: str = ""  # the region where it lost its base
     target: str = ""
     flight: Literal["aboard", "out", "returning"] = "aboard"  # where its striking squadrons are
-    offers: list[str] = field(default_factory=list)  # new bases, open to the admiral until the turn locks
+    offers: list[str] = []  # the ships or planets that tied to be its new base, until the turn locks
 
 
-@dataclass(slots=True)
-class Force:
-    region: str
-    to: str = ""
-    # These three last for one turn's resolution.
-    came_from: str = ""
-    retreated: bool = False
-    in_transit: bool = False
+class Squadron(Unit):
+    kind: str
+    wing: str
+    craft: int = SQUADRON
+    striking: bool = False
 
 
 class Probe(Model):
@@ -74,13 +93,15 @@ class Probe(Model):
 
 class Purchase(Model):
     item: str
-    name: str = ""  # a ship is named when it is ordered, so that its wing can be ordered with it
     at: str  # a planet for a ship; a ship for a squadron or a probe
     due: int
+    # A ship has these from when it is ordered, so that its wing can be ordered with it.
+    id: str = ""
+    name: str = ""
 
 
 class Glimpse(Model):
-    """An enemy force by its classes. Its names and numbers would count the ships that were not seen."""
+    """An enemy force by its classes. A name such as ISD 4 would show that there are three more."""
 
     value: int
     lines: list[str]
@@ -93,7 +114,9 @@ class Sighting(Model):
 
 
 class Team(Model):
-    funds: int = 0
+    """Its units are keyed by their ids, and refer to each other by them."""
+
+    funds: Funds = Field(default_factory=Funds)
     earned: int = 0
     lost: int = 0  # the value of everything destroyed or expended
     prize_points: int = 0  # kept off the public score until the turn ends, so that a capture can't be timed
@@ -104,7 +127,6 @@ class Team(Model):
     probes: list[Probe] = []
     purchases: list[Purchase] = []
     numbers: dict[str, int] = {}  # the last number given to each kind of name
-    marks: dict[str, str] = {}  # of the names made in this turn: see `marks`
     squadrons_bought: int = 0
     bombers_bought: int = 0
     officers: list[int] = []  # tactical officers; its other members are admirals
@@ -112,15 +134,29 @@ class Team(Model):
     scouted: dict[str, int] = {}  # when each region was last looked at
     news: list[str] = []  # of the last turn only
 
-    def number(self, noun: str) -> str:
+    def new_name(self, noun: str) -> str:
         self.numbers[noun] = self.numbers.get(noun, 0) + 1
         return f"{noun} {self.numbers[noun]}"
+
+    def new_id(self, noun: str, origin: str) -> str:
+        """`origin` stands for the move that makes it. Ids go into buttons, so it must count nobody else's moves."""
+        taken = {*self.forces, *self.ships, *self.wings, *self.squadrons, *(each.id for each in self.purchases)}
+        ids = (f"{noun}/{origin}/{number}" for number in count(1))
+        return next(id_ for id_ in ids if id_ not in taken)
+
+    def unit(self, id_: str) -> Ship | Squadron:
+        return self.ships.get(id_) or self.squadrons[id_]
+
+    def name_of(self, place: str) -> str:
+        """Of a ship in play or on order, or of a planet."""
+        if place in self.ships:
+            return self.ships[place].name
+        return next((each.name for each in self.purchases if each.name and each.id == place), place)
 
 
 class Tactics(Model):
     text: str = ""
-    file: str = ""
-    table: str = ""  # where the file's bytes are kept, outside the snapshot
+    file: Kept | None = None  # in base64
 
 
 class Side(Model):
@@ -128,10 +164,8 @@ class Side(Model):
 
     id: str  # from the team's own count, since a shared one would count other teams' contacts
     threat: int
-    legal: list[Decision]
-    proposed: Decision | None = None
-    proposals: int = 0
-    decision: Decision | None = None
+    legal: list[ContactChoice]
+    choice: ContactChoice | None = None
     rearguard: dict[str, int] = {}  # a ship counts 1; a squadron, the craft given up
     damaged: str = ""
     called: bool = False
@@ -140,31 +174,16 @@ class Side(Model):
     short_waves: list[str] = []
 
 
-class Draft(Model):
-    """A result that the GM is previewing. Ships and squadrons are named with their side: Red ISD 1."""
-
-    id: str
-    winner: str | None
-    lost: list[str] = []
-    survivors: dict[str, int] = {}  # of the squadrons that lost craft
-    captor: str = ""
-    final: bool = False  # it was previewed as the last of its halt, with the warning that it can't be undone
-
-
 class Contact(Model):
     id: str
     sides: dict[str, Side]
     announced: bool = False  # choices lapse only after a public notice
     battle: bool = False
-    draft: Draft | None = None
 
 
 class War(core.State):
     settings: Settings
     turn: int = 0
-    halted: bool = False
-    posted: str = ""  # the public entry that raised the public prompts
-    ready: list[str] = []
     control: dict[str, str] = {}
     scores: dict[str, int] = {}
     # The rest is secret.
@@ -174,6 +193,25 @@ class War(core.State):
     convoys: dict[str, str] = {}  # by region
     contacts: dict[str, Contact] = {}  # by region
     opposed: list[str] = []  # where there has been contact this turn
+    # The team whose secrets the GM has adjusted in this move. It is not stored.
+    just_adjusted: SkipJsonSchema[str] = Field(default="", exclude=True)
+
+    @property
+    def halted(self) -> bool:
+        return any(each.kind == HALT for each in self.decisions)
+
+    @property
+    def ready(self) -> list[str]:
+        """The teams that are waiting for the turn to lock."""
+        for each in self.decisions:
+            if each.kind == GIVE_ORDERS:
+                return [seat for seat in self.seats if seat not in each.seats]
+        return []
+
+    @property
+    def origin(self) -> str:
+        """For the ids of what a turn's resolution makes. No undo reaches back past that, so they are never remade."""
+        return f"turn {self.turn}"
 
     @property
     def scenario(self) -> Scenario:
@@ -183,6 +221,11 @@ class War(core.State):
     def schedule(self) -> dict[str, Convoy]:
         return {each.name: each for each in self.scenario.convoys if each.teams in (0, self.settings.teams)}
 
+    @property
+    def planet_types(self) -> dict[str, PlanetType]:
+        """By region."""
+        return self.scenario.planets_for(self.settings.teams)
+
     def side(self, name: str) -> Team:
         return self.neutral if name == NEUTRAL else self.teams[name]
 
@@ -190,7 +233,7 @@ class War(core.State):
         return self.scenario.starts[self.settings.teams][team][0]
 
     def planet(self, region: str) -> PlanetType | None:
-        return self.scenario.planets_for[self.settings.teams].get(region)
+        return self.planet_types.get(region)
 
     def planets(self, team: str) -> list[str]:
         return [planet for planet, owner in self.control.items() if owner == team]

@@ -10,12 +10,13 @@ import re
 from rules.core.lifecycle import Start
 from rules.core.settings import Set
 from rules.core.upload import Upload
-from rules.games.imperial_storm import RULESET, units
-from rules.games.imperial_storm.buying import Buy
-from rules.games.imperial_storm.orders import Move
-from rules.games.imperial_storm.results import Losses, Publish, Result
-from rules.games.imperial_storm.scenario_file import built_in
-from rules.games.imperial_storm.situation import Report
+from rules.games.imperial_storm import RULESET
+from rules.games.imperial_storm.battles.results import Preview, Result
+from rules.games.imperial_storm.fleets import units
+from rules.games.imperial_storm.orders.buying import Buy
+from rules.games.imperial_storm.orders.moves import Move
+from rules.games.imperial_storm.reports.situation import Report
+from rules.games.imperial_storm.scenario.reading import built_in
 from rules.games.imperial_storm.turns import Submit
 from tests.harness.table import GM, Table, words
 
@@ -47,6 +48,10 @@ def upload(text, name="ours.toml"):
     return Upload(name=name, data=text.encode())
 
 
+def by_name(units):
+    return {unit.name: unit for unit in units.values()}
+
+
 class Game(Table):
     """Each fleet is a shopping list. Its ships form Alpha, at home unless it begins `Storinal:`."""
 
@@ -66,6 +71,33 @@ class Game(Table):
     def team(self, seat):
         return self.state.teams[seat]
 
+    def funds(self, seat):
+        return self.team(seat).funds.balance
+
+    def forces(self, seat):
+        return by_name(self.team(seat).forces)
+
+    def ships(self, seat):
+        return by_name(self.team(seat).ships)
+
+    def wings(self, seat):
+        return by_name(self.team(seat).wings)
+
+    def squadrons(self, seat):
+        return by_name(self.team(seat).squadrons)
+
+    def base(self, seat, wing="Wing 1"):
+        """The name of the wing's ship or planet, if there is such a wing."""
+        wing = self.wings(seat).get(wing)
+        return wing and self.team(seat).name_of(wing.ship or wing.planet)
+
+    def force_of(self, seat, ship):
+        return self.team(seat).forces[self.ships(seat)[ship].force].name
+
+    def strength(self, seat, region):
+        team = self.team(seat)
+        return {team.unit(id_).name: number for id_, number in units.presence(team, region).strength.items()}
+
     def move(self, seat, to, force="Alpha"):
         return self.do(seat, Move, force=force, to=to)
 
@@ -75,7 +107,7 @@ class Game(Table):
                 self.do(seat, Submit)
 
     def where(self, seat, force="Alpha"):
-        return self.team(seat).forces[force].region
+        return self.forces(seat)[force].region
 
     def worth(self, seat):
         return units.fleet_value(self.state.scenario, self.team(seat))
@@ -97,8 +129,17 @@ class Game(Table):
                 self.press(seat, "Fight")
         battle = battle or next(iter(self.state.contacts))
         self.do(GM, Result, winner=winner, battle=battle)
-        self.do(GM, Losses, battle=battle, **losses)
-        return self.do(GM, Publish, battle=battle)
+        self.losses(battle, **losses)
+        return self.publish(battle)
+
+    def previewed(self, battle):
+        return next(each.id for each in Preview.open_in(self.state) if each.region == battle)
+
+    def losses(self, battle, **form):
+        return self.do(GM, Preview.losses, decision=self.previewed(battle), **form)
+
+    def publish(self, battle):
+        return self.do(GM, Preview.publish, decision=self.previewed(battle))
 
     def arrange(self, change):
         """Set a position up directly, where playing to it would take a whole war."""

@@ -1,6 +1,7 @@
 """Contact, withdrawal, battles, wings, neutrals and convoys."""
 
 import re
+from base64 import b64encode
 from itertools import product
 
 import pytest
@@ -8,15 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.core.model import Refused
-from rules.games.imperial_storm import sheet, units
-from rules.games.imperial_storm.buying import Buy
-from rules.games.imperial_storm.forces import Organise
-from rules.games.imperial_storm.orders import Strike
-from rules.games.imperial_storm.rearguard import Withdrawal
-from rules.games.imperial_storm.results import Losses, Publish, Result, Sheet, Void
+from rules.games.imperial_storm.battles import sheet
+from rules.games.imperial_storm.battles.results import Result, Sheet, Void
+from rules.games.imperial_storm.battles.tactics import SendTactics
+from rules.games.imperial_storm.contact.rearguard import Withdrawal
+from rules.games.imperial_storm.fleets import units
+from rules.games.imperial_storm.orders.buying import Buy
+from rules.games.imperial_storm.orders.moves import Strike
+from rules.games.imperial_storm.orders.organising import Organise
 from rules.games.imperial_storm.state import Ship, Squadron, Team
-from rules.games.imperial_storm.tactics import SendTactics
-from tests.games.imperial_storm.game import SCENARIO, Game, clash, upload
+from tests.games.imperial_storm.game import SCENARIO, Game, by_name, clash, upload
 from tests.harness.table import GM
 
 CONVOY = (
@@ -105,7 +107,7 @@ def test_the_admiral_may_change_the_rearguard():
     game.press("Red", "Change rearguard", rearguard="lancer 1\nx-wing 1 x2")
     game.press("Red", "Confirm withdrawal")
     game.press("Blue", "Fight")
-    assert (list(game.team("Red").ships), game.team("Red").squadrons["X-wing 1"].craft) == (["Nebulon 1"], 10)
+    assert (list(game.ships("Red")), game.squadrons("Red")["X-wing 1"].craft) == (["Nebulon 1"], 10)
 
 
 WAR = Game().state
@@ -118,8 +120,11 @@ WAR = Game().state
     st.integers(1, 3000),
 )
 def test_the_proposed_rearguard_is_the_cheapest_of_all_that_the_rules_allow(kinds, flights, threat):
-    ships = {f"S{n}": Ship(kind=kind, force="Alpha") for n, kind in enumerate(kinds)}
-    squadrons = {f"F{n}": Squadron(kind=kind, wing="", craft=craft) for n, (kind, craft) in enumerate(flights)}
+    ships = {f"S{n}": Ship(id=f"S{n}", name="", kind=kind, force="Alpha") for n, kind in enumerate(kinds)}
+    squadrons = {
+        f"F{n}": Squadron(id=f"F{n}", name="", kind=kind, wing="", craft=craft)
+        for n, (kind, craft) in enumerate(flights)
+    }
     presence = units.Presence(ships, squadrons)
     withdrawal = Withdrawal(WAR, Team(ships=ships, squadrons=squadrons), presence, threat)
     whole, allowed = presence.strength, []
@@ -137,7 +142,7 @@ def test_the_proposed_rearguard_is_the_cheapest_of_all_that_the_rules_allow(kind
 
 def test_a_damaged_ship_fights_with_no_orders_and_cannot_leave_a_lost_battle():
     game = Game("Corvette, Lancer", "Storinal: Nebulon")
-    game.arrange(lambda war: setattr(war.teams["Blue"].ships["Nebulon 1"], "damaged_until", 3))
+    game.arrange(lambda war: setattr(by_name(war.teams["Blue"].ships)["Nebulon 1"], "damaged_until", 3))
     game.move("Red", "Storinal")
     game.turn(2)
     assert "Withdraw" not in game.choices("Blue")
@@ -150,7 +155,7 @@ def test_a_damaged_ship_fights_with_no_orders_and_cannot_leave_a_lost_battle():
 
 def test_a_retreat_into_an_unseen_enemy_is_a_new_contact_with_no_second_retreat():
     game = Game("VSD, Corvette", "Storinal: Nebulon, Carrier", "ISD")
-    game.arrange(lambda war: setattr(war.teams["Gold"].forces["Alpha"], "region", "Far"))
+    game.arrange(lambda war: setattr(by_name(war.teams["Gold"].forces)["Alpha"], "region", "Far"))
     game.move("Red", "Storinal")
     game.turn(2)
     game.skip(days=1, hours=23)
@@ -217,8 +222,7 @@ def test_fighters_break_a_hold_but_take_no_control_and_rejoin_a_mothership_that_
     game.do("Red", Buy, item="A-wing")
     game.turn(2)
     assert game.state.control["Storinal"] == "Blue" and "Storinal (held)" not in game.report("Blue")
-    home = units.positions(game.team("Red"))["Redhome"]
-    assert home.strength == {"Nebulon 1": 1, "X-wing 1": 7, "A-wing 1": 12}
+    assert game.strength("Red", "Redhome") == {"Nebulon 1": 1, "X-wing 1": 7, "A-wing 1": 12}
 
 
 @pytest.mark.parametrize(
@@ -230,30 +234,29 @@ def test_a_strike_whose_mothership_is_gone_needs_a_base_within_two_regions(carri
     game.do("Red", Organise, force="Alpha", ships="Carrier 1")
 
     def place(war):
-        war.teams["Red"].forces["Beta"].region = carrier_at
+        by_name(war.teams["Red"].forces)["Beta"].region = carrier_at
         war.control |= {"Wild": "Blue", "Redhome": "Blue"} | dict.fromkeys(planets, "Red")
-        war.teams["Blue"].forces["Alpha"].region = "Near"
+        by_name(war.teams["Blue"].forces)["Alpha"].region = "Near"
 
     game.arrange(place)
     game.turn()
     game.fight("Blue", lost="Red Nebulon 1")
-    wing = game.team("Red").wings.get("Wing 1")
-    assert (wing and (wing.ship or wing.planet)) == base
+    assert game.base("Red") == base
     assert ("missing in action" in game.report("Red")) == (base is None)
 
 
 def test_an_orphaned_wing_takes_a_spare_carrier_and_the_admiral_breaks_ties():
     game = clash("ISD, 3 X-wing, VSD, Carrier, Cruiser, ISD, A-wing", "ISD")
     game.fight("Red", lost="Red ISD 1")
-    assert game.team("Red").wings["Wing 1"].offers == ["Carrier 1", "Cruiser 1"]
+    assert list(map(game.team("Red").name_of, game.wings("Red")["Wing 1"].offers)) == ["Carrier 1", "Cruiser 1"]
     game.press("Red", "Wing 1 to Cruiser 1")
-    assert game.team("Red").wings["Wing 1"].ship == "Cruiser 1"
+    assert game.base("Red") == "Cruiser 1"
 
 
 def test_an_orphaned_wing_moves_from_planet_to_planet_and_is_lost_when_there_is_none():
     game = clash("ISD", "Nebulon, X-wing, Corvette")
     game.fight("Red", lost="Blue Nebulon 1")
-    assert game.team("Blue").wings["Wing 1"].planet == "Bluehome"
+    assert game.wings("Blue")["Wing 1"].planet == "Bluehome"
     game.move("Blue", "Rim")
     game.move("Red", "Far")
     game.turn()
@@ -262,10 +265,10 @@ def test_an_orphaned_wing_moves_from_planet_to_planet_and_is_lost_when_there_is_
     game.turn()
     game.turn()
     game.fight("Red")
-    assert game.team("Blue").wings["Wing 1"].planet == "Storinal"
+    assert game.wings("Blue")["Wing 1"].planet == "Storinal"
     game.arrange(lambda war: war.control.update(Storinal="Red"))
     game.turn()
-    assert not game.team("Blue").wings and "runs out of fuel" in game.report("Blue")
+    assert not game.wings("Blue") and "runs out of fuel" in game.report("Blue")
 
 
 @pytest.mark.parametrize(("fleet", "halted"), [("VSD, Carrier, Lancer", False), ("VSD, Carrier, Corvette", True)])
@@ -290,7 +293,7 @@ def test_only_a_captured_convoy_pays(captor, funds, points):
     game.move("Red", "Near")
     game.turn(2)
     game.fight("Red", convoy=captor)
-    assert (game.team("Red").funds, game.state.scores["Red"]) == (8800 + 2 * 500 + funds, 2 * 5 + points)
+    assert (game.funds("Red"), game.state.scores["Red"]) == (8800 + 2 * 500 + funds, 2 * 5 + points)
     game.turn()
     assert not game.state.halted
 
@@ -311,7 +314,7 @@ def test_a_preview_changes_nothing_and_mistakes_in_it_are_refused():
     game = joined("Nebulon, X-wing", "VSD")
     before = game.report("Red")
     game.do(GM, Result, winner="blue")
-    game.do(GM, Losses, battle="Storinal", survivors="red x-wing 1 = 5")
+    game.losses("Storinal", survivors="red x-wing 1 = 5")
     assert "Red loses 7 × X-wing (350 points)" in game.said and game.report("Red") == before
     for losses, cause in (
         ({"lost": "Blue VSD 1"}, "Blue would have nothing left"),
@@ -321,7 +324,7 @@ def test_a_preview_changes_nothing_and_mistakes_in_it_are_refused():
         ({"convoy": "Red"}, "no convoy at Storinal"),
     ):
         with pytest.raises(Refused, match=cause):
-            game.do(GM, Losses, battle="Storinal", **losses)
+            game.losses("Storinal", **losses)
     with pytest.raises(Refused, match="Only the GM"):
         game.do("Red", Result, winner="Red")
     game.press(GM, "Publish")
@@ -356,7 +359,7 @@ def test_a_result_that_has_become_the_last_of_its_turn_is_previewed_again_with_t
     game.press(GM, "Publish with no losses: Wild")
     assert "If that is wrong, use /undo" in game.said
     with pytest.raises(Refused, match="now the last battle"):
-        game.do(GM, Publish, battle="Storinal")
+        game.publish("Storinal")
     game.press(GM, "Preview it")
     assert "ends turn 2, and can't be undone" in game.said
     game.press(GM, "Publish with no losses")
@@ -402,8 +405,10 @@ def test_the_sheet_has_waves_primaries_warheads_orders_and_tactics():
         assert f"\n{line}\n" in game.said
     assert game.said.count("Heavy rockets") == 1
     assert "Hold the line" in game.said and "Hold the line" not in game.report("Red")
+    kept = b64encode(b"\0skirmish").decode()
+    assert kept in game.state.texts.needed_by(game.last.position.snapshot).values()
     game.fight("Red")
-    assert list(game.state.tables) == ["scenario"]
+    assert kept not in game.state.texts.needed_by(game.last.position.snapshot).values()
 
 
 @pytest.mark.parametrize("most", [4, 6])
@@ -432,4 +437,4 @@ def test_a_wing_on_a_planet_may_board_a_spare_carrier_that_calls_there():
     game.press("Blue", "Wing 1 to Carrier 1")
     game.move("Blue", "Rim", "Beta")
     game.turn()
-    assert units.positions(game.team("Blue"))["Rim"].strength == {"Carrier 1": 1, "X-wing 1": 12}
+    assert game.strength("Blue", "Rim") == {"Carrier 1": 1, "X-wing 1": 12}

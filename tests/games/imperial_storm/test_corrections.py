@@ -1,5 +1,7 @@
 """Undo, history and the GM's adjustments under fog of war, on the simulated server."""
 
+import gzip
+import random
 import re
 
 import pytest
@@ -7,9 +9,12 @@ import pytest
 from rules.campaigns import undo, undo_plan
 from rules.core.model import Refused
 from rules.core.undo.adjust import Adjust
-from rules.games.imperial_storm.orders import Launch, Strike
+from rules.games.imperial_storm.battles.tactics import MOST_BYTES
+from rules.games.imperial_storm.orders.moves import Launch, Strike
+from rules.games.imperial_storm.scenario.reading import built_in
+from rules.storage import archive
 from rules.storage.journal import Journal
-from tests.games.imperial_storm.game import Game, clash
+from tests.games.imperial_storm.game import Game, by_name, clash
 from tests.games.imperial_storm.test_in_discord import LOBBY
 from tests.games.imperial_storm.test_random_play import check_balance
 from tests.harness.table import GM, START
@@ -32,10 +37,10 @@ async def test_an_order_is_undone_and_redone_in_private_and_the_enemys_orders_st
     await club.script(f"{WAR}/fleet move force:Alpha to:Storinal\nas blue\n/fleet move force:Alpha to:Sentry")
     assert "Alpha's order: move to Storinal → hold" in await club.refused("red", "/undo")
     done = await club.do("red", "press Undo it")
-    assert not done.public and "entry Red-2" in done.text and not (await red(club)).forces["Alpha"].to
-    assert (await club.state()).teams["Blue"].forces["Alpha"].to == "Sentry"
+    assert not done.public and "entry Red-2" in done.text and not by_name((await red(club)).forces)["Alpha"].to
+    assert by_name((await club.state()).teams["Blue"].forces)["Alpha"].to == "Sentry"
     await take_back(club, "red", "Red-2")
-    assert (await red(club)).forces["Alpha"].to == "Storinal"
+    assert by_name((await red(club)).forces)["Alpha"].to == "Storinal"
     assert "for Red" not in (await club.do("red", "/history")).text
 
 
@@ -79,8 +84,11 @@ async def test_later_orders_follow_their_own_ships_when_an_undo_renames_them(clu
     preview = await take_back(club, "red", "Red-3")
     assert re.findall(r"#(Red-\d)", preview) == ["Red-3", "Red-4"]
     team = await red(club)
-    assert {name: ship.force for name, ship in team.ships.items()} == {"Carrier 1": "Alpha", "Carrier 2": "Beta"}
-    assert list(team.squadrons) == ["X-wing 1"] and team.funds == 10_000 - 2 * 300 - 600 - 25
+    assert {ship.name: team.forces[ship.force].name for ship in team.ships.values()} == {
+        "Carrier 1": "Alpha",
+        "Carrier 2": "Beta",
+    }
+    assert list(by_name(team.squadrons)) == ["X-wing 1"] and team.funds.balance == 10_000 - 2 * 300 - 600 - 25
 
 
 async def test_a_move_does_not_land_on_the_force_that_inherits_its_name(club):
@@ -98,6 +106,68 @@ async def test_a_move_does_not_land_on_the_force_that_inherits_its_name(club):
     assert [team.forces[ship.force].to for ship in team.ships.values()] == ["", "", "Farwatch"]
 
 
+async def test_an_order_follows_its_force_when_a_rename_is_undone(club):
+    await club.script(f"""{WAR}/fleet organise force:Alpha name:Hammer
+        /fleet organise force:Beta name:Anvil
+        /fleet move force:Hammer to:Storinal
+    """)
+    assert "no longer stand" not in await take_back(club, "red", "Red-1")
+    forces = by_name((await red(club)).forces)
+    assert (forces["Alpha"].to, forces["Anvil"].to) == ("Storinal", "")
+
+
+async def test_an_order_follows_a_ship_that_the_gm_gave_when_an_earlier_gift_is_undone(club):
+    await club.script(f"""{LOBBY}
+        /campaign start
+        /gm adjust seat:Red what:add at home value:Corvette reason:First
+        /gm adjust seat:Red what:add at home value:Corvette reason:Second
+        /fleet move force:Epsilon to:Farwatch for:Red
+        /fleet move force:Zeta to:Storinal for:Red
+    """)
+    assert re.findall(r"#(Red-\d)", await take_back(club, "gm", "GM-1")) == ["Red-1"]
+    assert by_name((await red(club)).forces)["Epsilon"].to == "Storinal"
+
+
+async def test_a_confirmation_does_not_pass_to_another_rearguard(club):
+    await club.script(f"""{WAR}/fleet move force:Alpha to:Storinal
+        as blue
+        /fleet move force:Alpha to:Storinal
+        skip 6 days
+        as red
+        /status
+        press Withdraw
+        press Change rearguard
+        fill rearguard:ISD 1
+        press Confirm withdrawal
+    """)
+    assert "Would no longer stand\n#Red-4" in await take_back(club, "gm", "Red-3")
+    assert (await club.state()).contacts["Storinal"].sides["Red"].choice is None
+
+
+async def test_files_are_stored_once_and_never_journalled(club, tmp_path):
+    scenario = tmp_path / "ours.toml"
+    scenario.write_text(built_in() + "# padding\n" * 9000, "utf-8")
+    await club.script(f"""{LOBBY}
+        /fleet upload file:{scenario}
+        /campaign start
+        /fleet move force:Alpha to:Storinal for:Red
+        /fleet move force:Alpha to:Storinal for:Blue
+        skip 8 days
+    """)
+    plan = tmp_path / "plan.skm"
+    for seed in range(4):
+        plan.write_bytes(random.Random(seed).randbytes(MOST_BYTES))
+        await club.do("red", f"/fleet tactics file:{plan}")
+    await take_back(club, "gm", "Red-4")
+    await club.server.restart()
+    assert await (await club.do("gm", "/fleet sheet")).private[-1].attachments[0].read() == plan.read_bytes()
+    export = await (await club.do("gm", "/campaign export")).private[0].attachments[0].read()
+    # Random bytes do not compress, so there is room here for only the newest of the four.
+    assert MOST_BYTES < len(export) < 1.5 * MOST_BYTES
+    assert gzip.decompress(export).count(b"# padding") == 9000
+    assert all(len(str(entry.action)) < 1000 for entry in archive.read(export).entries)
+
+
 async def test_an_enemys_order_during_an_undo_is_kept_and_not_mentioned(club):
     await club.script(f"{WAR}/fleet move force:Alpha to:Storinal")
     campaigns = club.server.bot.campaigns
@@ -105,12 +175,12 @@ async def test_an_enemys_order_during_an_undo_is_kept_and_not_mentioned(club):
     plan = await undo_plan.plan(await Journal.open(campaigns.db, campaign), club.id("red"), None, None)
     await club.do("blue", "/fleet move force:Alpha to:Sentry")
     await undo.accept(campaigns, plan, START.replace(year=2026, day=1))
-    assert [team.forces["Alpha"].to for team in campaign.state.teams.values()] == ["", "Sentry"]
+    assert [by_name(team.forces)["Alpha"].to for team in campaign.state.teams.values()] == ["", "Sentry"]
 
 
 async def test_a_team_reads_what_the_gm_did_to_it_without_the_gms_numbers(club):
     await club.script(f"{WAR}/fleet move force:Alpha to:Storinal\n/fleet move force:Beta to:Farwatch")
-    funds = (await red(club)).funds
+    funds = (await red(club)).funds.balance
     assert not (await club.do("gm", "/gm adjust seat:Red what:funds value:+30 reason:A miscount")).public
     assert "only the GM can undo" in await club.refused("red", "/undo")
     await take_back(club, "gm", "Red-1")
@@ -128,7 +198,7 @@ async def test_with_30_points_a_probe_is_bought_once_and_an_undo_frees_no_more_t
     await take_back(club, "red", "Red-1")
     await club.do("red", "/fleet buy item:Probe")
     assert "Would no longer stand\n#Red-3" in await take_back(club, "red", "Red-2")
-    assert (await red(club)).funds == 5
+    assert (await red(club)).funds.balance == 5
 
 
 async def test_the_end_opens_the_history_and_the_export_and_cannot_be_undone(club):
@@ -166,7 +236,7 @@ def test_a_ship_that_the_gm_removes_takes_its_orders_with_it_and_its_wing_finds_
     game.do("Red", Launch, to="Rim")
     adjust(game, "Red", "VSD 1", "lost")
     team = game.team("Red")
-    assert (team.wings["Wing 1"].planet, team.wings["Wing 1"].target, team.probes) == ("Redhome", "", [])
+    assert (game.base("Red"), game.wings("Red")["Wing 1"].target, team.probes) == ("Redhome", "", [])
     assert team.lost == 550 + 25
 
 

@@ -1,5 +1,7 @@
 """Buying, organising, orders, the clock and victory."""
 
+import re
+
 import pytest
 
 from rules.core.lifecycle import End, Start
@@ -7,26 +9,27 @@ from rules.core.model import Refused
 from rules.core.seats.seating import Reseat
 from rules.core.settings import Set
 from rules.core.time.timers import DEADLINE
-from rules.games.imperial_storm.bridge import Role
-from rules.games.imperial_storm.buying import Buy, Cancel
-from rules.games.imperial_storm.forces import Organise
-from rules.games.imperial_storm.orders import Hold, Launch, Move, Strike
-from rules.games.imperial_storm.scenario_file import built_in
+from rules.games.imperial_storm.orders.buying import Buy, Cancel
+from rules.games.imperial_storm.orders.moves import Hold, Launch, Move, Strike
+from rules.games.imperial_storm.orders.officers import Role
+from rules.games.imperial_storm.orders.organising import Organise
+from rules.games.imperial_storm.scenario.reading import built_in
 from rules.games.imperial_storm.turns import Submit
-from tests.games.imperial_storm.game import Game, clash
+from rules.views.stars import StarMap
+from tests.games.imperial_storm.game import Game, by_name, clash
 from tests.harness.table import GM, words
 
 
 def test_a_team_that_buys_nothing_gets_the_ready_made_fleet_and_one_that_buys_keeps_the_change():
     game = Game("", "ISD, 2 X-wing, Probe", scenario=built_in())
-    assert (game.worth("Red"), game.team("Red").funds, len(game.team("Red").forces)) == (9880, 20, 4)
-    assert game.team("Blue").funds == 10_000 - 1200 - 2 * 12 * 50 - 25
+    assert (game.worth("Red"), game.funds("Red"), len(game.forces("Red"))) == (9880, 20, 4)
+    assert game.funds("Blue") == 10_000 - 1200 - 2 * 12 * 50 - 25
 
 
 @pytest.mark.parametrize("budget", [100, 700, 1700, 3000])
 def test_a_small_budget_buys_a_legal_part_of_the_ready_made_fleet(budget):
     team = Game(scenario=built_in(), budget=budget).team("Red")
-    assert team.ships and 0 <= team.funds < 100 and team.bombers_bought <= -(-team.squadrons_bought // 6)
+    assert team.ships and 0 <= team.funds.balance < 100 and team.bombers_bought <= -(-team.squadrons_bought // 6)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +54,7 @@ def test_the_seventh_squadron_may_be_a_second_bomber_and_the_share_survives_sell
     with pytest.raises(Refused, match="one bomber squadron in six"):
         game.do("Red", Cancel, item="X-wing 1")
     game.do("Red", Cancel, item="Everything")
-    assert (game.team("Red").funds, game.team("Red").wings) == (10_000, {})
+    assert (game.funds("Red"), game.wings("Red")) == (10_000, {})
 
 
 def test_a_purchase_can_be_cancelled_only_in_its_own_turn():
@@ -59,7 +62,7 @@ def test_a_purchase_can_be_cancelled_only_in_its_own_turn():
     for item in ("Nebulon", "X-wing", "Lancer"):
         game.do("Red", Buy, item=item)
     game.do("Red", Cancel, item="Nebulon 1")
-    assert game.team("Red").funds == 10_000 - 100 - 150
+    assert game.funds("Red") == 10_000 - 100 - 150
     game.turn()
     with pytest.raises(Refused, match="can still be cancelled"):
         game.do("Red", Cancel, item="Lancer 1")
@@ -72,10 +75,10 @@ def test_a_ship_arrives_with_its_wing_and_a_squadron_waits_for_a_ship_that_is_aw
     game.do("Red", Buy, item="X-wing")
     game.move("Red", "Near")
     game.turn(2)
-    assert list(game.team("Red").squadrons) == ["X-wing 1"] and game.team("Red").wings["Wing 1"].ship == "Carrier 1"
+    assert list(game.squadrons("Red")) == ["X-wing 1"] and game.base("Red") == "Carrier 1"
     game.move("Red", "Redhome")
     game.turn()
-    assert "A-wing 1" in game.team("Red").squadrons
+    assert "A-wing 1" in game.squadrons("Red")
 
 
 def test_a_ship_whose_planet_has_fallen_goes_to_the_nearest_or_is_refunded():
@@ -87,12 +90,12 @@ def test_a_ship_whose_planet_has_fallen_goes_to_the_nearest_or_is_refunded():
     assert game.where("Blue", "Beta") == "Bluehome"
     game.do("Blue", Buy, item="ISD")
     game.do("Blue", Buy, item="X-wing")
-    funds = game.team("Blue").funds
+    funds = game.funds("Blue")
     game.arrange(lambda war: war.control.update(Bluehome="Red"))
     game.move("Blue", "Rim")
     game.move("Blue", "Rim", "Beta")
     game.turn(2)
-    assert game.team("Blue").funds == funds + 1200 + 600 and "ISD 1" not in game.team("Blue").ships
+    assert game.funds("Blue") == funds + 1200 + 600 and "ISD 1" not in game.ships("Blue")
 
 
 def test_task_forces_split_merge_and_take_names():
@@ -107,7 +110,7 @@ def test_task_forces_split_merge_and_take_names():
     game.move("Red", "Near")
     game.turn()
     game.do("Red", Organise, force="Ørks *Волки*", into="Alpha", name="Hammer")
-    assert {ship.force for ship in game.team("Red").ships.values()} == {"Hammer"} == set(game.team("Red").forces)
+    assert {game.force_of("Red", ship) for ship in game.ships("Red")} == {"Hammer"} == set(game.forces("Red"))
 
 
 def test_a_standing_order_goes_on_until_it_is_replaced_and_hold_calls_everything_off():
@@ -120,7 +123,7 @@ def test_a_standing_order_goes_on_until_it_is_replaced_and_hold_calls_everything
     game.do("Red", Launch, to="Bluehome")
     game.do("Red", Hold, force="Alpha")
     game.turn()
-    assert (game.where("Red"), game.team("Red").ships["Nebulon 1"].probes) == ("Storinal", 1)
+    assert (game.where("Red"), game.ships("Red")["Nebulon 1"].probes) == ("Storinal", 1)
     assert "strikes" not in game.report("Red")
 
 
@@ -188,7 +191,7 @@ def test_lobby_settings_keep_the_fleets_that_still_fit():
     game = Game("ISD", "Corvette", scenario=built_in(), start=False)
     game.do(GM, Set, setting="teams", value="3")
     game.do(GM, Set, setting="budget", value="1000")
-    assert (game.where("Blue"), game.team("Blue").funds, game.team("Red").funds) == ("Jorvane", 900, 1000)
+    assert (game.where("Blue"), game.funds("Blue"), game.funds("Red")) == ("Jorvane", 900, 1000)
     assert "sold back" in game.report("Red")
     game.press("Gold", "Join Gold")
     with pytest.raises(Refused, match="First reseat"):
@@ -212,6 +215,7 @@ def test_points_decide_and_then_fleet_value(red, blue, extra, outcome):
     game.arrange(lambda war: setattr(war, "control", {"Redhome": "Red", "Bluehome": "Blue"} | extra))
     game.turn(2)
     assert game.state.outcome.startswith(outcome)
+    assert game.state.winners == re.findall(r"Victory for (\w+)", outcome)
 
 
 def test_the_last_team_with_a_capital_ship_wins_but_one_on_order_counts():
@@ -243,7 +247,7 @@ def test_when_the_campaign_ends_all_is_revealed():
 
 def test_a_roster_and_a_sighting_show_each_squadrons_strength_and_a_roster_its_bombers():
     def wear(war):
-        war.teams["Red"].squadrons["X-wing 2"].craft = 7
+        by_name(war.teams["Red"].squadrons)["X-wing 2"].craft = 7
 
     game = Game("ISD, 3 X-wing, Y-wing, Probe", "Storinal: Corvette, Probe")
     game.arrange(wear)
@@ -278,7 +282,19 @@ def test_in_the_lobby_a_force_deploys_at_any_planet_of_its_team():
     assert game.where("Blue") == "Storinal"
 
 
-def test_a_war_that_is_ended_during_a_halt_can_still_be_read():
-    game = clash("ISD", "VSD", gold="Corvette")
+def test_a_war_that_is_ended_during_a_halt_can_still_be_read_and_its_map_shows_nothing_under_way():
+    def under_way():
+        drawn = StarMap.model_validate_json(game.rules.reports.map(game.view(GM), None).picture.data)
+        return [any(each.contact for each in drawn.regions), any(each.probe for each in drawn.regions), drawn.routes]
+
+    game = Game("ISD", "Storinal: VSD", "Corvette, Probe")
+    game.move("Red", "Storinal")
+    game.turn()
+    game.move("Gold", "Rim")
+    game.do("Gold", Launch, to="Rim")
+    game.turn()
+    assert all(under_way())
     game.do(GM, End)
-    assert "Corvette 1" in game.report("Gold") and "Red v Blue at Storinal" in game.report(GM)
+    assert not any(under_way())
+    assert "Corvette 1" in game.report("Gold") and "Alpha holds at Storinal" in game.report(GM)
+    assert "Storinal: Red 1200 · Blue 550" in game.rules.reports.map(game.view("visitor"), None).lines

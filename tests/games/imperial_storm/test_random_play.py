@@ -7,15 +7,16 @@ from contextlib import suppress
 import pytest
 
 from rules.core.model import Refused
-from rules.games.imperial_storm import RULESET, units
-from rules.games.imperial_storm.buying import Buy, Cancel
-from rules.games.imperial_storm.forces import Organise
-from rules.games.imperial_storm.orders import Move
-from rules.games.imperial_storm.results import Losses, Publish, Result, Sheet, Void
-from rules.games.imperial_storm.scenario_file import built_in
-from rules.games.imperial_storm.situation import Report
+from rules.games.imperial_storm import RULESET
+from rules.games.imperial_storm.battles.results import Result, Sheet, Void
+from rules.games.imperial_storm.fleets import units
+from rules.games.imperial_storm.orders.buying import Buy, Cancel
+from rules.games.imperial_storm.orders.moves import Move
+from rules.games.imperial_storm.orders.organising import Organise
+from rules.games.imperial_storm.reports.situation import Report
+from rules.games.imperial_storm.scenario.reading import built_in
 from rules.games.imperial_storm.turns import Submit
-from tests.games.imperial_storm.game import Game
+from tests.games.imperial_storm.game import Game, by_name
 from tests.games.imperial_storm.test_contact import CONVOY
 from tests.harness.corrections import check_corrections
 from tests.harness.table import GM
@@ -28,15 +29,17 @@ def check_balance(war):
         ships = sum(scenario.ships[ship.kind].value for ship in team.ships.values())
         craft = sum(scenario.fighters[each.kind].value * each.craft for each in team.squadrons.values())
         ordered = sum(scenario.price(each.item) for each in team.purchases)
-        assert war.settings.budget + team.earned == team.funds + ships + craft + 25 * probes + ordered + team.lost
-        assert team.funds >= 0 and {ship.force for ship in team.ships.values()} == set(team.forces)
+        funds = team.funds.balance
+        assert funds == sum(line.amount for line in team.funds.ledger(war))
+        assert war.settings.budget + team.earned == funds + ships + craft + 25 * probes + ordered + team.lost
+        assert funds >= 0 and {ship.force for ship in team.ships.values()} == set(team.forces)
         aboard = Counter(team.wings[each.wing].ship for each in team.squadrons.values())
         assert all(aboard[name] <= scenario.ships[ship.kind].squadrons for name, ship in team.ships.items())
         assert all(number == 1 for ship, number in Counter(w.ship for w in team.wings.values()).items() if ship)
         if not war.halted:
             placed = [name for presence in units.positions(team).values() for name in presence.strength]
             assert sorted(placed) == sorted([*team.ships, *team.squadrons])
-            assert not any(force.to and units.immobile_until(war, team, name) for name, force in team.forces.items())
+            assert not any(force.to and units.immobile_until(war, team, force) for force in team.forces.values())
 
 
 def check_changes(war, before):
@@ -54,8 +57,9 @@ def check_changes(war, before):
 def check_prompts_need_no_secrets(game):
     for seat in (None, *game.state.seats):
         known = RULESET.view(game.state, seat, False)
-        shown = [prompt for prompt in RULESET.menus(game.state) if prompt.known_to(seat, False)]
-        assert shown == [prompt for prompt in RULESET.menus(known) if prompt.known_to(seat, False)]
+        shown = [prompt for prompt in RULESET.prompts(game.state) if prompt.known_to(seat, False)]
+        assert shown == [prompt for prompt in RULESET.prompts(known) if prompt.known_to(seat, False)]
+        assert all(seat in each.seats for each in known.decisions if each.secret)
 
 
 def play_battle(game, rng, region):
@@ -64,12 +68,12 @@ def play_battle(game, rng, region):
     if rng.random() < 0.05:
         return game.do(GM, Void, battle=region)
     game.do(GM, Result, battle=region, winner=rng.choice([*here, *here, "draw"]))
-    lost = [f"{side} {name}" for side in here for name in here[side].ships if rng.random() < 0.3]
-    left = {f"{s} {n}": rng.randint(0, each.craft) for s in here for n, each in here[s].squadrons.items()}
+    lost = [f"{side} {name}" for side in here for name in by_name(here[side].ships) if rng.random() < 0.3]
+    left = {f"{s} {n}": rng.randint(0, each.craft) for s in here for n, each in by_name(here[s].squadrons).items()}
     captor = rng.choice(list(game.state.contacts[region].sides)) if region in game.state.convoys else None
     survivors = "\n".join(f"{name}: {craft}" for name, craft in left.items())
-    game.do(GM, Losses, battle=region, lost=", ".join(lost), survivors=survivors, convoy=captor)
-    return game.do(GM, Publish, battle=region)
+    game.losses(region, lost=", ".join(lost), survivors=survivors, convoy=captor)
+    return game.publish(region)
 
 
 def press(game, rng, seat, prompt):
@@ -98,7 +102,7 @@ def step(game, rng):
         game.do(seat, Cancel, item=game.any_value(rng, seat, seat, Cancel, "item"))
     elif not war.halted and roll < 0.45 and war.teams[seat].forces:
         enemies = [force.region for other, team in war.teams.items() if other != seat for force in team.forces.values()]
-        game.do(seat, Move, force=rng.choice(list(war.teams[seat].forces)), to=rng.choice([*enemies, "Storinal"]))
+        game.do(seat, Move, force=rng.choice(list(game.forces(seat))), to=rng.choice([*enemies, "Storinal"]))
     elif own and (prompt := rng.choice(own)).answers:
         press(game, rng, seat, prompt)
 
@@ -157,9 +161,9 @@ def long_turn(seed):
                 game.adjust_at_random(rng)
             elif roll < 0.3:
                 game.do(seat, Buy, item=rng.choice(["Corvette", "Nebulon", "Probe", "TIE Fighter"]))
-            elif roll < 0.45 and (ships := game.team(seat).ships):
+            elif roll < 0.45 and (ships := game.ships(seat)):
                 ship = rng.choice(list(ships))
-                game.do(seat, Organise, force=ships[ship].force, ships=ship)
+                game.do(seat, Organise, force=game.force_of(seat, ship), ships=ship)
             elif own and game.state.phase != "ended":
                 press(game, rng, seat, rng.choice(own))
     return game

@@ -4,7 +4,7 @@ import pytest
 
 from rules.core.model import Refused
 from rules.core.upload import Upload
-from rules.games.imperial_storm.scenario_file import built_in, stored, uploaded
+from rules.games.imperial_storm.scenario.reading import built_in, stored, uploaded
 from rules.games.imperial_storm.setup import UploadScenario
 from tests.games.imperial_storm.game import SCENARIO, Game, upload
 from tests.harness.table import GM
@@ -86,11 +86,11 @@ def test_a_mistake_is_refused_with_its_place_and_cause(old, new, message):
     ids=["windows", "utf-16", "arrays", "spellings"],
 )
 def test_a_file_as_people_save_it_reads_the_same(data):
-    assert stored(uploaded(Upload(name="ours.toml", data=data))) == stored(SCENARIO)
+    assert stored(uploaded(Upload(name="ours.toml", data=data)).text) == stored(SCENARIO)
 
 
 def test_an_upload_reprices_fleets_and_sells_back_one_that_it_outlaws():
     game = Game("Lancer", "Nebulon, 2 X-wing", start=False)
     changed = SCENARIO.replace("value = 150", "value = 175").replace("250, squadrons = 2", "250, squadrons = 1")
     game.do(GM, UploadScenario, file=upload(changed))
-    assert (game.team("Red").funds, game.team("Blue").funds, game.team("Blue").ships) == (9825, 10_000, {})
+    assert (game.funds("Red"), game.funds("Blue"), game.ships("Blue")) == (9825, 10_000, {})

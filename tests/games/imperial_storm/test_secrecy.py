@@ -21,10 +21,14 @@ from bot.demo.server import controls, simulate
 from rules.campaigns.history import Viewer
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
-from rules.games.imperial_storm import RULESET, buying, intelligence, situation, starmap, suggestions, turns
+from rules.games.imperial_storm import RULESET, intelligence, turns
+from rules.games.imperial_storm.fleets import refs
+from rules.games.imperial_storm.orders import buying
+from rules.games.imperial_storm.reports import StormReports, situation
+from rules.games.imperial_storm.reports import map as starmap
 from rules.games.registry import RULESETS
 from rules.storage.journal import Journal
-from tests.games.imperial_storm.game import Game
+from tests.games.imperial_storm.game import Game, by_name
 from tests.harness.table import GM
 
 # Red asks after things that exist in only one of the two wars.
@@ -234,7 +238,7 @@ class Watch:
 
     @staticmethod
     def in_play(name):
-        return not any(name == a.kind for rules in RULESETS.values() if rules is not RULESET for a in rules.actions)
+        return not any(name == a.kind for rules in RULESETS.values() if rules is not RULESET for a in rules.all_actions)
 
     def value(self, parameter):
         kinds = discord.AppCommandOptionType
@@ -252,7 +256,7 @@ def first_difference(first, second):
 async def differences(watch, folder, seed, moments, watchers):
     first, quiet = await watch.play(folder / "quiet", QUIET, 4 * seed, moments, watchers)
     second, busy = await watch.play(folder / "busy", BUSY, 4 * seed + 2, moments, watchers)
-    assert "Shadow" in busy.teams["Blue"].forces and quiet.teams["Gold"].seen != busy.teams["Gold"].seen
+    assert "Shadow" in by_name(busy.teams["Blue"].forces) and quiet.teams["Gold"].seen != busy.teams["Gold"].seen
     heard = {label: (first.get(label), second.get(label)) for label in first | second}
     return heard, {label: first_difference(*pair) for label, pair in heard.items() if pair[0] != pair[1]}
 
@@ -287,6 +291,8 @@ async def test_what_red_has_not_seen_changes_nothing_that_red_or_the_channel_is_
 
 async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkeypatch, errors):
     real = {}
+    watch = Watch(monkeypatch)
+    own = refs.own
     view, card, announce, buy = intelligence.view, starmap.card, turns.announce, buying.Buy.give
 
     def spying_view(war, seat, gm):
@@ -300,13 +306,13 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
         return honest
 
     def anyones_team(known, seat):
-        return real["war"].teams["Blue"]
+        return real["war"].teams["Blue"] if watch.answering and "autocomplete" in watch.label else own(known, seat)
 
     def naming_the_place(war, title, lines, ctx):
         return announce(war, title, [*lines, *war.contacts], ctx)
 
     def telling_refusal(self, known, team, ctx):
-        if self.at in real["war"].teams["Blue"].ships:
+        if self.at in by_name(real["war"].teams["Blue"].ships):
             raise Refused("That ship is not yours.")
         buy(self, known, team, ctx)
 
@@ -319,12 +325,12 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
     monkeypatch.setattr(Viewer, "facts", everyones_ledger)
     monkeypatch.setattr(Journal, "visible", lambda self, user: list(range(self.length)))
     monkeypatch.setattr(intelligence, "view", spying_view)
-    monkeypatch.setattr(starmap, "card", one_counter_too_many)
-    monkeypatch.setattr(suggestions, "own", anyones_team)
+    monkeypatch.setattr(StormReports, "map", staticmethod(one_counter_too_many))
+    monkeypatch.setattr(refs, "own", anyones_team)
     monkeypatch.setattr(turns, "announce", naming_the_place)
     monkeypatch.setattr(buying.Buy, "give", telling_refusal)
     monkeypatch.setattr(situation, "report", chatty_report)
-    _, leaks = await differences(Watch(monkeypatch), tmp_path, 0, ["orders"], ["red"])
+    _, leaks = await differences(watch, tmp_path, 0, ["orders"], ["red"])
     assert {
         "channel",
         "orders: red pages of /history player:Blue",
@@ -348,6 +354,8 @@ def contact_as_red_hears_it(reserve, blue_at_first, gold_goes_to):
             [RULESET.reports.status(known, "Red"), *(RULESET.reports.roster(known, seat) for seat in known.seats)]
         )
         heard.extend([prompt.shown(game.state) for prompt in game.prompts if prompt.known_to("Red", False)])
+        # The ids, decisions, timers and ledger lines of the view itself, whether or not a card shows them yet.
+        heard.append((known.model_dump(), known.texts.shared, known.texts.added))
         heard.extend(game.do("Red", situation.Report).notices)
 
     for item in reserve:
@@ -366,7 +374,7 @@ def contact_as_red_hears_it(reserve, blue_at_first, gold_goes_to):
     ):
         step()
         listen()
-    assert (game.state.turn, game.team("Red").squadrons["X-wing 1"].craft) == (3, 5)
+    assert (game.state.turn, game.squadrons("Red")["X-wing 1"].craft) == (3, 5)
     return heard + [notice for notice in game.notices if notice.reaches("Red", False)]
 
 

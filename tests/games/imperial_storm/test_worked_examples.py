@@ -3,8 +3,8 @@
 import pytest
 
 from rules.core.model import Refused
-from rules.games.imperial_storm.buying import Buy
-from rules.games.imperial_storm.orders import Launch, Strike
+from rules.games.imperial_storm.orders.buying import Buy
+from rules.games.imperial_storm.orders.moves import Launch, Strike
 from tests.games.imperial_storm.game import Game
 
 THOUSAND = "Storinal: VSD, Carrier, Lancer"  # 550 + 300 + 150
@@ -22,10 +22,10 @@ def red_arrives_in_turn_3():
 def test_a_ship_that_arrives_in_turn_3_takes_storinal_at_the_end_of_4_and_is_paid_500():
     game = red_arrives_in_turn_3()
     assert game.state.control["Storinal"] == "Blue"
-    before = game.team("Red").funds
+    before = game.funds("Red")
     game.turn()
     assert game.state.control["Storinal"] == "Red"
-    assert game.team("Red").funds - before == 500 + 500
+    assert game.funds("Red") - before == 500 + 500
     assert "Storinal (held)" in game.report("Red")
     assert game.state.scores == {"Red": 4 * 5 + 3, "Blue": 4 * 5 + 3 * 3}
 
@@ -49,14 +49,14 @@ def test_leaving_in_turn_4_leaves_storinal_to_blue():
 def test_a_lancer_ordered_in_turn_5_arrives_at_the_end_of_6_and_takes_orders_for_7():
     game = red_arrives_in_turn_3()
     game.turn()
-    before = game.team("Red").funds
+    before = game.funds("Red")
     game.do("Red", Buy, item="Lancer frigate", at="Storinal")
-    assert before - game.team("Red").funds == 150
+    assert before - game.funds("Red") == 150
     game.turn()
     with pytest.raises(Refused, match="no task force called “Beta”"):
         game.move("Red", "Far", "Beta")
     game.turn()
-    assert (game.state.turn, game.where("Red", "Beta"), game.team("Red").ships["Lancer 1"].force) == (
+    assert (game.state.turn, game.where("Red", "Beta"), game.force_of("Red", "Lancer 1")) == (
         7,
         "Storinal",
         "Beta",
@@ -102,7 +102,7 @@ def test_short_by_15_the_ship_lives_damaged():
     assert "235 points" in game.said and "short by 15" in game.said
     game.press("Red", "Confirm withdrawal")
     game.press("Blue", "Fight")
-    assert (list(game.team("Red").ships), game.team("Red").squadrons, game.where("Red")) == (["Nebulon 1"], {}, "Near")
+    assert (list(game.ships("Red")), game.squadrons("Red"), game.where("Red")) == (["Nebulon 1"], {}, "Near")
     for turn in (3, 4, 5):
         assert game.state.turn == turn
         with pytest.raises(Refused, match="can't move until turn 6"):
@@ -118,7 +118,7 @@ def test_short_by_20_the_ship_is_lost():
         game.press("Red", "Change rearguard", rearguard="A-wing 1, X-wing 1")
     game.press("Red", "Confirm withdrawal")
     game.press("Blue", "Fight")
-    assert (game.team("Red").ships, game.worth("Red")) == ({}, 230)
+    assert (game.ships("Red"), game.worth("Red")) == ({}, 230)
 
 
 def test_a_probe_sent_three_regions_reports_in_three_turns_and_the_enemy_is_told():

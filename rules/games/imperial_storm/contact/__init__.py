@@ -1,0 +1,1 @@
+"""When forces meet: the sealed choice, the rearguard and the retreat."""

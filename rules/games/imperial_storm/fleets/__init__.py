@@ -1,0 +1,1 @@
+"""Capital ships, squadrons, wings and task forces."""

@@ -1,0 +1,1 @@
+"""What admirals order in secret, and how it is carried out when the turn locks."""
