@@ -1,7 +1,7 @@
 """Pilot careers: 6 pilots in their seventh mission, or the most, 24, with three fitted ships each."""
 
 from benchmarks.club import Club
-from rules.games.pilots.imperials import card
+from rules.games.pilots.emperor.dealing import card
 
 STARTERS = ("T-65", "Y-Wing", "B-Wing", "HWK-290")
 SPARES = {"K-Wing": ("Proton Torpedoes", "Seismic Charges", "Gunner"), "E-Wing": ("R2 Astromech", "Hull Upgrade")}

@@ -3,21 +3,24 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib import resources
 
-from rules.core.model import Refused
 from rules.core.words.names import fold, match
 from rules.lists.cards import Cards, XCard, read_cards
 from rules.lists.spreadsheets import Row, read_csv
 
-REBEL, IMPERIAL = "rebel", "imperial"
+REBEL = "rebel"
+IMPERIAL = "imperial"
 NONE = "none"
-ELITE, CREW, TITLE, MODIFICATION = "Elite", "Crew", "Title", "Modification"
+ELITE = "Elite"
+CREW = "Crew"
+TITLE = "Title"
+MODIFICATION = "Modification"
 SHIP_COLUMNS = {"name": ("ship", "ship type"), "cost": ("price", "gc"), "basic": (), "model": (), "also": ()}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ShipType:
     name: str
     cost: int
@@ -28,7 +31,6 @@ class ShipType:
     bar: tuple[str, ...]
 
 
-@cache
 def built_in(table: str) -> str:
     return resources.files(__package__).joinpath(f"{table}.csv").read_text("utf-8")
 
@@ -61,7 +63,8 @@ class Catalogue:
 
     def _add_upgrade(self, card: XCard) -> None:
         """A second card of one name is told apart by its slot, or else by its id: “R2-D2 (Crew)”."""
-        namesakes, name = self._upgrades.setdefault(fold(card.name), []), card.name
+        name = card.name
+        namesakes = self._upgrades.setdefault(fold(name), [])
         if namesakes:
             same_slot = any(self.upgrades[other].type == card.type for other in namesakes)
             name += f" ({card.id.rpartition('-')[2] if same_slot else card.type})"
@@ -70,7 +73,8 @@ class Catalogue:
         self.upgrades[name] = card
 
     def _add_ship(self, row: Row) -> None:
-        name, also = row.text("name", required=True, most=40), tuple(several(row.text("also", most=400)))
+        name = row.text("name", required=True, most=40)
+        also = tuple(several(row.text("also", most=400)))
         if fold(name) in map(fold, self.ships):
             raise row.fault(f"{name} is listed twice")
         model = row.text("model") or name
@@ -84,6 +88,10 @@ class Catalogue:
 
     def find_ship(self, typed: str) -> ShipType | None:
         return self._ships.get(fold(typed))
+
+    def spellings(self, kind: str) -> list[str]:
+        """All that may be typed for a type of ship."""
+        return [spelling for spelling, each in self._ships.items() if each.name == kind]
 
     def ship(self, typed: str, offer: Iterable[str] | None = None) -> ShipType:
         return self.find_ship(typed) or self.ships[match(typed, self.ships, "ship", offer)]
@@ -105,9 +113,11 @@ class Catalogue:
         return max(0, self.upgrades[card].points)
 
 
+def ship_rows(text: str, name: str = "The ship table") -> list[Row]:
+    return read_csv(name, text, SHIP_COLUMNS, ("name", "cost"))
+
+
+# Nearly every move needs it, and reading the card table takes far longer than a move does.
 @lru_cache(maxsize=16)
-def catalogue(cards: str, ships: str, name: str = "The ship table") -> Catalogue:
-    read = Catalogue(read_cards(cards), read_csv(name, ships, SHIP_COLUMNS, ("name", "cost")))
-    if not any(ship.basic for ship in read.ships.values()):
-        raise Refused(f"{name} has no basic ship to enlist in. Put yes in a column headed basic.")
-    return read
+def catalogue(cards: str, ships: str) -> Catalogue:
+    return Catalogue(read_cards(cards), ship_rows(ships))

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from rules.core.model import Refused
-from rules.core.words.names import find, match
-from rules.core.words.text import command, listing
+from rules.core.words.text import bold, command, listing
 from rules.games.pilots.catalogue import CREW, ELITE, MODIFICATION, REBEL, TITLE, Catalogue, ShipType
 from rules.games.pilots.state import Pilot, Ship
 from rules.lists.cards import XCard
@@ -26,7 +25,8 @@ def barred(card: XCard, kind: ShipType, skill: int) -> str:
         return f"it is for the {listing(card.ships, 'or', 4)} only"
     if card.sizes and kind.size not in card.sizes:
         return f"it is for {listing(card.sizes, 'or')} ships only"
-    if skill < (least := max(card.min_skill, ELITE_SKILL * (card.type == ELITE))):
+    least = max(card.min_skill, ELITE_SKILL) if card.type == ELITE else card.min_skill
+    if skill < least:
         return f"it takes Pilot Skill {least}"
     return ""
 
@@ -35,7 +35,9 @@ class Bay:
     """A ship's upgrade bar, as its cards have changed it."""
 
     def __init__(self, shop: Catalogue, ship: Ship, skill: int) -> None:
-        self.ship, self.kind, self._skill = ship, shop.ships[ship.type], skill
+        self.ship = ship
+        self.kind = shop.ships[ship.type]
+        self._skill = skill
         self.cards = [shop.upgrades[name] for name in ship.cards]
         self.bar = Counter([*self.kind.bar, *(slot for card in self.cards for slot in card.grants)])
         self.bar -= Counter(slot for card in self.cards for slot in card.removes)
@@ -43,6 +45,9 @@ class Bay:
 
     def fits(self, card: XCard) -> bool:
         return self._has_room(card) and not self.misfit(card)
+
+    def is_full(self, slot: str) -> bool:
+        return bool(self.bar[slot]) and not self.free[slot]
 
     def misfit(self, card: XCard) -> str:
         if why := barred(card, self.kind, self._skill):
@@ -92,23 +97,23 @@ def personal(shop: Catalogue, name: str) -> bool:
     return shop.upgrades[name].type in (CREW, ELITE)
 
 
-def add_ship(pilot: Pilot, kind: str, cards: Iterable[str] = (), *, first: bool = False) -> Ship:
-    if len(pilot.hangar) >= MOST_SHIPS:
-        raise Refused(f"A hangar holds at most {MOST_SHIPS} ships. Trade one in, with {command('pilot sell')}.")
-    taken = [ship.name for ship in pilot.hangar]
-    name = next(name for n in count(1) if (name := f"{kind} #{n}" if n > 1 else kind) not in taken)
-    ship = Ship(name=name, type=kind, cards=list(cards))
-    pilot.hangar.insert(0 if first else len(pilot.hangar), ship)
+def add_ship(pilot: Pilot, kind: str, entry: str, *, first: bool = False) -> Ship:
+    """A new ship, which is known by the entry that brought it."""
+    taken = [ship.id for ship in pilot.hangar]
+    ids = (f"ship {entry}.{number}" for number in count(1))
+    ship = Ship(id=next(id_ for id_ in ids if id_ not in taken), name=kind, type=kind)
+    park(pilot, ship, first=first)
     return ship
 
 
-def owned(shop: Catalogue, pilot: Pilot, typed: str) -> Ship | str:
-    """The pilot's ship or card of that name."""
-    cards = pilot.cards
-    card = find(typed, cards) or next((name for name in shop.namesakes(typed) if name in cards), None)
-    if found := card or pilot.find_ship(typed, shop):
-        return found
-    return match(typed, [*(ship.name for ship in pilot.hangar), *cards], "ship or card in that hangar")
+def park(pilot: Pilot, ship: Ship, *, first: bool) -> None:
+    """Put a ship in the hangar, under a name that no other there has."""
+    if len(pilot.hangar) >= MOST_SHIPS:
+        raise Refused(f"A hangar holds at most {MOST_SHIPS} ships. Trade one in, with {command('pilot sell')}.")
+    taken = [other.name for other in pilot.hangar]
+    names = (ship.type if number == 1 else f"{ship.type} #{number}" for number in count(1))
+    ship.name = next(name for name in names if name not in taken)
+    pilot.hangar.insert(0 if first else len(pilot.hangar), ship)
 
 
 def take_out(pilot: Pilot, name: str, ships: Iterable[Ship] | None = None) -> Ship | None:
@@ -127,7 +132,8 @@ def rehome(
     """Find places for loose cards, and for any that have lost their slot. Returns the news, and the cards left over."""
     left = list(loose)
     for ship in pilot.hangar:
-        fitted, ship.cards = ship.cards, []
+        fitted = ship.cards
+        ship.cards = []
         left += _load(shop, ship, pilot.skill, fitted)
     news = []
     for ship in sorted(pilot.hangar, key=lambda ship: ship is not first):
@@ -141,6 +147,16 @@ def rehome(
         pilot.reserve += waiting
         news.append(f"In reserve: {listing(waiting)}.")
     return news, [name for name in left if name not in waiting]
+
+
+def slot_lines(shop: Catalogue, pilot: Pilot, ship: Ship) -> list[str]:
+    bay = Bay(shop, ship, pilot.skill)
+    lines = [f"{card.type}: {bold(name)}" for name, card in zip(ship.cards, bay.cards, strict=True)]
+    if empty := [f"{number} × {slot}" if number > 1 else slot for slot, number in bay.free.items()]:
+        lines.append(f"Empty: {', '.join(empty)}")
+    if pilot.elite and (why := barred(shop.upgrades[pilot.elite], bay.kind, pilot.skill)):
+        lines.append(f"{pilot.elite} can't be used in this ship: {why}.")
+    return lines
 
 
 def _load(shop: Catalogue, ship: Ship, skill: int, names: list[str]) -> list[str]:

@@ -3,21 +3,29 @@
 from collections.abc import Sequence
 
 from rules.core.context import Context
+from rules.core.lifecycle import START
 from rules.core.notice import EVERYONE, Card, Section
+from rules.core.prompt import Wanted
+from rules.core.seats.seating import JOIN
+from rules.games.pilots.missions.briefing import NextMission
+from rules.games.pilots.missions.launch import Readiness
+from rules.games.pilots.missions.roll_call import RollCall
 from rules.games.pilots.state import REBEL_COLOUR, Squadron
 
-ENLIST, EMPORIUM = "enlist", "emporium"  # prompts that all pilots share
+EMPORIUM = "emporium"  # the menu that opens the shop
 
 
-def next_step(squadron: Squadron, seat: str | None) -> str:
-    """The prompt that stands between this pilot and the next launch."""
+def next_steps(squadron: Squadron, seat: str | None) -> list[Wanted]:
+    """What stands between this pilot and the next launch."""
     if squadron.phase == "lobby":
-        return "start"
+        return [START, JOIN]
     if (mission := squadron.mission) is None:
-        return f"brief-{squadron.since}"
-    return mission.prompt("launch" if seat in mission.sorties or seat in mission.declined else "sign-up")
+        return [NextMission]
+    if seat in mission.sorties or seat in mission.declined:
+        return [Readiness]
+    return [RollCall]
 
 
 def announce(squadron: Squadron, ctx: Context, title: str, lines: list[str], sections: Sequence[Section] = ()) -> None:
     card = Card(title=title, lines=lines, sections=list(sections), colour=REBEL_COLOUR)
-    ctx.tell(EVERYONE, card, ask=[next_step(squadron, ctx.seat), *["join"] * (squadron.phase == "lobby"), EMPORIUM])
+    ctx.tell(EVERYONE, card, ask=[*next_steps(squadron, ctx.seat), EMPORIUM])

@@ -3,100 +3,53 @@
 from collections.abc import Iterator
 
 from rules.core.context import Context
-from rules.core.fact import Fact
-from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Prompt
+from rules.core.prompt import Menu
 from rules.core.ruleset import Ruleset, Seating
-from rules.core.upload import Upload
-from rules.core.words.reports import Reports, Standings, line_up
-from rules.core.words.text import command
-from rules.games.pilots import (
-    aces,
-    briefings,
-    collection,
-    debriefs,
-    editing,
-    emperor,
-    emporium,
-    enlisting,
-    facts,
-    hangar,
-    jumps,
-    ledger,
-    missions,
-    news,
-    reports,
-    setup,
-    survival,
-    swaps,
-    tally,
-    training,
-    window,
-)
-from rules.games.pilots.state import REBEL_COLOUR, Pilot, Squadron
-from rules.games.pilots.topics import TOPICS
+from rules.games.pilots import enlisting, facts, ledger, setup
+from rules.games.pilots.debriefs import debrief, survival
+from rules.games.pilots.emperor import aces, collection, editing, reveal
+from rules.games.pilots.emporium import buying, hangar, shop, swaps, training
+from rules.games.pilots.facts.missions import adjusted
+from rules.games.pilots.hyperspace import jumps
+from rules.games.pilots.missions import briefing, ending, launch, leader, roll_call, tally
+from rules.games.pilots.reports import SquadronReports
+from rules.games.pilots.state import Pilot, Squadron
 from rules.games.pilots.upgrades import UPGRADES
 
-_PROMPTS = (
-    survival.prompts,
-    enlisting.prompts,
-    debriefs.prompts,
-    debriefs.overdue_prompts,
-    aces.prompts,
-    briefings.prompts,
-    tally.prompts,
-    jumps.prompts,
-    survival.token_prompts,
-    missions.prompts,
-    jumps.countdown_prompts,
-    swaps.prompts,
-    editing.prompts,
-    window.prompts,
-)
 
-
-class Pilots(Ruleset[Squadron], Reports[Squadron]):
+class Pilots(Ruleset[Squadron]):
     key = "pilots"
     title = "Pilot careers (X-Wing)"
-    credit = (
-        "Rules: Jemima Fawr's X-Wing Campaign Rules v1.18, after Yarkshiregamer's campaign. Card facts: xwing-data."
-    )
     state = Squadron
-    groups = {"pilot": "Your pilot's career", "mission": "The squadron's missions", "emperor": "The Imperial side"}
-    topics = TOPICS
-    score = "kills"
+    reports = SquadronReports()
     seating = Seating("pilot")
+    groups = {"pilot": "Your pilot's career", "mission": "The squadron's missions", "emperor": "The Imperial side"}
     upgrades = UPGRADES
     actions = (
-        enlisting.Enlist,
         enlisting.Replace,
-        window.Browse,
-        emporium.Buy,
-        emporium.Sell,
+        shop.Browse,
+        buying.Buy,
+        buying.Sell,
         hangar.Fit,
         hangar.Fly,
         training.Train,
         training.BuyEliteSlot,
         swaps.Swap,
-        swaps.AnswerSwap,
         ledger.ShowLedger,
-        debriefs.Report,
-        briefings.Brief,
-        briefings.SignUp,
-        briefings.SitOut,
-        briefings.Scrub,
-        missions.Launch,
-        missions.EndMission,
-        survival.SpendReroll,
-        survival.Decide,
+        briefing.Brief,
+        roll_call.SignUp,
+        roll_call.SitOut,
+        briefing.Scrub,
+        launch.Launch,
+        leader.SpendReroll,
         tally.Tap,
         jumps.Jump,
         jumps.RerollJump,
-        emperor.Show,
-        emperor.Reroll,
+        reveal.Show,
+        reveal.Reroll,
         editing.Edit,
         editing.FieldList,
-        emperor.Reveal,
+        reveal.Reveal,
         aces.AcesKilled,
         collection.Count,
         setup.SetSpeciality,
@@ -104,37 +57,34 @@ class Pilots(Ruleset[Squadron], Reports[Squadron]):
         setup.Tables,
     )
 
-    def __init__(self) -> None:
-        self.reports = self
-
-    def set_up(self, squadron: Squadron, file: Upload | None, ctx: Context) -> None:
-        setup.set_up(squadron, file)
-
-    def start(self, squadron: Squadron, ctx: Context) -> None:
-        squadron.since = ctx.entry
-        lines = [*line_up(squadron), f"Latecomers: {command('campaign join')}."]
-        ctx.tell(EVERYONE, Card(title=f"{squadron.name} begins", lines=lines, colour=REBEL_COLOUR))
+    set_up = staticmethod(setup.set_up)
+    start = staticmethod(setup.start)
+    setting_changed = staticmethod(collection.setting_changed)
+    no_battle = staticmethod(debrief.no_battle)
+    adjusted = staticmethod(adjusted)
+    facts = staticmethod(facts.facts)
 
     def seat_founded(self, squadron: Squadron, seat: str, ctx: Context) -> None:
         squadron.pilots[seat] = Pilot()
-        # The prompt is shared by all recruits, so it may not be new.
-        ctx.add_buttons(news.ENLIST)
+        # All recruits share the decision, so it may not be new.
+        ctx.add_buttons(enlisting.Enlistment)
 
     def seat_left(self, squadron: Squadron, seat: str, ctx: Context) -> None:
-        squadron.drop_offers(seat)
-        for mission in list(squadron.missions):
+        for mission in squadron.missions:
             mission.drop(seat)
             if mission.leader == seat and not mission.over:
-                ctx.told[-1][0].card.lines.append(briefings.name_leader(squadron, mission, ctx))
-            survival.settle_the_rest(squadron, mission, ctx)
-        squadron.file_missions()
+                ctx.add_lines(leader.name_leader(squadron, mission, ctx))
 
-    def setting_changed(self, squadron: Squadron, setting: str, ctx: Context) -> None:
-        collection.setting_changed(squadron, setting)
+    def move_on(self, squadron: Squadron, ctx: Context) -> None:
+        survival.settle_without_reroll(squadron, ctx)
+        ending.file_missions(squadron)
 
-    def menus(self, squadron: Squadron) -> Iterator[Prompt]:
-        for source in _PROMPTS if squadron.phase == "live" else (enlisting.prompts, swaps.prompts, window.prompts):
-            yield from source(squadron)
+    def ended(self, squadron: Squadron, ctx: Context) -> None:
+        squadron.missions = [mission for mission in squadron.missions if mission.over]
+
+    def menus(self, squadron: Squadron) -> Iterator[Menu]:
+        for chapter in (roll_call, tally, jumps, leader, editing, shop):
+            yield from chapter.menus(squadron)
 
     def view(self, squadron: Squadron, seat: str | None, gm: bool) -> Squadron:
         hidden = {each.id for each in squadron.missions if (each.enemy or each.aces) and not each.revealed}
@@ -144,32 +94,5 @@ class Pilots(Ruleset[Squadron], Reports[Squadron]):
         missions = [each.model_copy(update=blank) if each.id in hidden else each for each in squadron.missions]
         return squadron.model_copy(update={"missions": missions})
 
-    def facts(self, squadron: Squadron) -> Iterator[Fact]:
-        return facts.facts(squadron)
-
-    def adjusted(self, squadron: Squadron, ctx: Context) -> None:
-        facts.adjusted(squadron, ctx)
-
     def era(self, squadron: Squadron) -> int:
         return squadron.reveals
-
-    def honours(self, squadron: Squadron) -> list[str]:
-        return reports.honours(squadron)
-
-    def no_battle(self, squadron: Squadron, seat: str | None) -> str:
-        return (
-            f"Missions have no winner to name. The GM uses {command('mission end')}, and then each pilot uses "
-            f"{command('result')} with no options, or {command('pilot report')}."
-        )
-
-    def status(self, squadron: Squadron, seat: str | None) -> list[str]:
-        return reports.status(squadron, seat)
-
-    def roster(self, squadron: Squadron, seat: str) -> Card:
-        return reports.roster(squadron, seat)
-
-    def standings(self, squadron: Squadron) -> Standings:
-        return reports.standings(squadron)
-
-    def map(self, squadron: Squadron, seat: str | None) -> Card:
-        return reports.board(squadron, f"Map: {squadron.name}")

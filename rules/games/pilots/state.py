@@ -5,14 +5,17 @@ from typing import Literal
 from pydantic import Field
 
 from rules.core import state as core
+from rules.core.context import Context
 from rules.core.model import Model, Refused
+from rules.core.purse import Line, Purse
 from rules.core.time.periods import Period
-from rules.core.words.names import find, match
 from rules.core.words.text import command
 from rules.games.pilots.catalogue import Catalogue, catalogue
-from rules.games.pilots.sorties import Mission
 
-REBEL_COLOUR, IMPERIAL_COLOUR, GOOD, BAD = 0xFF8A3D, 0x5AB4FF, 0x46A758, 0xE5484D
+REBEL_COLOUR = 0xFF8A3D
+IMPERIAL_COLOUR = 0x5AB4FF
+GOOD = 0x46A758
+BAD = 0xE5484D
 TOP_SKILL = 9
 
 
@@ -28,10 +31,31 @@ class Settings(core.Settings):
     )
 
 
+class Credits(Purse):
+    unit = "GC"
+
+    def pay(self, price: int, text: str, ctx: Context, refusal: str = "") -> Line:
+        if not refusal and self.moved(ctx):
+            refusal = f"That costs {price} GC, and you have {self.balance} with the trade-in."
+        return super().pay(price, text, ctx, refusal)
+
+
 class Ship(Model):
+    id: str
     name: str  # its type, with a number if the hangar has another
     type: str
     cards: list[str] = []
+
+
+Goods = Ship | str  # a card is known by its name, since one copy is as good as another
+
+
+def id_of(item: Goods) -> str:
+    return item.id if isinstance(item, Ship) else item
+
+
+def name_of(item: Goods) -> str:
+    return item.name if isinstance(item, Ship) else item
 
 
 class Pilot(Model):
@@ -42,7 +66,7 @@ class Pilot(Model):
     skill: int = 1
     kills: int = 0
     missions: int = 0
-    bank: int = 0
+    purse: Credits = Field(default_factory=Credits)
     earned: int = 0
     may_train: bool = False
     elite_slot: bool = False
@@ -50,7 +74,10 @@ class Pilot(Model):
     hangar: list[Ship] = []  # the first is the one flown
     reserve: list[str] = []  # crew and elite cards that are on no ship
     lost: str = ""  # the type of a ship that is yet to be replaced
-    ledger: str = ""  # the newest lines, as text because that loads fastest; the rest are in a table
+
+    @property
+    def bank(self) -> int:
+        return self.purse.balance
 
     @property
     def cards(self) -> list[str]:
@@ -65,26 +92,13 @@ class Pilot(Model):
         return f"{self.flies or 'No ship'} · Skill {self.skill}"
 
     @property
-    def sortie_key(self) -> str:
-        return f"{self.career}-{self.missions}"
+    def training_fee(self) -> int:
+        """For the next level; 0 if the pilot can't train now."""
+        return 2 * (self.skill + 1) if self.may_train and self.skill < TOP_SKILL else 0
 
-    def ship_named(self, typed: str, shop: Catalogue) -> Ship:
-        names = [ship.name for ship in self.hangar]
-        return self.find_ship(typed, shop) or self.hangar[names.index(match(typed, names, "ship in that hangar"))]
-
-    def find_ship(self, typed: str, shop: Catalogue) -> Ship | None:
-        name, kind = find(typed, (ship.name for ship in self.hangar)), shop.find_ship(typed)
-        named = (ship for ship in self.hangar if ship.name == name or (not name and kind and ship.type == kind.name))
-        return next(named, None)
-
-
-class Offer(Model):
-    id: str
-    to: str
-    give: str
-    take: str
-    credits: int  # paid by whoever made the offer; negative if they are to be paid
-    terms: str
+    def fly(self, ship: Ship) -> None:
+        self.hangar.remove(ship)
+        self.hangar.insert(0, ship)
 
 
 class Fallen(Model):
@@ -96,14 +110,100 @@ class Fallen(Model):
     mission: str
 
 
+class Countdown(Model):
+    """A jump to hyperspace that has begun."""
+
+    entry: str
+    turn: int  # the attempts so far; an ionised turn is not one
+    criticals: int
+    astromech: bool
+    before_roll: int | None = None  # the criticals before a roll that the Leader may still re-roll
+
+
+class Tally(Model):
+    hits: int = 0
+    taken: int = 0
+    friendly: int = 0
+    kills: list[int] = []  # the victims' Pilot Skills
+
+
+class Crash(Model):
+    """A pilot who is going down, with a fatal roll that is not yet final."""
+
+    entry: str
+    tally: Tally
+    faces: list[str]  # the pilot's, then each crew card's
+
+
+class Sortie(Model):
+    """One pilot's part in a mission, from signing up until the debrief is settled."""
+
+    taps: list[str] = []  # the tally card's presses, in order: a count's name, or a victim's skill
+    jump: Countdown | None = None
+    crash: Crash | None = None
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(
+            hits=self.taps.count("hits"),
+            taken=self.taps.count("taken"),
+            friendly=self.taps.count("friendly"),
+            kills=[int(tap) for tap in self.taps if tap.isdigit()],
+        )
+
+
+class Enemy(Model):
+    id: str
+    model: str
+    pilot: str
+    cards: list[str] = []
+    source: str = ""  # the roll that dealt it
+    speciality: bool = False
+
+
+class Mission(Model):
+    id: str
+    name: str
+    bounty: int
+    stage: Literal["briefed", "flying", "completed", "failed"] = "briefed"
+    sorties: dict[str, Sortie] = {}
+    declined: list[str] = []
+    leader: str = ""
+    reroll: bool = False  # the Leader still holds the Initiative Token
+    shortage: bool = False
+    enemy: list[Enemy] = []
+    deal: int = 0  # counts the changes to the enemy, so that an old button can't reveal a newer squadron
+    revealed: bool = False
+    aces: list[str] = []  # the Imperial aces who were in it at the end
+    paid: dict[str, int] = {}  # the bounty that each living pilot has had, so that a wrong one can be put right
+
+    @property
+    def over(self) -> bool:
+        return self.stage in ("completed", "failed")
+
+    @property
+    def payout(self) -> int:
+        return self.bounty if self.stage == "completed" else 0
+
+    @property
+    def timer(self) -> str:
+        return f"debrief-{self.id}"
+
+    def sign_up(self, seat: str) -> None:
+        self.drop(seat)
+        self.sorties[seat] = Sortie()
+
+    def drop(self, seat: str) -> None:
+        self.sorties.pop(seat, None)
+        self.declined = [other for other in self.declined if other != seat]
+
+
 class Squadron(core.State):
     settings: Settings
     pilots: dict[str, Pilot] = {}
     missions: list[Mission] = []  # the current one, the last one, and earlier ones while they have paperwork
     flown: int = 0
     completed: int = 0
-    since: str = ""  # the entry since which the GM has been free to brief
-    offers: dict[str, Offer] = {}
     fallen: list[Fallen] = []  # the most recent
     deaths: int = 0
     dead_aces: list[str] = []
@@ -124,6 +224,10 @@ class Squadron(core.State):
     @property
     def mission(self) -> Mission | None:
         return next((mission for mission in self.missions if not mission.over), None)
+
+    @property
+    def briefed_mission(self) -> Mission | None:
+        return next((mission for mission in self.missions if mission.stage == "briefed"), None)
 
     @property
     def flight(self) -> Mission | None:
@@ -157,16 +261,10 @@ class Squadron(core.State):
             raise Refused(why)
         return self.pilots[seat]
 
-    def mission_numbered(self, id_: str) -> Mission | None:
-        return next((mission for mission in self.missions if mission.id == id_), None)
+    def mission_with(self, id_: str) -> Mission:
+        return next(mission for mission in self.missions if mission.id == id_)
 
-    def file_missions(self) -> None:
-        """Let go of missions whose paperwork is done, except the last, which the GM may yet correct."""
-        for mission in self.missions:
-            if mission.over and not mission.sorties:
-                self.timers.pop(mission.timer, None)
-        last = self.last_mission
-        self.missions = [each for each in self.missions if not each.over or each.sorties or each.aces or each is last]
-
-    def drop_offers(self, seat: str) -> None:
-        self.offers = {by: offer for by, offer in self.offers.items() if seat not in (by, offer.to)}
+    def with_copies_of(self, *seats: str) -> "Squadron":
+        """A squadron in which those pilots can be changed, to try something out."""
+        copies = {seat: self.pilots[seat].model_copy(deep=True) for seat in seats}
+        return self.model_copy(update={"pilots": self.pilots | copies})

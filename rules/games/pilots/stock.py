@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import countOf
 
 from rules.core.model import Refused
@@ -15,21 +15,18 @@ COLUMNS = {"name": ("item", "ship", "card", "model"), "count": ("quantity", "qty
 _BARGAIN = f"Try {command('pilot swap')}."
 
 
-@lru_cache(maxsize=16)
-def _counts(table: str) -> dict[str, int]:
-    return dict(json.loads(table))
-
-
 def collection(squadron: Squadron) -> dict[str, int]:
-    """By the card table's names for models, upgrades and pilots. For reading only."""
-    return _counts(squadron.table("collection")) if "collection" in squadron.tables else {}
+    """By the card table's names for models, upgrades and pilots."""
+    return json.loads(squadron.table("collection")) if "collection" in squadron.tables else {}
 
 
 class Stock:
     """Who holds what. It looks once, when first asked, so make another after a change."""
 
     def __init__(self, squadron: Squadron) -> None:
-        self._shop, self._limit, self._owned = squadron.shop, squadron.settings.collection, collection(squadron)
+        self._shop = squadron.shop
+        self._limit = squadron.settings.collection
+        self._owned = collection(squadron)
         self._squadron = squadron
 
     @cached_property

@@ -3,10 +3,11 @@
 import pytest
 
 from rules.core.undo.adjust import Adjust
-from rules.games.pilots import RULESET, ledger
-from rules.games.pilots.briefings import Brief, SignUp
-from rules.games.pilots.debriefs import Report
-from rules.games.pilots.jumps import Jump
+from rules.games.pilots import RULESET
+from rules.games.pilots.debriefs.debrief import Debrief
+from rules.games.pilots.hyperspace.jumps import Jump
+from rules.games.pilots.missions.briefing import Brief
+from rules.games.pilots.missions.roll_call import SignUp
 from tests.games.pilots.wing import Wing
 from tests.harness.table import GM, plain
 
@@ -19,7 +20,7 @@ def test_an_adjusted_bank_has_a_line_in_the_ledger():
     wing = Wing(ship="Z-95")
     for value in ["+5", "12"] + ["+1"] * 30:
         adjust(wing, "credits", value)
-    lines = ledger.lines(wing.state, "One")
+    lines = wing.ledger()
     assert [line.amount for line in lines] == [22, -12, 5, -3] + [1] * 30 and wing["One"].bank == 42
     assert lines[-1] == (wing.last.entry.label, 1, "Adjusted by the GM. Reason: Miscounted")
     assert sum(text.count("Rebellion Grant") for text in wing.state.texts.shared.values()) == 1
@@ -64,10 +65,10 @@ def test_a_wrong_outcome_or_bounty_is_put_right_for_those_who_were_paid_and_thos
     wing = Wing(3)
     wing.launch()
     wing.end("failed")
-    wing.do("One", Report)
-    wing.do("Two", Report, shot_down=True, dice="crit")
+    wing.do("One", Debrief.report)
+    wing.do("Two", Debrief.report, shot_down=True, dice="crit")
     adjust(wing, "last mission's outcome", "completed", None)
-    wing.do("Three", Report)
+    wing.do("Three", Debrief.report)
     assert [wing[seat].bank for seat in wing.state.seats] == [6, 0, 6] and wing.state.completed == 1
     adjust(wing, "last mission's bounty", "3", None)
     assert [(wing[seat].bank, wing[seat].earned) for seat in ("One", "Three")] == [(4, 4)] * 2 and wing.balanced()

@@ -7,16 +7,18 @@ import pytest
 from rules.core.action import options
 from rules.core.settings import Set
 from rules.core.upload import Upload
-from rules.games.pilots.aces import AcesKilled
-from rules.games.pilots.briefings import Brief, SignUp
-from rules.games.pilots.collection import Count
-from rules.games.pilots.debriefs import Report
-from rules.games.pilots.editing import Edit, FieldList
-from rules.games.pilots.emperor import Reroll, Reveal, Show
-from rules.games.pilots.emporium import Buy, Sell
-from rules.games.pilots.enlisting import Enlist
-from rules.games.pilots.imperials import pilot_card
-from rules.games.pilots.missions import EndMission, Launch
+from rules.games.pilots.debriefs.debrief import Debrief
+from rules.games.pilots.emperor.aces import AceFates, AcesKilled
+from rules.games.pilots.emperor.collection import Count
+from rules.games.pilots.emperor.dealing import pilot_card
+from rules.games.pilots.emperor.editing import Edit, FieldList
+from rules.games.pilots.emperor.reveal import Reroll, Reveal, Show
+from rules.games.pilots.emporium.buying import Buy, Sell
+from rules.games.pilots.enlisting import Enlistment
+from rules.games.pilots.missions.briefing import Brief
+from rules.games.pilots.missions.ending import Outcome
+from rules.games.pilots.missions.launch import Launch
+from rules.games.pilots.missions.roll_call import SignUp
 from rules.games.pilots.setup import SetSpeciality, Tables, UploadTable
 from rules.lists.cards import first_edition, read_cards
 from rules.lists.xws import read_squad
@@ -131,17 +133,18 @@ def test_a_scenarios_own_list_replaces_the_deal_in_secret(copied):
     wing = Wing(2)
     wing.launch()
     wing.press(GM, "Paste a list", text=copied.format(squad(VADER, SHUTTLE).data.decode()))
-    pasted = wing.state.flight.enemy
+    pasted = [each.model_dump(exclude={"id"}) for each in enemy(wing)]
     wing.do(GM, FieldList, file=squad(VADER, SHUTTLE))
-    assert wing.state.flight.enemy == pasted
+    assert [each.model_dump(exclude={"id"}) for each in enemy(wing)] == pasted
     assert [(each.pilot, each.cards) for each in enemy(wing)] == [
         ("Darth Vader", ["Predator"]),
         ("Omicron Group Pilot", ["Gunner"]),
     ]
     assert f"{29 + 3 + 21 + 5} points" in wing.said and "Vader" not in wing.view("One").model_dump_json()
     assert not any(notice.audience.everyone for notice in wing.last.notices)
-    wing.do(GM, EndMission, outcome="failed")
-    assert wing.state.last_mission.aces == ["Darth Vader"]
+    wing.do(GM, Outcome.end, outcome="failed")
+    assert [each.in_doubt(wing.state) for each in AceFates.open_in(wing.state)] == [["Darth Vader"]]
+    assert "Vader" not in wing.view("One").model_dump_json()
 
 
 @pytest.mark.parametrize(
@@ -175,8 +178,8 @@ def test_an_ace_flies_once_in_a_game_and_never_after_dying_in_any_ship():
     assert "TIE Advanced or TIE Defender" in wing.refusal(GM, Edit, pilot="Maarek Stele")
     wing.do(GM, Edit, pilot="Maarek Stele", ship="TIE Advanced")
     assert "only once" in wing.refusal(GM, Edit, pilot="Maarek Stele", ship="TIE Defender")
-    wing.do(GM, EndMission, outcome="failed")
-    wing.do("One", Report)
+    wing.do(GM, Outcome.end, outcome="failed")
+    wing.do("One", Debrief.report)
     wing.do(GM, Brief, name="Next", bounty=0)
     wing.do("One", SignUp)
     assert "which Imperial aces died" in wing.refusal(GM, Launch)
@@ -200,10 +203,10 @@ def test_the_collection_limits_the_shop_and_names_the_holder():
     wing = Wing(2, ship=None)
     assert "First list" in wing.refusal(GM, Set, setting="collection", value="on")
     wing.upload("Item;Qty\nX-Wing;1\nz-95;1\nHull Upgrade;1\n")
-    wing.do("One", Enlist, ship="T-65")
+    wing.do("One", Enlistment.enlist, ship="T-65")
     assert wing.owed_by("Two") == ["Z-95 Headhunter (+10 GC)"]
-    assert "the club owns 1, held by One" in wing.refusal("Two", Enlist, ship="T-65")
-    wing.do("Two", Enlist, ship="Z-95")
+    assert "the club owns 1, held by One" in wing.refusal("Two", Enlistment.enlist, ship="T-65")
+    wing.do("Two", Enlistment.enlist, ship="Z-95")
     wing.rig(bank=50).buy("Hull Upgrade", "Two")
     assert "held by Two" in wing.refusal("One", Buy, item="Hull Upgrade")
     assert "has none" in wing.refusal("One", Buy, item="E-Wing")
@@ -264,7 +267,7 @@ def test_a_group_can_bring_its_own_cards_and_prices():
     )
     wing.upload("name,cost,basic\nT-65 X-wing,41,yes\n")
     wing.do(GM, Set, setting="grant", value="45")
-    wing.do("One", Enlist, ship="T-65 X-wing")
+    wing.do("One", Enlistment.enlist, ship="T-65 X-wing")
     wing.buy("S-foils")
     assert (wing["One"].bank, [each.pilot for each in wing.launch().enemy]) == (1, ["Cadet"])
 

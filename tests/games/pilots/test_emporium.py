@@ -3,11 +3,11 @@
 import pytest
 
 from rules.core.action import options
-from rules.games.pilots.emporium import Buy, Sell
-from rules.games.pilots.enlisting import Enlist
-from rules.games.pilots.hangar import Fit, Fly
-from rules.games.pilots.swaps import AnswerSwap, Swap
-from rules.games.pilots.training import BuyEliteSlot, Train
+from rules.games.pilots.emporium.buying import Buy, Sell
+from rules.games.pilots.emporium.hangar import Fit, Fly
+from rules.games.pilots.emporium.swaps import Swap, SwapOffer
+from rules.games.pilots.emporium.training import BuyEliteSlot, Train
+from rules.games.pilots.enlisting import Enlistment
 from tests.games.pilots.wing import Wing
 
 # The source's list: cost and trade-in value. The bars are from the ships' pilot cards.
@@ -41,11 +41,11 @@ def on_offer(wing, **filled):
 def test_enlisting_pays_the_cashback(ship, bank):
     wing = Wing(ship=ship)
     assert (wing["One"].bank, wing["One"].skill, wing["One"].cards) == (bank, 1, [])
-    assert "enlisted already" in wing.refusal("One", Enlist, ship=ship)
+    assert "enlisted already" in wing.refusal("One", Enlistment.enlist, ship=ship)
 
 
 def test_a_t70_is_no_ship_to_enlist_in():
-    assert "(24 GC) is not a basic ship" in Wing(ship=None).refusal("One", Enlist, ship="T-70")
+    assert "(24 GC) is not a basic ship" in Wing(ship=None).refusal("One", Enlistment.enlist, ship="T-70")
 
 
 @pytest.mark.parametrize(("name", "cost", "trade_in", "bar"), SHIPS)
@@ -233,10 +233,10 @@ def test_a_swap_happens_only_when_the_other_pilot_agrees(traders):
     traders.do("One", Swap, player="two", give="R2-D2", take="R2 Astromech", charge=3)
     assert traders["One"].cards == ["R2-D2"]
     for who in ("One", "Three"):
-        assert "no such offer" in traders.refusal(who, AnswerSwap, proposer="One", agree=True)
+        assert "no such offer" in traders.refusal(who, SwapOffer.accept)
     traders.press("Two", "Accept")
     assert [(traders[s].cards, traders[s].bank) for s in ("One", "Two")] == [(["R2 Astromech"], 3), (["R2-D2"], 2)]
-    assert traders.balanced() and not traders.state.offers
+    assert traders.balanced() and not SwapOffer.open_in(traders.state)
 
 
 @pytest.mark.parametrize(
@@ -255,7 +255,7 @@ def test_an_impossible_swap_is_not_offered(traders, terms, why):
 def test_a_ship_that_was_stripped_after_the_offer_is_not_handed_over(traders):
     traders.do("One", Swap, player="Two", give="T-65", take="Y-Wing")
     traders.do("One", Sell, item="R2-D2")
-    assert "changed since the offer" in traders.refusal("Two", AnswerSwap, proposer="One", agree=True)
+    assert "changed since the offer" in traders.refusal("Two", SwapOffer.accept)
     traders.do("One", Swap, player="Two", give="T-65", take="Y-Wing")
     traders.press("Two", "Accept")
     assert (traders.hangar(), traders.hangar("Two")) == ({"Y-Wing": ["R2 Astromech"]}, {"T-65 X-Wing": []})

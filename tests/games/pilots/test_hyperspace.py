@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 
 from rules.core.rolls import Dice
-from rules.games.pilots.hyperspace import Drive
-from rules.games.pilots.jumps import Jump, RerollJump
+from rules.games.pilots.hyperspace.drive import Drive
+from rules.games.pilots.hyperspace.jumps import Jump, RerollJump
 from tests.games.pilots.wing import Wing
 
 # The chance of being away by the end of turn 2, without an astromech and with one.
@@ -80,10 +80,10 @@ def test_in_a_mission_the_pilot_and_ship_decide_the_dice(wing):
 
 def test_the_leader_may_reroll_one_of_the_bots_rolls_which_replaces_it(wing):
     wing.do("One", Jump, dice="crit hit hit")
-    assert "no longer" in wing.refusal("One", RerollJump, pilot="One")
-    wing.do("Two", Jump)
-    assert "for the Squadron Leader" in wing.refusal("Two", RerollJump, pilot="Two")
+    assert "no longer" in wing.refusal("One", RerollJump, pilot="One", roll=wing.last.entry.label)
+    roll = wing.do("Two", Jump).entry.label
+    assert "for the Squadron Leader" in wing.refusal("Two", RerollJump, pilot="Two", roll=roll)
     (again,) = wing.press("One", "Re-roll as Leader").entry.rolls
     jump = wing.state.flight.sorties["Two"].jump
     assert (len(again.faces), jump.turn, jump.criticals) == (2, 1, again.faces.count("crit"))
-    assert "no Squadron Leader's re-roll" in wing.refusal("One", RerollJump, pilot="Two")
+    assert "no Squadron Leader's re-roll" in wing.refusal("One", RerollJump, pilot="Two", roll=roll)

@@ -5,16 +5,19 @@ from itertools import count
 
 import pytest
 
+from rules.core.lifecycle import End
 from rules.core.seats.seating import Join, Leave
 from rules.core.settings import Set
 from rules.core.time.deadlines import SetDeadline
-from rules.games.pilots import RULESET, ledger, ranks
-from rules.games.pilots.briefings import Brief, Scrub, SignUp, SitOut
-from rules.games.pilots.debriefs import Report
-from rules.games.pilots.enlisting import Enlist, Replace
+from rules.games.pilots import RULESET, ranks
+from rules.games.pilots.debriefs.debrief import Debrief
+from rules.games.pilots.debriefs.survival import LeadersCall
+from rules.games.pilots.enlisting import Enlistment, Replace
 from rules.games.pilots.ledger import ShowLedger
-from rules.games.pilots.missions import Launch
-from rules.games.pilots.survival import Decide, SpendReroll
+from rules.games.pilots.missions.briefing import Brief, Scrub
+from rules.games.pilots.missions.launch import Launch
+from rules.games.pilots.missions.leader import SpendReroll
+from rules.games.pilots.missions.roll_call import SignUp, SitOut
 from tests.games.pilots.wing import Wing
 from tests.harness.table import GM, words
 
@@ -27,7 +30,7 @@ def test_a_debrief_pays_at_once_and_shows_its_working():
     wing.fly(**GOOD_DAY)
     assert "11 GC = 3 hits + 1 kill + 3 better pilot − 2 hit + 1 survived + 5 bounty" in wing.said
     assert (wing["One"].bank, wing["One"].kills, wing["One"].earned) == (18, 1, 11)
-    assert "owes no debrief" in wing.refusal("One", Report, **GOOD_DAY)
+    assert "owes no debrief" in wing.refusal("One", Debrief.report, **GOOD_DAY)
 
 
 def test_shot_down_and_alive_keeps_the_bounty_the_kill_and_the_elite_card():
@@ -62,9 +65,9 @@ def test_pay_at_skill_four(debrief, bank):
 def test_a_garbled_debrief_is_refused(debrief):
     wing = Wing()
     wing.launch()
-    assert "still being flown" in wing.refusal("One", Report)
+    assert "still being flown" in wing.refusal("One", Debrief.report)
     wing.end()
-    assert next(iter(debrief)) in wing.refusal("One", Report, **debrief)
+    assert next(iter(debrief)) in wing.refusal("One", Debrief.report, **debrief)
 
 
 def test_the_tally_fills_in_what_the_command_leaves_out():
@@ -74,7 +77,7 @@ def test_the_tally_fills_in_what_the_command_leaves_out():
         wing.press("One", label)
     assert not any(notice.audience.everyone for notice in wing.last.notices)
     wing.end()
-    wing.do("One", Report, taken=0)
+    wing.do("One", Debrief.report, taken=0)
     assert wing["One"].bank == 2 + 1 + 2 + 1 + 5
 
 
@@ -93,8 +96,8 @@ def test_each_crew_card_has_its_own_die_and_survivors_wait_in_reserve():
     wing = Wing().rig(ships={"YT-1300": ["Chewbacca", "Gunner", "Hull Upgrade"], "A-Wing": ["Stealth Device"]})
     wing.launch()
     wing.end()
-    assert "3 × attack die" in wing.refusal("One", Report, shot_down=True, dice="hit")
-    wing.do("One", Report, shot_down=True, dice="hit crit blank")
+    assert "3 × attack die" in wing.refusal("One", Debrief.report, shot_down=True, dice="hit")
+    wing.do("One", Debrief.report, shot_down=True, dice="hit crit blank")
     assert (wing["One"].reserve, wing.hangar()) == (["Gunner"], {"A-Wing": ["Stealth Device"]})
 
 
@@ -102,7 +105,7 @@ def test_a_dead_pilot_is_remembered_and_the_player_starts_afresh():
     wing = Wing().rig(skill=4, kills=6, bank=9)
     wing.fly(shot_down=True, kills="1", dice="crit")
     assert "One · 7 kills\n↳ Skill 4 · Patrol" in words(RULESET.reports.roster(wing.state, "One"))
-    wing.do("One", Enlist, ship="Z-95")
+    wing.do("One", Enlistment.enlist, ship="Z-95")
     assert (wing["One"].skill, wing["One"].kills, wing["One"].bank) == (1, 0, 10) and wing.balanced()
 
 
@@ -114,7 +117,7 @@ def crashed(fatal=True, spent=False):
         if spent:
             wing.do("One", SpendReroll)
         wing.end()
-        wing.do("Two", Report, shot_down=True)
+        wing.do("Two", Debrief.report, shot_down=True)
         if (wing.last.entry.rolls[0].faces == ["crit"]) == fatal:
             return wing
     return None
@@ -123,8 +126,8 @@ def crashed(fatal=True, spent=False):
 def test_the_leader_is_offered_the_reroll_before_a_death_is_final():
     wing = crashed()
     assert wing["Two"].enlisted and wing["Two"].bank == 0 and "Re-roll" in wing.owed_by("One")
-    assert "Squadron Leader" in wing.refusal("Two", Report)
-    assert "for the Squadron Leader" in wing.refusal("Two", Decide, pilot="Two", verdict="reroll")
+    assert "Squadron Leader" in wing.refusal("Two", Debrief.report)
+    assert "for the Squadron Leader" in wing.refusal("Two", LeadersCall.reroll)
     wing.press("One", "Re-roll")
     (roll,) = wing.last.entry.rolls
     assert wing["Two"].enlisted == (roll.faces != ["crit"])
@@ -165,7 +168,7 @@ def test_four_kills_and_then_six_give_no_ability_until_after_the_mission():
         wing.press("One", "Kill: Pilot Skill 1")
     assert "Ace:" not in words(RULESET.reports.roster(wing.state, "One"))
     wing.end()
-    wing.do("One", Report)
+    wing.do("One", Debrief.report)
     roster = words(RULESET.reports.roster(wing.state, "One"))
     assert "Double Ace:" in roster and roster.count("Ace:") == 2
 
@@ -182,13 +185,13 @@ def test_ordnance_comes_back_unless_there_is_a_shortage():
     wing.launch()
     wing.do(GM, Set, setting="weapons_shortage", value="on")
     wing.end()
-    wing.do("One", Report, fired="Proton Torpedoes")
+    wing.do("One", Debrief.report, fired="Proton Torpedoes")
     assert wing["One"].cards == load
     wing.launch()
     wing.end()
-    assert "say what you fired" in wing.refusal("One", Report)
-    assert "no unfired ordnance" in wing.refusal("One", Report, fired="R2-D2")
-    wing.do("One", Report, fired="proton torpedoes")
+    assert "say what you fired" in wing.refusal("One", Debrief.report)
+    assert "no unfired ordnance" in wing.refusal("One", Debrief.report, fired="R2-D2")
+    wing.do("One", Debrief.report, fired="proton torpedoes")
     assert wing["One"].cards == ["Proton Torpedoes", "R2-D2"]
 
 
@@ -196,12 +199,12 @@ def test_a_late_debrief_holds_up_only_its_pilot_and_is_paid_its_own_bounty():
     wing = Wing(2)
     wing.launch(bounty=7)
     wing.end()
-    wing.do("One", Report)
+    wing.do("One", Debrief.report)
     wing.do(GM, Brief, name="Next", bounty=1)
     assert "file a debrief for Patrol" in wing.refusal("Two", SignUp)
     wing.do("One", SignUp)
     wing.do(GM, Launch)
-    wing.do("Two", Report)
+    wing.do("Two", Debrief.report)
     assert wing["Two"].bank == 8
     wing.do(GM, Scrub)
     assert (wing["One"].bank, wing["One"].missions, wing.state.last_mission.sorties) == (8, 1, {})
@@ -232,9 +235,9 @@ def test_reminders_go_to_those_who_may_fly_and_then_to_those_who_owe_a_debrief()
     wing.press(GM, "Launch")
     assert reminded(wing, days=9) == []
     wing.end()
-    wing.do("One", Report)
+    wing.do("One", Debrief.report)
     assert reminded(wing, days=9) == [{"Two"}, {"Two", GM}]
-    wing.do("Two", Report)
+    wing.do("Two", Debrief.report)
     assert not wing.state.timers
 
 
@@ -248,7 +251,7 @@ def test_standings_rank_by_kills_and_then_by_lifetime_earnings():
 def test_standings_name_the_recruits_and_the_roster_the_empty_slots():
     wing = Wing(2, ship=None)
     assert words(RULESET.reports.standings(wing.state).card).endswith("completed\nYet to enlist: One and Two.")
-    wing.do("One", Enlist, ship="Y-Wing")
+    wing.do("One", Enlistment.enlist, ship="Y-Wing")
     wing.buy("Proton Torpedoes")
     assert "1. One · 0 kills" in words(RULESET.reports.standings(wing.state).card)
     roster = words(RULESET.reports.roster(wing.state, "One"))
@@ -261,8 +264,8 @@ def test_a_mission_name_cannot_forge_a_ledger_line():
     wing.do("One", SignUp)
     wing.do(GM, Launch)
     wing.end()
-    wing.do("One", Report)
-    assert ledger.lines(wing.state, "One")[2:] == [(wing.last.entry.label, 1, "Raid 9 50 Gift x: 1 survived")]
+    wing.do("One", Debrief.report)
+    assert wing.ledger()[2:] == [(wing.last.entry.label, 1, "Raid 9 50 Gift x: 1 survived")]
 
 
 def test_the_whole_ledger_is_kept_while_the_snapshot_stays_small():
@@ -270,7 +273,17 @@ def test_the_whole_ledger_is_kept_while_the_snapshot_stays_small():
     for _ in range(30):
         wing.fly(hits=1)
         sizes.append(len(wing.last.position.snapshot))
-    assert [line.amount for line in ledger.lines(wing.state, "One")] == [22, -22, *[2, 5] * 30]
+    assert [line.amount for line in wing.ledger()] == [22, -22, *[2, 5] * 30]
     assert max(sizes[20:]) < max(sizes[:10]) + 100
     wing.do("One", ShowLedger, page=6)
     assert "+22 → 22 GC · #4\n↳ Rebellion Grant" in wing.said
+
+
+def test_an_ended_campaign_shows_no_mission_under_way():
+    wing = Wing(2)
+    wing.launch()
+    assert '"leader":true' in RULESET.reports.map(wing.state, None).picture.data
+    final = wing.do(GM, End).notices[-1].card
+    for card in (final, RULESET.reports.map(wing.state, None)):
+        assert "leader" not in card.picture.data
+    assert "Away on" not in words(RULESET.reports.roster(wing.state, "One"))

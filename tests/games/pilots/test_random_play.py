@@ -15,19 +15,24 @@ from rules.core.settings import Set
 from rules.core.undo.adjust import Adjust
 from rules.core.words.names import fold
 from rules.games.pilots import RULESET
-from rules.games.pilots.briefings import SignUp
-from rules.games.pilots.debriefs import Report
-from rules.games.pilots.editing import FieldList
-from rules.games.pilots.emporium import Buy
+from rules.games.pilots.debriefs.debrief import Debrief
+from rules.games.pilots.debriefs.survival import LeadersCall
+from rules.games.pilots.emperor.aces import AceFates
+from rules.games.pilots.emperor.editing import FieldList
+from rules.games.pilots.emporium.buying import Buy
+from rules.games.pilots.emporium.swaps import Swap
+from rules.games.pilots.enlisting import Enlistment, Replacement
 from rules.games.pilots.fitting import Bay
+from rules.games.pilots.missions.ending import Outcome
+from rules.games.pilots.missions.roll_call import SignUp
 from rules.games.pilots.setup import UploadTable
-from rules.games.pilots.swaps import Swap
 from tests.games.pilots.wing import Wing
 from tests.harness.corrections import check_corrections
 from tests.harness.table import GM
 
-COMMANDS = [action for action in RULESET.actions if action.slash and action not in (UploadTable, FieldList)]
+COMMANDS = [action for action in RULESET.all_actions if action.slash and action not in (UploadTable, FieldList)]
 MISSION_FACTS = ("bounty", "Squadron Leader", "Leader's re-roll", "last mission's outcome", "last mission's bounty")
+PAPERWORK = (Enlistment, Replacement, Debrief, LeadersCall, AceFates, Outcome)
 SMALL_CLUB = "name,count\nX-Wing,2\nY-Wing,1\nHWK-290,1\nYT-1300,1\nK-Wing,1\nTIE Fighter,3\nTIE Bomber,1\n"
 
 
@@ -40,13 +45,13 @@ def command(wing, rng):
     who = GM if action.by == "gm" else seat
     wanted = [name for name in options(action) if action.model_fields[name].is_required() or rng.random() < 0.35]
     values = {name: wing.any_value(rng, who, None if who == GM else seat, action, name) for name in wanted}
-    wing.do(who, action, **values | ({"kills": kills(rng)} if action is Report else {}))
+    wing.do(who, action, **values | ({"kills": kills(rng)} if action is Debrief.report else {}))
 
 
 def answer(wing, rng, prompt, answers=None):
     chosen = rng.choice(answers or prompt.answers)
-    if chosen.action is Report:
-        wing.do(rng.choice(prompt.seats), Report, **chosen.values, hits=rng.randrange(25), kills=kills(rng))
+    if chosen.action is Debrief.report:
+        wing.do(rng.choice(prompt.seats), Debrief.report, **chosen.values, hits=rng.randrange(25), kills=kills(rng))
     else:
         wing.answer_at_random(rng, prompt, [chosen])
 
@@ -71,7 +76,7 @@ def check(wing):
 def wind_down(wing, rng):
     """Buttons alone, none of them refused, must bring everyone to the next mission."""
     for _ in range(100):
-        owed = [p for p in wing.prompts if p.id.startswith(("enlist", "replace", "debrief", "survival", "aces", "end"))]
+        owed = [p for p in wing.prompts if isinstance(p.decision, PAPERWORK)]
         if not owed:
             break
         answer(wing, rng, owed[0], [each for each in owed[0].answers if each.label != "Name the dead"])
@@ -84,7 +89,7 @@ def wind_down(wing, rng):
 
 def adjust(wing, rng):
     """The aces and the collection outnumber the other facts, so most turns go to the rest."""
-    facts = [each for each in RULESET.facts(wing.state) if each.set]
+    facts = [each for each in RULESET.facts(wing.state) if each.adjustable]
     fact = rng.choice([each for each in facts if each.seat or each.what in MISSION_FACTS])
     if rng.random() < 0.2:
         wing.adjust_at_random(rng)

@@ -154,3 +154,35 @@ async def test_nothing_shows_a_player_the_squadron_before_it_is_revealed(base):
     assert not re.findall(r"TIE|Vader|Soontir|Academy|Cluster|D10|Imperial ship|GM-[13]", "\n".join(seen))
     assert "Darth Vader" in (await base.do("gm", "/emperor reveal")).text
     assert "secrets have been revealed" in await base.refused("gm", f"/undo entry:{launched}")
+
+
+async def test_a_sale_never_lands_on_the_ship_that_takes_over_its_name(base):
+    await base.do("gm", "/gm adjust seat:One what:credits value:50 reason:Prize")
+    second = entry(await base.do("One", "/pilot buy item:Z-95"))
+    await base.do("One", "/pilot buy item:Z-95")
+    await base.do("One", "/pilot buy item:Hull Upgrade ship:Z-95 Headhunter #3")
+    await base.do("One", "/pilot sell item:Z-95 Headhunter #2")
+    assert "One trades in" in (await undo(base, second)).partition("Would no longer stand")[2]
+    one = await pilot(base)
+    assert [(ship.name, ship.cards) for ship in one.hangar] == [
+        ("Z-95 Headhunter", []),
+        ("Z-95 Headhunter #2", ["Hull Upgrade"]),
+    ]
+    assert one.bank == 50 - 12 - 3
+
+
+async def test_an_edit_follows_its_imperial_ship_to_another_number(base):
+    await launch(base, ["One", "Two"])
+    await base.do("gm", "/emperor edit number:1 remove:yes")
+    removal = base.sql("SELECT entry FROM journal ORDER BY id DESC")[0][0]
+    await base.do("gm", "/emperor edit number:1 pilot:Howlrunner")
+    await undo(base, removal)
+    assert [each.pilot for each in (await base.state()).flight.enemy[:2]] == ["Academy Pilot", "Howlrunner"]
+
+
+async def test_a_yes_to_a_swap_never_becomes_a_yes_to_other_goods(base):
+    bought = entry(await base.do("One", "/pilot buy item:Hull Upgrade"))
+    await base.do("One", "/pilot swap player:Two give:Z-95 take:HWK-290")
+    await base.do("Two", "press Accept")
+    assert "One and Two swap" in (await undo(base, bought)).partition("Would no longer stand")[2]
+    assert (await pilot(base, "Two")).flies == "HWK-290"

@@ -4,14 +4,17 @@ import pytest
 
 from rules.core import engine
 from rules.core.model import Refused
+from rules.core.purse import Line
 from rules.core.upload import Upload
-from rules.games.pilots import RULESET, ledger
-from rules.games.pilots.briefings import Brief, SignUp
-from rules.games.pilots.debriefs import Report
-from rules.games.pilots.emporium import Buy
-from rules.games.pilots.enlisting import Enlist
+from rules.games.pilots import RULESET
+from rules.games.pilots.debriefs.debrief import Debrief
+from rules.games.pilots.emporium.buying import Buy
+from rules.games.pilots.enlisting import Enlistment
 from rules.games.pilots.fitting import add_ship
-from rules.games.pilots.missions import EndMission, Launch
+from rules.games.pilots.missions.briefing import Brief
+from rules.games.pilots.missions.ending import Outcome
+from rules.games.pilots.missions.launch import Launch
+from rules.games.pilots.missions.roll_call import SignUp
 from rules.games.pilots.setup import UploadTable
 from tests.harness.table import GM, Table, plain
 
@@ -22,23 +25,26 @@ class Wing(Table):
     def __init__(self, pilots=1, ship="B-Wing", **options):
         super().__init__(RULESET, *SEATS[:pilots], **options)
         for seat in SEATS[:pilots] if ship else ():
-            self.do(seat, Enlist, ship=ship)
+            self.do(seat, Enlistment.enlist, ship=ship)
 
     def __getitem__(self, seat):
         return self.state.pilots[seat]
 
-    def rig(self, seat="One", ships=None, **facts):
+    def rig(self, seat="One", ships=None, bank=None, **facts):
         """Put a pilot where an example starts. `ships` maps each type to its cards."""
         state = self.state.model_copy(deep=True)
         pilot = state.pilots[seat]
-        pilot.ledger += f"0\t{facts.get('bank', pilot.bank) - pilot.bank}\tRigged\n"
+        if bank is not None:
+            pilot.purse.lines.append(Line("0", bank - pilot.bank, "Rigged"))
+            pilot.purse.balance = bank
         for name, value in facts.items():
             setattr(pilot, name, value)
         if ships:
             pilot.hangar = []
             for kind, cards in ships.items():
-                add_ship(pilot, kind, cards)
-        snapshot, numbers = state.model_dump_json().encode(), self.last.position.numbers
+                add_ship(pilot, kind, f"rigged for {seat}").cards = list(cards)
+        snapshot = state.model_dump_json().encode()
+        numbers = self.last.position.numbers
         self.last = engine.Outcome(engine.Position.load(RULESET, snapshot, state.texts, numbers), None, [])
         return self
 
@@ -50,12 +56,12 @@ class Wing(Table):
         return self.state.flight
 
     def end(self, outcome="completed"):
-        self.do(GM, EndMission, outcome=outcome, aces="none")
+        self.do(GM, Outcome.end, outcome=outcome, aces="none")
 
     def fly(self, seat="One", bounty=5, outcome="completed", **debrief):
         self.launch(seat, bounty=bounty)
         self.end(outcome)
-        self.do(seat, Report, **debrief)
+        self.do(seat, Debrief.report, **debrief)
 
     def buy(self, item, seat="One", **options):
         self.do(seat, Buy, item=item, **options)
@@ -71,6 +77,9 @@ class Wing(Table):
     def hangar(self, seat="One"):
         return {ship.name: sorted(ship.cards) for ship in self[seat].hangar}
 
+    def ledger(self, seat="One"):
+        return self[seat].purse.ledger(self.state)
+
     def balanced(self):
-        sums = {seat: sum(line.amount for line in ledger.lines(self.state, seat)) for seat in self.state.pilots}
+        sums = {seat: sum(line.amount for line in self.ledger(seat)) for seat in self.state.pilots}
         return all(sums[seat] == pilot.bank >= 0 for seat, pilot in self.state.pilots.items())

@@ -1,0 +1,189 @@
+"""The debrief: one form for each pilot, paid at once."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from rules.core.action import Option
+from rules.core.context import Context
+from rules.core.decision import Implied, answer
+from rules.core.model import Refused
+from rules.core.prompt import Answer
+from rules.core.ref import Filled
+from rules.core.words.names import find, match
+from rules.core.words.text import command, listing, shorten
+from rules.games.pilots import fitting
+from rules.games.pilots.catalogue import NONE, several
+from rules.games.pilots.debriefs import survival
+from rules.games.pilots.debriefs.homecoming import Homecoming
+from rules.games.pilots.missions.tally import HIGHEST_VICTIM
+from rules.games.pilots.refs import MissionRef, check_as_played
+from rules.games.pilots.state import Mission, Squadron, Tally
+
+_MOST_KILLS = 40
+_ROUNDS = Field(ge=0, le=150)
+
+
+def _victims(typed: str) -> list[int]:
+    if find(typed, [NONE, "no", "0", "-"]):
+        return []
+    words = re.sub(r"pilot skill|skill|ps|and|[,;+&/]", " ", typed.lower()).split()
+    if not words or not all(re.fullmatch("[0-9]{1,2}", word) and 1 <= int(word) <= HIGHEST_VICTIM for word in words):
+        raise Refused(
+            f"For kills, give each victim's Pilot Skill, from 1 to {HIGHEST_VICTIM}, not “{shorten(typed, 40)}”. "
+            "“5, 1” is two kills."
+        )
+    if len(words) > _MOST_KILLS:
+        raise Refused(f"A debrief takes at most {_MOST_KILLS} kills.")
+    return [int(word) for word in words]
+
+
+def _suggest_fired(view: Squadron, seat: str | None, filled: Filled) -> list[str]:
+    """A second copy has a number, so that a menu can offer both."""
+    hangar = view.pilots[seat].hangar if seat else []
+    aboard = fitting.ordnance(view.shop, hangar[0]) if hangar else []
+    numbered = ((name, aboard[: index + 1].count(name)) for index, name in enumerate(aboard))
+    return [*(f"{name} #{copy}" if copy > 1 else name for name, copy in numbered), NONE]
+
+
+def _fire(squadron: Squadron, seat: str, typed: str | None) -> list[str]:
+    """Strike off the ordnance that was used up, and return its names. None is for a pilot who has not said."""
+    ship = squadron.pilots[seat].hangar[0]
+    aboard = fitting.ordnance(squadron.shop, ship)
+    if aboard and typed is None:
+        raise Refused(f"There is a weapons shortage, so say what you fired: {listing([*aboard, NONE], 'or')}.")
+    fired = []
+    for each in several(typed):
+        if not find(each, [NONE]):
+            name = match(each.partition("#")[0], dict.fromkeys(aboard), "unfired ordnance on your ship")
+            aboard.remove(name)
+            ship.cards.remove(name)
+            fired.append(name)
+    return fired
+
+
+def _form_values(tally: Tally) -> dict[str, Any]:
+    values = tally.model_dump() | {"kills": ", ".join(map(str, tally.kills))}
+    return {name: value for name, value in values.items() if value}
+
+
+class Debrief(Implied[Squadron]):
+    """Owed by each pilot who flew a mission that is over, until they are paid or shot down."""
+
+    kind = "pilots debrief"
+    each = True
+    result = True
+    order = 3
+
+    mission: Mission
+
+    @classmethod
+    def arising(cls, squadron: Squadron) -> Iterator[Self]:
+        for mission in squadron.missions:
+            owing = [seat for seat, sortie in mission.sorties.items() if not sortie.crash]
+            if mission.over and owing:
+                yield cls(about=mission.id, seats=owing, mission=mission)
+
+    def question(self, squadron: Squadron) -> str:
+        if self.mission is squadron.missions[-1]:
+            return "file your debrief"
+        return f"file your debrief for {self.mission.name}"
+
+    def buttons(self, squadron: Squadron) -> list[Answer]:
+        sorties = self.mission.sorties
+        starts = {seat: _form_values(sorties[seat].tally) for seat in self.seats if sorties[seat].taps}
+        fired = ("fired",) if self.mission.shortage else ()
+        ask = ("hits", "kills", "taken", *fired, "friendly")
+        return [
+            self.button(
+                Debrief.report, "Debrief", {"form": True}, ask=ask, style="primary", rolls=False, starts=starts
+            ),
+            self.button(Debrief.report, "Shot down", {"form": True, "shot_down": True}, ask=("kills",), starts=starts),
+        ]
+
+    def due_by(self, squadron: Squadron) -> str:
+        return self.mission.timer
+
+    @classmethod
+    def not_owed(cls, squadron: Squadron, seat: str | None) -> str:
+        mission = squadron.mission_of(seat)
+        if seat is None or mission is None:
+            return f"{seat} owes no debrief. {command('status')} shows what is next."
+        if not mission.over:
+            return f"{mission.name} is still being flown. Debriefs open at the GM's {command('mission end')}."
+        if mission.sorties[seat].crash:
+            return squadron.hindrance(seat)
+        return MissionRef.gone(mission.id)
+
+    @answer(
+        kind="pilot report",
+        slash=True,
+        rolls=True,
+        dice_help="If shot down: an attack die for you, then one for each crew card, such as hit crit",
+    )
+    def report(
+        self,
+        squadron: Squadron,
+        ctx: Context,
+        *,
+        hits: Annotated[int | None, Option("Rounds in which you hit an enemy", label="Hits"), _ROUNDS] = None,
+        taken: Annotated[int | None, Option("Rounds in which the enemy hit you", label="Hits taken"), _ROUNDS] = None,
+        friendly: Annotated[
+            int | None, Option("Rounds in which you hit a friend", label="Friendly fire"), _ROUNDS
+        ] = None,
+        kills: Annotated[
+            str | None, Option("Each victim's Pilot Skill: 5, 1 is two kills", label="Kills, by Pilot Skill", most=200)
+        ] = None,
+        shot_down: Annotated[bool, Option("Your ship was destroyed")] = False,
+        fired: Annotated[
+            str | None,
+            Option("In a weapons shortage: the ordnance that you used up", _suggest_fired, "Ordnance fired", many=True),
+        ] = None,
+        form: bool = False,  # a form starts from the tally, so what it leaves blank is nothing
+    ) -> None:
+        """File your debrief and be paid; what you leave out comes from your tally."""
+        mission = self.mission
+        given = {"hits": hits, "taken": taken, "friendly": friendly, "kills": _victims(kills) if kills else None}
+        tally = Tally() if form else mission.sorties[ctx.seat].tally
+        tally = tally.model_copy(update={name: value for name, value in given.items() if value is not None})
+        if hits is None and tally.kills:
+            # A kill pays on top of its hit, so there was at least one.
+            tally.hits = max(tally.hits, 1)
+        if shot_down:
+            # Otherwise a pilot could undo the purchase of what was lost, and have the credits back unasked.
+            ship = squadron.pilots[ctx.seat].hangar[0]
+            check_as_played("ship", ", ".join([ship.type, *sorted(ship.cards)]), ctx)
+            survival.roll(squadron, mission, ctx.seat, tally, ctx)
+            return
+        if form and fired is None:
+            fired = NONE
+        used_up = _fire(squadron, ctx.seat, fired) if mission.shortage else []
+        Homecoming(squadron, mission, ctx.seat, tally, ctx).land(used_up, self)
+
+
+class LateDebriefs(Implied[Squadron]):
+    """Nobody's debrief is filed or forfeited for them: once it is late, it goes to the GM."""
+
+    kind = "pilots late debriefs"
+    text = f"answer for anyone who has gone quiet, with {command('result')}"
+    by = "gm"
+    order = 4
+
+    @classmethod
+    def arising(cls, squadron: Squadron) -> Iterator[Self]:
+        for mission in squadron.missions:
+            timer = squadron.timers.get(mission.timer)
+            if mission.sorties and timer and timer.lapsed:
+                yield cls(about=mission.id)
+
+    def due_by(self, squadron: Squadron) -> str:
+        return squadron.mission_with(self.about).timer
+
+
+def no_battle(squadron: Squadron, seat: str | None) -> str:
+    return (
+        f"Missions have no winner to name. The GM uses {command('mission end')}, and then each pilot uses "
+        f"{command('result')} with no options, or {command('pilot report')}."
+    )

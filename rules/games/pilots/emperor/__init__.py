@@ -1,0 +1,1 @@
+"""The Imperial side, which the GM plays as Campaign Emperor."""

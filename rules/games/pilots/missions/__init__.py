@@ -1,0 +1,1 @@
+"""A mission, from its briefing to its end."""

@@ -1,0 +1,18 @@
+"""What the squadron shows when it is asked."""
+
+from rules.core.words.reports import Reports
+from rules.games.pilots.reports import help, map, roster, standings, status
+from rules.games.pilots.state import Squadron
+
+
+class SquadronReports(Reports[Squadron]):
+    credit = (
+        "Rules: Jemima Fawr's X-Wing Campaign Rules v1.18, after Yarkshiregamer's campaign. Card facts: xwing-data."
+    )
+    topics = help.TOPICS
+    score = "kills"
+    status = staticmethod(status.lines)
+    roster = staticmethod(roster.card)
+    honours = staticmethod(standings.honours)
+    standings = staticmethod(standings.table)
+    map = staticmethod(map.card)
