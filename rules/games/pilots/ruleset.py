@@ -80,7 +80,7 @@ class Pilots(Ruleset[Squadron]):
         ending.file_missions(squadron)
 
     def ended(self, squadron: Squadron, ctx: Context) -> None:
-        squadron.missions = [mission for mission in squadron.missions if mission.over]
+        squadron.missions = [mission for mission in squadron.missions if mission.stage != "flying"]
 
     def menus(self, squadron: Squadron) -> Iterator[Menu]:
         for chapter in (roll_call, tally, jumps, leader, editing, shop):

@@ -23,12 +23,12 @@ def _state_1(squadron: Stored, texts: Texts) -> None:
     for mission in squadron["missions"]:
         if mission["aces"]:
             owed.append({"id": decision_id("pilots ace fates", mission["id"]), "about": mission["id"]})
-    over = [mission for mission in squadron["missions"] if mission["stage"] in ("completed", "failed")]
     since = squadron.pop("since")
-    if squadron["phase"] == "live" and over == squadron["missions"]:
+    all_over = all(mission["stage"] in ("completed", "failed") for mission in squadron["missions"])
+    if squadron["phase"] == "live" and all_over:
         owed.append({"id": decision_id("pilots next mission", since)})
     if squadron["phase"] == "ended":
-        squadron["missions"] = over
+        squadron["missions"] = [mission for mission in squadron["missions"] if mission["stage"] != "flying"]
     else:
         squadron["decisions"] += owed
 

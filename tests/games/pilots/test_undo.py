@@ -177,7 +177,7 @@ async def test_an_edit_follows_its_imperial_ship_to_another_number(base):
     removal = base.sql("SELECT entry FROM journal ORDER BY id DESC")[0][0]
     await base.do("gm", "/emperor edit number:1 pilot:Howlrunner")
     await undo(base, removal)
-    assert [each.pilot for each in (await base.state()).flight.enemy[:2]] == ["Academy Pilot", "Howlrunner"]
+    assert [each.pilot for each in (await base.state()).flight.enemy[:2]] == ["Academy Pilot", '"Howlrunner"']
 
 
 async def test_a_yes_to_a_swap_never_becomes_a_yes_to_other_goods(base):

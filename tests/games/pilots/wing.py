@@ -43,6 +43,9 @@ class Wing(Table):
             pilot.hangar = []
             for kind, cards in ships.items():
                 add_ship(pilot, kind, f"rigged for {seat}").cards = list(cards)
+        return self.resume(state)
+
+    def resume(self, state):
         snapshot = state.model_dump_json().encode()
         numbers = self.last.position.numbers
         self.last = engine.Outcome(engine.Position.load(RULESET, snapshot, state.texts, numbers), None, [])
