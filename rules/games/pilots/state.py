@@ -243,7 +243,8 @@ class Squadron(core.State):
 
     def hindrance(self, seat: str) -> str:
         """Why the pilot is not in the admin phase, if they are not."""
-        pilot, mission = self.pilots[seat], self.mission_of(seat)
+        pilot = self.pilots[seat]
+        mission = self.mission_of(seat)
         if not pilot.enlisted:
             return f"{seat} has yet to enlist, with {command('pilot enlist')}."
         if pilot.lost:
