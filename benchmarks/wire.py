@@ -39,7 +39,8 @@ async def on_ready():
 bot.setup_hook = setup
 bot.run(os.environ["DISCORD_TOKEN"], log_handler=None)
 """
-CAMPAIGNS, AT_ONCE, SECONDS, TURNS = 1000, 20, 10, 60
+CAMPAIGNS = 1000
+TURNS = 60
 ROOMY = {"commands_per_minute": 10**6, "campaigns_per_server": 10**6}
 
 
@@ -67,32 +68,10 @@ async def answer_time(wire, process, command, **options) -> float:
     return 1000 * (perf_counter() - began)
 
 
-async def rate(wire, process, steps) -> float:
-    """Commands a second, counting the time that their later posts and edits take."""
-    done, began = 0, perf_counter()
-
-    async def play(first: int) -> None:
-        nonlocal done
-        while True:
-            for channel in range(first, CAMPAIGNS, AT_ONCE):
-                if perf_counter() - began > SECONDS:
-                    return
-                for command, options in steps:
-                    assert (await wire.slash(command, channel=1000 + channel, **options)).get(
-                        "embeds"
-                    ) or command == "note"
-                    done += 1
-
-    await asyncio.gather(*map(play, range(AT_ONCE)))
-    await quiet(process)
-    return done / (perf_counter() - began)
-
-
 async def main(folder: Path) -> None:
     async with stand_in() as wire:
         bare, bare_ready, bare_memory = await start(wire, folder / "bare.db", command=(sys.executable, "-c", BARE))
         floor = median([await answer_time(wire, bare, "note", name="Naboo") for _ in range(2 * TURNS)])
-        bare_rate = await rate(wire, bare, [("note", {"name": "Naboo"})])
         bare.kill()
 
         bot, ready, memory = await start(wire, folder / "adjutant.db", **ROOMY)
@@ -108,14 +87,6 @@ async def main(folder: Path) -> None:
                 times[command].append(await answer_time(wire, bot, command, channel=1000, **options))
         for command, each in times.items():
             print(f"/{command}: {median(each):.2f} ms, {median(each) / floor:.1f}x the bare command's {floor:.2f} ms")
-        attack = ("attack system", {"name": "Ilum", "for_": "Rebels"})
-        turns = [attack, ("result", {"winner": "draw"}), ("attack system", {"name": "Ilum", "for_": "Empire"})]
-        for name, steps in (
-            ("no maps", [attack, ("gm cancel", {})]),
-            ("a map every second command", [*turns, turns[1]]),
-        ):
-            ours = await rate(wire, bot, steps)
-            print(f"Commands a second, {name}: {ours:.0f}, {ours / bare_rate:.2f} of the bare bot's {bare_rate:.0f}")
 
 
 if __name__ == "__main__":

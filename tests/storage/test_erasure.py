@@ -3,14 +3,20 @@
 import random
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from rules.campaigns import privacy
 from rules.campaigns.callers import Caller
 from rules.campaigns.service import Campaigns
+from rules.core import engine
+from rules.core.engine import Move
+from rules.core.lifecycle import Create
+from rules.games.registry import RULESETS
 from rules.storage import store
 from rules.storage.campaign import Member
 
+INDEX_PAGES = (2, 10)  # a page's first byte. The members' table is stored as an index too
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
 
 
@@ -35,8 +41,11 @@ async def test_no_copy_of_an_erased_id_stays_in_the_pages_of_hundreds_of_campaig
     await campaigns.db.rows("PRAGMA synchronous=OFF")
     rng = random.Random(1)
     users = [rng.randrange(2**59, 2**60) for _ in range(2400)]
+    gm = Caller(1, "GM", 1, 1, NOW)
+    outcome = engine.create(RULESETS["civil-war"], Create(name="War"), 1, NOW, bytes(32))
     for channel in range(1, 401):
-        await campaigns.create(Caller(1, "GM", 1, channel, NOW), "civil-war", {"name": "War"})
+        founder = replace(gm, channel=channel)
+        await campaigns.found(founder, bytes(32), Move(Create(name="War"), NOW, 1), outcome, {1: Member(1, "GM")})
     # Members arrive in no order, so rows are moved from page to page.
     places = rng.sample([(id_, key) for id_ in range(1, 401) for key in range(2, 8)], len(users))
     for user, (id_, key) in zip(users, places, strict=True):
@@ -46,7 +55,8 @@ async def test_no_copy_of_an_erased_id_stays_in_the_pages_of_hundreds_of_campaig
     await campaigns.db.open()
     data = on_disk(campaigns.db.path)
     # Each id belongs in the table and in its index. Any more are copies that deleting the row would leave.
-    copied = [user for user in users if data.count(user.to_bytes(8)) > 2][:10]
+    pages = b"".join(data[at : at + 4096] for at in range(0, len(data), 4096) if data[at] in INDEX_PAGES)
+    copied = [user for user in users if pages.count(user.to_bytes(8)) > 2][:10]
     for user in copied:
         await privacy.erase(campaigns, user, NOW)
         data = on_disk(campaigns.db.path)
