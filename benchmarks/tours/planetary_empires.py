@@ -3,8 +3,12 @@
 from string import ascii_uppercase
 
 from benchmarks.club import Club
-from rules.games.planetary_empires import advances, debriefs, hexes, targets
-from rules.games.planetary_empires.state import Fight
+from rules.games.planetary_empires.battles.unclaimed import Rebellion
+from rules.games.planetary_empires.land import hexes
+from rules.games.planetary_empires.paperwork import advances, debriefs
+from rules.games.planetary_empires.rounds import targets
+from rules.games.planetary_empires.rounds.construction import unready
+from rules.games.planetary_empires.rounds.declarations import Slot
 
 
 async def tour(club: Club, scale: int) -> str:
@@ -29,7 +33,8 @@ async def tour(club: Club, scale: int) -> str:
 
 
 async def _adjust(club: Club, what: str, value: str, seat: str = "") -> None:
-    await club.do("gm", f"/gm adjust what:{what} value:{value} reason:Set-up" + f" seat:{seat}" * bool(seat))
+    whose = f" seat:{seat}" if seat else ""
+    await club.do("gm", f"/gm adjust what:{what} value:{value} reason:Set-up{whose}")
 
 
 async def _press(club: Club, who: str, label: str, form: str = "") -> None:
@@ -74,21 +79,23 @@ async def _build(club: Club, seat: str) -> str:
     taken = {club.state.structures.get(each) for each in hexes.around(name)}
     taken |= {project.structure for at, project in club.state.round.projects.items() if at in hexes.around(name)}
     kind = next(each for each in ("Bastion", "Manufactorum", "Power Station", "Shield Generator") if each not in taken)
-    builders = list(club.state.pool(seat))[-2 - len(club.state.pool(seat)) // 10 :]
+    names = [unit.name for unit in club.state.pool(seat).values()]
+    builders = names[-2 - len(names) // 10 :]
     await club.do(seat, f"/army build hex:{name} structure:{kind} units:{', '.join(builders)}")
     return name
 
 
 async def _declare(club: Club) -> None:
     """Half build. Then each attacks a neighbour, or else a town in unrest."""
-    for seat in club.state.round.unready[::2]:
+    for seat in unready(club.state)[::2]:
         await _build(club, seat)
-    for seat in list(club.state.round.unready):
+    for seat in unready(club.state):
         await _press(club, seat, "Ready")
-    while club.state.round.slot:
+    while Slot.open_in(club.state):
         seat = club.state.round.to_declare[0]
         name = max(targets.legal(club.state, seat), key=club.state.owners.__contains__)
-        await club.do(seat, f"/attack hex name:{name}" + " dice:2" * (name not in club.state.owners))
+        dice = "" if name in club.state.owners else " dice:2"
+        await club.do(seat, f"/attack hex name:{name}{dice}")
 
 
 async def _fight(club: Club, battles: int) -> None:
@@ -103,10 +110,10 @@ async def _fight(club: Club, battles: int) -> None:
         else:
             await club.do("gm", f"/gm rule winner:{fight.attacker} battle:{id_}")
         for seat in filter(None, (fight.attacker, fight.defender)):
-            debrief = debriefs.current(club.state)[seat]
+            debrief = debriefs.in_hand(club.state, seat)
             veterans = club.state.armies[seat].advances
             able = advances.eligible(club.state, debrief)
-            lost, advanced, *_ = (name for name in able if "Squad" in name and name not in veterans)
+            lost, advanced, *_ = (unit.name for unit in able if "Squad" in unit.name and unit.id not in veterans)
             await club.do(seat, f"/army losses destroyed:{lost}")
             await club.do(seat, f"/army advance unit:{advanced} category:Melee")
 
@@ -123,6 +130,7 @@ async def _rare_round(club: Club, seats: list[str]) -> None:
     await club.do(first, f"/army unbuild hex:{await _build(club, first)}")
     for seat in (master, *others):
         await club.do(seat, "/army queue first:pass")
+    await club.script(f"as {first}\n/army ready\npress Not ready")
     for seat in seats[:-1]:
         await club.do(seat, "/army ready")
     await club.script(f"""
@@ -166,16 +174,17 @@ async def _heroes(club: Club, seat: str, opponent: str) -> None:
 
 
 async def _rebellions(club: Club, beaten: str, unopposed: str, volunteer: str) -> None:
-    async def provoke(seat: str) -> Fight:
+    async def provoke(seat: str) -> tuple[str, str]:
+        """The hex, and the rival who is asked to lead its rebels."""
         name = next(name for name in targets.legal(club.state, seat) if name not in club.state.owners)
         await club.do(seat, f"/attack hex name:{name} dice:1")
-        return next(fight for fight in club.state.fights.values() if fight.hex == name)
+        return name, Rebellion.open_in(club.state)[-1].seat
 
-    rival = (await provoke(beaten)).rival
+    _, rival = await provoke(beaten)
     await _press(club, rival, "Lead the rebels", "units:Squad 4")
     await club.do("gm", "/result winner:locals")
     for label in ("No losses", "Claim", "No advance"):
         await _press(club, rival, label)
-    fight = await provoke(unopposed)
-    await _press(club, fight.rival, "Stay out")
-    await club.do(volunteer, f"/army locals hex:{fight.hex}")
+    name, rival = await provoke(unopposed)
+    await _press(club, rival, "Stay out")
+    await club.do(volunteer, f"/army locals hex:{name}")

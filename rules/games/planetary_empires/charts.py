@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-SMALLEST, LARGEST = 500, 2500  # a battle, in points
+SMALLEST = 500  # a battle, in points
+LARGEST = 2500
 BUILDERS = 300
 CEASEFIRES = 2
 LOCALS = "locals"
@@ -29,14 +30,13 @@ PURPOSES = {
     "Bastion": "deploy bastions",
 }
 
-PEOPLES_HERO, IRON_DIPLOMAT, WARRIOR_KING, TRUSTED_ALLY, REVERED_HERO, TACTICAL_GENIUS = HERO_ADVANCES = (
-    "People's Hero",
-    "Iron Diplomat",
-    "Warrior King",
-    "Trusted Ally",
-    "Revered Hero",
-    "Tactical Genius",
-)
+PEOPLES_HERO = "People's Hero"
+IRON_DIPLOMAT = "Iron Diplomat"
+WARRIOR_KING = "Warrior King"
+TRUSTED_ALLY = "Trusted Ally"
+REVERED_HERO = "Revered Hero"
+TACTICAL_GENIUS = "Tactical Genius"
+HERO_ADVANCES = (PEOPLES_HERO, IRON_DIPLOMAT, WARRIOR_KING, TRUSTED_ALLY, REVERED_HERO, TACTICAL_GENIUS)
 ADVANCES: dict[str, tuple[str, ...]] = {
     "Field Craft": ("Infiltrate", "Move Through Cover or Skilled Rider", "Stealth", "Scouts", "Fleet", "Fearless"),
     "Melee": ("Feel No Pain", "Furious Charge", "Counter Attack", "Hit and Run", "Shred", "Preferred Enemy"),

@@ -1,22 +1,33 @@
 """What the GM can adjust, and what history and undo report: the map, the round and the armies."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
+from rules.core.context import Context
 from rules.core.fact import Fact, number, one_of
 from rules.core.model import Refused
 from rules.core.words.names import fold, match
-from rules.core.words.text import BOLD, command, listing, shorten
-from rules.games.planetary_empires import board, construction, debriefs, fights, forces, targets, unit_facts
-from rules.games.planetary_empires.atlas import UNCLAIMED
+from rules.core.words.text import command, listing, shorten
+from rules.games.planetary_empires import unit_facts
+from rules.games.planetary_empires.armies import forces
+from rules.games.planetary_empires.battles import fights
+from rules.games.planetary_empires.battles.unclaimed import Rebellion
 from rules.games.planetary_empires.charts import CEASEFIRES, LOCALS, SMALLEST, Structure
-from rules.games.planetary_empires.state import Fight, Hire, Planet
+from rules.games.planetary_empires.land import board
+from rules.games.planetary_empires.paperwork.claims import Claim
+from rules.games.planetary_empires.paperwork.debriefs import Step
+from rules.games.planetary_empires.paperwork.defeats import Cession, Defeat
+from rules.games.planetary_empires.rounds import construction
+from rules.games.planetary_empires.state import Army, Fight, Hire, Planet
+from rules.games.planetary_empires.territory import UNCLAIMED
 from rules.games.planetary_empires.unit_facts import NONE, names
 
 _STRUCTURES: dict[str, Structure | None] = {NONE: None, **{each: each for each in get_args(Structure)}}
 _KINDS = tuple(_STRUCTURES)
-_TO_DECLARE, _PASSED = "to declare", "passed"
+_TO_DECLARE = "to declare"
+_PASSED = "passed"
 
 
 def facts(planet: Planet) -> Iterator[Fact]:
@@ -24,7 +35,7 @@ def facts(planet: Planet) -> Iterator[Fact]:
     live = planet.round.number > 0
     for seat, army in planet.armies.items():
         yield Fact(seat, "hexes", planet.score(seat)[0], absent=0)
-        yield number(seat, "gp", army, "gp")
+        yield army.gp.fact(seat, "gp")
         yield number(seat, "wins", army, "wins", most=1000)
         yield number(seat, "ceasefires", army, "ceasefires", most=CEASEFIRES)
     if live:
@@ -34,28 +45,57 @@ def facts(planet: Planet) -> Iterator[Fact]:
             setter = partial(_set_owner, planet, name, owners)
             yield Fact(None, name, planet.owners.get(name, UNCLAIMED), setter, owners, UNCLAIMED)
     for seat in planet.armies:
-        yield from _campaigning(planet, seat) if live else ()
+        if live:
+            yield from _campaigning(planet, seat)
         yield from unit_facts.facts(planet, seat)
     for id_, fight in planet.fights.items():
         yield from _battle(planet, id_, fight)
-    for debrief in planet.debriefs:
-        unit = f" ({listing(debrief.only)})" if debrief.only else ""
-        yield Fact(debrief.seat, f"owed for {debrief.hex}{unit}", debriefs.STEPS[debrief.step], absent="nothing")
-    for cession in planet.cessions:
-        yield Fact(cession.seat, f"hex to give up by {cession.near}", "owed")
-    yield from _map(planet) if live else ()
+    yield from _paperwork(planet)
+    if live:
+        yield from _map(planet)
     # In the lobby every arrival redraws the map, which is nobody's loss; /planet changes it there.
-    yield Fact(None, "map", f"{len(planet.land)} hexes" + f", number {planet.seed}" * (planet.seed is not None))
+    size = f"{len(planet.land)} hexes"
+    yield Fact(None, "map", size if planet.seed is None else f"{size}, number {planet.seed}")
+
+
+def _paperwork(planet: Planet) -> Iterator[Fact]:
+    next_steps: dict[str, Step] = {}
+    for step in Step.open_in(planet):
+        next_steps.setdefault(step.about, step)
+    for id_, step in next_steps.items():
+        debrief = step.debrief(planet)
+        units = f" ({listing(planet.names_of(step.seat, debrief.only))})" if debrief.only else ""
+        yield Fact(step.seat, f"owed for {debrief.hex}{units}", step.task, absent="nothing").of(id_, "owed")
+    for cession in Cession.open_in(planet):
+        yield Fact(cession.seat, f"hex to give up by {cession.near}", "owed")
+
+
+@dataclass(kw_only=True)
+class _Hired(Fact):
+    """The GM can only dismiss a hired unit, which refunds it."""
+
+    army: Army
+    hire: Hire
+
+    @property
+    def adjustable(self) -> bool:
+        return True
+
+    def adjust(self, typed: str, reason: str, ctx: Context) -> None:
+        match(typed, self.choices, f"value for {self.what}")
+        self.army.hires.remove(self.hire)
+        self.army.gp.add(self.hire.cost, f"Refund for {self.hire.name}. Reason: {reason}", ctx)
 
 
 def _campaigning(planet: Planet, seat: str) -> Iterator[Fact]:
-    army, now = planet.armies[seat], planet.round
+    army = planet.armies[seat]
+    now = planet.round
     masters = (NONE, *(each for each in planet.sovereigns if each != seat))
     yield one_of(seat, "master", army.master or NONE, masters, partial(_set_master, planet, seat))
     for index, hire in enumerate(army.hires):
         earlier = sum(fold(each.name) == fold(hire.name) for each in army.hires[:index])
-        what = f"hired {hire.name}" + f" ({earlier + 1})" * bool(earlier)
-        yield one_of(seat, what, f"{hire.points} points", [NONE], partial(_dismiss, planet, seat, hire))
+        what = f"hired {hire.name} ({earlier + 1})" if earlier else f"hired {hire.name}"
+        yield _Hired(seat, what, f"{hire.points} points", choices=[NONE], army=army, hire=hire).of(hire.id, "hired")
     for name in planet.held_by(seat):
         kind = planet.structures.get(name, NONE)
         yield Fact(seat, f"structure at {name}", kind, partial(_set_structure, planet, name), _KINDS)
@@ -63,10 +103,12 @@ def _campaigning(planet: Planet, seat: str) -> Iterator[Fact]:
         if project.seat == seat and not project.razed:
             yield one_of(seat, f"building at {name}", project.structure, _KINDS, partial(_set_project, planet, name))
     attack = next((each for each in now.attacks if each.attacker == seat), None)
-    slot = _TO_DECLARE if seat in now.to_declare else _PASSED if seat in now.passed else NONE
     if attack:
-        yield Fact(seat, "attack", f"on {attack.hex}" + ", withdrawn" * (attack.outcome == "withdrawn"))
+        yield Fact(
+            seat, "attack", f"on {attack.hex}, withdrawn" if attack.outcome == "withdrawn" else f"on {attack.hex}"
+        )
     elif seat in now.initiative:
+        slot = _TO_DECLARE if seat in now.to_declare else _PASSED if seat in now.passed else NONE
         yield one_of(seat, "attack", slot, (_TO_DECLARE, _PASSED), partial(_set_slot, planet, seat))
     if army.queue:
         yield Fact(seat, "queue", ", then ".join(army.queue.targets))
@@ -75,20 +117,22 @@ def _campaigning(planet: Planet, seat: str) -> Iterator[Fact]:
 
 
 def _battle(planet: Planet, id_: str, fight: Fight) -> Iterator[Fact]:
-    seat, at = fight.defending or fight.attacker, fight.hex
+    seat = fight.defending or fight.attacker
+    at = fight.hex
     # Until the defender has answered, an attack has cost them nothing.
-    if not fight.terms_owed:
+    if not fights.Terms.open_in(planet, about=id_):
         yield number(seat, f"points at {at}", fight, "points", SMALLEST, fights.largest(planet, fight))
-        yield Fact(seat, f"battle type at {at}", fight.type, partial(_set_type, fight), targets.TYPES)
+        yield Fact(seat, f"battle type at {at}", fight.type, partial(_set_type, fight), fights.TYPES)
     if fight.stand_in:
         yield Fact(fight.defender, f"stand-in at {at}", fight.stand_in)
-    if fight.structure:
-        yield Fact(fight.defender, f"structure used at {at}", fight.structure.partition(". ")[0].replace(BOLD, ""))
+    if fight.defence:
+        yield Fact(fight.defender, f"structure used at {at}", fights.structure_used(fight, effect=False))
     if player := planet.battles[id_].sides.get(LOCALS):
-        yield Fact(player, f"leading the locals at {at}", listing(fight.detachment) if fight.detachment else "yes")
+        sent = listing(planet.names_of(player, fight.detachment)) if fight.detachment else "yes"
+        yield Fact(player, f"leading the locals at {at}", sent)
     for loan in fight.loans:
-        if loan.agreed:
-            yield Fact(loan.owner, f"{loan.unit} lent for {at}", loan.borrower)
+        what = f"{planet.name_of(loan.owner, loan.unit)} lent for {at}"
+        yield Fact(loan.owner, what, loan.borrower).of(loan.unit, f"lent for {at}")
 
 
 def _map(planet: Planet) -> Iterator[Fact]:
@@ -99,18 +143,19 @@ def _map(planet: Planet) -> Iterator[Fact]:
         yield Fact(None, f"terrain of {name}", kind, partial(_set_terrain, planet, name), board.TERRAINS, kind)
 
 
-def _check_no_battle(open_: list[Fight]) -> None:
-    if open_:
-        raise Refused(f"First settle the battle for {open_[0].hex}, or void it with {command('gm cancel')}.")
+def _check_no_battle(open_: Iterable[Fight]) -> None:
+    if fight := next(iter(open_), None):
+        raise Refused(f"First settle the battle for {fight.hex}, or void it with {command('gm cancel')}.")
 
 
 def _set_owner(planet: Planet, name: str, owners: Collection[str], typed: str) -> None:
     """Unlike a conquest, this razes no finished structure, and the hex counts as held since the round began."""
     owner = match(typed, owners, "owner")
-    to, loser = None if owner == UNCLAIMED else owner, planet.owners.get(name)
+    to = None if owner == UNCLAIMED else owner
+    loser = planet.owners.get(name)
     if to == loser:
         return
-    _check_no_battle([fight for fight in planet.fights.values() if fight.hex == name])
+    _check_no_battle(fight for fight in planet.fights.values() if fight.hex == name)
     planet.round.former.pop(name, None)
     planet.round.projects.pop(name, None)
     if loser:
@@ -126,30 +171,25 @@ def _set_owner(planet: Planet, name: str, owners: Collection[str], typed: str) -
 
 def _set_master(planet: Planet, seat: str, master: str) -> None:
     army = planet.armies[seat]
-    _check_no_battle(
-        [fight for fight in planet.fights.values() if seat in (fight.attacker, fight.defending, fight.rival)]
-    )
+    _check_no_battle(each for each in planet.fights.values() if seat in (each.attacker, each.defending, each.rival))
+    _check_no_battle(each.fight(planet) for each in Rebellion.open_in(planet, seat=seat))
     if master == NONE:
         army.master = None
         return
     if held := planet.held_by(seat):
         raise Refused(f"A subordinate holds no hex. First give away {listing(held)}.")
-    gaining = [each.to for each in planet.cessions] + [
-        each.cedes_to for each in planet.debriefs if each.step == "defeat"
-    ]
-    if seat in (*gaining, *(each.seat for each in planet.debriefs if each.may_claim)):
+    gaining = [each.to for each in Cession.open_in(planet)]
+    gaining += [each.debrief(planet).cedes_to for each in Defeat.open_in(planet)]
+    if seat in gaining or Claim.open_in(planet, seat=seat):
         raise Refused(f"{seat} may yet gain a hex from a battle. First settle its paperwork.")
     for each in (seat, *planet.subordinates(seat)):
         planet.armies[each].master = master
     for other in planet.armies.values():
-        other.lost_to = master if other.lost_to == seat else other.lost_to
-    army.queue = army.plan = None
+        if other.lost_to == seat:
+            other.lost_to = master
+    army.queue = None
     planet.round.drop(seat)
-
-
-def _dismiss(planet: Planet, seat: str, hire: Hire, _: str) -> None:
-    planet.armies[seat].hires.remove(hire)
-    planet.armies[seat].gp += hire.cost
+    construction.excuse(planet, seat)
 
 
 def _check_site(planet: Planet, name: str, kind: Structure) -> None:
@@ -168,26 +208,27 @@ def _set_project(planet: Planet, name: str, choice: str) -> None:
     project = planet.round.projects.pop(name)
     if kind := _STRUCTURES[choice]:
         _check_site(planet, name, kind)
-        project.structure, planet.round.projects[name] = kind, project
+        project.structure = kind
+        planet.round.projects[name] = project
 
 
 def _set_slot(planet: Planet, seat: str, slot: str) -> None:
     now = planet.round
-    now.passed = [each for each in now.passed if each != seat] + [seat] * (slot == _PASSED)
+    now.passed = [each for each in now.passed if each != seat]
     if slot == _PASSED:
-        now.slot = "" if now.to_declare[:1] == [seat] else now.slot
+        now.passed.append(seat)
         now.to_declare = [each for each in now.to_declare if each != seat]
     elif seat not in now.to_declare:
         now.to_declare.append(seat)
-        now.stage = "declarations" if now.stage == "battles" else now.stage
+        if now.stage == "battles":
+            now.stage = "declarations"
 
 
 def _set_initiative(planet: Planet, typed: str) -> None:
     now = planet.round
     order = forces.named(typed.replace("→", ","), now.initiative, "army in this round")
     now.initiative = order + [seat for seat in now.initiative if seat not in order]
-    waiting = sorted(now.to_declare, key=now.initiative.index)
-    now.slot, now.to_declare = now.slot if waiting[:1] == now.to_declare[:1] else "", waiting
+    now.to_declare.sort(key=now.initiative.index)
 
 
 def _set_type(fight: Fight, typed: str) -> None:

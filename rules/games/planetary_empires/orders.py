@@ -1,20 +1,22 @@
 """What the campaign's actions share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
-from typing import Protocol, cast
+from typing import Any
 
 from rules.core.action import Action
 from rules.core.context import Context
+from rules.core.decision import Reply, carry_on
 from rules.core.model import Model, Refused
 from rules.core.notice import EVERYONE, Card, only
 from rules.core.prompt import Wanted
 from rules.core.words.text import listing, shorten
-from rules.games.planetary_empires import hexes
+from rules.games.planetary_empires.land import hexes
 from rules.games.planetary_empires.state import Planet, Round
 from rules.views.hexmap import BANNERS
 
-MUSTER = "muster"  # the prompt that all armies with no pool share
+_REACHED = "round"
 
 
 class Moment(Model):
@@ -25,60 +27,52 @@ class Moment(Model):
     to_declare: list[str]
 
 
-class _Referee(Protocol):
-    def advance(self, planet: Planet, ctx: Context) -> None: ...
+@contextmanager
+def _in_its_round(planet: Planet, ctx: Context) -> Iterator[None]:
+    """Every round waits for everyone, so undoing one move would hold up, and so drop, all the play after it.
 
-    def catch_up(self, planet: Planet, moment: Moment, ctx: Context) -> None: ...
+    An order therefore remembers the round that it was made in, and any that it led to. In a replay, `move_on` reads
+    that with `first_reached`, and ends the rounds that had ended by then.
+    """
+    made_in = ctx.memory.once(_REACHED, lambda: _moment(planet.round))["round"]
+    if ctx.memory.replaying:
+        carry_on(planet, ctx)
+        if planet.phase != "live" or planet.round.number != made_in:
+            raise Refused(f"That was for round {made_in}, which would not be under way.")
+    yield
+    carry_on(planet, ctx)
+    if ctx.memory.once("ended the round", lambda: planet.round.number != made_in):
+        ctx.memory.once(_REACHED, lambda: _moment(planet.round))
 
 
 class Order(Action[Planet]):
-    """An action that may be the last thing that a stage, a round or the campaign was waiting for.
-
-    Every round waits for everyone, so undoing one move would otherwise hold up, and so drop, all the play after it.
-    An order therefore notes its round, and when it is replayed, a round that had ended is ended again.
-    """
-
-    made_in: Moment | None = None
-    led_to: Moment | None = None  # the next round, if this order ended its own
-
-    @property
-    def replayed(self) -> bool:
-        return self.made_in is not None
+    """A move that belongs to its round."""
 
     def carry_out(self, planet: Planet, ctx: Context, /) -> None:
         raise NotImplementedError
 
     def apply(self, planet: Planet, ctx: Context) -> None:
-        # Through the ruleset, because the round's sequence imports the modules that define the orders.
-        referee = cast(_Referee, ctx.rules)
-        if self.made_in:
-            referee.catch_up(planet, self.made_in, ctx)
-            if planet.phase != "live" or planet.round.number != self.made_in.round:
-                raise Refused(f"That was for round {self.made_in.round}, which would not be under way.")
-        before = _moment(planet.round)
-        self.carry_out(planet, ctx)
-        referee.advance(planet, ctx)
-        if self.led_to:
-            referee.catch_up(planet, self.led_to, ctx)
-            referee.advance(planet, ctx)
-        elif not self.replayed:
-            self.made_in, self.led_to = before, None if planet.round.number == before.round else _moment(planet.round)
+        with _in_its_round(planet, ctx):
+            self.carry_out(planet, ctx)
 
 
-def _moment(round_: Round) -> Moment:
-    assert round_.began is not None
-    return Moment(round=round_.number, began=round_.began, to_declare=list(round_.to_declare))
+class OrderReply(Reply):
+    """The answer to a decision belongs to its round too."""
+
+    def apply(self, planet: Any, ctx: Context) -> None:
+        with _in_its_round(planet, ctx):
+            super().apply(planet, ctx)
 
 
-class BattleOrder(Order):
-    """An order that finds its battle by itself, and must find the same one when it is replayed."""
+def _moment(now: Round) -> dict[str, Any]:
+    assert now.began is not None
+    return Moment(round=now.number, began=now.began, to_declare=now.to_declare).model_dump(mode="json")
 
-    battle: str | None = None
 
-    def pin(self, id_: str) -> None:
-        if self.battle not in (None, id_):
-            raise Refused(f"That was for battle #{self.battle}, which is not open.")
-        self.battle = id_
+def first_reached(ctx: Context) -> Moment | None:
+    """In the replay of an order, how far play had come at this point when the order was first made."""
+    moments = [moment for key, moment in ctx.memory.notes if key == _REACHED]
+    return Moment.model_validate(moments[-1]) if moments and ctx.memory.replaying else None
 
 
 def colour(planet: Planet, seat: str) -> int:

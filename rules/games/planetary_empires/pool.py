@@ -8,62 +8,57 @@ from typing import NamedTuple
 
 from rules.core.model import Refused
 from rules.core.words.names import fold
-from rules.core.words.text import shorten
+from rules.games.planetary_empires.army_lists import MOST_UNITS
 
-MOST_UNITS, MOST_POINTS, NAME_LENGTH, ROLE_LENGTH = 100, 9999, 60, 40
-ROLES = ("HQ", "Troops", "Elites", "Fast Attack", "Heavy Support", "Dedicated Transport", "Flyer", "Lord of War")
-_ROLES = {fold(role).removesuffix("s"): role for role in ROLES} | {"transport": "Dedicated Transport"}
-_HEROIC = {"hq", "hero", "character", "epichero", "independentcharacter", "specialcharacter"}
-_CREWED = {"vehicle", "dedicatedtransport", "flyer", "warmachine"}
+BEARER = "'s banner bearer"  # after a Revered Hero's name, or his id, this gives his bearer's
 
 
 class Unit(NamedTuple):
     name: str
     points: int
     role: str
-    hero: bool = False
-    vehicle: bool = False
+    hero: bool
+    vehicle: bool
+    added_in: str = ""  # the entry, for a unit that was added on its own
+
+    @property
+    def id(self) -> str:
+        """A listed unit goes by its name, as it is the same unit in the army's next list. No name has a line break."""
+        return f"added\n{self.added_in}" if self.added_in else self.name
 
     @property
     def troops(self) -> bool:
         return fold(self.role) in ("troops", "battleline")
 
-
-def is_role(typed: str) -> bool:
-    return fold(typed).removesuffix("s") in _ROLES
-
-
-def enlist(name: str, points: int, role: str, keywords: Iterable[str] = ()) -> Unit:
-    """A unit, with the usual spelling of its role, and the flags that its role and keywords suggest."""
-    role = _ROLES.get(fold(role).removesuffix("s"), role.title() if role.isupper() else role) or "Other"
-    marks = {fold(word) for word in (role, *keywords)}
-    return Unit(
-        shorten(name, NAME_LENGTH), points, shorten(role, ROLE_LENGTH), bool(marks & _HEROIC), bool(marks & _CREWED)
-    )
+    @property
+    def flags(self) -> list[str]:
+        return [flag for flag, has in (("hero", self.hero), ("vehicle", self.vehicle)) if has]
 
 
 @lru_cache(maxsize=1024)
 def units(table: str) -> dict[str, Unit]:
-    return {row[0]: Unit(*row) for row in json.loads(table)}
+    """Cached, since a move looks into each army's pool many times."""
+    listed = (Unit(*row) for row in json.loads(table))
+    return {unit.id: unit for unit in listed}
 
 
-@lru_cache(maxsize=1024)
-def points(table: str) -> int:
-    return total(units(table).values())
-
-
-def table(listed: Iterable[Unit]) -> str:
-    """The units as a table. A name that repeats is numbered, from its second use."""
+def numbered(listed: Iterable[Unit]) -> list[Unit]:
+    """A name that repeats is numbered, from its second use."""
     pool = list(listed)
     if len(pool) > MOST_UNITS:
         raise Refused(f"That is too many units: a pool holds at most {MOST_UNITS}.")
-    given, seen = {fold(unit.name) for unit in pool}, set[str]()
+    given = {fold(unit.name) for unit in pool}
+    seen: set[str] = set()
     for index, unit in enumerate(pool):
         if fold(unit.name) in seen:
             names = (f"{unit.name} {number}" for number in count(2))
             pool[index] = unit._replace(name=next(name for name in names if fold(name) not in given | seen))
         seen.add(fold(pool[index].name))
-    return json.dumps(pool)
+    return pool
+
+
+def table(listed: Iterable[Unit]) -> str:
+    return json.dumps(numbered(listed))
 
 
 def total(listed: Iterable[Unit]) -> int:

@@ -1,22 +1,28 @@
 """The map before the war, and armies that arrive and leave."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from rules.core.action import Action, Option, Query, seat_names
+from rules.core.battles.fighting import void
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, File
-from rules.core.ref import Choice
+from rules.core.ref import Choice, Filled, SeatRef
 from rules.core.state import ANY_PHASE
 from rules.core.upload import Upload
 from rules.core.words.names import find
 from rules.core.words.text import command, listing
-from rules.games.planetary_empires import atlas, board, hexes, loans, terraform, territory
-from rules.games.planetary_empires.orders import MUSTER, announce, hex_named
-from rules.games.planetary_empires.state import Army, Debrief, Ordeal, Planet
+from rules.games.planetary_empires import territory
+from rules.games.planetary_empires.armies.muster import Muster
+from rules.games.planetary_empires.battles import loans
+from rules.games.planetary_empires.decisions import Ordeal
+from rules.games.planetary_empires.land import board, hexes, terraform
+from rules.games.planetary_empires.orders import announce, hex_named
+from rules.games.planetary_empires.reports import map as maps
+from rules.games.planetary_empires.rounds import construction, reckoning
+from rules.games.planetary_empires.state import Army, Planet
 from rules.lists.spreadsheets import write_csv
 from rules.views.hexmap import BANNERS
 
@@ -25,7 +31,7 @@ _LEAST_EACH = 7
 
 def set_up(planet: Planet, file: Upload | None, ctx: Context) -> None:
     if file:
-        _use(planet, *board.uploaded(file))
+        _use(planet, board.uploaded(file))
     else:
         planet.seed = _seed(ctx)
     lay_out(planet)
@@ -35,9 +41,10 @@ def _seed(ctx: Context) -> int:
     return ctx.dice.draw("the map", "", 1000) * 1000 + ctx.dice.draw("the map", "", 1000)
 
 
-def _use(planet: Planet, table: str, starts: Mapping[str, str]) -> None:
-    planet.put_table("board", table)
-    planet.seed, planet.starts = None, dict(starts)
+def _use(planet: Planet, own: board.Board) -> None:
+    planet.put_table("board", own.table)
+    planet.seed = None
+    planet.starts = dict(own.starts)
 
 
 def lay_out(planet: Planet) -> None:
@@ -59,63 +66,80 @@ def lay_out(planet: Planet) -> None:
 
 
 def found(planet: Planet, seat: str, ctx: Context) -> None:
-    if find(seat, [atlas.UNCLAIMED]):
+    if find(seat, [territory.UNCLAIMED]):
         raise Refused(f"The name {seat} is taken. Choose another for your army.")
     flown = {army.banner for army in planet.armies.values()}
     planet.armies[seat] = Army(banner=next(index for index in range(len(BANNERS)) if index not in flown))
     if planet.phase == "lobby":
         lay_out(planet)
         return
-    if (name := territory.land(planet, seat)) is None:
+    if (name := reckoning.land(planet, seat)) is None:
         raise Refused("Every hex is claimed or under attack, so a new army has nowhere to land.")
     now = planet.round
     now.initiative.append(seat)
     if now.stage == "construction":
-        now.unready.append(seat)
+        construction.wait_for(planet, ctx, seat)
     if now.stage != "battles":
         now.to_declare.append(seat)
     lines = ["A latecomer gets the unclaimed hex with most room (house rule)."]
-    lines += ["Their first attack is in the next round."] * (now.stage == "battles")
-    announce(planet, seat, f"{seat} landed at {name}", lines, ctx, [MUSTER])
+    if now.stage == "battles":
+        lines.append("Their first attack is in the next round.")
+    announce(planet, seat, f"{seat} landed at {name}", lines, ctx, [Muster])
 
 
 def retire(planet: Planet, seat: str, ctx: Context) -> None:
-    held, freed, now = planet.held_by(seat), planet.subordinates(seat), planet.round
     if planet.phase == "live":
-        lines = [f"Unclaimed again, and razed: {listing(held)} (house rule)."] * bool(held)
-        lines += [f"{listing(freed)} will land afresh when the round ends."] * bool(freed)
-        lines += [line for fight in planet.fights.values() for line in loans.return_loans(planet, fight, seat)]
-        announce(planet, seat, f"{seat} abandoned the planet", lines, ctx)
-        for name in held:
-            territory.transfer(planet, name, None)
+        _abandon(planet, seat, ctx)
+        _forget(planet, seat)
     del planet.armies[seat]
     planet.tables.pop(f"pool {seat}", None)
     if planet.phase == "lobby":
         lay_out(planet)
-        return
-    for army in planet.armies.values():
-        army.master, army.lost_to = (None if each == seat else each for each in (army.master, army.lost_to))
-        army.betrayed_to = [each for each in army.betrayed_to if each != seat]
-    now.drop(seat)
+
+
+def _abandon(planet: Planet, seat: str, ctx: Context) -> None:
+    # The core has voided the battles that the army fights, but not one that a subordinate fights for it.
+    for id_, fight in list(planet.fights.items()):
+        if fight.defender == seat:
+            void(planet, planet.battles[id_], f"{seat} left the campaign.", ctx)
+    lines = []
+    if held := planet.held_by(seat):
+        lines.append(f"Unclaimed again, and razed: {listing(held)} (house rule).")
+    if freed := planet.subordinates(seat):
+        lines.append(f"{listing(freed)} will land afresh when the round ends.")
     for fight in planet.fights.values():
-        fight.rival = None if fight.rival == seat else fight.rival
-    planet.debriefs = [each for each in planet.debriefs if each.seat != seat]
-    planet.cessions = [each for each in planet.cessions if each.seat != seat]
-    planet.ordeals = [each for each in planet.ordeals if each.seat != seat]
-    paperwork: list[Debrief | Ordeal] = [*planet.debriefs, *planet.ordeals]
-    for item in paperwork:
-        item.enemy = None if item.enemy == seat else item.enemy
-    for debrief in planet.debriefs:
-        debrief.opponent = None if debrief.opponent == seat else debrief.opponent
+        lines += loans.return_loans(planet, fight, ctx, seat)
+    announce(planet, seat, f"{seat} abandoned the planet", lines, ctx)
+    for name in held:
+        territory.transfer(planet, name, None)
+
+
+def _forget(planet: Planet, seat: str) -> None:
+    """Take an army that has left out of the others' records."""
+    planet.round.drop(seat)
+    for army in planet.armies.values():
+        if army.master == seat:
+            army.master = None
+        if army.lost_to == seat:
+            army.lost_to = None
+        army.betrayed_to = [each for each in army.betrayed_to if each != seat]
+    for debrief in planet.debriefs.values():
+        if debrief.enemy == seat:
+            debrief.enemy = None
+        if debrief.opponent == seat:
+            debrief.opponent = None
+    for ordeal in Ordeal.open_in(planet):
+        if ordeal.enemy == seat:
+            ordeal.enemy = None
 
 
 def _show(planet: Planet, title: str, ctx: Context) -> None:
-    card = atlas.card(planet)
+    card = maps.card(planet)
     card.title = title
     ctx.tell(EVERYONE, card)
 
 
-def _suggest_hexes(planet: Planet, seat: str | None, filled: Mapping[str, Any]) -> list[Choice]:
+def _suggest_hexes(planet: Planet, seat: str | None, filled: Filled) -> list[Choice]:
     return [Choice(name, f"{name}: {kind}") for name, kind in planet.land.items()]
 
 
@@ -133,7 +157,8 @@ class Reroll(Action[Planet]):
         least = _LEAST_EACH * max(2, len(planet.armies))
         if self.hexes is not None and not least <= self.hexes <= board.MOST:
             raise Refused(f"A generated map needs {_LEAST_EACH} hexes a player: choose from {least} to {board.MOST}.")
-        planet.seed, planet.size = _seed(ctx) if self.seed is None else self.seed, self.hexes
+        planet.seed = _seed(ctx) if self.seed is None else self.seed
+        planet.size = self.hexes
         lay_out(planet)
         _show(planet, f"A new map: number {planet.seed}", ctx)
 
@@ -145,13 +170,10 @@ class UploadMap(Action[Planet]):
     by = "gm"
     phases = ("lobby",)
 
-    file: Annotated[Upload, Option("CSV or TOML, with hex, terrain and, if you like, start")]
-    read: tuple[str, dict[str, str]] | None = None  # journalled in place of the file
+    file: Annotated[board.Board, Option("CSV or TOML, with hex, terrain and, if you like, start", reads=board.uploaded)]
 
     def apply(self, planet: Planet, ctx: Context) -> None:
-        self.read = self.read or board.uploaded(self.file)
-        self.file = Upload(name=self.file.name, data=b"")
-        _use(planet, *self.read)
+        _use(planet, self.file)
         lay_out(planet)
         _show(planet, f"Now playing with {self.file.name}", ctx)
 
@@ -168,13 +190,14 @@ class EditHex(Action[Planet]):
         Literal["city", "town", "outpost", "jungle", "forest", "mountain", "swamp", "plain", "none"] | None,
         Option("Its terrain; none removes the hex"),
     ] = None
-    start: Annotated[str | None, Option("The player who starts here", seat_names)] = None
+    start: Annotated[SeatRef | None, Option("The player who starts here", seat_names)] = None
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         if not self.terrain and not self.start:
             raise Refused("Give the hex a terrain, or a player to start there.")
         adding = hexes.read(self.hex) if self.terrain and self.terrain != "none" else None
-        name, land = adding or hex_named(planet, self.hex), dict(planet.land)
+        name = adding or hex_named(planet, self.hex)
+        land = dict(planet.land)
         if planet.phase != "lobby" and (self.start or self.terrain == "none" or name not in land):
             raise Refused("Once the campaign has started, only the terrain of a hex on the map can change.")
         if self.terrain == "none" and self.start:
@@ -183,19 +206,22 @@ class EditHex(Action[Planet]):
             land[name] = self.terrain
             planet.put_table("board", board.table({each: kind for each, kind in land.items() if kind != "none"}))
         if planet.phase == "lobby":
-            self._move_starts(planet, name)
+            self._move_starts(planet, name, ctx)
         _show(planet, f"{name} is {'removed' if self.terrain == 'none' else 'changed'}", ctx)
 
-    def _move_starts(self, planet: Planet, name: str) -> None:
+    def _move_starts(self, planet: Planet, name: str, ctx: Context) -> None:
         starts = planet.starts | planet.owners
         if self.start:
-            seat = planet.seat_named(self.start)
+            seat = self.start.resolve(planet, ctx)
             (home,) = planet.held_by(seat)
             # Whoever was to start there swaps places.
             displaced = starts.pop(name, None)
             starts.pop(home, None)
-            starts |= ({} if displaced is None else {home: displaced}) | {name: seat}
-        planet.seed, planet.starts = None, {each: seat for each, seat in starts.items() if each in planet.land}
+            if displaced is not None:
+                starts[home] = displaced
+            starts[name] = seat
+        planet.seed = None
+        planet.starts = {each: seat for each, seat in starts.items() if each in planet.land}
         lay_out(planet)
 
 
@@ -207,7 +233,7 @@ class ExportMap(Query[Planet]):
     phases = ANY_PHASE
 
     def apply(self, planet: Planet, ctx: Context) -> None:
-        rows = [(name, kind, "yes" * (name in planet.starts)) for name, kind in planet.land.items()]
+        rows = [(name, kind, "yes" if name in planet.starts else "") for name, kind in planet.land.items()]
         file = File(name="map.csv", text=write_csv(("hex", "terrain", "start"), rows))
         lines = [f"In a lobby, the GM can use it with {command('planet upload')}."]
         ctx.tell(EVERYONE, Card(title=f"The map of {planet.name}", lines=lines, file=file))

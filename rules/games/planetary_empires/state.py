@@ -1,17 +1,25 @@
-"""The state of the planet. Terrain and force pools are tables, and a unit appears here only once it has a history."""
+"""The state of the planet. Terrain and force pools are tables. A unit appears here, by id, once it has a history."""
 
+from collections.abc import Iterable
 from datetime import datetime
-from operator import countOf
 from typing import Literal
 
 from rules.core import state as core
 from rules.core.model import Model
-from rules.games.planetary_empires import board, hexes, pool
+from rules.core.purse import Purse
+from rules.games.planetary_empires import pool
 from rules.games.planetary_empires.charts import CEASEFIRES, Structure, per_cent
-from rules.games.planetary_empires.pool import Unit
+from rules.games.planetary_empires.land import board, hexes
+from rules.games.planetary_empires.pool import BEARER, Unit
 from rules.games.planetary_empires.settings import Settings
 
-CONSTRUCTION, SLOT, GRACE = "construction", "slot", "debrief"  # timers
+# Timers.
+CONSTRUCTION = "construction"
+GRACE = "debrief"
+
+
+class GlobalPoints(Purse):
+    unit = "GP"
 
 
 class Absence(Model):
@@ -32,6 +40,7 @@ class Warlord(Model):
 
 
 class Hire(Model):
+    id: str
     name: str
     points: int
     source: str
@@ -51,7 +60,7 @@ class Queue(Model):
 class Army(Model):
     banner: int  # its colour and emblem on the map
     mustering: bool = True  # its pool can still change
-    gp: int = 0
+    gp: GlobalPoints = GlobalPoints()
     wins: int = 0
     ceasefires: int = CEASEFIRES
     master: str | None = None
@@ -68,7 +77,6 @@ class Army(Model):
     hires: list[Hire] = []
     shaken: list[str] = []  # heroes who may not advance
     queue: Queue | None = None
-    plan: tuple[str, Structure] | None = None  # a hex and a structure that wait for their builders
 
 
 class Project(Model):
@@ -79,13 +87,11 @@ class Project(Model):
 
 
 class Loan(Model):
-    id: str
     borrower: str
     owner: str
     unit: str
     hero: str
     fee: int
-    agreed: bool = False
 
 
 class Attack(Model):
@@ -94,6 +100,14 @@ class Attack(Model):
     origin: str
     defender: str | None = None
     outcome: Literal["open", "taken", "held", "withdrawn"] = "open"
+
+
+class Defence(Model):
+    """The structure that a defender uses."""
+
+    structure: Structure
+    at: str
+    strength: int  # 1 from the next hex, and a D3 on its own
 
 
 class Fight(Model):
@@ -106,10 +120,9 @@ class Fight(Model):
     points: int
     type: str = "standard"
     special: str = ""
-    terms_owed: bool = False
-    structure: str = ""  # the one in use, and what it does
+    defence: Defence | None = None
     locals: Literal["", "Full Rebellion", "Major Unrest", "Minor Unrest", "Tyranids", "Orks"] = ""
-    rival: str | None = None  # who may lead a Full Rebellion, or does if there is a detachment
+    rival: str | None = None  # who leads a Full Rebellion, with the detachment
     detachment: list[str] = []
     loans: list[Loan] = []
 
@@ -119,47 +132,20 @@ class Fight(Model):
 
 
 class Debrief(Model):
-    """One army's paperwork for one battle."""
+    """One army's part in one battle, kept for as long as it owes paperwork for it."""
 
-    id: str
     seat: str
     hex: str
-    step: Literal["defeat", "losses", "heroes", "claim", "advance", "pick"]
     enemy: str | None = None  # the army that would hold its captives
     opponent: str | None = None  # the player across the table, who may only have played the locals
     cedes_to: str | None = None  # who takes its extra hex
     holder: str | None = None  # whose land it fought for, where that is not its own
     only: list[str] | None = None  # the units that took part, if not the whole pool
     beaten: bool = False
-    may_advance: bool = True
-    may_claim: bool = False
     wiped_out: bool = False
     slain: list[str] = []  # heroes who have yet to roll
     barred: list[str] = []  # units that may not take the advance
     escaped: list[str] = []  # heroes who may, even after a wipe-out
-    pick: tuple[str, str] | None = None  # the unit and the category of a free pick
-
-
-class Cession(Model):
-    """The extra hex that a wiped-out army owes."""
-
-    id: str
-    seat: str
-    near: str
-    to: str | None
-
-
-class Ordeal(Model):
-    """A hero who is captured or wounded, until that is settled."""
-
-    id: str
-    seat: str
-    hero: str
-    round: int
-    step: Literal["rescue", "protect", "enemy protects", "roll", "value"]
-    enemy: str | None = None  # the captor, or the player across the table
-    protected: list[str] = []
-    hit: str = ""
 
 
 class Round(Model):
@@ -167,9 +153,7 @@ class Round(Model):
     began: datetime | None = None
     stage: Literal["construction", "declarations", "battles"] = "construction"
     initiative: list[str] = []
-    unready: list[str] = []
     to_declare: list[str] = []
-    slot: str = ""  # the id of the open slot, which is the first of `to_declare`
     passed: list[str] = []
     reopened: list[str] = []  # defenders whose attacker withdrew
     attacks: list[Attack] = []
@@ -177,11 +161,13 @@ class Round(Model):
     sabotaged: list[str] = []
     former: dict[str, str | None] = {}  # the owner at the start of the round, of each hex that has changed hands
 
+    def attack_on(self, name: str) -> Attack:
+        """The one that is still to be played."""
+        return next(each for each in self.attacks if each.hex == name and each.outcome == "open")
+
     def drop(self, seat: str) -> None:
         """Wait no more for an army that has left, or that now serves another."""
-        if self.to_declare[:1] == [seat]:
-            self.slot = ""
-        for seats in (self.initiative, self.unready, self.to_declare, self.passed):
+        for seats in (self.initiative, self.to_declare, self.passed):
             seats[:] = [each for each in seats if each != seat]
 
 
@@ -196,9 +182,7 @@ class Planet(core.State):
     structures: dict[str, Structure] = {}
     round: Round = Round()
     fights: dict[str, Fight] = {}  # by battle
-    debriefs: list[Debrief] = []
-    cessions: list[Cession] = []
-    ordeals: list[Ordeal] = []
+    debriefs: dict[str, Debrief] = {}
 
     @property
     def land(self) -> dict[str, str]:
@@ -213,15 +197,24 @@ class Planet(core.State):
     def sovereigns(self) -> list[str]:
         return [seat for seat, army in self.armies.items() if army.master is None]
 
-    def pool_table(self, seat: str) -> str:
-        digest = self.tables.get(f"pool {seat}")
-        return self.texts[digest] if digest else "[]"
-
     def pool(self, seat: str) -> dict[str, Unit]:
-        return pool.units(self.pool_table(seat))
+        """The army's units, by id."""
+        digest = self.tables.get(f"pool {seat}")
+        return pool.units(self.texts[digest]) if digest else {}
 
     def pool_points(self, seat: str) -> int:
-        return pool.points(self.pool_table(seat))
+        return pool.total(self.pool(seat).values())
+
+    def name_of(self, seat: str, unit: str) -> str:
+        """The name of a unit or a banner bearer. One that has since left the pool has only its id."""
+        id_ = unit.removesuffix(BEARER)
+        units = self.pool(seat)
+        if id_ not in units:
+            return unit
+        return units[id_].name if id_ == unit else units[id_].name + BEARER
+
+    def names_of(self, seat: str, units: Iterable[str]) -> list[str]:
+        return [self.name_of(seat, unit) for unit in units]
 
     def held_by(self, seat: str) -> list[str]:
         return hexes.in_order([name for name, owner in self.owners.items() if owner == seat])
@@ -229,11 +222,14 @@ class Planet(core.State):
     def subordinates(self, seat: str) -> list[str]:
         return [name for name, army in self.armies.items() if army.master == seat]
 
+    def lapsed(self, timer: str) -> bool:
+        return timer in self.timers and self.timers[timer].lapsed
+
     def under_attack(self, name: str) -> bool:
         return any(fight.hex == name for fight in self.fights.values())
 
     def score(self, seat: str) -> tuple[int, int]:
-        return countOf(self.owners.values(), seat), self.armies[seat].wins
+        return list(self.owners.values()).count(seat), self.armies[seat].wins
 
     def place(self, name: str) -> str:
         """`the town at C4`."""

@@ -10,11 +10,13 @@ from rules.core.battles.results import Rule
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from rules.core.upload import Upload
-from rules.games.planetary_empires import RULESET, forces
-from rules.games.planetary_empires.construction import Ready
-from rules.games.planetary_empires.declarations import AttackHex
-from rules.games.planetary_empires.muster import Import
-from rules.games.planetary_empires.rounds import EndRound
+from rules.games.planetary_empires import RULESET
+from rules.games.planetary_empires.armies import forces
+from rules.games.planetary_empires.armies.muster import Import
+from rules.games.planetary_empires.rounds.construction import Construction, unready
+from rules.games.planetary_empires.rounds.declarations import AttackHex
+from rules.games.planetary_empires.rounds.sequence import EndRound
+from rules.games.planetary_empires.state import GlobalPoints
 from tests.harness.table import GM, Table, plain, words
 
 POOL = """Captain, 200, HQ
@@ -72,7 +74,7 @@ class Front(Table):
     def give(self, seat, **values):
         with self.edit() as planet:
             for name, value in values.items():
-                setattr(planet.armies[seat], name, value)
+                setattr(planet.armies[seat], name, GlobalPoints(balance=value) if name == "gp" else value)
 
     def out(self, seat):
         return set(forces.missing(self.state, seat))
@@ -81,8 +83,8 @@ class Front(Table):
         return words(self.rules.reports.roster(self.state, seat))
 
     def ready(self):
-        for seat in self.state.round.unready:
-            self.do(seat, Ready)
+        for seat in unready(self.state):
+            self.do(seat, Construction.ready)
         return self
 
     def attack(self, seat, name, **options):

@@ -5,10 +5,10 @@ import pytest
 from rules.core.seats.seating import Retire
 from rules.core.undo.adjust import Adjust
 from rules.games.planetary_empires import RULESET
-from rules.games.planetary_empires.construction import Build
+from rules.games.planetary_empires.armies.muster import Add, Import
+from rules.games.planetary_empires.battles.loans import Borrow
 from rules.games.planetary_empires.economy import HireUnit
-from rules.games.planetary_empires.loans import Borrow
-from rules.games.planetary_empires.muster import Add, Import
+from rules.games.planetary_empires.rounds.construction import Build
 from tests.games.planetary_empires.front import POOL, Front, duel, refused
 from tests.harness.table import GM, plain
 
@@ -96,7 +96,7 @@ def test_a_cancelled_hire_is_refunded_and_a_cancelled_building_frees_its_builder
     front.do("Red", HireUnit, name="Militia", points=40)
     front.do("Red", Build, hex="A1", structure="Bastion", units="Tank")
     adjust(adjust(front, "hired Militia", "none"), "building at A1", "none")
-    assert (front.army("Red").gp, front.army("Red").hires, front.out("Red")) == (50, [], set())
+    assert (front.army("Red").gp.balance, front.army("Red").hires, front.out("Red")) == (50, [], set())
 
 
 def test_a_reopened_pool_takes_a_forgotten_unit_but_keeps_its_records():
@@ -113,7 +113,7 @@ def test_a_lender_who_is_retired_repays_what_was_paid():
     front.attack("Red", "C2").do("Red", Borrow, player="Green", unit="Line")
     front.press("Green", "Accept")
     adjust(front, "points of Line", "100", "Green").do(GM, Retire, name="Green")
-    assert front.army("Red").gp == 100
+    assert front.army("Red").gp.balance == 100
 
 
 def test_honours():

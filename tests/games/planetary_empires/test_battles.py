@@ -4,12 +4,13 @@ import pytest
 
 from rules.core.battles.results import Result
 from rules.core.settings import Set
-from rules.games.planetary_empires.construction import Build
-from rules.games.planetary_empires.declarations import Pass
-from rules.games.planetary_empires.defence import SetTerms, UseStructure
+from rules.games.planetary_empires.battles.defence import UseStructure
+from rules.games.planetary_empires.battles.fights import SetTerms
+from rules.games.planetary_empires.battles.unclaimed import PlayLocals
+from rules.games.planetary_empires.rounds.construction import Build
+from rules.games.planetary_empires.rounds.declarations import Pass
 from rules.games.planetary_empires.setup import EditHex
 from rules.games.planetary_empires.state import Wound
-from rules.games.planetary_empires.unclaimed import PlayLocals
 from tests.games.planetary_empires.front import Front, duel, refused
 from tests.harness.table import GM, words
 
@@ -70,8 +71,8 @@ def test_the_attacker_needs_a_win_except_in_minor_unrest(roll, winner, taken):
 def test_underground_resistance_costs_this_rounds_income_and_next_rounds_troops():
     front = Front().end_round().first("Red").attack("Red", "A2", dice="4")
     assert front.state.owners["A2"] == "Red" and not front.out("Red")
-    assert front.end_round().army("Red").gp == 10 + 10 and front.out("Red") in ({"Line"}, {"Scouts"})
-    assert front.end_round().army("Red").gp == 20 + 10 + 20 and not front.out("Red")
+    assert front.end_round().army("Red").gp.balance == 10 + 10 and front.out("Red") in ({"Line"}, {"Scouts"})
+    assert front.end_round().army("Red").gp.balance == 20 + 10 + 20 and not front.out("Red")
 
 
 def test_being_sent_after_rebels_does_not_bring_a_destroyed_unit_back_early():
@@ -89,7 +90,7 @@ def test_whoever_plays_the_locals_confirms_and_otherwise_the_gm():
         front.do("Red", PlayLocals, hex="A2")
     front.press("Blue", "Play the locals at A2")
     front.press("Blue", "Confirm")
-    assert [debrief.seat for debrief in front.state.debriefs] == ["Red"] and front.army("Blue").wins == 0
+    assert [debrief.seat for debrief in front.state.debriefs.values()] == ["Red"] and front.army("Blue").wins == 0
 
 
 def rebellion():

@@ -1,7 +1,13 @@
 """Planetary Empires as a club plays it: commands, buttons and forms on the simulated server."""
 
+import random
+
 from bot.demo.player import Player, form_fields
-from rules.games.planetary_empires import RULESET, advances, debriefs, targets
+from rules.games.planetary_empires import RULESET
+from rules.games.planetary_empires.paperwork import advances, debriefs
+from rules.games.planetary_empires.paperwork.defeats import Defeat
+from rules.games.planetary_empires.paperwork.losses import Losses
+from rules.games.planetary_empires.rounds import targets
 from tests.games.planetary_empires.front import board
 from tests.harness.club import picture
 
@@ -113,13 +119,14 @@ async def test_six_players_with_25_units_each_play_eight_rounds(club):
 
 def next_move(planet):
     """Attackers always win, and take unclaimed land until round 7. Whoever wins loses one squad."""
-    for seat, debrief in debriefs.current(planet).items():
-        if debrief.step == "losses":
-            return seat, f"/army losses destroyed:{debriefs.took_part(planet, debrief)[-1]}"
-        if debrief.step == "defeat":
-            return seat, "press Ordinary defeat"
-        fresh = (unit for unit in advances.eligible(planet, debrief) if unit not in planet.armies[seat].advances)
-        return seat, f"/army advance unit:{next(fresh)} category:Gunnery"
+    for step in debriefs.Step.open_in(planet):
+        if isinstance(step, Losses):
+            return step.seat, f"/army losses destroyed:{debriefs.unaccounted(planet, step.debrief(planet))[-1]}"
+        if isinstance(step, Defeat):
+            return step.seat, "press Ordinary defeat"
+        able = advances.eligible(planet, step.debrief(planet))
+        fresh = next(unit.name for unit in able if unit.id not in planet.armies[step.seat].advances)
+        return step.seat, f"/army advance unit:{fresh} category:Gunnery"
     for id_, battle in planet.battles.items():
         attacker = planet.fights[id_].attacker
         if battle.report is None:
@@ -136,3 +143,22 @@ async def test_the_demo_opens_with_the_marines_to_attack(club):
     planet = await club.state()
     assert (planet.round.number, planet.round.to_declare[0], len(planet.structures)) == (4, "Space Marines", 4)
     assert "Bastion at C2" in (await club.do("marine", "/attack hex name:D1")).text
+
+
+async def test_padding_in_a_list_or_a_map_is_not_stored(club, tmp_path):
+    noise = [random.Random(number).randbytes(15_000).hex() for number in range(48)]
+    header, *rows = board().data.decode().splitlines()
+    hexes = (f"{row},{note}" for row, note in zip(rows, noise, strict=True))
+    (tmp_path / "board.csv").write_text("\n".join([f"{header},notes", *hexes]))
+    (tmp_path / "army.csv").write_text("\n".join(["name,points,notes", *(f"Squad,50,{note}" for note in noise)]))
+    await club.script(f"""
+        /campaign create ruleset:planetary-empires name:Padded
+        /planet upload file:{tmp_path / "board.csv"}
+        /campaign join name:Red
+        /army import file:{tmp_path / "army.csv"}
+    """)
+    planet = await club.state()
+    assert (len(planet.land), planet.pool_points("Red")) == (48, 2400)
+    exported = await club.do("gm", "/campaign export")
+    (file,) = [file for message in exported.messages for file in message.attachments if file.filename.endswith(".gz")]
+    assert len(await file.read()) < 10_000

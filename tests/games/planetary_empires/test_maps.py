@@ -10,15 +10,18 @@ from PIL import Image
 
 from bot import pictures
 from bot.pictures import hex_art
-from rules.core.lifecycle import Start
+from rules.core.lifecycle import End, Start
 from rules.core.notice import Picture
 from rules.core.seats.seating import Join, Leave
 from rules.core.upload import Upload
-from rules.games.planetary_empires import RULESET, atlas, hexes, terraform
+from rules.games.planetary_empires import RULESET
+from rules.games.planetary_empires.land import hexes, terraform
+from rules.games.planetary_empires.reports.map import picture
+from rules.games.planetary_empires.rounds.construction import Build
 from rules.games.planetary_empires.setup import EditHex, ExportMap, Reroll, UploadMap
 from rules.views.hexmap import BANNERS, Force, HexMap
 from tests.games.planetary_empires.front import Front, board, refused
-from tests.harness.table import GM, Table
+from tests.harness.table import GM, Table, words
 
 KINDS = {"city", "town", "outpost", "jungle", "forest", "mountain", "swamp", "plain"}
 
@@ -134,8 +137,8 @@ def test_the_picture_shows_owners_structures_and_attacks():
     front = Front(Red="B2", Blue="C2")
     with front.edit() as planet:
         planet.structures["C2"] = "Bastion"
-    before = atlas.picture(front.state)
-    after = atlas.picture(front.attack("Red", "C2").state)
+    before = picture(front.state)
+    after = picture(front.attack("Red", "C2").state)
     view = HexMap.model_validate_json(after.data)
     assert [(each.origin, each.target, each.open) for each in view.thrusts] == [("B2", "C2", True)]
     assert (
@@ -165,3 +168,13 @@ def test_no_two_armies_share_a_shape():
 
     for one, other in combinations(map(shape, range(len(BANNERS))), 2):
         assert sum(a != b for a, b in zip(one, other, strict=True)) > 24
+
+
+def test_an_ended_campaigns_map_has_nothing_under_attack_or_being_built():
+    front = Front(Red="B2", Blue="C2")
+    front.do("Red", Build, hex="A1", structure="Bastion", units="Guns")
+    front.attack("Red", "C2").do(GM, End)
+    for card in (front.last.notices[-1].card, RULESET.reports.map(front.state, None)):
+        view = HexMap.model_validate_json(card.picture.data)
+        assert not view.thrusts and not view.building
+        assert "attack" not in words(card) + card.picture.alt and "building" not in words(card)

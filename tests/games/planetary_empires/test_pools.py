@@ -11,9 +11,10 @@ from rules.core.lifecycle import Start
 from rules.core.seats.seating import Join
 from rules.core.settings import Set
 from rules.core.upload import Upload
-from rules.games.planetary_empires import forces, rosters
-from rules.games.planetary_empires.muster import Add, Edit, Import, Remove
-from rules.games.planetary_empires.warlords import RollWarlord
+from rules.games.planetary_empires import army_lists
+from rules.games.planetary_empires.armies import forces
+from rules.games.planetary_empires.armies.muster import Add, Edit, Import, Remove
+from rules.games.planetary_empires.armies.warlords import RollWarlord
 from tests.games.planetary_empires.front import Front, refused
 from tests.harness.table import GM
 
@@ -82,6 +83,10 @@ FILES = {
 }
 
 
+def listed(front, seat):
+    return [unit[:5] for unit in front.state.pool(seat).values()]
+
+
 @pytest.fixture
 def lobby():
     return Front(start=False)
@@ -90,7 +95,7 @@ def lobby():
 @pytest.mark.parametrize("name", FILES)
 def test_every_format_gives_the_same_pool(lobby, name):
     lobby.do("Red", Import, file=Upload(name=name, data=FILES[name]))
-    assert list(lobby.state.pool("Red").values()) == UNITS
+    assert listed(lobby, "Red") == UNITS
     assert "415 of 3500 points" in lobby.said and "legal army of 2500" in lobby.said and "add up" not in lobby.said
 
 
@@ -108,7 +113,7 @@ def test_every_format_gives_the_same_pool(lobby, name):
     ],
 )
 def test_lines_are_read_as_people_type_them(typed, units):
-    assert [unit[:3] for unit in rosters.pasted(typed).units] == units
+    assert [unit[:3] for unit in army_lists.pasted(typed).units] == units
 
 
 BAD = {
@@ -124,9 +129,9 @@ BAD = {
     "cost.ros": (ROS.replace('"75"', '"NaN"').encode(), "can't be read"),
     "cut.rosz": (zipped(army_ros=ROS)[:200], "damaged"),
     "sheet.xlsx": (zipped(workbook_xml="<a/>"), "Save a spreadsheet as CSV"),
-    "huge.rosz": (zipped(army_ros=" " * (rosters.MOST_UNPACKED + 1)), "more than 8 MiB"),
+    "huge.rosz": (zipped(army_ros=" " * (army_lists.MOST_UNPACKED + 1)), "more than 8 MiB"),
     "bzip2.rosz": (zipped(zipfile.ZIP_BZIP2, army_ros=ROS), "not packed as a .rosz is"),
-    "tags.rosz": (zipped(army_ros=f"<roster>{'<a/>' * rosters.MOST_MARKUP}</roster>"), "tags and attributes"),
+    "tags.rosz": (zipped(army_ros=f"<roster>{'<a/>' * army_lists.MOST_MARKUP}</roster>"), "tags and attributes"),
     "squad.json": (b'{"pilots": []}', "not a BattleScribe"),
     "shape.json": (b'{"roster": {"forces": [3]}}', "can't be read"),
     "photo.png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not a text file"),
@@ -146,7 +151,7 @@ def test_the_journal_keeps_a_rosters_units_and_not_its_file(lobby):
     journalled = lobby.moves[-1][0].action.model_dump_json()
     assert len(journalled) < 500
     lobby._play(replace(lobby.moves[-1][0], action=Import.model_validate_json(journalled), member=lobby.key("Blue")))
-    assert list(lobby.state.pool("Blue").values()) == UNITS
+    assert listed(lobby, "Blue") == UNITS
 
 
 @pytest.mark.parametrize("copied", ["`{}; {}`", "```\n{}; {}\n```", "```csv\n{}\n{}\n```"])
@@ -168,7 +173,7 @@ def test_a_pool_is_edited_until_the_start_and_then_only_its_flags(lobby):
         lobby.do(GM, Set, setting="pool", value="3000")
     lobby.do("Red", Remove, name="guns")
     lobby.do("Red", Add, name="Line", points=90, role="troops", hero=True)
-    assert lobby.state.pool("Red")["Line 2"] == ("Line 2", 90, "Troops", True, False)
+    assert listed(lobby, "Red")[-1] == ("Line 2", 90, "Troops", True, False)
     lobby.do(GM, Start)
     for action, values in (
         (Import, {"lines": "A, 1"}),
@@ -178,7 +183,7 @@ def test_a_pool_is_edited_until_the_start_and_then_only_its_flags(lobby):
         with refused("fixed for the whole campaign"):
             lobby.do("Red", action, **values)
     lobby.do("Red", Edit, name="Line 2", hero=False, vehicle=True)
-    assert lobby.state.pool("Red")["Line 2"][3:] == (False, True)
+    assert listed(lobby, "Red")[-1][3:] == (False, True)
     lobby.give("Red", advances={"Tank": {"Skyfire": ""}})
     with refused("flag must stay"):
         lobby.do("Red", Edit, name="Tank", vehicle=False)
@@ -195,7 +200,7 @@ def test_a_latecomer_lands_far_away_and_musters_until_the_round_ends():
 
 
 def test_names_with_commas_can_be_listed():
-    assert forces.named("lord, the unbroken, Lord,Line", ["Lord", "Lord, the Unbroken", "Line"]) == [
+    assert forces.named("lord, the unbroken, Lord,Line", ["Lord", "Lord, the Unbroken", "Line"], "unit") == [
         "Lord, the Unbroken",
         "Lord",
         "Line",

@@ -17,14 +17,17 @@ from rules.core.time.timers import next_tick
 from rules.core.undo import replay
 from rules.core.undo.journal import Standing
 from rules.core.words.names import fold
-from rules.games.planetary_empires import RULESET, hexes
+from rules.games.planetary_empires import RULESET, army_lists
+from rules.games.planetary_empires.armies.muster import Add, Import, Muster
+from rules.games.planetary_empires.battles.loans import Borrow
 from rules.games.planetary_empires.economy import HireUnit
-from rules.games.planetary_empires.loans import Borrow
-from rules.games.planetary_empires.muster import Import
+from rules.games.planetary_empires.land import hexes
+from rules.games.planetary_empires.rounds.construction import unready
 from tests.harness.corrections import check_corrections
-from tests.harness.table import GM, Table
+from tests.harness.table import GM, Table, words
 
 POOL = "Lord, 200, HQ; Seer, 100, HQ; Line, 310, Troops; Levy, 90, Troops; Tank, 400, Elites, vehicle; Guard, 500"
+ADDED = "added\n"  # begins the id of a unit that was added on its own
 
 
 class Crowd(Table):
@@ -63,9 +66,9 @@ def check(planet):
     for fight in planet.fights.values():
         assert planet.owners.get(fight.hex) == fight.defender and 500 <= fight.points <= 2500
     for seat, army in armies.items():
-        assert army.gp >= 0 and 0 <= army.ceasefires <= 2 and army.master in (None, *planet.sovereigns)
+        assert army.gp.balance >= 0 and 0 <= army.ceasefires <= 2 and army.master in (None, *planet.sovereigns)
         assert {*army.advances, *army.absences} <= set(planet.pool(seat))
-        assert not army.master or seat not in (*now.to_declare, *now.unready)
+        assert not army.master or seat not in (*now.to_declare, *unready(planet))
         assert all(len(has) <= 2 + ("Revered Hero" in has) for has in army.advances.values())
 
 
@@ -73,11 +76,13 @@ def look_around(table):
     """Every autocomplete and card works for everyone, at any moment."""
     for who in (GM, *table.state.playing):
         view, seat = table.view(who), None if who == GM else who
-        for option in (option for action in RULESET.actions for option in options(action).values()):
+        for option in (option for action in RULESET.all_actions for option in options(action).values()):
             offered = option.suggest(view, seat, {"player": who}) if option.suggest else ()
             assert all(0 < len(getattr(each, "value", each)) <= 100 for each in offered)
         named = [(fact.seat, fold(fact.what)) for fact in RULESET.facts(view)]
         assert len(named) == len(set(named))
+        assert not any(ADDED in f"{fact.what} {fact.value}" for fact in RULESET.facts(view))
+        assert seat is None or ADDED not in words(RULESET.reports.roster(view, seat))
         assert RULESET.reports.status(view, seat) and RULESET.reports.map(view, seat).picture
 
 
@@ -98,6 +103,15 @@ def meddle(table, rng):
         table.do(seat, Borrow, player=rng.choice(seats or ["nobody"]), unit="Levy")
 
 
+def muster(table, seat, one_by_one):
+    """A unit that is added on its own has an id that is not its name."""
+    if not one_by_one:
+        table.do(seat, Import, lines=POOL)
+        return
+    for unit in army_lists.pasted(POOL).units:
+        table.do(seat, Add, **unit._asdict())
+
+
 def play(seed, adjusting=False, moves=20000):
     rng = random.Random(seed)
     seats = [f"Army {n}" for n in range(2 + seed * 5 % 11)]
@@ -105,7 +119,7 @@ def play(seed, adjusting=False, moves=20000):
     silent = {seat for seat in seats if rng.random() < (0, 0.3, 0.3, 1)[seed % 4]}
     for seat in seats:
         if seat not in silent or rng.random() < 0.5:
-            table.do(seat, Import, lines=POOL)
+            muster(table, seat, one_by_one=rng.random() < 0.5)
     if seed % 5 == 4:
         table.do(GM, Set, setting="rounds", value="20")
     look_around(table)
@@ -116,9 +130,11 @@ def play(seed, adjusting=False, moves=20000):
         if table.state.phase == "ended":
             break
         check(table.state)
+        shown = [table.said, *(ask.line for notice in table.last.notices for ask in notice.asks)]
+        assert ADDED not in " ".join(shown)
         ids = [prompt.id for prompt in table.prompts]
         assert len(ids) == len(set(ids))
-        heard = [p for p in table.prompts if not silent & set(p.seats) and not p.id.startswith("muster")]
+        heard = [p for p in table.prompts if not silent & set(p.seats) and p.name != Muster.kind]
         owed, due = [prompt for prompt in heard if not prompt.optional], next_tick(table.state)
         assert owed or due, "nobody can move, and no clock is running"
         with suppress(Refused):

@@ -6,10 +6,13 @@ from rules.core.battles.results import Cancel, Result
 from rules.core.lifecycle import Start
 from rules.core.seats.seating import Leave
 from rules.core.settings import Set
-from rules.games.planetary_empires import RULESET, forces, targets
-from rules.games.planetary_empires.construction import Build, Ready, Unbuild
-from rules.games.planetary_empires.declarations import AttackHex, Pass, QueueTargets, WithdrawAttack
-from rules.games.planetary_empires.defence import HandOver
+from rules.games.planetary_empires import RULESET
+from rules.games.planetary_empires.armies import forces
+from rules.games.planetary_empires.battles.defence import HandOver
+from rules.games.planetary_empires.rounds import targets
+from rules.games.planetary_empires.rounds.construction import Build, Construction, Unbuild
+from rules.games.planetary_empires.rounds.declarations import AttackHex, Pass, QueueTargets
+from rules.games.planetary_empires.rounds.withdrawals import WithdrawAttack
 from tests.games.planetary_empires.front import Front, board, duel, refused
 from tests.harness.table import GM, Table
 
@@ -86,7 +89,7 @@ def test_where_and_when_a_structure_may_be_built():
 
 def test_construction_and_slots_lapse_after_a_day_each():
     front = Front()
-    front.do("Red", Ready)
+    front.do("Red", Construction.ready)
     front.skip(hours=23)
     with refused("Still to press Ready: Blue"):
         front.do("Red", AttackHex, name="B1")
@@ -225,6 +228,7 @@ def test_a_subordinate_defends_with_their_own_pool_and_shares_the_win():
     front = conquered().end_round()
     front.do(GM, Set, setting="rounds", value="2")
     assert "Victory for Red" in front.end_round().said and "subordinates: Blue" in front.said
+    assert front.state.winners == ["Red", "Blue"]
 
 
 def test_the_subordinate_across_the_table_protects_an_attribute_and_the_master_holds_the_captive():

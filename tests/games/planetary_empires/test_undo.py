@@ -53,7 +53,7 @@ async def two_rounds(club):
     await club.script("as blue\n/army pass\nas green\n/attack hex name:E1\nas gold\n/army pass")
     entries["result"] = await fight(club, "red", "blue")
     await fight(club, "green", "gold")
-    assert (await club.state()).armies["Red"].gp == 40
+    assert (await club.state()).armies["Red"].gp.balance == 40
     await did(club, "red", "/army hire name:Militia points:40")
     await club.script("as red\n/army pass\nas blue\n/army pass\nas gold\n/army pass")
     await club.do("green", "/army queue first:E2")
@@ -74,7 +74,7 @@ async def test_undoing_a_battle_names_the_purchase_and_leaves_the_others_untouch
     assert (await four.state()).owners["B1"] == "Red"
     await four.do("blue", "press Agree to undo")
     planet = await four.state()
-    assert (planet.owners["B1"], planet.armies["Red"].gp, planet.armies["Blue"].gp) == ("Blue", 10, 40)
+    assert (planet.owners["B1"], planet.armies["Red"].gp.balance, planet.armies["Blue"].gp.balance) == ("Blue", 10, 40)
     assert not planet.armies["Red"].hires and not planet.armies["Blue"].absences
     assert await of(four, "Green", "Gold") == others and planet.timers["deadline"].due == deadline.due
 
@@ -157,3 +157,21 @@ async def test_a_player_with_two_hexes_and_an_open_battle_leaves_the_server(four
         await four.do("gm", "/gm seat name:Blue member:substitute")
         await four.script("as red\n/result winner:Blue\nas substitute\npress Confirm")
         assert (await four.state()).armies["Blue"].wins == 1
+
+
+async def test_a_move_stays_with_the_unit_that_it_named_though_a_namesake_comes_back(four):
+    await four.do("gm", "/gm adjust seat:Red what:pool value:open reason:A slip")
+    removed = await did(four, "red", "/army remove name:Guns")
+    await four.script("as red\n/army remove name:Guard\n/army add name:Guns points:50")
+    await four.do("gm", "/gm adjust seat:Red what:status of Guns value:destroyed reason:A slip")
+    await four.script(f"as gm\n/undo entry:{removed}\npress Undo it")
+    now = await of(four, "Red")
+    assert (now["Red", "points of Guns"], now["Red", "status of Guns"]) == (1000, "ready")
+    assert (now["Red", "points of Guns 2"], now["Red", "status of Guns 2"]) == (50, "destroyed, back for round 3")
+
+
+async def test_a_slot_that_lapsed_is_never_taken_for_another_armys(four):
+    attack = await did(four, "red", "/attack hex name:B1")
+    assert "Blue passed" in (await four.skip("1 day")).text
+    await four.script(f"as gm\n/undo entry:{attack}\npress Undo it")
+    assert (await four.state()).round.to_declare[0] == "Red"

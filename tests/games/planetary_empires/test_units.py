@@ -5,13 +5,15 @@ import pytest
 from rules.core.action import options
 from rules.core.battles.results import Cancel
 from rules.core.settings import Set
-from rules.games.planetary_empires import advances, debriefs, forces
-from rules.games.planetary_empires.advances import Advance
-from rules.games.planetary_empires.construction import Build
-from rules.games.planetary_empires.defence import UseStructure
+from rules.games.planetary_empires.armies import forces
+from rules.games.planetary_empires.battles.defence import UseStructure
+from rules.games.planetary_empires.battles.loans import Borrow, LoanRequest
+from rules.games.planetary_empires.decisions import Ordeal
 from rules.games.planetary_empires.economy import HireUnit
-from rules.games.planetary_empires.loans import Borrow, Lend
-from rules.games.planetary_empires.losses import Losses
+from rules.games.planetary_empires.paperwork import advances, debriefs
+from rules.games.planetary_empires.paperwork.advances import Advance
+from rules.games.planetary_empires.paperwork.losses import Losses
+from rules.games.planetary_empires.rounds.construction import Build
 from rules.games.planetary_empires.state import Warlord, Wound
 from tests.games.planetary_empires.front import Front, duel, refused
 from tests.harness.table import GM
@@ -32,17 +34,17 @@ def having(**units):
 def advance(unit, category, roll, **army):
     front = duel(**army)
     front.press("Red", "No losses")
-    front.do("Red", Advance, unit=unit, category=category, dice=str(roll))
+    front.do("Red", Advance.roll, unit=unit, category=category, dice=str(roll))
     return front
 
 
 def eligible(front):
-    return set(advances.eligible(front.state, debriefs.current(front.state)["Red"]))
+    return {unit.name for unit in advances.eligible(front.state, debriefs.in_hand(front.state, "Red"))}
 
 
 def slain(roll, hero="Captain", **army):
     front = duel(**army)
-    front.do("Red", Losses, destroyed=hero)
+    front.do("Red", Losses.record, destroyed=hero)
     front.press("Red", "Roll for the fallen", dice=str(roll))
     return front
 
@@ -58,7 +60,7 @@ def test_each_row_of_each_advance_table(category, roll):
     front = advance(unit, category, roll, advances=needs.get(name, {}))
     assert list(front.army("Red").advances[unit])[-1] == name
     with refused("no advance to take"):
-        front.do("Red", Advance, unit="Scouts", category="Melee")
+        front.do("Red", Advance.roll, unit="Scouts", category="Melee")
 
 
 def test_a_duplicate_is_a_free_pick_of_the_other_five():
@@ -92,7 +94,7 @@ def test_an_illegal_advance_is_refused_with_the_rule(unit, category, army, rule)
 def test_only_the_tables_that_a_unit_may_roll_on_are_suggested():
     front = duel()
     front.press("Red", "No losses")
-    suggest = options(Advance)["category"].suggest
+    suggest = options(Advance.roll)["category"].suggest
     for unit, own in (("Line", []), ("tank", ["Vehicle Crew"]), ("Captain", ["Hero"])):
         offered = [each.value for each in suggest(front.state, "Red", {"unit": unit})]
         assert offered == ["Field Craft", "Melee", "Gunnery", *own]
@@ -119,7 +121,7 @@ def test_the_fates_of_units_in_round_three():
     front.give("Red", advances=having(Line="Fleet", Veterans="Shred", Scouts="Stealth"))
     front.attack("Red", "C2").result("Red")
     with refused("in two lists"):
-        front.do("Red", Losses, destroyed="Line", fled="Line")
+        front.do("Red", Losses.record, destroyed="Line", fled="Line")
     front.press("Red", "Record losses", destroyed="Line", withdrew="Scouts", fled="Tank", leaders="Veterans")
     assert front.out("Red") == {"Line"} and front.army("Red").advances == having(Scouts="Stealth")
     assert eligible(front) == {"Captain", "Priest", "Veterans", "Guard", "Guns"}
@@ -189,7 +191,7 @@ def test_a_hero_dies_when_an_attribute_reaches_zero_and_is_asked_its_value_once(
     front.press("Red", "W 1")
     assert front.out("Red") == {"Captain"} and not front.army("Red").wounds
     front = wounded(3, wounds={"Captain": {"W": Wound(lost=1, printed=2)}})
-    assert front.out("Red") == {"Captain"} and not front.state.ordeals
+    assert front.out("Red") == {"Captain"} and not Ordeal.open_in(front.state)
 
 
 def test_a_lapsed_wound_is_rolled_and_its_value_stays_owed_without_holding_up_the_round():
@@ -220,7 +222,7 @@ def test_a_captive_who_is_not_rescued_dies_and_betrays_the_structures_for_one_ba
 def test_a_dead_banner_bearer_is_never_replaced():
     revered = having(Captain="Fleet, Shred, Revered Hero")
     with refused("goes where his hero goes"):
-        duel(advances=revered, revered="taken").do("Red", Losses, withdrew="Captain's banner bearer")
+        duel(advances=revered, revered="taken").do("Red", Losses.record, withdrew="Captain's banner bearer")
     assert "banner bearer" in slain(6, "Captain's banner bearer", advances=revered, revered="taken").roster("Red")
     front = slain(2, "Captain's banner bearer", advances=revered, revered="taken").end_round().end_round()
     assert "banner bearer" not in front.roster("Red") and front.army("Red").advances == revered
@@ -232,7 +234,7 @@ def test_income_is_30_20_and_10_and_a_warrior_king_who_can_be_fielded_adds_d6_ti
     assert "80 GP = 30 city + 10 other + 20 town + 4 × 5" in front.end_round(dice="4").said
     front.do("Red", Build, hex="A1", structure="Bastion", units="Captain, Priest")
     front.do(GM, Set, setting="gp_city", value="100")
-    assert front.end_round().army("Red").gp == 80 + 130
+    assert front.end_round().army("Red").gp.balance == 80 + 130
 
 
 def test_hired_units_cost_a_gp_a_point_and_serve_one_round():
@@ -259,7 +261,9 @@ def test_heroes_discounts(hires, costs):
     front.give("Red", gp=1000, advances=heroes)
     for hire in hires:
         front.do("Red", HireUnit, name="Levy", points=105, **hire)
-    assert [hire.cost for hire in front.army("Red").hires] == costs and front.army("Red").gp == 1000 - sum(costs)
+    assert [hire.cost for hire in front.army("Red").hires] == costs and front.army("Red").gp.balance == 1000 - sum(
+        costs
+    )
 
 
 def borrowing():
@@ -275,15 +279,15 @@ def borrowing():
         assert "Accept" not in front.owed_by("Green")
     front.press("Red", "Borrow from Green", unit="Line")
     with refused("no longer open"):
-        front.do("Red", Lend, loan=front.last.entry.label, agree=True)
-    assert front.army("Red").gp == 200
+        front.do("Red", LoanRequest.accept, decision=LoanRequest.open_in(front.state)[0].id)
+    assert front.army("Red").gp.balance == 200
     front.press("Green", "Accept")
     return front
 
 
 def test_a_loan_pays_its_owner_half_and_the_unit_can_die():
     front = borrowing()
-    assert (front.army("Red").gp, front.army("Green").gp) == (110, 90)
+    assert (front.army("Red").gp.balance, front.army("Green").gp.balance) == (110, 90)
     with refused("none free"):
         front.do("Red", Borrow, player="Green", unit="Scouts")
     front.result("Red").press("Green", "Record losses", destroyed="Line")
@@ -293,4 +297,5 @@ def test_a_loan_pays_its_owner_half_and_the_unit_can_die():
 def test_a_loan_for_a_battle_that_is_never_played_is_repaid():
     front = borrowing()
     front.do(GM, Cancel)
-    assert (front.army("Red").gp, front.army("Green").gp) == (200, 0)
+    assert (front.army("Red").gp.balance, front.army("Green").gp.balance) == (200, 0)
+    assert [line.amount for line in front.army("Red").gp.ledger(front.state)] == [-90, 90]

@@ -1,0 +1,1 @@
+"""The armies: their force pools, their warlords, and who can be fielded."""

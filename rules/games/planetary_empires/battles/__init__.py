@@ -1,0 +1,1 @@
+"""A battle, from its terms to its result."""

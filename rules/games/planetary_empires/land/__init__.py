@@ -1,0 +1,1 @@
+"""The planet's surface: its hexes and their terrain, generated or uploaded."""

@@ -1,0 +1,1 @@
+"""What each army owes after a battle."""

@@ -1,0 +1,109 @@
+"""How a battle was lost, and the extra hex that a wipe-out costs."""
+
+from typing import Literal
+
+from rules.core.context import Context
+from rules.core.decision import answer
+from rules.core.model import Refused
+from rules.core.notice import EVERYONE, Card
+from rules.core.prompt import Answer
+from rules.core.words.text import count, listing
+from rules.games.planetary_empires import territory
+from rules.games.planetary_empires.decisions import Listing, Paperwork
+from rules.games.planetary_empires.land import hexes
+from rules.games.planetary_empires.orders import announce, note
+from rules.games.planetary_empires.paperwork.debriefs import Step
+from rules.games.planetary_empires.state import Planet
+
+
+class Defeat(Step):
+    kind = "planet defeat"
+    task = "say how it was lost"
+    subject = "defeat to report"
+    if_beaten = True
+    order = Listing.PAPERWORK + 1
+
+    def question(self, planet: Planet) -> str:
+        return f"say how {self.debrief(planet).hex} was lost (default: ordinary)"
+
+    def buttons(self, planet: Planet) -> list[Answer]:
+        answers = [self.button(Defeat.say_how, "Ordinary defeat", {"how": "ordinary"}, style="primary")]
+        if left := planet.armies[self.seat].ceasefires:
+            answers.append(self.button(Defeat.say_how, f"Ceasefire ({left} left)", {"how": "ceasefire"}))
+        return [*answers, self.button(Defeat.say_how, "Wiped out", {"how": "wiped out"}, style="danger")]
+
+    @answer(kind="army defeat")
+    def say_how(self, planet: Planet, ctx: Context, how: Literal["ordinary", "wiped out", "ceasefire"]) -> None:
+        if how == "ordinary":
+            note(f"An ordinary defeat at {self.debrief(planet).hex}", ctx)
+        elif how == "ceasefire":
+            self._ceasefire(planet, ctx)
+        else:
+            self._wipe_out(planet, ctx)
+
+    def _ceasefire(self, planet: Planet, ctx: Context) -> None:
+        army = planet.armies[self.seat]
+        if not army.ceasefires:
+            raise Refused("You have used both of your ceasefire agreements.")
+        army.ceasefires -= 1
+        lines = [f"Now {count(army.ceasefires, 'ceasefire')} left."]
+        announce(planet, self.seat, f"{self.seat} called a ceasefire at {self.debrief(planet).hex}", lines, ctx)
+
+    def _wipe_out(self, planet: Planet, ctx: Context) -> None:
+        debrief = self.debrief(planet)
+        debrief.wiped_out = True
+        holder = debrief.holder or self.seat
+        if holder in planet.armies:
+            ctx.open(Cession(about=self.about, near=debrief.hex, to=debrief.cedes_to), holder)
+        lines = [f"That costs {holder} a hex next to it, and no unit advances."]
+        announce(planet, self.seat, f"{self.seat}: wiped out at {debrief.hex}", lines, ctx)
+
+
+class Cession(Paperwork):
+    """The extra hex that a wiped-out army owes."""
+
+    kind = "planet cession"
+    order = Listing.PAPERWORK
+
+    near: str
+    to: str | None
+
+    def choices(self, planet: Planet) -> list[str]:
+        if self.to not in planet.armies and len(planet.held_by(self.seat)) < 2:
+            return []  # House: the locals never take a last hex.
+        own = (name for name in hexes.around(self.near) if planet.owners.get(name) == self.seat)
+        return hexes.in_order(name for name in own if not planet.under_attack(name))
+
+    def question(self, planet: Planet) -> str:
+        return f"give up a hex next to {self.near} (default: the poorest)"
+
+    def buttons(self, planet: Planet) -> list[Answer]:
+        return [
+            self.button(Cession.cede, f"Give up {territory.as_own(planet, name).label}", {"hex": name})
+            for name in self.choices(planet)
+        ]
+
+    @classmethod
+    def not_owed(cls, planet: Planet, seat: str | None) -> str:
+        return "You owe no hex."
+
+    @answer(kind="army cede")
+    def cede(self, planet: Planet, ctx: Context, hex: str) -> None:
+        if hex not in (choices := self.choices(planet)):
+            raise Refused(f"Give up a hex of yours next to the battle, not under attack: {listing(choices, 'or')}.")
+        to = self.to if self.to in planet.armies else None
+        lines = [f"From {self.seat}, wiped out at {self.near}.", *territory.transfer(planet, hex, to)]
+        ctx.tell(EVERYONE, Card(title=f"{to or 'The locals'} gained {hex}", lines=lines))
+
+    def lapse(self, planet: Planet, ctx: Context) -> None:
+        if choices := self.choices(planet):
+            poorest = min(choices, key=lambda name: (name in planet.structures, territory.pays(planet, name)))
+            self.cede(planet, ctx, poorest)
+        else:
+            lines = [f"They have no hex next to {self.near} that can be taken."]
+            ctx.tell(EVERYONE, Card(title=f"{self.seat} lost no more ground", lines=lines))
+
+
+def forced_cession(planet: Planet) -> Cession | None:
+    """One that leaves its army no choice."""
+    return next((each for each in Cession.open_in(planet) if len(each.choices(planet)) < 2), None)

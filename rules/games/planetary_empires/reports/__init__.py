@@ -1,0 +1,16 @@
+"""What the planet shows when it is asked."""
+
+from rules.core.words.reports import Reports
+from rules.games.planetary_empires.reports import help, map, roster, standings, status
+from rules.games.planetary_empires.state import Planet
+
+
+class PlanetReports(Reports[Planet]):
+    credit = "Rules: the Aero Warhammer 40K campaign, a forum post for Games Workshop's Planetary Empires tiles."
+    topics = help.TOPICS
+    score = "hexes"
+    status = staticmethod(status.lines)
+    roster = staticmethod(roster.card)
+    honours = staticmethod(standings.honours)
+    standings = staticmethod(standings.table)
+    map = staticmethod(map.card)

@@ -1,0 +1,1 @@
+"""A round, from construction to the reckoning."""
