@@ -75,6 +75,12 @@ def first_reached(ctx: Context) -> Moment | None:
     return Moment.model_validate(moments[-1]) if moments and ctx.memory.replaying else None
 
 
+def clock_reached(planet: Planet, before: int, ctx: Context) -> Moment | None:
+    """Remember a round that the clock has begun since round `before`. A replay is given it back."""
+    began = ctx.memory.once("new round", lambda: None if planet.round.number == before else _moment(planet.round))
+    return Moment.model_validate(began) if began and ctx.memory.replaying else None
+
+
 def colour(planet: Planet, seat: str) -> int:
     return BANNERS[planet.armies[seat].banner].colour
 

@@ -175,3 +175,13 @@ async def test_a_slot_that_lapsed_is_never_taken_for_another_armys(four):
     assert "Blue passed" in (await four.skip("1 day")).text
     await four.script(f"as gm\n/undo entry:{attack}\npress Undo it")
     assert (await four.state()).round.to_declare[0] == "Red"
+
+
+async def test_rounds_that_the_clock_ended_outlive_an_undo(four):
+    passed = await did(four, "red", "/army pass")
+    for _ in range(3 + 5):
+        await four.skip("1 day")
+    before = await four.state()
+    await four.script(f"as gm\n/undo entry:{passed}\npress Undo it")
+    planet = await four.state()
+    assert (planet.round.number, planet.armies["Red"].gp.balance) == (3, 10 + 10) and planet.timers == before.timers

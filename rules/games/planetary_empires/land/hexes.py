@@ -22,7 +22,6 @@ def named(column: int, row: int) -> str:
     return f"{ascii_uppercase[column]}{row + 1}"
 
 
-@cache
 def place(name: str) -> tuple[int, int]:
     """The column and the row, from 0."""
     return ascii_uppercase.index(name[0]), int(name[1:]) - 1
@@ -30,6 +29,7 @@ def place(name: str) -> tuple[int, int]:
 
 @cache
 def axial(name: str) -> Axial:
+    """Cached, since spreading the starts over a large board measures a hundred thousand distances."""
     column, row = place(name)
     return column, row - column // 2
 
@@ -44,7 +44,6 @@ def distance(a: str, b: str) -> int:
     return steps(axial(a), axial(b))
 
 
-@cache
 def around(name: str) -> tuple[str, ...]:
     """The names next to this one, whether or not a map has them."""
     q, r = axial(name)

@@ -19,7 +19,7 @@ from rules.core.words.text import command, listing, moment
 from rules.games.planetary_empires.armies import muster
 from rules.games.planetary_empires.battles import fights, loans
 from rules.games.planetary_empires.decisions import paperwork_timer
-from rules.games.planetary_empires.orders import Moment, Order, d6, first_reached
+from rules.games.planetary_empires.orders import Moment, Order, clock_reached, d6, first_reached
 from rules.games.planetary_empires.paperwork import defeats, lapsing
 from rules.games.planetary_empires.reports.map import picture
 from rules.games.planetary_empires.reports.standings import emblem, extent, flag, stage
@@ -124,9 +124,18 @@ def _catch_up(planet: Planet, then: Moment, ctx: Context) -> None:
 
 
 def move_on(planet: Planet, ctx: Context) -> None:
-    """Do everything that needs nobody's answer."""
+    """Do everything that needs nobody's answer. A replay also ends the rounds that had ended by now."""
     if then := first_reached(ctx):
         _catch_up(planet, then, ctx)
+    before = planet.round.number
+    _play_on(planet, ctx)
+    by_clock = clock_reached(planet, before, ctx) if ctx.member is None else None
+    # The clock never calls off a battle, so one that a correction has opened again holds the round up.
+    if by_clock and not planet.fights:
+        _catch_up(planet, by_clock, ctx)
+
+
+def _play_on(planet: Planet, ctx: Context) -> None:
     while planet.phase == "live" and not victory.win_on_share(planet, ctx):
         now = planet.round
         lapsing.close_pointless(planet)
