@@ -32,7 +32,6 @@ async def _redraws(campaigns: Campaigns, campaign: Campaign) -> str:
             break
     ours, plain, size = [], [], 0
     for picture in reversed(maps.values()):
-        pictures._png.cache_clear()
         began = perf_counter()
         size = max(size, len(pictures.draw(picture)))
         ours.append(perf_counter() - began)

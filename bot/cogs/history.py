@@ -10,7 +10,8 @@ from bot.cogs.actions import autocomplete
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.inputs import Typed
 from bot.ui.replies import Interaction, answering
-from rules.campaigns import history, undo_plan
+from rules.campaigns import history
+from rules.campaigns.corrections import targets
 from rules.core.action import seat_names
 from rules.core.words.names import handle, match
 from rules.core.words.text import clean
@@ -57,7 +58,7 @@ class History(commands.Cog):
         if titles:
             entries = ((handle(label), markup.plain(title)) for label, title in titles.items())
             pages[-1].rows.append(
-                [controls.menu("See or undo an entry…", controls.custom_id("entry", campaign.id), entries)]
+                [controls.menu("See or correct an entry…", controls.custom_id("entry", campaign.id), entries)]
             )
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
@@ -66,13 +67,19 @@ class History(commands.Cog):
         await self._whole(interaction, *await entry_at(interaction, id_, int(entry) if entry.isdecimal() else -1))
 
     async def _whole(self, interaction: Interaction, journal: Journal, index: int) -> None:
-        campaign, user = journal.campaign, interaction.user.id
+        campaign = journal.campaign
+        user = interaction.user.id
         pages = messages.of_card(await history.whole(journal, user, index), self.bot.markup(campaign))
+        row = []
+        if campaign.key_of(user) and next(targets.undoable(journal, user, [index]), None) is not None:
+            (entry,) = await journal.entries([index])
+            this = (campaign.id, handle(entry.label))
+            if len(entry.battles) == 1 and entry.battles[0] not in campaign.state.battles:
+                row.append(controls.button("Change the winner", controls.custom_id("winners", *this), "primary"))
+            row.append(controls.button("Undo…", controls.custom_id("preview", *this, "")))
         # An entry's place among those that the member can see gives nothing away; its index would.
-        place, entry = bisect_left(journal.visible(user), index), handle(journal.lines[index].label)
-        row = [controls.button("◀ History", controls.custom_id("history", campaign.id, "", place + 1))]
-        if campaign.key_of(user) and next(undo_plan.undoable(journal, user, [index]), None) is not None:
-            row.append(controls.button("Undo…", controls.custom_id("preview", campaign.id, entry)))
+        place = bisect_left(journal.visible(user), index)
+        row.append(controls.button("◀ History", controls.custom_id("history", campaign.id, "", place + 1)))
         pages[-1].rows = [row]
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 

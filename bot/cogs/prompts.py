@@ -9,7 +9,8 @@ from discord.ext import commands
 from bot.cogs.actions import FOR_HELP, autocomplete, perform
 from bot.ui import controls, forms, inputs, messages, replies
 from bot.ui.replies import Interaction, answering
-from rules.campaigns import buttons, status, undo
+from rules.campaigns import buttons, status
+from rules.campaigns.corrections import undo
 from rules.core.action import seat_names
 from rules.core.battles.fighting import BattleRef, WinnerRef
 from rules.core.battles.results import BATTLE, WINNER, Result

@@ -10,9 +10,10 @@ from bot.cogs.history import entry_at
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.inputs import Suggestions, Typed
 from bot.ui.replies import Interaction, answering
-from rules.campaigns import undo, undo_plan
+from rules.campaigns.corrections import plans, targets, undo
 from rules.campaigns.history import Viewer
-from rules.core.battles.fighting import DRAW
+from rules.core.battles.fighting import DRAW, claim
+from rules.core.notice import Card
 from rules.core.ref import Choice
 from rules.core.words.names import handle
 from rules.core.words.text import clean
@@ -24,15 +25,17 @@ if TYPE_CHECKING:
 class Undo(commands.Cog):
     def __init__(self, bot: "Adjutant") -> None:
         self.bot = bot
-        bot.handlers |= {"preview": self._propose, "undo": self._accept}
+        bot.handlers |= {"winners": self._ask_who_won, "preview": self._propose, "undo": self._accept}
 
     @app_commands.command(description="Take back your last action, or an older entry, after a preview")
     @app_commands.guild_only
-    @app_commands.describe(entry="Its number, from /history", winner="GM only: keep that result, with this winner")
+    @app_commands.describe(
+        entry="Its number, from /history", winner="Keep that battle, with this winner in place of its own"
+    )
     @answering
     async def undo(self, interaction: Interaction, entry: Typed | None = None, winner: Typed | None = None) -> None:
         journal = await self.bot.campaigns.journal(await self.bot.campaign_here(interaction))
-        planning = undo_plan.plan(journal, interaction.user.id, entry and clean(entry), winner and clean(winner))
+        planning = plans.plan(journal, interaction.user.id, entry and clean(entry), winner and clean(winner))
         await self._preview(interaction, await replies.patiently(interaction, planning))
 
     @undo.autocomplete("entry")
@@ -40,41 +43,58 @@ class Undo(commands.Cog):
         if (campaign := await self.bot.campaigns.find(inputs.home_channel(interaction))) is None:
             return []
         journal = await self.bot.campaigns.journal(campaign)
-        user, markup = interaction.user.id, self.bot.markup(campaign)
-        indexes, viewer = undo_plan.undoable(journal, user), Viewer.of(journal, user)
+        markup = self.bot.markup(campaign)
+        viewer = Viewer.of(journal, interaction.user.id)
+        indexes = targets.undoable(journal, interaction.user.id)
         if (digits := typed.removeprefix("#")).isdigit():
             indexes = (index for index in indexes if journal.lines[index].label.startswith(digits))
         entries = await journal.entries(list(islice(indexes, 100 if typed else 30)))
         told = (each for each in entries if any(not notice.reminder for notice in viewer.notices(each)))
-        return inputs.narrow((Choice(e.label, markup.plain(f"#{e.label} {viewer.title(e)}")) for e in told), typed)
+        return inputs.narrow((Choice(each.label, markup.plain(viewer.heading(each))) for each in told), typed)
 
     @undo.autocomplete("winner")
     async def _winners(self, interaction: Interaction, typed: str) -> Suggestions:
         campaign = await self.bot.campaigns.find(inputs.home_channel(interaction))
         return inputs.narrow([*campaign.state.playing, DRAW] if campaign else [], typed)
 
-    async def _propose(self, interaction: Interaction, id_: int, entry: int) -> None:
-        await self._preview(interaction, await self._plan(interaction, id_, entry, None))
-
-    async def _plan(self, interaction: Interaction, id_: int, entry: int, winner: str | None) -> undo_plan.Plan:
+    async def _ask_who_won(self, interaction: Interaction, id_: int, entry: int) -> None:
         journal, index = await entry_at(interaction, id_, entry)
-        planning = undo_plan.plan(journal, interaction.user.id, journal.lines[index].label, winner)
+        (named,) = await journal.entries([index])
+        targets.check_target(journal, interaction.user.id, named)
+        _, result = await targets.result_of(journal, named)
+        card = Card(title=f"Who won {result.title}?", lines=[f"It stands as {claim(result.winner)}."])
+        (message,) = messages.of_card(card, self.bot.markup(journal.campaign))
+        labels = {side: f"{side} won" for side in result.sides} | {DRAW: "Draw"}
+        del labels[result.winner or DRAW]
+        others = [
+            controls.button(label, controls.custom_id("preview", id_, entry, side)) for side, label in labels.items()
+        ]
+        message.rows = controls.in_rows([*others, controls.button("Never mind", "keep")])
+        await replies.send(interaction, [message], private=True, replace=replies.on_private_message(interaction))
+
+    async def _propose(self, interaction: Interaction, id_: int, entry: int, *winner: str) -> None:
+        await self._preview(interaction, await self._plan(interaction, id_, entry, ":".join(winner)))
+
+    async def _plan(self, interaction: Interaction, id_: int, entry: int, winner: str) -> plans.Plan:
+        journal, index = await entry_at(interaction, id_, entry)
+        planning = plans.plan(journal, interaction.user.id, journal.lines[index].label, winner or None)
         return await replies.patiently(interaction, planning)
 
-    async def _preview(self, interaction: Interaction, plan: undo_plan.Plan, *, changed: bool = False) -> None:
-        journal, card = plan.journal, plan.preview.model_copy(deep=True)
+    async def _preview(self, interaction: Interaction, plan: plans.Plan, *, changed: bool = False) -> None:
+        campaign = plan.journal.campaign
+        card = plan.preview.model_copy(deep=True)
         if changed:
             card.lines.insert(0, "Play has moved on, and the outcome is now different. Nothing has been undone.")
-        id_ = controls.custom_id("undo", journal.campaign.id, handle(plan.named), plan.digest, plan.undo.winner or "")
-        pages = messages.of_card(card, self.bot.markup(journal.campaign))
         label = "Undo it" if plan.waiting is None else "Ask to undo it"
+        id_ = controls.custom_id("undo", campaign.id, handle(plan.named), plan.digest, plan.winner or "")
+        pages = messages.of_card(card, self.bot.markup(campaign))
         pages[-1].rows = [[controls.button(label, id_, "danger"), controls.button("Never mind", "keep")]]
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
     async def _accept(self, interaction: Interaction, id_: int, entry: int, digest: str, *winner: str) -> None:
-        plan = await self._plan(interaction, id_, entry, ":".join(winner) or None)
+        plan = await self._plan(interaction, id_, entry, ":".join(winner))
         if plan.digest != digest:
             await self._preview(interaction, plan, changed=True)
-        else:
-            played = await undo.accept(self.bot.campaigns, plan, inputs.caller(interaction).now)
-            await self.bot.delivery.answer(interaction, played)
+            return
+        accepting = undo.accept(self.bot.campaigns, plan, inputs.caller(interaction).now)
+        await self.bot.delivery.answer(interaction, await replies.patiently(interaction, accepting))

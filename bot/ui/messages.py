@@ -13,7 +13,7 @@ import discord
 from bot import pictures
 from bot.ui import cards, controls
 from bot.ui.markup import Markup
-from rules.core.notice import Card, File, Notice, Picture
+from rules.core.notice import Card, File, Notice, Picture, Section
 from rules.core.words.text import shorten
 
 log = logging.getLogger(__name__)
@@ -62,8 +62,11 @@ async def _draw(picture: Picture) -> discord.File | None:
 def of_card(
     card: Card, markup: Markup, next_up: Sequence[str] = (), footer: str = "", most: int = cards.PAGE
 ) -> list[Message]:
+    if card.picture and (key := pictures.key_lines(card.picture)):
+        card = card.model_copy(update={"sections": [*card.sections, Section(title="In the picture", lines=key)]})
     messages = [Message(embed) for embed in cards.embeds(card, markup, next_up, footer, most)]
-    messages[-1].picture, messages[-1].file = card.picture, card.file
+    messages[-1].picture = card.picture
+    messages[-1].file = card.file
     return messages
 
 

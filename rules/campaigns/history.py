@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from rules.core.fact import Change, Fact, changes
+from rules.core.fact import Change, Fact, Weight, changes, worth_telling
 from rules.core.model import Refused
-from rules.core.notice import Card, Notice, Section
+from rules.core.notice import Audience, Card, Notice, Section
+from rules.core.rolls import Roll
 from rules.core.state import State
 from rules.core.undo.adjust import Adjust
 from rules.core.undo.journal import Entry, standing
@@ -17,7 +18,9 @@ from rules.core.words.text import bold, command, member, moment, shorten
 from rules.storage.journal import Journal
 
 PAGE = 10
-_BATCH, _MOST_READ, _MOST_CHANGES = 20, 400, 4
+_BATCH = 20
+_MOST_READ = 400
+_MOST_CHANGES = 4
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,11 @@ class Viewer:
         rival = self.seat is not None and position.rules.keeps_secrets and position.state.phase != "ended"
         return self.seat in seats or (self.sees_all and not (seats and rival))
 
+    def hears(self, audience: Audience) -> bool:
+        return audience.everyone or self.reads(audience.seats)
+
     def notices(self, entry: Entry) -> list[Notice]:
-        return [notice for notice in entry.notices if notice.audience.everyone or self.reads(notice.audience.seats)]
+        return [notice for notice in entry.notices if self.hears(notice.audience)]
 
     def knows_of(self, entry: Entry) -> bool:
         return entry.public or self.reads([entry.seat] if entry.seat else [])
@@ -54,6 +60,10 @@ class Viewer:
         if entry.member is None:
             return "Time passed"
         return f"{entry.seat or 'GM'}: {entry.kind.replace('-', ' ')}"
+
+    def heading(self, entry: Entry) -> str:
+        """The title with its number, unless the number would count someone's secret orders."""
+        return f"#{entry.label} {self.title(entry)}" if self.knows_of(entry) else "a secret move"
 
     def facts(self, state: State) -> list[Fact]:
         rules = self.journal.position.rules
@@ -85,26 +95,33 @@ async def _between(viewer: Viewer, spans: list[tuple[int, int]]) -> list[list[Ch
     """What changed for the viewer, from just after one entry to just after another."""
     journal = viewer.journal
     needed = sorted({each for span in spans for each in span if each >= 0})
-    packed = dict(zip(needed, await journal.snapshots(needed), strict=True))
+    snapshots = dict(zip(needed, await journal.snapshots(needed), strict=True))
 
     def compare() -> list[list[Change]]:
-        # Neighbouring spans share a state, and holding them all would stall the collector.
+        # Neighbouring spans share a state, and a large campaign's facts take a while to list.
         facts = lru_cache(maxsize=2)(lambda snapshot: viewer.facts(journal.state(snapshot)))
-        pairs = {span: (packed.get(span[0]), packed.get(span[1])) for span in sorted(spans)}
-        found = {span: changes(facts(a), facts(b)) for span, (a, b) in pairs.items() if a and b and a != b}
+        found = {}
+        for span in sorted(spans):
+            before, after = map(snapshots.get, span)
+            if before and after and before != after:
+                found[span] = changes(facts(before), facts(after))
         return [found.get(span, []) for span in spans]
 
     return await asyncio.to_thread(compare)
 
 
-async def _with_changes(viewer: Viewer, indexes: Sequence[int]) -> list[tuple[Entry, list[Change]]]:
+async def with_changes(viewer: Viewer, indexes: Sequence[int]) -> list[tuple[Entry, list[Change]]]:
     changed = await _between(viewer, [(index - 1, index) for index in indexes])
     return list(zip(await viewer.journal.entries(indexes), changed, strict=True))
 
 
 async def _meanwhile(viewer: Viewer, spans: list[tuple[int, int]], player: str | None) -> dict[int, str]:
-    """By the entry that it followed: what hidden entries did to the viewer's side. Their numbers would count them."""
-    journal, found = viewer.journal, {}
+    """By the entry that it followed: what hidden entries did to the viewer's side.
+
+    The entries are not listed, as that would show how many secret orders were given.
+    """
+    journal = viewer.journal
+    found = {}
     for (after, last), changed in zip(spans, await _between(viewer, spans), strict=True):
         if changed := _concerning(player, changed):
             adjustments = [i for i in range(after + 1, last + 1) if journal.lines[i].kind == Adjust.kind]
@@ -120,13 +137,16 @@ def _concerning(player: str | None, changed: list[Change]) -> list[Change]:
 
 
 def _some(changed: list[Change]) -> list[str]:
-    """Numbers first, since the ledger must add up even where the list is cut short."""
-    numbers = [each for each in changed if isinstance(each.after, int)]
-    most = max(_MOST_CHANGES, len(numbers)) if len({each.seat for each in changed}) <= 2 else _MOST_CHANGES
-    ordered = numbers + [each for each in changed if not isinstance(each.after, int)]
-    most = min(most, 3 * _MOST_CHANGES)
-    shown = [shorten(str(each), 90) for each in ordered[: most + (len(ordered) == most + 1)]]
-    return shown + [f"and {len(changed) - len(shown)} more"] * (len(changed) > len(shown))
+    ordered = worth_telling(changed)
+    most = _MOST_CHANGES
+    # One battle's or one player's numbers are all shown, so that the ledger adds up.
+    if len({each.seat for each in ordered} - {None}) <= 2:
+        essential = [each for each in ordered if each.weight == Weight.LEADING or isinstance(each.after, int)]
+        most = min(max(most, len(essential)), 3 * _MOST_CHANGES)
+    lines = [shorten(str(each), 90) for each in ordered]
+    if len(lines) <= most + 1:
+        return lines
+    return [*lines[:most], f"and {len(lines) - most} more"]
 
 
 def _maker(viewer: Viewer, entry: Entry) -> str:
@@ -135,50 +155,85 @@ def _maker(viewer: Viewer, entry: Entry) -> str:
     return member(entry.member) + (f" for {entry.seat}" if entry.for_seat else "")
 
 
+def _corrected(viewer: Viewer, entry: Entry) -> bool:
+    """Only what the viewer reads counts, or the mark would tell of a change to someone's secret."""
+    if entry.retold is None:
+        return False
+    as_told = (each for each in entry.notices_as_told if viewer.hears(each.audience) and not each.reminder)
+    before = [(each.card.title, each.card.lines, each.card.sections) for each in as_told]
+    return before != [(each.card.title, each.card.lines, each.card.sections) for each in viewer.notices(entry)]
+
+
+def mark(viewer: Viewer, entry: Entry, struck: Collection[str]) -> str:
+    if entry.label in struck:
+        return " (undone)"
+    return " (corrected)" if _corrected(viewer, entry) else ""
+
+
+def _listed(viewer: Viewer, entry: Entry, changed: list[Change], struck: Collection[str]) -> str:
+    day = entry.at.astimezone(ZoneInfo(viewer.journal.position.state.settings.timezone))
+    byline = " · ".join(filter(None, [f"{day.day} {day:%b}", _maker(viewer, entry)]))
+    head = f"#{entry.label} {bold(shorten(viewer.title(entry), 90))} · {byline}{mark(viewer, entry, struck)}"
+    return "\n↳ ".join([head, *_some(changed)])
+
+
+def _worth_listing(viewer: Viewer, entry: Entry, changed: list[Change], player: str | None) -> bool:
+    if worth_telling(changed):
+        return True
+    theirs = player is None or (entry.seat == player and viewer.knows_maker(entry))
+    return theirs and any(not notice.reminder for notice in viewer.notices(entry))
+
+
 async def page(journal: Journal, user: int, player: str | None, below: int | None) -> Page:
     """The newest entries among the first `below` that the member can see."""
-    viewer, struck = Viewer.of(journal, user), standing(journal.undos).struck
-    every, zone = journal.visible(user), ZoneInfo(journal.position.state.settings.timezone)
+    viewer = Viewer.of(journal, user)
+    struck = standing(journal.undos).struck
     fogged = journal.position.rules.fog_of_war and viewer.seat is not None
+    every = journal.visible(user)
     visible = every[:below]
-    left, lines, titles = len(visible), list[str](), dict[str, str]()
+    left = len(visible)
+    lines: list[str] = []
+    titles: dict[str, str] = {}
     while left and len(lines) < PAGE and len(visible) - left < _MOST_READ:
         first = max(left - (_BATCH if player else PAGE - len(lines)), 0)
-        batch, ends = visible[first:left][::-1], [*every[first + 1 : left + 1], journal.length]
-        hidden = [(a, b - 1) for a, b in zip(visible[first:left], ends, strict=False) if fogged and b - a > 1]
-        gaps = await _meanwhile(viewer, hidden, player) if hidden else {}
-        for entry, changed in await _with_changes(viewer, batch):
+        batch = visible[first:left]
+        following = [*every[first + 1 : left + 1], journal.length]
+        hidden = [(index, next_ - 1) for index, next_ in zip(batch, following, strict=False) if next_ - index > 1]
+        gaps = await _meanwhile(viewer, hidden, player) if fogged and hidden else {}
+        for entry, changed in await with_changes(viewer, batch[::-1]):
             if len(lines) >= PAGE:
                 break
             left -= 1
-            lines += filter(None, [gaps.get(visible[left])])
+            if gap := gaps.get(visible[left]):
+                lines.append(gap)
             changed = _concerning(player, changed)
-            theirs = player is None or (entry.seat == player and viewer.knows_maker(entry))
-            if not changed and not (theirs and any(not notice.reminder for notice in viewer.notices(entry))):
-                continue
-            titles[entry.label] = f"#{entry.label} {viewer.title(entry)}"
-            day = entry.at.astimezone(zone)
-            byline = " · ".join(filter(None, [f"{day.day} {day:%b}", _maker(viewer, entry)]))
-            head = f"#{entry.label} {bold(shorten(viewer.title(entry), 90))} · {byline}"
-            lines.append("\n↳ ".join([head + " (undone)" * (entry.label in struck), *_some(changed)]))
+            if _worth_listing(viewer, entry, changed, player):
+                titles[entry.label] = viewer.heading(entry)
+                lines.append(_listed(viewer, entry, changed, struck))
     title = f"History of {player or journal.position.state.name}"
     return Page(Card(title=title, lines=lines or ["Nothing here."]), left, titles)
+
+
+def _roll(roll: Roll) -> str:
+    line = f"{roll.die} for {roll.purpose}: {' '.join(roll.faces)}"
+    return f"{line} (table dice)" if roll.occurrence is None else line
 
 
 async def whole(journal: Journal, user: int, index: int) -> Card:
     """One entry: what it announced, what it changed, and its dice."""
     viewer = Viewer.of(journal, user)
-    ((entry, changed),) = await _with_changes(viewer, [index])
+    ((entry, changed),) = await with_changes(viewer, [index])
     lines = [" · ".join(filter(None, [moment(entry.at), _maker(viewer, entry)]))]
     if entry.label in standing(journal.undos).struck:
         lines.append("This entry has been undone.")
+    elif _corrected(viewer, entry):
+        lines.append("A correction has changed this entry. It is shown as it now stands.")
     sections = []
     for card in (notice.card for notice in viewer.notices(entry)):
         within = (line for section in card.sections if section.lines for line in (bold(section.title), *section.lines))
         sections.append(Section(title=card.title, lines=[*card.lines, *within] or ["·"]))
-    sections.append(Section(title="What changed", lines=list(map(str, changed))))
+    sections.append(Section(title="What changed", lines=list(map(str, worth_telling(changed)))))
     if viewer.sees_all or not journal.position.rules.keeps_secrets:
-        by_hand = {True: " (table dice)", False: ""}
-        dice = [f"{r.die} for {r.purpose}: {' '.join(r.faces)}{by_hand[r.occurrence is None]}" for r in entry.rolls]
-        sections.append(Section(title="Dice", lines=dice[:40]))
+        rolls = standing(journal.undos).rolls.get(entry.label, entry.rolls)
+        sections.append(Section(title="Dice", lines=[_roll(each) for each in rolls[:40]]))
     return Card(title=f"#{entry.label} {viewer.title(entry)}", lines=lines, sections=sections)

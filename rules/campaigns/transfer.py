@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 
+from rules.campaigns import milestones
 from rules.campaigns.callers import Caller, Played
 from rules.campaigns.service import Campaigns
 from rules.core import engine
@@ -34,6 +35,8 @@ async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tu
         ((earlier,),) = await campaigns.db.rows("SELECT revealed FROM campaigns WHERE id = ?", campaign.id)
     revealed = [*map(bytes.fromhex, earlier.split()), journal.secret]
     entries = await journal.entries(range(journal.length))
+    along = await milestones.along(journal, entries)
+    entries = [entry.model_copy(update={"milestone": along.get(entry.label)}) for entry in entries]
     data = await asyncio.to_thread(archive.write, Archive(journal.position, entries, revealed, len(campaign.members)))
     async with campaigns.db.lock:
         if campaign.secret != journal.secret:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -11,7 +11,7 @@ from rules.core.model import Refused
 from rules.core.notice import Audience, Card, Notice
 from rules.core.ref import Memory
 from rules.core.rolls import Dice
-from rules.core.state import State
+from rules.core.state import Settled, State
 
 if TYPE_CHECKING:
     from rules.core.decision import Decision
@@ -20,11 +20,19 @@ if TYPE_CHECKING:
     from rules.core.ruleset import Ruleset
 
 D = TypeVar("D", bound="Decision[Any]")
+T = TypeVar("T")
+R = TypeVar("R")
+SET_OFF = "set off"  # in a move's memory, a secret order that it brought into the open
 
 
 class Told(NamedTuple):
     notice: Notice
     ask: Sequence[Wanted]
+
+
+class Remark(NamedTuple):
+    audience: Audience
+    text: str
 
 
 @dataclass
@@ -46,6 +54,12 @@ class Context:
     told: list[Told] = field(default_factory=list)
     postings: list[tuple[Purse, Line]] = field(default_factory=list)
     battles: list[str] = field(default_factory=list)  # the ids of those that the move reported or settled
+    results: list[Settled] = field(default_factory=list)
+    # These three are for a replay.
+    set_off: Collection[str] = ()  # the secret orders that real play has brought into the open
+    remarks: list[Remark] = field(default_factory=list)
+    overdrawn: bool = False
+    _unsaid: list[str] = field(default_factory=list)
 
     @property
     def seat(self) -> str:
@@ -57,6 +71,7 @@ class Context:
         """Give notice. It carries the buttons of whatever is in `ask`; other new ones go on the last notice."""
         notice = Notice(audience=audience, card=card)
         self.told.append(Told(notice, ask))
+        self._say_remarks()
         return notice
 
     def add_lines(self, *lines: str) -> None:
@@ -67,6 +82,48 @@ class Context:
         """Have the card that was told last carry these too."""
         notice, asked = self.told[-1]
         self.told[-1] = Told(notice, [*asked, *ask])
+
+    def forbid(self, why: str) -> None:
+        """Refuse a move that the rules do not allow. A replay goes on: what was played stands while it is possible."""
+        if not self.memory.replaying:
+            raise Refused(why)
+
+    def remark(self, text: str) -> None:
+        """In a replay, say how a move that stands differs from how it was played. The preview and history show it."""
+        if self.memory.replaying:
+            self._unsaid.append(text)
+            self._say_remarks()
+
+    def for_each(self, parts: Iterable[T], do: Callable[[T], R]) -> list[R]:
+        """Do each part of a move. A replay leaves out a part that is refused, so `do` must refuse before it acts."""
+        done = []
+        refusals = []
+        for part in parts:
+            try:
+                done.append(do(part))
+            except Refused as refusal:
+                if not self.memory.replaying:
+                    raise
+                refusals.append(refusal)
+        if refusals and not done:
+            raise refusals[0]
+        for each in refusals:
+            self.remark(f"Part of it is left out: {each}")
+        return done
+
+    def sets_off(self, order: str) -> bool:
+        """Ask before acting on a secret order in public. A replay may do so only if real play did."""
+        if self.memory.replaying:
+            return order in self.set_off
+        self.memory.once(SET_OFF, lambda: order)
+        return True
+
+    def _say_remarks(self) -> None:
+        if self.told:
+            notice = self.told[-1].notice
+            notice.card.lines += self._unsaid
+            self.remarks += [Remark(notice.audience, text) for text in self._unsaid]
+            self._unsaid = []
 
     def open(self, decision: D, *seats: str) -> D:
         """Have those seats owe a decision. With none, it is the GM's."""

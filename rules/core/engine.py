@@ -1,6 +1,6 @@
 """Playing one move: who may make it, and the position that it leads to."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -53,6 +53,7 @@ class Move:
     dice: str | None = None
     manages_server: bool = False
     recorded: Sequence[Note] | None = None  # in a replay, what it looked up when it was first played
+    set_off: Collection[str] = ()  # in a replay, the secret orders that real play has brought into the open
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,7 @@ def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callab
         acting=seat,
         is_gm=state.is_gm(move.member),
         manages_server=move.manages_server,
+        set_off=move.set_off,
         in_secret=move.action.secret,
     )
     move.action.apply(state, ctx)
@@ -178,6 +180,7 @@ def _outcome(
         secret=action.secret,
         memory=ctx.memory.notes,
         battles=ctx.battles,
+        results=ctx.results,
         seal=ctx.dice.seal if action.seals else "",
         told=as_told(notices),
     )

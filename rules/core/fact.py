@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from rules.core.context import Context
@@ -10,6 +11,14 @@ from rules.core.model import Refused
 from rules.core.words.names import match
 
 _WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
+
+
+class Weight(IntEnum):
+    """How readily history and a correction's preview tell of a change."""
+
+    LEADING = 0  # what a player asks first: who holds a place, and the score
+    USUAL = 1
+    INTERNAL = 2  # kept for the rules' own use. The GM can adjust it, but it is not listed
 
 
 @dataclass
@@ -23,6 +32,7 @@ class Fact:
     # How it reads before it exists and after it is gone, such as a fighter not yet hired.
     absent: str | int = "none"
     id: str = ""  # unique within its seat; by default, `what`
+    weight: Weight = Weight.USUAL
 
     def __post_init__(self) -> None:
         self.id = self.id or self.what
@@ -30,6 +40,14 @@ class Fact:
     def of(self, subject: str, aspect: str) -> "Fact":
         """The same fact, known by its subject's id. Use it wherever `what` holds a name that can change."""
         self.id = f"{aspect} {subject}"
+        return self
+
+    def leading(self) -> "Fact":
+        self.weight = Weight.LEADING
+        return self
+
+    def internal(self) -> "Fact":
+        self.weight = Weight.INTERNAL
         return self
 
     @property
@@ -46,6 +64,7 @@ class Change(NamedTuple):
     what: str
     before: str | int
     after: str | int
+    weight: Weight = Weight.USUAL
 
     def __str__(self) -> str:
         line = f"{self.what}: {self.before} → {self.after}"
@@ -95,6 +114,12 @@ def changes(before: Iterable[Fact], after: Iterable[Fact]) -> list[Change]:
         was = old.pop((fact.seat, fact.id), None)
         value = was.value if was else fact.absent
         if value != fact.value:
-            found.append(Change(fact.seat, fact.what, value, fact.value))
+            found.append(Change(fact.seat, fact.what, value, fact.value, fact.weight))
     gone = (fact for fact in old.values() if fact.value != fact.absent)
-    return found + [Change(fact.seat, fact.what, fact.value, fact.absent) for fact in gone]
+    return found + [Change(fact.seat, fact.what, fact.value, fact.absent, fact.weight) for fact in gone]
+
+
+def worth_telling(changed: Iterable[Change]) -> list[Change]:
+    """The most important first. Among the rest numbers come first, so that a ledger which is cut short adds up."""
+    listed = (each for each in changed if each.weight != Weight.INTERNAL)
+    return sorted(listed, key=lambda each: (each.weight, each.weight == Weight.USUAL and isinstance(each.after, str)))

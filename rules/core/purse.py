@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from rules.core.context import Context
 from rules.core.fact import Fact, whole
-from rules.core.model import Model, Refused
+from rules.core.model import Model
 from rules.core.state import State
 from rules.core.words.text import bold
 
@@ -21,7 +21,7 @@ class Line(NamedTuple):
 class Page(Model):
     """Older lines. Pages are kept with the campaign's texts, so that its snapshots do not grow with its ledgers."""
 
-    lines: list[Line]
+    lines: list[tuple[str, int, str]]
     earlier: str
 
 
@@ -36,7 +36,7 @@ class Purse(Model):
     most: ClassVar[int] = 1_000_000  # that the GM may set
 
     balance: int = 0
-    lines: list[Line] = []  # the newest
+    lines: list[tuple[str, int, str]] = []  # the newest. Plain tuples, since every move parses every purse
     earlier: str = ""  # the digest of the page before them
 
     def add(self, amount: int, text: str, ctx: Context) -> Line:
@@ -51,9 +51,13 @@ class Purse(Model):
         return line
 
     def pay(self, price: int, text: str, ctx: Context, refusal: str = "") -> Line:
-        """Spend, unless that would overdraw it. `refusal` is for a game that has better words for that."""
+        """Spend, unless that would overdraw it. What a correction makes unaffordable stands, as a debt."""
         if price > 0 and price > self.balance:
-            raise Refused(refusal or f"That costs {price} {self.unit}, and you have {self.balance}.")
+            ctx.forbid(refusal or f"That costs {price} {self.unit}, and you have {self.balance}.")
+            ctx.overdrawn = True
+            ctx.remark(
+                f"Paying {price} {self.unit} leaves a debt of {price - self.balance}, which stops more spending."
+            )
         return self.add(-price, text, ctx)
 
     def moved(self, ctx: Context) -> list[Line]:
@@ -79,7 +83,7 @@ class Purse(Model):
         pages = [Page(lines=self.lines, earlier=self.earlier)]
         while pages[-1].earlier:
             pages.append(Page.model_validate_json(state.texts[pages[-1].earlier]))
-        return [line for page in reversed(pages) for line in page.lines]
+        return [Line(*line) for page in reversed(pages) for line in page.lines]
 
     def fact(self, seat: str | None, what: str) -> Fact:
         return _Balance(seat, what, self.balance, absent=0, purse=self)
@@ -94,5 +98,8 @@ class _Balance(Fact):
         return True
 
     def adjust(self, typed: str, reason: str, ctx: Context) -> None:
-        change = whole(typed, self.what, self.purse.balance, 0, self.purse.most) - self.purse.balance
+        change = (
+            whole(typed, self.what, self.purse.balance, min(self.purse.balance, 0), self.purse.most)
+            - self.purse.balance
+        )
         self.purse.add(change, f"Adjusted by the GM. Reason: {reason}", ctx)

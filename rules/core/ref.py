@@ -99,7 +99,7 @@ class Ref(str, Generic[S, T]):
         names = [each.name for each in self.among(state, ctx.acting, filled)]
         parts = ctx.memory.once(f"each {self.noun}: {self}", lambda: self.split_among(names))
         refs: list[Ref[S, T]] = [type(self)(part) for part in parts]
-        return [each.resolve(state, ctx, **filled) for each in refs]
+        return ctx.for_each(refs, lambda each: each.resolve(state, ctx, **filled))
 
     def split_among(self, names: Sequence[str]) -> list[str]:
         if find(self, names):
@@ -115,7 +115,7 @@ class Ref(str, Generic[S, T]):
     @classmethod
     def gone(cls, id_: str) -> str:
         """Why a replay, or an old button, finds nothing."""
-        return f"That was meant for another {cls.noun}."
+        return f"The {cls.noun} that it was meant for is not there."
 
     @classmethod
     def _with_id(cls, id_: str, known: Iterable[Named[T]]) -> T:

@@ -68,6 +68,32 @@ def derive(secret: bytes, purpose: str, subject: str, occurrence: int, die: Die,
     return [die.face(keyed(secret, purpose, subject, occurrence, index, len(die))) for index in range(number)]
 
 
+class Secret:
+    """Where new dice come from."""
+
+    def __init__(self, key: bytes) -> None:
+        self.key = key
+
+    def faces(self, purpose: str, subject: str, occurrence: int, die: Die, number: int) -> list[str]:
+        return derive(self.key, purpose, subject, occurrence, die, number)
+
+
+class Loaded(Secret):
+    """Stands in for the secret in a preview: each new roll is all lowest faces, or all highest."""
+
+    def __init__(self, *, highest: bool) -> None:
+        super().__init__(bytes([highest]))
+        self._highest = highest
+        self._rolled: set[tuple[str, str]] = set()
+
+    def faces(self, purpose: str, subject: str, occurrence: int, die: Die, number: int) -> list[str]:
+        # A rule that rolls until it gets another result must be able to finish.
+        if (purpose, subject) in self._rolled:
+            return super().faces(purpose, subject, occurrence, die, number)
+        self._rolled.add((purpose, subject))
+        return [die.face(len(die) - 1 if self._highest else 0)] * number
+
+
 def _claim(rolls: list[Roll], purpose: str, subject: str) -> Roll | None:
     """Take the first such roll out of the list."""
     for index, roll in enumerate(rolls):
@@ -85,7 +111,7 @@ class Dice:
 
     def __init__(
         self,
-        secret: bytes,
+        secret: bytes | Secret,
         rolled: dict[str, int],
         table: str | None = None,
         *,
@@ -93,17 +119,18 @@ class Dice:
         recorded: Sequence[Roll] = (),
     ) -> None:
         """`freed` has the rolls of undone actions, to be dealt again first. A replay has `recorded` rolls."""
-        self._secret = secret
+        self._secret = secret if isinstance(secret, Secret) else Secret(secret)
         self._rolled = rolled
         self._freed = [] if freed is None else freed
         self._recorded = list(recorded)
         self._table = re.findall(r"[^\s,;]+", table.lower()) if table else None
         self._wanted: list[str] = []
         self.rolls: list[Roll] = []
+        self.fresh: list[Roll] = []  # those of them that had never been rolled before
 
     @property
     def seal(self) -> str:
-        return seal(self._secret)
+        return seal(self._secret.key)
 
     def faces(self, purpose: str, subject: str, die: Die, number: int = 1) -> list[str]:
         """Roll for a `purpose` that reads well after "for", such as "the injury"."""
@@ -142,10 +169,11 @@ class Dice:
             if earlier is None or (occurrence := earlier.occurrence) is None:
                 occurrence = self._rolled.get(key, 0)
                 self._rolled[key] = occurrence + 1
-            faces = derive(self._secret, purpose, subject, occurrence, die, number)
+            faces = self._secret.faces(purpose, subject, occurrence, die, number)
             roll = Roll(
                 purpose=purpose, subject=subject, occurrence=occurrence, die=die.name, faces=faces, seal=self.seal[:8]
             )
+            self.fresh.append(roll)
         self.rolls.append(roll)
         return list(roll.faces)
 

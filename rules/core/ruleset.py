@@ -1,9 +1,10 @@
 """The contract between the core and a game. Every hook has a default that works."""
 
+import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import resources
+from importlib import import_module, resources
 from typing import Any, Generic
 
 from rules.core import decision
@@ -144,12 +145,19 @@ class Ruleset(Generic[S]):
     @cached_property
     def decisions(self) -> list[type[Decision[Any]]]:
         """The core's, and those that are defined in the game's package."""
-        return [*decisions_in("rules.core"), *decisions_in(self.package)]
+        return [*decisions_in("rules.core"), *self._own_decisions]
+
+    @cached_property
+    def _own_decisions(self) -> list[type[Decision[Any]]]:
+        # A decision registers itself when its module is imported, and nothing else need import an implied one.
+        for module in pkgutil.walk_packages(getattr(import_module(self.package), "__path__", []), f"{self.package}."):
+            import_module(module.name)
+        return decisions_in(self.package)
 
     @cached_property
     def all_actions(self) -> list[type[Action[Any]]]:
         """Its own actions, and the answers to its decisions."""
-        return [*self.actions, *(each for kind in decisions_in(self.package) for each in answers_of(kind))]
+        return [*self.actions, *(each for kind in self._own_decisions for each in answers_of(kind))]
 
     @cached_property
     def command_groups(self) -> dict[str, str]:

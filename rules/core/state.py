@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
@@ -105,6 +105,18 @@ class Battle(Model):
     @property
     def seats(self) -> tuple[str, ...]:
         return tuple(seat for seat in self.sides.values() if seat is not None)
+
+
+class Settled(Model):
+    """A battle's result."""
+
+    battle: str
+    title: str
+    sides: dict[str, str | None]
+    winner: str | None  # None is a draw
+
+    def among(self, results: Iterable["Settled"]) -> bool:
+        return any((each.battle, each.winner) == (self.battle, self.winner) for each in results)
 
 
 class Timer(Model):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from rules.core.lifecycle import Recover
 from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry
 from rules.core.words.names import handle
@@ -26,7 +27,7 @@ class Line(NamedTuple):
 
 @dataclass
 class Contents:
-    """Entries never change, so this only grows."""
+    """Headings never change, so this only grows."""
 
     lines: list[Line] = field(default_factory=list)
     index: dict[str, int] = field(default_factory=dict)  # by label
@@ -34,12 +35,25 @@ class Contents:
     undos: list[tuple[str, Undo]] = field(default_factory=list)
     public: list[int] = field(default_factory=list)
     secret: dict[str | None, list[int]] = field(default_factory=dict)  # by the seat that acted
-    read: dict[int, Entry] = field(default_factory=dict)  # the newest entries, as far as they have been asked for
 
     def add(self, line: Line) -> None:
-        self.index[line.label] = self.handles[handle(line.label)] = len(self.lines)
-        (self.public if line.label.isdigit() else self.secret.setdefault(line.seat, [])).append(len(self.lines))
+        index = len(self.lines)
         self.lines.append(line)
+        self.index[line.label] = index
+        self.handles[handle(line.label)] = index
+        if line.label.isdigit():
+            self.public.append(index)
+        else:
+            self.secret.setdefault(line.seat, []).append(index)
+
+    def add_undo(self, entry: Entry) -> None:
+        if entry.kind == Undo.kind:
+            self.undos.append((entry.label, Undo.model_validate(entry.action)))
+            return
+        # Going back after damage strikes out the moves that were lost.
+        between = self.lines[self.index[entry.action["entry"]] + 1 : self.index[entry.label]]
+        if lost := [line.label for line in between if line.kind != Undo.kind]:
+            self.undos.append((entry.label, Undo(target=lost[0], start=lost[0], dropped=lost[1:])))
 
 
 @lru_cache(maxsize=32)
@@ -56,9 +70,12 @@ async def up_to_date(db: Database, campaign: Campaign) -> Contents:
         since = (campaign.id, contents.lines[-1].id if contents.lines else 0)
         heading = "id, entry, member, seat, kind, format, state IS NOT NULL"
         rows = await db.rows(f"SELECT {heading} {newer} ORDER BY id", *since)
-        undos = await db.rows(f"SELECT {store.ENTRY} {newer} AND kind = ? ORDER BY id", *since, Undo.kind)
+        undos = await db.rows(
+            f"SELECT {store.ENTRY} {newer} AND kind IN (?, ?) ORDER BY id", *since, Undo.kind, Recover.kind
+        )
         entries = [store.read_entry(campaign.rules, *row) for row in undos]
-        contents.undos += [(entry.label, Undo.model_validate(entry.action)) for entry in entries]
         for row in rows:
             contents.add(Line._make(row))
+        for entry in entries:
+            contents.add_undo(entry)
     return contents

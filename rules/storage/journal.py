@@ -16,7 +16,6 @@ from rules.storage.contents import Contents, up_to_date
 from rules.storage.database import Database
 
 _BATCH = 100
-_KEPT = 200
 
 
 class Snapshot(NamedTuple):
@@ -27,14 +26,19 @@ class Snapshot(NamedTuple):
 
 
 class Journal:
-    """The entries that a campaign had at one moment. They never change, so this can be read outside the lock."""
+    """The entries that a campaign had at one moment. None is ever taken out, so it can be read outside the lock."""
 
     def __init__(self, db: Database, campaign: Campaign, contents: Contents) -> None:
-        self._db, self._contents, self.campaign = db, contents, campaign
-        self.position, self.secret = campaign.position, campaign.secret
+        self._db = db
+        self._contents = contents
+        self.campaign = campaign
+        self.position = campaign.position
+        self.secret = campaign.secret
         # The lines are shared, as a copy would cost more with each entry. Those past `length` came later.
-        self.lines, self.length = contents.lines, len(contents.lines)
-        self.undos, self.index = contents.undos[:], contents.index
+        self.lines = contents.lines
+        self.length = len(contents.lines)
+        self.index = contents.index
+        self.undos = list(contents.undos)
 
     @classmethod
     async def open(cls, db: Database, campaign: Campaign) -> "Journal":
@@ -44,8 +48,10 @@ class Journal:
 
     def visible(self, user: int) -> Sequence[int]:
         """The indexes of the entries that a member may know of."""
-        seat, everything = self.campaign.seat_of(user), self.sees_all(user)
-        found, secret = self._contents.public, self._contents.secret
+        seat = self.campaign.seat_of(user)
+        everything = self.sees_all(user)
+        found = self._contents.public
+        secret = self._contents.secret
         if not secret or (everything and (seat is None or self.position.state.phase == "ended")):
             return range(self.length)
         if seat is not None:
@@ -64,19 +70,11 @@ class Journal:
         return self.campaign.is_gm(user) or self.position.state.phase == "ended"
 
     async def entries(self, indexes: Sequence[int]) -> list[Entry]:
-        kept = self._contents.read
-        found = {index: kept[index] for index in indexes if index in kept}
-        missing = [index for index in indexes if index not in found]
-        for start in range(0, len(missing), _BATCH):
-            batch = missing[start : start + _BATCH]
-            rows = await self._select(store.ENTRY, batch)
-            found |= {
-                index: store.read_entry(self.position.rules, *row) for index, row in zip(batch, rows, strict=True)
-            }
-        if missing:
-            newest = self.length - _KEPT
-            self._contents.read = {index: entry for index, entry in (kept | found).items() if index >= newest}
-        return [found[index] for index in indexes]
+        found = []
+        for start in range(0, len(indexes), _BATCH):
+            rows = await self._select(store.ENTRY, indexes[start : start + _BATCH])
+            found += [store.read_entry(self.position.rules, *row) for row in rows]
+        return found
 
     async def snapshots(self, indexes: Sequence[int]) -> list[Snapshot | None]:
         """Play from before an import has none, and a damaged one counts as none."""

@@ -186,9 +186,13 @@ def members(id_: int, changed: Mapping[int, Member]) -> list[Statement]:
     return [(sql, (id_, key, *astuple(member))) for key, member in changed.items()]
 
 
+def move_column(entry: Entry) -> str:
+    return entry.model_dump_json(exclude=_COLUMNS, exclude_defaults=True)
+
+
 def journal_values(entry: Entry) -> tuple[object, ...]:
     """An entry's columns, between its campaign and its state."""
-    move = entry.model_dump_json(exclude=_COLUMNS, exclude_defaults=True)
+    move = move_column(entry)
     heading = (entry.label, entry.at.timestamp(), entry.member, entry.seat, entry.kind)
     return *heading, to_json(entry.action).decode(), to_json(entry.rolls).decode(), move, FORMAT, _pack(entry.told)
 

@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
-from rules.campaigns import privacy, undo, undo_plan
+from rules.campaigns import privacy
 from rules.campaigns.callers import Person
+from rules.campaigns.corrections import plans, targets, undo
 from rules.core.model import Refused
 from rules.core.seats.gms import TakeOver
 from rules.core.seats.seating import Join
@@ -43,14 +44,14 @@ async def _play(kept: Kept, moves: int) -> None:
     kept.now, _ = await play_on(kept.played, kept.rng, kept.now, moves)
 
 
-async def _plans(kept: Kept, user: int, winner: str | None = None, skip: int = 0) -> AsyncIterator[undo_plan.Plan]:
+async def _plans(kept: Kept, user: int, winner: str | None = None, skip: int = 0) -> AsyncIterator[plans.Plan]:
     journal = await kept.played.service.journal(kept.played.campaign)
-    for index in list(undo_plan.undoable(journal, user))[skip : skip + 40]:
+    for index in list(targets.undoable(journal, user))[skip : skip + 40]:
         with suppress(Refused):
-            yield await undo_plan.plan(journal, user, journal.lines[index].label, winner)
+            yield await plans.plan(journal, user, journal.lines[index].label, winner)
 
 
-async def _accept(kept: Kept, plan: undo_plan.Plan) -> None:
+async def _accept(kept: Kept, plan: plans.Plan) -> None:
     await kept.do(undo.accept(kept.played.service, plan, kept.now))
 
 

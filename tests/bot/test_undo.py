@@ -74,7 +74,7 @@ async def test_the_gm_replaces_a_wrong_winner_and_later_play_stands(war):
     wrong = await turn(war, "Hoth", "Rebels")
     await turn(war, "Endor", "Rebels")
     await turn(war, "Ilum", "Empire")
-    assert "Only the GM" in await war.refused("rebel", f"/undo entry:{wrong} winner:Empire")
+    assert "already stands as a win for Rebels" in await war.refused("gm", f"/undo entry:{wrong} winner:Rebels")
     preview = await war.refused("gm", f"/undo entry:{int(wrong) - 1} winner:empire")
     assert "Hoth: Rebels → Empire" in preview and "no longer stand" not in preview
     await war.do("gm", "press Undo it")

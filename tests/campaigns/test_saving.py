@@ -10,8 +10,9 @@ from typing import Annotated
 
 import pytest
 
-from rules.campaigns import privacy, transfer, undo, undo_plan
+from rules.campaigns import privacy, transfer
 from rules.campaigns.callers import Caller, Played
+from rules.campaigns.corrections import plans, undo
 from rules.campaigns.service import Campaigns
 from rules.core import engine
 from rules.core.action import Action, Option
@@ -101,7 +102,7 @@ async def test_work_on_a_campaign_that_has_just_been_deleted_is_refused(campaign
     gm = GMS[2]
     campaign = (await lose(campaigns, gm, "Porkins")).campaign
     journal = await campaigns.journal(campaign)
-    plan = await undo_plan.plan(journal, gm.user, None, None)
+    plan = await plans.plan(journal, gm.user, None, None)
     await campaigns.delete(gm, campaign.id)
     # These take the row ids that the deleted campaign had.
     for name in ("Biggs", "Dak"):

@@ -9,8 +9,9 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import Literal, get_args, get_origin
 
-from rules.campaigns import buttons, chronicle, history, status, transfer, undo
+from rules.campaigns import buttons, chronicle, history, status, transfer
 from rules.campaigns.callers import Caller
+from rules.campaigns.corrections import undo
 from rules.campaigns.service import Campaigns
 from rules.core.action import Query, field_type, options
 from rules.core.engine import CORE_ACTIONS
@@ -56,6 +57,11 @@ def verified(data):
     verdict = verify(archive.read(data))
     seals = [[entry.label, f"{entry.at:%Y-%m-%d}", seal] for entry, seal in verdict.seals]
     return {"seals": seals, "checked": verdict.checked, "table": verdict.table, "faults": verdict.faults}
+
+
+def headings(page):
+    """A page of history without the few changes that it picks out under each entry."""
+    return [line for line in page if not line.startswith("↳")]
 
 
 class Played:
@@ -198,7 +204,12 @@ class Played:
         journal = await self.service.journal(self.campaign)
         found = {}
         for label in labels:
-            found[label] = self.words(await history.whole(journal, user, history.find(journal, user, label)))
+            index = history.find(journal, user, label)
+            card = await history.whole(journal, user, index)
+            # Format 1 listed every change in its game's order, where the card now picks the important ones.
+            ((_, changed),) = await history.with_changes(history.Viewer.of(journal, user), [index])
+            next(each for each in card.sections if each.title == "What changed").lines = list(map(str, changed))
+            found[label] = self.words(card)
         return found
 
     async def history(self, user, most=None):
@@ -208,7 +219,7 @@ class Played:
         below = None
         while below != 0 and len(pages) != most:
             page = await history.page(journal, user, None, below)
-            pages.append(self.words(page.card))
+            pages.append(headings(self.words(page.card)))
             below = page.older
         return pages
 

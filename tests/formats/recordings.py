@@ -10,6 +10,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
+from tests.formats.product import headings
+
 FOLDER = Path(__file__).parent
 
 
@@ -31,6 +33,8 @@ def recorded(version, game):
         for campaign in campaigns:
             # After an upgrade every old button shows what is owed now, so it no longer matters which of them worked.
             campaign["posts"]["sent"] = [message for message, _ in campaign["posts"]["sent"]]
+            for read in (campaign["export"], *campaign["history"].values()):
+                read["pages"] = [headings(page) for page in read["pages"]]
     changes = f"tests.games.{game.replace('-', '_')}.since_format_{version}"
     if find_spec(changes):
         import_module(changes).translate(campaigns)

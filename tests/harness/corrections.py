@@ -4,8 +4,9 @@ import json
 from dataclasses import replace
 from datetime import timedelta
 
-from rules.campaigns import transfer, undo, undo_plan
+from rules.campaigns import transfer
 from rules.campaigns.callers import Caller
+from rules.campaigns.corrections import plans, undo
 from rules.campaigns.service import Campaigns
 from rules.core import engine
 from rules.core.model import Refused
@@ -55,8 +56,12 @@ async def stored(campaigns, table, moves, channel):
     return campaign, caller
 
 
+def deed(entry):
+    return entry.model_dump(exclude={"milestone"}), entry.told
+
+
 async def take_back(campaigns, campaign, caller, label):
-    plan = await undo_plan.plan(await Journal.open(campaigns.db, campaign), caller.user, label, None)
+    plan = await plans.plan(await Journal.open(campaigns.db, campaign), caller.user, label, None)
     await undo.accept(campaigns, plan, caller.now)
     return (await Journal.open(campaigns.db, campaign)).lines[-1].label
 
@@ -93,7 +98,7 @@ async def check_corrections(table, folder, rng, undos=6, reach=60, moves=200):
         assert copy.state.playing == campaign.state.playing and copy.secret != campaign.secret
         here, there = await Journal.open(campaigns.db, campaign), await Journal.open(campaigns.db, copy)
         span = range(len(here.lines) - 1)
-        assert await there.entries(span) == await here.entries(span)
+        assert [deed(each) for each in await there.entries(span)] == [deed(each) for each in await here.entries(span)]
         return compared
     finally:
         await campaigns.db.close()

@@ -46,7 +46,7 @@ async def test_the_gm_goes_back_from_a_damaged_newest_snapshot(war, shell, harm)
     await war.server.restart()
     await war.do("rebel", "/war casualty name:Dak")
     assert (await war.state()).sides["Rebels"].fallen == ["Porkins", "Dak"]
-    assert "damaged" in await war.refused("gm", "/undo entry:5")
+    assert "damaged" in await war.refused("gm", "/undo entry:4")
     await war.script("as rebel\n/undo\npress Undo it")
     assert (await war.state()).sides["Rebels"].fallen == ["Porkins"]
     if harm == "state = x'00'":

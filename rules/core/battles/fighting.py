@@ -9,7 +9,7 @@ from rules.core.decision import stored
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.ref import Filled, Named, Ref
-from rules.core.state import Battle, Owed, State
+from rules.core.state import Battle, Owed, Settled, State
 from rules.core.words.names import find, match
 from rules.core.words.text import bold, command, listing
 
@@ -21,12 +21,20 @@ class Unsettled(Owed):
 
 
 def open_battle(
-    state: State, title: str, sides: Mapping[str, str | None], ctx: Context, withdrawable_by: str | None = None
+    state: State,
+    title: str,
+    sides: Mapping[str, str | None],
+    ctx: Context,
+    withdrawable_by: str | None = None,
+    id_: str = "",
 ) -> Battle:
-    """Open a battle, for the game to announce. `PlayBattle` has its buttons."""
-    id_ = ctx.entry
+    """Open a battle, for the game to announce. `PlayBattle` has its buttons.
+
+    It is numbered by its entry. One that opens by itself needs an `id_`, as a correction may open it from another.
+    """
+    id_ = id_ or ctx.entry
     if id_ in state.battles:
-        id_ = next(each for number in count(2) if (each := f"{ctx.entry}.{number}") not in state.battles)
+        id_ = next(each for number in count(2) if (each := f"{id_}.{number}") not in state.battles)
     state.battles[id_] = Battle(id=id_, title=title, sides=dict(sides), withdrawable_by=withdrawable_by)
     return state.battles[id_]
 
@@ -58,6 +66,7 @@ def withdraw(state: State, battle: Battle, ctx: Context) -> None:
 def decide(state: State, battle: Battle, winner: str | None, ctx: Context, note: str = "") -> None:
     close_battle(state, battle)
     ctx.battles.append(battle.id)
+    ctx.results.append(Settled(battle=battle.id, title=battle.title, sides=battle.sides, winner=winner))
     first = len(ctx.told)
     ctx.rules.battle_decided(state, battle, winner, ctx)
     if len(ctx.told) == first:

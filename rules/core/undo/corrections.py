@@ -2,7 +2,7 @@
 
 from rules.core.action import Action
 from rules.core.context import Context
-from rules.core.notice import Audience, Card
+from rules.core.notice import GM, Audience, Card
 from rules.core.rolls import Roll
 from rules.core.state import ANY_PHASE, S, State
 from rules.core.time.timers import give_grace
@@ -35,8 +35,8 @@ class Undo(Action[State]):
     start: str  # the first entry that was replayed
     dropped: list[str] = []
     thrown: dict[str, list[Roll]] = {}  # the dice of replayed entries, where they are not what they were
-    audience: Audience
-    card: Card
+    audience: Audience = GM
+    card: Card = Card(title="")
 
     def apply(self, state: State, ctx: Context) -> None:
         give_grace(state, ctx)

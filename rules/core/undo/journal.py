@@ -9,12 +9,27 @@ from typing import Any
 from pydantic import Field, TypeAdapter
 
 from rules.core.model import Model
-from rules.core.notice import Notice
+from rules.core.notice import Notice, Picture
 from rules.core.ref import Note
 from rules.core.rolls import Roll
+from rules.core.state import Settled
 from rules.core.undo.corrections import Undo
 
 _NOTICES = TypeAdapter(list[Notice])
+
+
+class Retelling(Model):
+    """What an entry announces and settles when it is replayed after a correction."""
+
+    notices: list[Notice]
+    results: list[Settled]
+
+
+class Milestone(Model):
+    """How things stood after an entry. An export keeps some, as it keeps no states but the last."""
+
+    scores: dict[str, int]
+    map: Picture | None = None
 
 
 class Deed(Model):
@@ -35,14 +50,38 @@ class Deed(Model):
     memory: list[Note] = []
     battles: list[str] = []  # those that it reported or settled
     seal: str = ""  # of the dice secret that it brought into use
+    results: list[Settled] = []
+    retold: Retelling | None = None  # where a correction has made it read differently
+    milestone: Milestone | None = None
 
 
 class Entry(Deed):
     told: bytes = Field(exclude=True)  # its notices as JSON, since most readers of a long history need few of them
 
-    @cached_property
+    @property
     def notices(self) -> Sequence[Notice]:
+        """As they now stand."""
+        return self.retold.notices if self.retold else self.notices_as_told
+
+    @property
+    def settled(self) -> Sequence[Settled]:
+        return self.retold.results if self.retold else self.results
+
+    @cached_property
+    def notices_as_told(self) -> Sequence[Notice]:
         return _NOTICES.validate_json(self.told)
+
+    def told_as(self, retelling: Retelling) -> bool:
+        """Whether that is what it said at the time."""
+
+        def words(notices: Sequence[Notice]) -> list[object]:
+            cards = ((each.audience, each.card) for each in notices if not each.reminder)
+            return [(audience, card.title, card.lines, card.sections) for audience, card in cards]
+
+        return words(self.notices_as_told) == words(retelling.notices) and self.results == retelling.results
+
+    def retelling(self, retold: Retelling | None) -> "Entry":
+        return self.model_copy(update={"retold": retold})
 
     @property
     def public(self) -> bool:
@@ -62,7 +101,7 @@ class Standing:
     """What the undos that themselves stand have done to earlier entries, by label."""
 
     struck: set[str] = field(default_factory=set)
-    winners: dict[str, dict[str | None, str]] = field(default_factory=dict)  # and then by battle
+    winners: dict[str, dict[str, str]] = field(default_factory=dict)  # and then by battle
     rolls: dict[str, list[Roll]] = field(default_factory=dict)
 
 
@@ -74,7 +113,7 @@ def standing(undos: Sequence[tuple[str, Undo]]) -> Standing:
             continue
         found.rolls = undo.thrown | found.rolls
         found.struck.update(undo.dropped)
-        if undo.winner is None:
+        if undo.winner is None or undo.battle is None:
             found.struck.add(undo.target)
         else:
             found.winners.setdefault(undo.target, {}).setdefault(undo.battle, undo.winner)

@@ -1,7 +1,11 @@
-"""Working out an undo: start from the state before it, and apply the later entries with their own times and dice."""
+"""Working out a correction: from the state before it, apply the later entries with their own times and dice.
 
+A replay does again only what real play did. Whatever has newly become due happens afterwards, in the undo's own entry.
+"""
+
+import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -9,16 +13,18 @@ from pydantic_core import to_json
 
 from rules.core import engine
 from rules.core.action import Action
-from rules.core.battles.fighting import BattleRef, WinnerRef
-from rules.core.battles.results import Rule
+from rules.core.battles.fighting import BattleRef, WinnerRef, decide
+from rules.core.context import SET_OFF, Context, Remark
 from rules.core.engine import Move, Position
 from rules.core.lifecycle import Export, Restore
 from rules.core.model import Refused
-from rules.core.rolls import Dice, Roll
+from rules.core.notice import Notice
+from rules.core.rolls import Dice, Roll, Secret
 from rules.core.ruleset import Ruleset
 from rules.core.state import State, Texts
 from rules.core.time.clock import Tick
-from rules.core.undo.journal import Entry, Standing
+from rules.core.undo.corrections import Undo
+from rules.core.undo.journal import Entry, Retelling, Standing
 from rules.core.undo.requests import AskUndo, UndoRequest
 
 # Entries about the journal, and not about the game.
@@ -27,9 +33,34 @@ ASIDES = (AskUndo.kind, UndoRequest.respond.kind, Export.kind, Restore.kind)
 
 @dataclass
 class Rewound:
+    """What a replay gave. All but the state is by the entry's label."""
+
     state: State
-    dropped: list[tuple[Entry, str]] = field(default_factory=list)  # with the reason that each no longer stands
+    snapshots: dict[str, bytes] = field(default_factory=dict)  # compressed, as there may be thousands
+    dropped: dict[str, str] = field(default_factory=dict)  # with the reason that each no longer stands
+    retold: dict[str, Retelling] = field(default_factory=dict)  # for each entry that stands
     rolls: dict[str, list[Roll]] = field(default_factory=dict)
+    unrolled: dict[str, list[Roll]] = field(default_factory=dict)  # those that real play never made
+    remarks: dict[str, list[Remark]] = field(default_factory=dict)
+    overdrawn: set[str] = field(default_factory=set)
+
+    def with_dice_known(self) -> "Rewound":
+        return replace(self, unrolled={})
+
+
+class _Correct(Action[State]):
+    """Takes the place of whatever settled the battle. It is never journalled: the undo that names it is."""
+
+    kind = "correct"
+    by = "gm"
+
+    battle: BattleRef
+    winner: WinnerRef
+
+    def apply(self, state: State, ctx: Context) -> None:
+        battle = self.battle.resolve(state, ctx)
+        winner = self.winner.resolve(state, ctx, battle=battle.id)
+        decide(state, battle, winner, ctx, "The result was corrected later.")
 
 
 @cache
@@ -38,11 +69,12 @@ def actions_of(rules: Ruleset[Any]) -> Mapping[str, type[Action[Any]]]:
 
 
 def rewind(
-    now: Position, base: bytes, entries: Sequence[Entry], was: Standing, will: Standing, secret: bytes
+    now: Position, base: State, entries: Sequence[Entry], was: Standing, will: Standing, secret: Secret
 ) -> Rewound:
-    """Replay `entries` on `base` as they `will` stand. An entry that the rules now refuse is dropped."""
+    """Replay `entries` on `base` as they `will` stand. An entry that is no longer possible is dropped."""
     rules = now.rules
     texts = Texts(now.state.texts.shared)
+    set_off = frozenset(str(order) for entry in entries for key, order in entry.memory if key == SET_OFF)
 
     def thrown(entry: Entry) -> list[Roll]:
         return will.rolls.get(entry.label, entry.rolls)
@@ -52,9 +84,11 @@ def rewind(
     held = [roll for each in entries if each.label not in was.struck for roll in was.rolls.get(each.label, each.rolls)]
     reserved = [roll for entry in entries if entry.label not in will.struck for roll in thrown(entry)]
     freed = _free(now.state.freed, held, reserved)
-    snapshot = base
+    snapshot = base.model_dump_json().encode()
+    packed = zlib.compress(snapshot, 1)
     result = Rewound(now.state)
     for entry in entries:
+        result.snapshots[entry.label] = packed
         if entry.label in will.struck or entry.kind in ASIDES:
             continue
         # As in play, each move gets a fresh state, which is thrown away if the move is refused.
@@ -63,21 +97,44 @@ def rewind(
         tally = dict(rolled)
         dice = Dice(secret, tally, freed=spare, recorded=thrown(entry))
         try:
-            _again(rules, state, entry, will.winners.get(entry.label, {}), dice)
+            contexts = _again(rules, state, entry, will.winners.get(entry.label, {}), dice, set_off)
         except Refused as refusal:
-            result.dropped.append((entry, str(refusal)))
-            freed = _free(freed, thrown(entry), [])
+            # What an undo struck stays struck, even where its own entry has no place any more.
+            if entry.kind != Undo.kind:
+                result.dropped[entry.label] = str(refusal)
+                freed = _free(freed, thrown(entry), [])
             continue
         rolled = tally
         freed = _free(spare, thrown(entry), dice.rolls)
-        if dice.rolls != thrown(entry):
-            result.rolls[entry.label] = dice.rolls
+        _note(result, entry, contexts, dice)
         snapshot = state.model_dump_json().encode()
+        packed = zlib.compress(snapshot, 1)
+        result.snapshots[entry.label] = packed
     result.state = engine.parse(rules, snapshot, texts)
     result.state.rolled = rolled
     result.state.freed = freed
     _keep_what_people_did(now.state, result.state)
     return result
+
+
+def _note(result: Rewound, entry: Entry, contexts: Sequence[Context], dice: Dice) -> None:
+    result.rolls[entry.label] = dice.rolls
+    result.remarks[entry.label] = [remark for ctx in contexts for remark in ctx.remarks]
+    if dice.fresh:
+        result.unrolled[entry.label] = dice.fresh
+    if any(ctx.overdrawn for ctx in contexts):
+        result.overdrawn.add(entry.label)
+    # A seal was posted once, and an undo's card is already about a correction.
+    if entry.seal or entry.kind == Undo.kind:
+        notices = list(entry.notices_as_told)
+    else:
+        notices = [told.notice for ctx in contexts for told in ctx.told]
+    cards = [
+        Notice(audience=each.audience, card=each.card.model_copy(update={"picture": None, "file": None}))
+        for each in notices
+        if not each.reminder
+    ]
+    result.retold[entry.label] = Retelling(notices=cards, results=[each for ctx in contexts for each in ctx.results])
 
 
 def _keep_what_people_did(now: State, rewound: State) -> None:
@@ -99,14 +156,25 @@ def _free(freed: Sequence[Roll], more: Sequence[Roll], held: Sequence[Roll]) -> 
     return sorted(pool.values(), key=key)
 
 
-def _again(rules: Ruleset[Any], state: State, entry: Entry, winners: Mapping[str | None, str], dice: Dice) -> None:
+def _again(
+    rules: Ruleset[Any], state: State, entry: Entry, winners: Mapping[str, str], dice: Dice, set_off: frozenset[str]
+) -> list[Context]:
+    def apply(move: Move) -> Context:
+        if state.phase == "ended" and "ended" not in move.action.phases:
+            raise Refused("The campaign would already have been over.")
+        return engine.apply(rules, state, replace(move, set_off=set_off), dice, lambda _: entry.ids)
+
+    contexts = []
     for battle, winner in winners.items():
-        ruling = Rule(winner=WinnerRef(winner), battle=BattleRef.to(battle or ""))
-        engine.apply(rules, state, Move(ruling, entry.at, state.gm, recorded=[]), dice, lambda _: entry.ids)
-    # A ruling takes the place of a report. A tick goes on to its other timers, if the game does.
-    is_tick = entry.kind == Tick.kind
-    if (is_tick and state.phase == "ended") or (winners and not is_tick):
-        return
+        correction = _Correct(battle=BattleRef.to(battle), winner=WinnerRef(winner))
+        contexts.append(apply(Move(correction, entry.at, state.gm, recorded=entry.memory)))
+    # A tick goes on to its other timers, if the game does.
+    if not winners or (entry.kind == Tick.kind and state.phase != "ended"):
+        contexts.append(apply(_move(rules, state, entry)))
+    return contexts
+
+
+def _move(rules: Ruleset[Any], state: State, entry: Entry) -> Move:
     action = actions_of(rules)[entry.kind].model_validate_json(to_json(entry.action))
     seat = next((name for name, each in state.seats.items() if each.id == entry.seat_id), None)
     if action.by in ("seat", "seat or gm"):
@@ -114,5 +182,4 @@ def _again(rules: Ruleset[Any], state: State, entry: Entry, winners: Mapping[str
         if held != seat or (entry.seat_id is not None and seat is None):
             raise Refused("Whoever made it would not have held that seat.")
     for_ = seat if entry.for_seat else None
-    move = Move(action, entry.at, entry.member, for_, manages_server=entry.manages_server, recorded=entry.memory)
-    engine.apply(rules, state, move, dice, lambda _: entry.ids)
+    return Move(action, entry.at, entry.member, for_, manages_server=entry.manages_server, recorded=entry.memory)

@@ -25,8 +25,17 @@ class UndoRequest(Decision[State]):
     winner: str | None
     digest: str  # of the outcome that was shown
 
+    @property
+    def verb(self) -> str:
+        return "correct" if self.winner else "undo"
+
+    @property
+    def subject(self) -> str:
+        # A secret entry's number would count its seat's orders.
+        return f"#{self.target}" if self.target.isdigit() else "a secret move"
+
     def question(self, state: State) -> str:
-        return f"say whether {member(self.member)} may undo #{self.target}"
+        return f"say whether {member(self.member)} may {self.verb} {self.subject}"
 
     def asked(self, state: State) -> Sequence[str]:
         if self.seats or not state.is_gm(self.member):
@@ -59,10 +68,10 @@ class UndoRequest(Decision[State]):
             if ctx.acting not in self.seats:
                 raise Refused("The seats whose yes is needed have just changed. Press it again.")
             self.seats.remove(ctx.seat)
-            ctx.tell(EVERYONE, Card(title=f"{who} agrees to undo #{self.target}"), ask=[self])
+            ctx.tell(EVERYONE, Card(title=f"{who} agrees to {self.verb} {self.subject}"), ask=[self])
         else:
             ctx.close(self)
-            ctx.tell(EVERYONE, Card(title=f"#{self.target} stands: {who} says no to undoing it"))
+            ctx.tell(EVERYONE, Card(title=f"{self.subject.capitalize()} stands: {who} says no to {self.verb}ing it"))
 
 
 class AskUndo(Action[State]):

@@ -19,12 +19,12 @@ RUINED = "out of play"
 
 def facts(war: War) -> Iterator[Fact]:
     for name, side in war.sides.items():
-        yield number(name, "renown", side, "renown", 1, 99)
+        yield number(name, "renown", side, "renown", 1, 99).leading()
         yield Fact(name, "systems", war.holds(name))
         yield one_of(name, "base", side.base, list(war.systems), partial(_move_base, war, name))
         yield flag(name, "enemy base found", side, "found_base")
-        yield number(name, "wins running", side, "wins_running", most=WINS - 1)
-        yield number(name, "wins in own turns", side, "own_turn_wins", most=WINS - 1)
+        yield number(name, "wins running", side, "wins_running", most=WINS - 1).internal()
+        yield number(name, "wins in own turns", side, "own_turn_wins", most=WINS - 1).internal()
         yield number(name, "Major Victories banked", side, "banked", most=20)
         yield number(name, "recruit chances", side, "chances", most=5)
         for recruit in side.recruits:
@@ -34,11 +34,11 @@ def facts(war: War) -> Iterator[Fact]:
             yield Fact(name, dead, "dead", absent="alive")
     for system in war.systems:
         owner = RUINED if system in war.ruined else war.owners.get(system, NEUTRAL)
-        yield one_of(None, system, owner, (*SIDES, NEUTRAL, RUINED), partial(_set_owner, war, system))
+        yield one_of(None, system, owner, (*SIDES, NEUTRAL, RUINED), partial(_set_owner, war, system)).leading()
     if war.phase == "live":
         # In lower case, since a value that is a seat's name would make that seat a party to every undo of a turn.
         sides = [side.lower() for side in SIDES]
-        yield one_of(None, "side to attack", war.attacker.lower(), sides, partial(_set_attacker, war))
+        yield one_of(None, "side to attack", war.attacker.lower(), sides, partial(_set_attacker, war)).internal()
 
 
 def _check_quiet(war: War) -> None:

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from rules.campaigns import undo, undo_plan
+from rules.campaigns.corrections import plans, undo
 from rules.core.model import Refused
 from rules.core.undo.adjust import Adjust
 from rules.games.imperial_storm.battles.tactics import MOST_BYTES
@@ -172,7 +172,7 @@ async def test_an_enemys_order_during_an_undo_is_kept_and_not_mentioned(club):
     await club.script(f"{WAR}/fleet move force:Alpha to:Storinal")
     campaigns = club.server.bot.campaigns
     campaign = await campaigns.find(club.server.channel.id)
-    plan = await undo_plan.plan(await Journal.open(campaigns.db, campaign), club.id("red"), None, None)
+    plan = await plans.plan(await Journal.open(campaigns.db, campaign), club.id("red"), None, None)
     await club.do("blue", "/fleet move force:Alpha to:Sentry")
     await undo.accept(campaigns, plan, START.replace(year=2026, day=1))
     assert [by_name(team.forces)["Alpha"].to for team in campaign.state.teams.values()] == ["", "Sentry"]
@@ -197,7 +197,8 @@ async def test_with_30_points_a_probe_is_bought_once_and_an_undo_frees_no_more_t
     assert "you have 5" in await club.refused("red", "/fleet buy item:Probe")
     await take_back(club, "red", "Red-1")
     await club.do("red", "/fleet buy item:Probe")
-    assert "Would no longer stand\n#Red-3" in await take_back(club, "red", "Red-2")
+    # Bringing the first one back would put the team in debt.
+    assert "Ask the GM" in await club.refused("red", "/undo entry:Red-2")
     assert (await red(club)).funds.balance == 5
 
 
