@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from rules.core.model import Refused
 from rules.core.notice import Audience, Card, Notice
 from rules.core.ref import Memory
-from rules.core.rolls import Dice
+from rules.core.rolls import Dice, Loaded
 from rules.core.state import Settled, State
 
 if TYPE_CHECKING:
@@ -73,6 +73,29 @@ class Context:
         self.told.append(Told(notice, ask))
         self._say_remarks()
         return notice
+
+    @property
+    def last_audience(self) -> Audience:
+        """Who was told the last card, and so would read a line that is added to it."""
+        return self.told[-1].notice.audience
+
+    def trial(self) -> Context:
+        """A copy to try something out on, for a preview. Nothing that is done or told there is kept."""
+        state = self.state.model_copy(deep=True)
+        dice = Dice(Loaded(highest=False), state.rolled)
+        return Context(
+            self.rules,
+            state,
+            self.now,
+            dice,
+            Memory(),
+            self.entry,
+            self.secret_entry,
+            self.member,
+            self.acting,
+            self.is_gm,
+            in_secret=self.in_secret,
+        )
 
     def add_lines(self, *lines: str) -> None:
         """Add to the card that was told last."""

@@ -21,6 +21,12 @@ class Weight(IntEnum):
     INTERNAL = 2  # kept for the rules' own use. The GM can adjust it, but it is not listed
 
 
+class Adjustment(NamedTuple):
+    typed: str
+    reason: str
+    ctx: Context
+
+
 @dataclass
 class Fact:
     seat: str | None  # None for the map's, whose value may be the name of the seat that owns it
@@ -33,6 +39,7 @@ class Fact:
     absent: str | int = "none"
     id: str = ""  # unique within its seat; by default, `what`
     weight: Weight = Weight.USUAL
+    take: Callable[[Adjustment], None] | None = None  # in place of `set`, where more than the new value is needed
 
     def __post_init__(self) -> None:
         self.id = self.id or self.what
@@ -52,11 +59,13 @@ class Fact:
 
     @property
     def adjustable(self) -> bool:
-        return self.set is not None
+        return self.set is not None or self.take is not None
 
     def adjust(self, typed: str, reason: str, ctx: Context) -> None:
-        assert self.set is not None
-        self.set(typed)
+        if self.take:
+            self.take(Adjustment(typed, reason, ctx))
+        elif self.set:
+            self.set(typed)
 
 
 class Change(NamedTuple):
@@ -104,7 +113,11 @@ def status(seat: str | None, what: str, holder: object, field: str, choices: Map
 
 
 def flag(seat: str | None, what: str, holder: object, field: str) -> Fact:
-    return status(seat, what, holder, field, {"yes": True, "no": False})
+    return yes_or_no(seat, what, getattr(holder, field), lambda value: setattr(holder, field, value))
+
+
+def yes_or_no(seat: str | None, what: str, value: bool, set_: Callable[[bool], None]) -> Fact:
+    return one_of(seat, what, "yes" if value else "no", ["yes", "no"], lambda word: set_(word == "yes"))
 
 
 def changes(before: Iterable[Fact], after: Iterable[Fact]) -> list[Change]:

@@ -1,10 +1,9 @@
 """Purses: a balance with the lines that led to it, for credits, reputation or any other count."""
 
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from rules.core.context import Context
-from rules.core.fact import Fact, whole
+from rules.core.fact import Adjustment, Fact, whole
 from rules.core.model import Model
 from rules.core.state import State
 from rules.core.words.text import bold
@@ -86,20 +85,8 @@ class Purse(Model):
         return [Line(*line) for page in reversed(pages) for line in page.lines]
 
     def fact(self, seat: str | None, what: str) -> Fact:
-        return _Balance(seat, what, self.balance, absent=0, purse=self)
+        def take(adjustment: Adjustment) -> None:
+            wanted = whole(adjustment.typed, what, self.balance, min(self.balance, 0), self.most)
+            self.add(wanted - self.balance, f"Adjusted by the GM. Reason: {adjustment.reason}", adjustment.ctx)
 
-
-@dataclass(kw_only=True)
-class _Balance(Fact):
-    purse: Purse
-
-    @property
-    def adjustable(self) -> bool:
-        return True
-
-    def adjust(self, typed: str, reason: str, ctx: Context) -> None:
-        change = (
-            whole(typed, self.what, self.purse.balance, min(self.purse.balance, 0), self.purse.most)
-            - self.purse.balance
-        )
-        self.purse.add(change, f"Adjusted by the GM. Reason: {reason}", ctx)
+        return Fact(seat, what, self.balance, absent=0, take=take)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
@@ -56,6 +57,7 @@ class Named(Generic[T]):
     thing: T
     label: str = ""  # in suggestions and menus, where the name is not enough
     offered: bool = True  # one that is not is still found, so that the rule against it can be given
+    aliases: Sequence[str] = ()  # other spellings, where they are nothing else's name
 
 
 class Ref(str, Generic[S, T]):
@@ -95,7 +97,7 @@ class Ref(str, Generic[S, T]):
         return self._with_id(id_, known)
 
     def resolve_each(self, state: S, ctx: Context, /, **filled: Any) -> list[T]:
-        """Several names, with commas between them. A name that has a comma of its own is not split."""
+        """Several names, between commas, semicolons or lines. A name that has a comma of its own is not split."""
         names = [each.name for each in self.among(state, ctx.acting, filled)]
         parts = ctx.memory.once(f"each {self.noun}: {self}", lambda: self.split_among(names))
         refs: list[Ref[S, T]] = [type(self)(part) for part in parts]
@@ -104,12 +106,16 @@ class Ref(str, Generic[S, T]):
     def split_among(self, names: Sequence[str]) -> list[str]:
         if find(self, names):
             return [str(self)]
-        return [part.strip() for part in self.split(",") if part.strip()]
+        return [part.strip() for part in re.split("[,;\n]", self) if part.strip()]
 
     def choose(self, known: Sequence[Named[T]]) -> Named[T]:
         """The thing that the text spells, or a refusal with the near misses."""
-        offered = [each.name for each in known if each.offered]
-        name = match(self, [each.name for each in known], self.noun, offered)
+        names = [each.name for each in known]
+        if not find(self, names):
+            for each in known:
+                if find(self, each.aliases):
+                    return each
+        name = match(self, names, self.noun, [each.name for each in known if each.offered])
         return next(each for each in known if each.name == name)
 
     @classmethod

@@ -56,9 +56,9 @@ def answer(wing, rng, prompt, answers=None):
         wing.answer_at_random(rng, prompt, [chosen])
 
 
-def check(wing):
+def check(wing, debts=False):
     state, shop = wing.state, wing.state.shop
-    assert wing.balanced()
+    assert wing.balanced(debts)
     uniques = [fold(card.name) for p in state.serving.values() for n in p.cards if (card := shop.upgrades[n]).unique]
     assert len(uniques) == len(set(uniques))
     for pilot in state.serving.values():
@@ -150,7 +150,7 @@ def test_with_any_moves_left_out_the_rest_apply_rightly_or_are_refused(request):
             start = replace(wing.last.position, numbers={"": int(outcome.entry.ids[0]) - 1, own: int(number) - 1})
             with suppress(Refused):
                 wing.last = engine.play(start, replace(move, recorded=outcome.entry.memory), wing.secret)
-            check(wing)
+            check(wing, debts=True)
 
 
 async def test_undo_redo_and_export_keep_the_game(request, tmp_path):

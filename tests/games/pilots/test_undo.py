@@ -81,9 +81,10 @@ async def test_with_30_credits_a_second_20_credit_purchase_is_refused_by_every_r
     await undo(base, first)
     undone = base.sql("SELECT entry FROM journal ORDER BY id DESC")[0][0]
     await base.do("One", "/pilot buy item:T-65")
-    assert "One buys: T-65" in (await undo(base, undone)).partition("Would no longer stand")[2]
+    assert "leaves a debt of 11" in (await undo(base, undone)).partition("Would still stand")[2]
     one = await pilot(base)
-    assert (one.bank, len(one.hangar)) == (10, 2)
+    assert (one.bank, len(one.hangar)) == (-11, 3)
+    assert "you have -11" in await base.refused("One", "/pilot buy item:Z-95")
 
 
 async def test_a_lost_purchase_cannot_be_refunded_without_the_roll(base):

@@ -83,6 +83,6 @@ class Wing(Table):
     def ledger(self, seat="One"):
         return self[seat].purse.ledger(self.state)
 
-    def balanced(self):
+    def balanced(self, debts=False):
         sums = {seat: sum(line.amount for line in self.ledger(seat)) for seat in self.state.pilots}
-        return all(sums[seat] == pilot.bank >= 0 for seat, pilot in self.state.pilots.items())
+        return all(sums[seat] == pilot.bank and (debts or pilot.bank >= 0) for seat, pilot in self.state.pilots.items())
