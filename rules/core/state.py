@@ -96,6 +96,7 @@ class Battle(Model):
     title: str
     # Each possible winner, and the seat that plays it; None where only the GM can speak for it.
     sides: dict[str, str | None]
+    players: dict[str, int] = {}  # by seat, the member who plays this battle, once that is known
     withdrawable_by: str | None = None
     report: Report | None = None
     disputed: bool = False
@@ -114,6 +115,7 @@ class Settled(Model):
     title: str
     sides: dict[str, str | None]
     winner: str | None  # None is a draw
+    players: dict[str, int] = {}
 
     def among(self, results: Iterable["Settled"]) -> bool:
         return any((each.battle, each.winner) == (self.battle, self.winner) for each in results)

@@ -36,7 +36,14 @@ def open_battle(
     if id_ in state.battles:
         id_ = next(each for number in count(2) if (each := f"{id_}.{number}") not in state.battles)
     state.battles[id_] = Battle(id=id_, title=title, sides=dict(sides), withdrawable_by=withdrawable_by)
+    note_player(state, state.battles[id_], ctx)
     return state.battles[id_]
+
+
+def note_player(state: State, battle: Battle, ctx: Context) -> None:
+    """Where a seat has several members, the first to act in a battle is taken to be the one who plays it."""
+    if ctx.member is not None and ctx.acting in battle.seats and state.seat_of(ctx.member) == ctx.acting:
+        battle.players.setdefault(ctx.seat, ctx.member)
 
 
 def close_answers(state: State, battle: Battle) -> None:
@@ -65,8 +72,11 @@ def withdraw(state: State, battle: Battle, ctx: Context) -> None:
 
 def decide(state: State, battle: Battle, winner: str | None, ctx: Context, note: str = "") -> None:
     close_battle(state, battle)
+    note_player(state, battle, ctx)
     ctx.battles.append(battle.id)
-    ctx.results.append(Settled(battle=battle.id, title=battle.title, sides=battle.sides, winner=winner))
+    ctx.results.append(
+        Settled(battle=battle.id, title=battle.title, sides=battle.sides, winner=winner, players=battle.players)
+    )
     first = len(ctx.told)
     ctx.rules.battle_decided(state, battle, winner, ctx)
     if len(ctx.told) == first:

@@ -209,6 +209,7 @@ class Dispute(_OfBattle, Unsettled):
 
 def _report(state: State, battle: Battle, winner: str | None, ctx: Context) -> None:
     fighting.close_answers(state, battle)
+    fighting.note_player(state, battle, ctx)
     battle.report = Report(seat=ctx.seat, winner=winner)
     ctx.battles.append(battle.id)
     ctx.open(ConfirmResult(about=battle.id))
@@ -219,6 +220,7 @@ def _report(state: State, battle: Battle, winner: str | None, ctx: Context) -> N
 def _dispute(state: State, battle: Battle, counterclaim: str, ctx: Context) -> None:
     assert battle.report is not None
     fighting.close_answers(state, battle)
+    fighting.note_player(state, battle, ctx)
     battle.disputed = True
     ctx.open(Dispute(about=battle.id))
     lines = [

@@ -56,10 +56,12 @@ class _Correct(Action[State]):
 
     battle: BattleRef
     winner: WinnerRef
+    players: dict[str, int]
 
     def apply(self, state: State, ctx: Context) -> None:
         battle = self.battle.resolve(state, ctx)
         winner = self.winner.resolve(state, ctx, battle=battle.id)
+        battle.players = self.players
         decide(state, battle, winner, ctx, "The result was corrected later.")
 
 
@@ -166,7 +168,8 @@ def _again(
 
     contexts = []
     for battle, winner in winners.items():
-        correction = _Correct(battle=BattleRef.to(battle), winner=WinnerRef(winner))
+        players = next((each.players for each in entry.results if each.battle == battle), {})
+        correction = _Correct(battle=BattleRef.to(battle), winner=WinnerRef(winner), players=players)
         contexts.append(apply(Move(correction, entry.at, state.gm, recorded=entry.memory)))
     # A tick goes on to its other timers, if the game does.
     if not winners or (entry.kind == Tick.kind and state.phase != "ended"):

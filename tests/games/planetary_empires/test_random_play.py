@@ -11,6 +11,7 @@ from rules.core.action import options
 from rules.core.battles.results import Cancel
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
+from rules.core.rolls import Secret
 from rules.core.seats.seating import Join, Leave
 from rules.core.settings import Set
 from rules.core.time.timers import next_tick
@@ -171,8 +172,8 @@ def test_whatever_is_undone_the_rest_replays_to_a_sound_game(seed):
     table, rng = play(seed, seed % 2, moves=150), random.Random(seed)
     entries = [outcome.entry for _, outcome in table.moves]
     for index in rng.sample(range(1, len(entries)), 4):
-        base, will = table.moves[index - 1][1].position.snapshot, Standing(struck={entries[index].label})
-        rewound = replay.rewind(table.last.position, base, entries[index:], Standing(), will, table.secret)
+        base, will = table.moves[index - 1][1].position.state, Standing(struck={entries[index].label})
+        rewound = replay.rewind(table.last.position, base, entries[index:], Standing(), will, Secret(table.secret))
         position = engine.Position.load(RULESET, rewound.state.model_dump_json().encode(), rewound.state.texts, {})
         if position.state.phase == "live":
             check(position.state)
