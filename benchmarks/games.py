@@ -23,7 +23,6 @@ from benchmarks import sizes
 from benchmarks.club import BARE, COMPLETES, READS, SAVES, Club, Laps
 from benchmarks.stopwatch import Stopwatch, floor
 from benchmarks.tours import shared
-from bot import cogs
 from bot.client import create_bot
 from bot.demo.server import simulate
 from rules.games.registry import RULESETS
@@ -81,7 +80,7 @@ async def main(options: argparse.Namespace, folder: Path) -> int:
             timed |= kinds
     if not options.games:
         commands = create_bot(folder / "unused.db")
-        await cogs.add_all(commands)
+        await commands.add_cogs()
         missed |= {each.qualified_name for each in commands.tree.walk_commands() if isinstance(each, Command)} - timed
     if missed:
         print(f"\nNot timed: {', '.join(sorted(missed))}")

@@ -1,43 +1,37 @@
-"""The bot itself. Tests, the demo and `adjutant run` all build it with `create_bot`."""
+"""The services and cogs, put together. Tests, the demo and `adjutant run` all build the bot with `create_bot`."""
 
-import asyncio
-import contextvars
 import hashlib
-import inspect
 import json
 import logging
-import re
 import sqlite3
-from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Any
 
 import discord
 from discord.ext import commands
 
-from bot import cogs
+from bot.answering import Answering, Tree
+from bot.cogs import actions, adjust, campaign, deadlines, dice, guide, history, privacy, prompts, reports, undo
+from bot.cogs.standalone import Standalones
 from bot.delivery import Delivery
-from bot.expiry import DiscordClock
 from bot.limits import Throttle
+from bot.lookup import Lookup
+from bot.moves import Moves
 from bot.presence import Presence
 from bot.repair import Repair
 from bot.scheduler import Scheduler
-from bot.ui import inputs, messages, replies
-from bot.ui.markup import Markup
-from rules.campaigns import buttons, restoring, status
-from rules.campaigns.callers import check_in_time
+from bot.tasks import Tasks
+from bot.ui import replies
+from bot.ui.routing import Router
+from rules.campaigns import restoring
 from rules.campaigns.outages import Outages
-from rules.campaigns.service import NO_CAMPAIGN, Campaigns, here
-from rules.core.model import Refused
+from rules.campaigns.service import Campaigns
 from rules.core.words.text import count
 from rules.storage.backups import Backups
-from rules.storage.campaign import Campaign
 from rules.storage.files import Unreadable, Unusable
 
 log = logging.getLogger(__name__)
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
-Handler = Callable[..., Coroutine[Any, Any, None]]
 
 
 class Adjutant(commands.AutoShardedBot):
@@ -49,34 +43,66 @@ class Adjutant(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            tree_cls=Tree,
         )
+        self.always_sync = False
         self.campaigns = Campaigns(database)
         self.backups = Backups(database)
-        self.outages = Outages(self.campaigns)
-        self.presence = Presence(self, self.outages)
-        self.lost_cards = restoring.LostCards(self.campaigns)
-        self.discord_clock = DiscordClock()
-        self.delivery = Delivery(self)
-        self.scheduler = Scheduler(self)
-        # By the first part of a button's or form's id. Each takes the interaction, then the other parts.
-        self.handlers: dict[str, Handler] = {}
-        self.repair = Repair(self)
-        self.always_sync = False
         self.throttle = Throttle()
-        self.links: dict[str, str] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self.lookup = Lookup(self.campaigns)
+        self.router = Router()
+        self._tasks = Tasks()
+        outages = Outages(self.campaigns)
+        self.presence = Presence(self, outages, PERMISSIONS)
+        self.delivery = Delivery(
+            self.campaigns,
+            self.lookup,
+            outages,
+            self._tasks,
+            client=self,
+            on_move=lambda moved: self.scheduler.watch(moved),
+            on_unblocked=lambda guild: self.scheduler.restart_clocks(guild),
+        )
+        self.scheduler: Scheduler = Scheduler(
+            self.campaigns, outages, self.backups, self.presence, self.delivery, self._tasks
+        )
+        repair = Repair(self.campaigns, self.lookup, self.delivery, self.scheduler)
+        self.router.add(repair)
+        self._answering = Answering(self.lookup, self.presence, self.scheduler, self.delivery, repair, self.throttle)
+        assert isinstance(self.tree, Tree)
+        self.tree.answering = self._answering
+
+    async def add_cogs(self) -> None:
+        moves = Moves(self.campaigns, self.delivery)
+        standalones = Standalones(self.lookup)
+        for cog in (
+            campaign.Lifecycle(self.campaigns, self.lookup, self.delivery, self.scheduler, moves, self.presence),
+            prompts.Prompts(self.campaigns, self.lookup, self.delivery, moves),
+            reports.Reports(self.lookup),
+            deadlines.Deadlines(self.campaigns, self.lookup, moves),
+            history.History(self.campaigns, self.lookup),
+            undo.Undo(self.campaigns, self.lookup, self.delivery),
+            adjust.Adjustments(self.lookup, moves),
+            dice.Dice(self.lookup, self.throttle, self),
+            privacy.Privacy(self.campaigns, self.lookup, self.delivery, self.scheduler, self.backups),
+            guide.Guide(self.lookup, self.tree),
+            standalones,
+        ):
+            await self.add_cog(cog)
+            self.router.add(cog)
+        actions.add_commands(self.tree, self.lookup, moves, standalones)
 
     async def setup_hook(self) -> None:
         await self.campaigns.db.open()
         try:
             await self.presence.load()
             await restoring.renew_secrets(self.campaigns, discord.utils.utcnow())
-            await self.lost_cards.load()
+            await self.lookup.lost_cards.load()
         except (sqlite3.OperationalError, Unreadable) as error:
             raise Unusable(f"Cannot use the database {self.campaigns.db.path}: {error}") from None
         async with self.campaigns.db.lock:
             await self.campaigns.scrub(starting=True)
-        await cogs.add_all(self)
+        await self.add_cogs()
         await self._sync_commands()
 
     async def on_ready(self) -> None:
@@ -113,8 +139,7 @@ class Adjutant(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: replies.Interaction) -> None:
         if interaction.type in _PRESSES:
-            await self._route(interaction)
-            await self.delivery.warn_gm(interaction)
+            await self._answering.answer(interaction, self.router.handle)
 
     async def on_app_command_completion(self, interaction: replies.Interaction, command: object) -> None:
         await self.delivery.warn_gm(interaction)
@@ -122,88 +147,19 @@ class Adjutant(commands.AutoShardedBot):
     async def close(self) -> None:
         self.presence.leave(discord.utils.utcnow())
         self.scheduler.stop()
-        if self._tasks:
-            # A post that is cut off here is sent after the restart.
-            _, unfinished = await asyncio.wait(self._tasks, timeout=3)
-            for task in unfinished:
-                task.cancel()
+        # A post that is cut off here is sent after the restart.
+        await self._tasks.finish(seconds=3)
         self.delivery.stop()
         try:
             await super().close()
         finally:
             await self.campaigns.db.close()
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        context = contextvars.copy_context()
-        # It outlives the interaction that may have set it off.
-        context.run(check_in_time.set, None)
-        task = asyncio.create_task(work, context=context)
-        self._tasks.add(task)
-        task.add_done_callback(self._finished)
-
-    async def campaign_here(self, interaction: replies.Interaction) -> Campaign:
-        if (campaign := await self.campaigns.find(inputs.home_channel(interaction))) is None:
-            raise Refused(NO_CAMPAIGN)
-        return campaign
-
-    async def campaign_pressed(self, interaction: replies.Interaction, id_: int) -> Campaign:
-        """The campaign that a button names."""
-        await self.check_card(interaction)
-        return here(await self.campaigns.get(id_), inputs.caller(interaction))
-
-    async def check_card(self, interaction: replies.Interaction) -> None:
-        """After a restore, a card that the backup does not know of may name things whose ids are in use again."""
-        message = interaction.message
-        if message is not None and self.lost_cards.predates_restore(message.id):
-            campaign = await self.campaign_here(interaction)
-            if not any(post.message == message.id for post in campaign.posts):
-                raise buttons.Stale(campaign)
-
-    def check_member_here(self, interaction: replies.Interaction) -> None:
-        """A server can have the commands without the bot's user, which alone can post when nobody has asked."""
-        if not self.presence.is_in(inputs.caller(interaction).guild):
-            assert self.application_id is not None
-            raise replies.NotInvited(discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS))
-
-    async def greet(self, interaction: replies.Interaction) -> None:
-        """Before every command and press, so that none meets a timer that ran on through an outage."""
-        self.lost_cards.note(interaction.id)
-        await self.presence.heard_from(interaction.guild_id)
-        await self.scheduler.restart_clocks(interaction.guild_id)
-
-    def markup(self, campaign: Campaign | None = None) -> Markup:
-        return Markup(campaign.members if campaign else {}, self.links)
-
-    async def markup_here(self, interaction: replies.Interaction) -> Markup:
-        try:
-            return self.markup(await self.campaign_here(interaction))
-        except (Refused, Unreadable, sqlite3.Error):
-            return self.markup()
-
-    def _finished(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            log.error("A background task failed", exc_info=error)
-
-    @replies.answering
-    async def _route(self, interaction: replies.Interaction) -> None:
-        data: Any = interaction.data
-        name, *parts = data["custom_id"].split(":")
-        if name not in self.handlers:
-            raise Refused(replies.STRANGE)
-        handler = self.handlers[name]
-        try:
-            await handler(interaction, *_arguments(handler, parts))
-        except buttons.Stale as stale:
-            notice = status.status(stale.campaign, interaction.user.id)
-            notice.card.lines.insert(0, str(stale))
-            pages = messages.of_notice(notice, stale.campaign.id, self.markup(stale.campaign), public=False)
-            await replies.send(interaction, pages, private=True)
-
     async def _sync_commands(self) -> None:
         """Only when they have changed, since Discord rations this."""
         definitions = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
-        digest, key = hashlib.sha256(definitions.encode()).hexdigest(), f"commands:{self.application_id}"
+        digest = hashlib.sha256(definitions.encode()).hexdigest()
+        key = f"commands:{self.application_id}"
         known = json.loads(await self.campaigns.db.recall(key) or "{}")
         if self.always_sync or known.get("digest") != digest:
             known = {"digest": digest, "ids": {command.name: command.id for command in await self.tree.sync()}}
@@ -212,22 +168,7 @@ class Adjutant(commands.AutoShardedBot):
         for command in self.tree.walk_commands():
             name = command.qualified_name
             if isinstance(command, discord.app_commands.Command) and (id_ := known["ids"].get(name.split()[0])):
-                self.links[f"/{name}"] = f"</{name}:{id_}>"
-
-
-def _arguments(handler: Handler, parts: list[str]) -> list[object]:
-    """The parts of an id as the handler's annotations want them. An id that does not fit is not one of ours."""
-    wanted = list(inspect.signature(handler).parameters.values())[1:]
-    rest = wanted and wanted[-1].kind is inspect.Parameter.VAR_POSITIONAL
-    if len(parts) < len(wanted) - bool(rest) or (len(parts) > len(wanted) and not rest):
-        raise Refused(replies.STRANGE)
-    arguments: list[object] = list(parts)
-    for index, (part, parameter) in enumerate(zip(parts, wanted, strict=False)):
-        if parameter.annotation in (int, int | None):
-            if not re.fullmatch("-?[0-9]{1,18}", part) and (part or parameter.annotation is int):
-                raise Refused(replies.STRANGE)
-            arguments[index] = int(part) if part else None
-    return arguments
+                self.lookup.links[f"/{name}"] = f"</{name}:{id_}>"
 
 
 def create_bot(database: Path) -> Adjutant:

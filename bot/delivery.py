@@ -1,42 +1,57 @@
 """Getting public notices into their channel: at least once, in order, and as the reply itself where possible."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import sqlite3
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable
 
-import aiohttp
 import discord
 
 from bot.expiry import ALREADY_ACKNOWLEDGED
+from bot.lookup import Lookup
+from bot.tasks import Tasks
 from bot.ui import controls, messages, replies
 from bot.ui.markup import escape
+from bot.ui.replies import UNREACHABLE
 from rules.campaigns import chronicle, reminders
 from rules.campaigns.callers import Played
+from rules.campaigns.outages import Outages
+from rules.campaigns.service import Campaigns
 from rules.core.notice import Ask, Card, Notice
 from rules.core.words.text import command
 from rules.storage.campaign import Campaign, Post
 from rules.storage.files import Unreadable
 from rules.storage.outbox import live_asks
 
-if TYPE_CHECKING:
-    from bot.client import Adjutant
-
 log = logging.getLogger(__name__)
-UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 # An archived or locked thread. Discord gives these with more than one status.
 _THREAD_CLOSED = (50083, 160005)
 _BLOCKED = "Discord would not take an announcement"
-FIRST_RETRY, LONGEST_RETRY = 10, 600
+FIRST_RETRY = 10  # seconds
+LONGEST_RETRY = 600
 
 
 class Delivery:
-    def __init__(self, bot: Adjutant) -> None:
-        self._bot = bot
-        self._outbox = bot.campaigns.outbox
-        # Leases are held in memory, so a restart releases them.
+    def __init__(
+        self,
+        campaigns: Campaigns,
+        lookup: Lookup,
+        outages: Outages,
+        tasks: Tasks,
+        client: discord.Client,
+        on_move: Callable[[Campaign], None],
+        on_unblocked: Callable[[int], Awaitable[None]],
+    ) -> None:
+        """`on_unblocked` is given the server of a campaign whose channel takes its posts again."""
+        self._campaigns = campaigns
+        self._lookup = lookup
+        self._outages = outages
+        self._tasks = tasks
+        self._client = client
+        self._on_move = on_move
+        self._on_unblocked = on_unblocked
+        self._outbox = campaigns.outbox
+        # The campaigns that a task is working on, so that no second task sends the same post.
         self._sending: set[int] = set()
         self._tidying: set[int] = set()
         self._retries: dict[int, tuple[int, asyncio.TimerHandle]] = {}
@@ -46,7 +61,7 @@ class Delivery:
     async def resume(self) -> None:
         for id_ in await self._outbox.waiting():
             try:
-                if campaign := await self._bot.campaigns.get(id_):
+                if campaign := await self._campaigns.get(id_):
                     self.wake(campaign)
             except Unreadable as error:
                 log.warning("The posts of a damaged campaign wait (%s). Run adjutant check", error)
@@ -71,17 +86,17 @@ class Delivery:
             log.exception("Could not show a move")
             await replies.say(interaction, "That was done, but I failed to show it. `/status` has where things stand.")
         finally:
-            self._bot.scheduler.watch(played.campaign)
+            self._on_move(played.campaign)
             self.wake(played.campaign)
 
     def wake(self, campaign: Campaign) -> None:
         if campaign.id not in self._sending:
             self._sending.add(campaign.id)
-            self._bot.spawn(self._drain(campaign))
+            self._tasks.spawn(self._drain(campaign))
 
     async def chronicle(self, campaign: Campaign) -> list[messages.Message]:
-        cards = await chronicle.cards(await self._bot.campaigns.journal(campaign))
-        return [message for card in cards for message in messages.of_card(card, self._bot.markup(campaign))]
+        cards = await chronicle.cards(await self._campaigns.journal(campaign))
+        return [message for card in cards for message in messages.of_card(card, self._lookup.markup(campaign))]
 
     async def warn_gm(self, interaction: replies.Interaction) -> None:
         """Tell a GM, once, of a campaign whose posts are parked."""
@@ -122,7 +137,8 @@ class Delivery:
         return True
 
     async def _reply_in_private(self, interaction: replies.Interaction, played: Played) -> None:
-        campaign, markup = played.campaign, self._bot.markup(played.campaign)
+        campaign = played.campaign
+        markup = self._lookup.markup(played.campaign)
         reply = [m for notice in played.private for m in messages.of_notice(notice, campaign.id, markup, public=False)]
         if not reply:
             title = played.posts[0].notice.card.title if played.posts else "Done"
@@ -134,7 +150,7 @@ class Delivery:
 
     def _messages(self, campaign: Campaign, post: Post, asks: list[Ask]) -> list[messages.Message]:
         notice = _wanted(campaign, post).model_copy(update={"asks": asks})
-        pages = messages.of_notice(notice, campaign.id, self._bot.markup(campaign), public=True)
+        pages = messages.of_notice(notice, campaign.id, self._lookup.markup(campaign), public=True)
         if asks or not post.notice.asks:
             pages[-1].pings = [user for key in notice.pings if (user := campaign.members[key].user)]
         return pages
@@ -150,15 +166,16 @@ class Delivery:
             await self._tidy(campaign)
         try:
             if self.holds_up(campaign.id):
-                await self._bot.outages.stop_one(campaign.id, discord.utils.utcnow())
+                await self._outages.stop_one(campaign.id, discord.utils.utcnow())
             elif was_held_up:
-                await self._bot.scheduler.restart_clocks(campaign.guild)
+                await self._on_unblocked(campaign.guild)
             await self._outbox.save()
         except sqlite3.OperationalError as error:
             log.warning("Sent posts will be marked at the next commit: %s", error)
 
     async def _send(self, campaign: Campaign, post: Post) -> bool:
-        channel, asks = self._bot.get_partial_messageable(campaign.channel), live_asks(campaign, post)
+        channel = self._client.get_partial_messageable(campaign.channel)
+        asks = live_asks(campaign, post)
         if post.notice.reminder and (not asks or any(p.notice.reminder for p in _after(campaign, post))):
             # Held up for so long that it no longer matters, or that a newer one says the same.
             self._outbox.forget(campaign, post)
@@ -170,7 +187,7 @@ class Delivery:
             pages = await self.chronicle(campaign) if post.notice.chronicle else self._messages(campaign, post, asks)
             for page, message in enumerate(pages):
                 sent = await channel.send(nonce=f"{post.nonce}{page}", **await message.parts())
-                self._bot.lost_cards.note(sent.id)
+                self._lookup.lost_cards.note(sent.id)
         except Unreadable as error:
             log.warning("Left out a chronicle, as its history is damaged (%s). Run adjutant check", error)
             self._outbox.forget(campaign, post)
@@ -207,10 +224,10 @@ class Delivery:
         members = [campaign.members[key] for key in _wanted(campaign, post).pings]
         for member in (each for each in members if each.reminders == "dm"):
             lines = [ask.line for ask in post.notice.asks if ask.line]
-            message = messages.of_card(post.notice.card, self._bot.markup(campaign), lines)[0]
+            message = messages.of_card(post.notice.card, self._lookup.markup(campaign), lines)[0]
             where = f"Answer in <#{campaign.channel}>, where `/reminders` also turns these DMs off."
             try:
-                await (await self._bot.create_dm(discord.Object(member.user))).send(where, **await message.parts())
+                await (await self._client.create_dm(discord.Object(member.user))).send(where, **await message.parts())
             except UNREACHABLE as error:
                 log.info("Could not send a reminder by DM: %s", error)
 
@@ -232,10 +249,9 @@ class Delivery:
 
     async def set_buttons(self, campaign: Campaign, message_id: int, asks: list[Ask]) -> None:
         view = controls.Layout(controls.public_rows(campaign.id, asks))
-        edit = discord.http.handle_message_parameters(view=view, allowed_mentions=self._bot.allowed_mentions)
+        message = self._client.get_partial_messageable(campaign.channel).get_partial_message(message_id)
         try:
-            # Not PartialMessage.edit, which builds the whole message again from Discord's answer.
-            await self._bot.http.edit_message(campaign.channel, message_id, params=edit)
+            await message.edit(view=view)
         except UNREACHABLE as error:
             log.info("Left old buttons on a message: %s", error)
 

@@ -12,7 +12,7 @@ import click
 import discord
 import yarl
 
-from bot.client import PERMISSIONS, Adjutant, create_bot
+from bot.client import Adjutant, create_bot
 from bot.config import Config
 from rules.storage.files import Unusable, sole_user
 
@@ -60,9 +60,8 @@ async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[]
 async def _session(bot: Adjutant, token: str, on_login: Callable[[], None]) -> None:
     await bot.login(token)
     on_login()
-    assert bot.application_id is not None
     click.echo(f"Logged in as {bot.user}. Campaigns are kept in {bot.campaigns.db.path}.")
-    click.echo(f"Invite the bot to a server: {discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS)}")
+    click.echo(f"Invite the bot to a server: {bot.presence.invite_link()}")
     # discord.py reconnects to a fixed address, which would take the token past a proxy to the real Discord.
     _, gateway, _ = await bot.http.get_bot_gateway()
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)

@@ -12,12 +12,17 @@ _NEVER = datetime.fromtimestamp(0, UTC)
 _REPLAY = timedelta(seconds=1)
 
 
+class NotInvited(Exception):
+    """Its text is the invite link, which a refusal would escape."""
+
+
 class Presence:
     """A stopped process, a sleeping computer and a lost gateway all show as a gap since the last sign of life."""
 
-    def __init__(self, client: discord.AutoShardedClient, outages: Outages) -> None:
+    def __init__(self, client: discord.AutoShardedClient, outages: Outages, permissions: discord.Permissions) -> None:
         self._client = client
         self._outages = outages
+        self._permissions = permissions
         # The longest time between two signs. `adjutant run` shortens it; a simulated week would crawl at that pace.
         self.beat = timedelta(hours=1)
         self._seen = _NEVER
@@ -94,6 +99,15 @@ class Presence:
         """Whether the server has the bot's user. It can have the commands without."""
         found = self._client.get_guild(guild)
         return found is not None and found is not self._left.get(guild)
+
+    def check_invited(self, guild: int) -> None:
+        """Only the bot's user can post when nobody has asked, so a campaign needs it in the server."""
+        if not self.is_in(guild):
+            raise NotInvited(self.invite_link())
+
+    def invite_link(self) -> str:
+        assert self._client.application_id is not None
+        return discord.utils.oauth_url(self._client.application_id, permissions=self._permissions)
 
     def servers(self) -> Collection[int]:
         return {guild.id for guild in self._client.guilds if self.is_in(guild.id)}

@@ -1,26 +1,28 @@
 """The way out of a damaged campaign, which any command in its channel offers."""
 
-from typing import TYPE_CHECKING
-
+from bot.delivery import Delivery
+from bot.lookup import Lookup
+from bot.scheduler import Scheduler
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.replies import Interaction
+from bot.ui.routing import route
 from rules.campaigns import repair
+from rules.campaigns.service import Campaigns
 from rules.core.notice import Card
 from rules.core.words.text import count
-
-if TYPE_CHECKING:
-    from bot.client import Adjutant
 
 _BACKUP = "Whoever runs this bot can also restore it from a backup."
 
 
 class Repair:
-    def __init__(self, bot: "Adjutant") -> None:
-        self.bot = bot
-        bot.handlers |= {"go-back": self._go_back, "give-up": self._ask, "scrap": self._delete}
+    def __init__(self, campaigns: Campaigns, lookup: Lookup, delivery: Delivery, scheduler: Scheduler) -> None:
+        self._campaigns = campaigns
+        self._lookup = lookup
+        self._delivery = delivery
+        self._scheduler = scheduler
 
     async def offer(self, interaction: Interaction, id_: int) -> None:
-        db = self.bot.campaigns.db
+        db = self._campaigns.db
         async with db.lock:
             allowed = await repair.may_repair(db, inputs.caller(interaction), id_)
             way = await repair.way_back(db, id_) if allowed else None
@@ -38,25 +40,28 @@ class Repair:
             interaction, Card(title="This campaign's saved game is damaged", lines=[line, _BACKUP]), buttons
         )
 
+    @route("go-back")
     async def _go_back(self, interaction: Interaction, id_: int) -> None:
-        await self.bot.check_card(interaction)
-        going = repair.go_back(self.bot.campaigns, inputs.caller(interaction), id_)
-        await self.bot.delivery.answer(interaction, await replies.patiently(interaction, going))
+        await self._lookup.check_card(interaction)
+        going = repair.go_back(self._campaigns, inputs.caller(interaction), id_)
+        await self._delivery.answer(interaction, await replies.patiently(interaction, going))
 
+    @route("give-up")
     async def _ask(self, interaction: Interaction, id_: int) -> None:
-        await self.bot.check_card(interaction)
+        await self._lookup.check_card(interaction)
         card = Card(title="Delete the damaged campaign?", lines=["Its whole history is erased, for good."])
         yes = controls.button("Delete the campaign", controls.custom_id("scrap", id_), "danger")
         await self._say(interaction, card, [yes, controls.button("Never mind", "keep")])
 
+    @route("scrap")
     async def _delete(self, interaction: Interaction, id_: int) -> None:
-        await self.bot.check_card(interaction)
-        await replies.patiently(interaction, repair.delete(self.bot.campaigns, inputs.caller(interaction), id_))
-        self.bot.scheduler.retry()
+        await self._lookup.check_card(interaction)
+        await replies.patiently(interaction, repair.delete(self._campaigns, inputs.caller(interaction), id_))
+        self._scheduler.retry()
         card = Card(title="This channel's damaged campaign has been deleted")
-        await replies.send(interaction, messages.of_card(card, self.bot.markup()), private=False)
+        await replies.send(interaction, messages.of_card(card, self._lookup.markup()), private=False)
 
     async def _say(self, interaction: Interaction, card: Card, buttons: list[controls.Control]) -> None:
-        (message,) = messages.of_card(card, self.bot.markup())
+        (message,) = messages.of_card(card, self._lookup.markup())
         message.rows = controls.in_rows(buttons)
         await replies.send(interaction, [message], private=True)

@@ -1,31 +1,44 @@
 """One timer, for all that the bot does unasked: deadlines, making up for outages, erasure and backups."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
 from datetime import date, datetime, timedelta
-from typing import TYPE_CHECKING
 
 import discord
 
+from bot.delivery import Delivery
+from bot.presence import Presence
+from bot.tasks import Tasks
 from rules.campaigns import privacy
 from rules.campaigns.callers import Played
+from rules.campaigns.outages import Outages
+from rules.campaigns.service import Campaigns
+from rules.storage.backups import Backups
 from rules.storage.campaign import Campaign
 from rules.storage.files import Unreadable
-
-if TYPE_CHECKING:
-    from bot.client import Adjutant
 
 log = logging.getLogger(__name__)
 RETRY = timedelta(minutes=1)
 
 
 class Scheduler:
-    def __init__(self, bot: Adjutant) -> None:
-        self._bot = bot
+    def __init__(
+        self,
+        campaigns: Campaigns,
+        outages: Outages,
+        backups: Backups,
+        presence: Presence,
+        delivery: Delivery,
+        tasks: Tasks,
+    ) -> None:
+        self._campaigns = campaigns
+        self._outages = outages
+        self._backups = backups
+        self._presence = presence
+        self._delivery = delivery
+        self._tasks = tasks
         self._timer: asyncio.TimerHandle | None = None
         self._wake: datetime | None = None
         self._running = asyncio.Lock()
@@ -54,10 +67,10 @@ class Scheduler:
     async def run(self) -> None:
         """Do whatever is due. What fails is tried again later. Without a connection, it all waits for one."""
         async with self._running:
-            if self._stopped or not self._bot.presence.connected:
+            if self._stopped or not self._presence.connected:
                 return
             now = discord.utils.utcnow()
-            self._wake_by(now + self._bot.presence.beat)
+            self._wake_by(now + self._presence.beat)
             try:
                 await self._keep_time(now)
                 await self._tidy_up(now)
@@ -67,43 +80,42 @@ class Scheduler:
             except Exception:
                 log.exception("Could not read the calendar")
                 self.retry()
-            if self._bot.backups.days and self._backed_up != now.date():
+            if self._backups.days and self._backed_up != now.date():
                 self._backed_up = now.date()
-                self._bot.spawn(self._back_up(now))
+                self._tasks.spawn(self._back_up(now))
 
     async def restart_clocks(self, guild: int | None) -> None:
         """Before a command, which shows that its server is within reach."""
-        for id_, its_guild in list(self._bot.outages.stopped.items()):
-            if its_guild == guild and not self._bot.delivery.holds_up(id_):
-                await self._advance(self._bot.outages.restart, id_)
+        for id_, its_guild in list(self._outages.stopped.items()):
+            if its_guild == guild and not self._delivery.holds_up(id_):
+                await self._advance(self._outages.restart, id_)
 
     async def _keep_time(self, now: datetime) -> None:
-        bot = self._bot
-        await bot.presence.catch_up()
+        await self._presence.catch_up()
         if not self._posts_resumed:
-            await bot.delivery.resume()
+            await self._delivery.resume()
             self._posts_resumed = True
         if self._servers_changed:
             self._servers_changed = False
             try:
-                await bot.outages.stop_servers(bot.presence.available(), now)
-                await privacy.note_servers(bot.campaigns, bot.presence.servers(), now)
+                await self._outages.stop_servers(self._presence.available(), now)
+                await privacy.note_servers(self._campaigns, self._presence.servers(), now)
             except Exception:
                 self._servers_changed = True
                 raise
-        if bot.outages.stopped:
-            available = bot.presence.available()
-            for id_, guild in list(bot.outages.stopped.items()):
-                if guild in available and not bot.delivery.holds_up(id_):
-                    await self._advance(bot.outages.restart, id_)
-        for id_ in await bot.campaigns.due(now):
-            await self._advance(bot.campaigns.tick, id_)
-        self._wake_by(await bot.campaigns.next_wake(after=now))
+        if self._outages.stopped:
+            available = self._presence.available()
+            for id_, guild in list(self._outages.stopped.items()):
+                if guild in available and not self._delivery.holds_up(id_):
+                    await self._advance(self._outages.restart, id_)
+        for id_ in await self._campaigns.due(now):
+            await self._advance(self._campaigns.tick, id_)
+        self._wake_by(await self._campaigns.next_wake(after=now))
 
     async def _tidy_up(self, now: datetime) -> None:
-        campaigns = self._bot.campaigns
+        campaigns = self._campaigns
         self._wake_by(await privacy.purge(campaigns, now))
-        self._bot.presence.note()
+        self._presence.note()
         async with campaigns.db.lock:
             await campaigns.db.flush()
             if not campaigns.scrubbed:
@@ -118,7 +130,7 @@ class Scheduler:
         try:
             if played := await step(id_, discord.utils.utcnow()):
                 self.watch(played.campaign)
-                self._bot.delivery.wake(played.campaign)
+                self._delivery.wake(played.campaign)
         except sqlite3.OperationalError:
             raise
         except Unreadable as error:
@@ -130,7 +142,7 @@ class Scheduler:
 
     async def _back_up(self, now: datetime) -> None:
         try:
-            for loss in await asyncio.to_thread(self._bot.backups.make, now):
+            for loss in await asyncio.to_thread(self._backups.make, now):
                 log.error("Today's backup leaves out what is damaged. %s", loss)
         except (OSError, sqlite3.Error, Unreadable) as error:
             log.error("Could not make today's backup, and will try again in an hour: %s", error)
@@ -146,10 +158,10 @@ class Scheduler:
             self._timer.cancel()
         # The loop's clock stops while a computer sleeps, so no wait is longer than a beat.
         now = discord.utils.utcnow()
-        self._wake = min(at, now + self._bot.presence.beat)
+        self._wake = min(at, now + self._presence.beat)
         self._timer = asyncio.get_running_loop().call_later(max((self._wake - now).total_seconds(), 0), self._ring)
 
     def _ring(self) -> None:
         self._timer = None
         self._wake = None
-        self._bot.spawn(self.run())
+        self._tasks.spawn(self.run())

@@ -3,9 +3,8 @@
 import asyncio
 from pathlib import Path
 
-from bot import cogs
 from bot.client import Adjutant, create_bot
-from bot.cogs.catalogue import listed
+from bot.ui.catalogue import listed
 from rules.games.registry import RULESETS
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
@@ -28,7 +27,7 @@ def page(bot: Adjutant) -> str:
         ]
         for command, _, gm_only in (each for each in every if each.game is rules):
             options = (each.display_name if each.required else f"[{each.display_name}]" for each in command.parameters)
-            does = command.description + " (GM)" * gm_only
+            does = f"{command.description} (GM)" if gm_only else command.description
             lines.append(f"| `{' '.join((f'/{command.qualified_name}', *options))}` | {does} |")
         lines.append("")
     return "\n".join(lines)
@@ -36,7 +35,7 @@ def page(bot: Adjutant) -> str:
 
 async def main() -> None:
     bot = create_bot(Path("unopened.db"))
-    await cogs.add_all(bot)
+    await bot.add_cogs()
     PAGE.write_text(page(bot), "utf-8")
 
 

@@ -7,7 +7,10 @@ from PIL import Image
 
 from tests.harness.browser import demo_page
 
-WIDTH, HEIGHT, TOOLBAR, SCALE = 420, 900, 110, 2
+WIDTH = 420
+HEIGHT = 900
+TOOLBAR = 110
+SCALE = 2
 
 
 def main() -> None:

@@ -37,7 +37,9 @@ def errors():
 @pytest.fixture
 async def club(tmp_path, monkeypatch, errors):
     """The bot on a simulated server that also enforces Discord's limits, and honours nonces."""
-    dispatch, faults, by_nonce = router.dispatch, [], {}
+    dispatch = router.dispatch
+    faults = []
+    by_nonce = {}
 
     def checked(backend, method, path, *, json=None, files=None, **rest):
         try:

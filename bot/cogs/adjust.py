@@ -1,35 +1,29 @@
 """/gm adjust, whose suggestions come from the facts that a game shows."""
 
-from typing import TYPE_CHECKING
-
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.actions import autocomplete, perform
+from bot.lookup import Lookup
+from bot.moves import Moves
 from bot.ui import inputs
 from bot.ui.inputs import Suggestions, Typed
-from bot.ui.replies import Interaction, answering
+from bot.ui.replies import Interaction
 from rules.core.action import options, seat_names
 from rules.core.fact import Fact
 from rules.core.undo.adjust import Adjust
 from rules.core.words.names import find, fold
 from rules.core.words.text import shorten
-from rules.storage.files import Unreadable
-
-if TYPE_CHECKING:
-    from bot.client import Adjutant
 
 
 class Adjustments(commands.Cog):
     group = app_commands.Group(name="gm", description="The GM's tools", guild_only=True)
 
-    def __init__(self, bot: "Adjutant") -> None:
-        self.bot = bot
+    def __init__(self, lookup: Lookup, moves: Moves) -> None:
+        self._lookup = lookup
+        self._moves = moves
 
     @group.command(description=Adjust.summary())
     @app_commands.describe(**{name: option.help for name, option in options(Adjust).items()})
-    @app_commands.autocomplete(seat=autocomplete(seat_names))
-    @answering
     async def adjust(
         self,
         interaction: Interaction,
@@ -38,9 +32,15 @@ class Adjustments(commands.Cog):
         reason: app_commands.Range[str, 1, 200],
         seat: Typed | None = None,
     ) -> None:
-        await perform(interaction, Adjust, {"seat": seat, "what": what, "value": value, "reason": reason})
+        await self._moves.perform(interaction, Adjust, {"seat": seat, "what": what, "value": value, "reason": reason})
+
+    @adjust.autocomplete("seat")
+    @inputs.suggesting
+    async def _seats(self, interaction: Interaction, typed: str) -> inputs.Suggestions:
+        return await self._lookup.suggestions(interaction, typed, seat_names)
 
     @adjust.autocomplete("what")
+    @inputs.suggesting
     async def _whats(self, interaction: Interaction, typed: str) -> Suggestions:
         facts = {fact.what: fact for fact in await self._facts(interaction)}
         offered = inputs.narrow(facts, typed)
@@ -51,16 +51,14 @@ class Adjustments(commands.Cog):
         return offered
 
     @adjust.autocomplete("value")
+    @inputs.suggesting
     async def _values(self, interaction: Interaction, typed: str) -> Suggestions:
         what = fold(interaction.namespace.what or "")
         facts = [fact for fact in await self._facts(interaction) if fold(fact.what) == what]
         return inputs.narrow((choice for fact in facts for choice in fact.choices), typed)
 
     async def _facts(self, interaction: Interaction) -> list[Fact]:
-        try:
-            campaign = await self.bot.campaigns.find(inputs.home_channel(interaction))
-        except Unreadable:
-            return []
+        campaign = await self._lookup.find(interaction)
         if campaign is None or not campaign.is_gm(interaction.user.id):
             return []
         seat = find(interaction.namespace.seat or "", campaign.state.seats)

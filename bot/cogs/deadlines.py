@@ -2,18 +2,21 @@
 
 import asyncio
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.actions import perform
+from bot.lookup import Lookup
+from bot.moves import Moves
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.inputs import Typed
-from bot.ui.replies import Interaction, answering
+from bot.ui.replies import Interaction
+from bot.ui.routing import route
 from rules.campaigns import reminders
+from rules.campaigns.service import Campaigns
 from rules.core.action import options
 from rules.core.engine import check_gm
 from rules.core.model import Refused
@@ -21,9 +24,6 @@ from rules.core.ref import Choice
 from rules.core.time.deadlines import ExtendDeadline, SetDeadline, ShowDeadline
 from rules.core.time.when import Ambiguous, read_time, spelled
 from rules.core.words.text import clean, shorten
-
-if TYPE_CHECKING:
-    from bot.client import Adjutant
 
 _PERIODS = ("1 day", "3 days", "1 week", "2 weeks", "4 weeks")
 _TIMES = ("tomorrow 7pm", "saturday 7pm", "in 1 week", "in 2 weeks")
@@ -42,37 +42,37 @@ async def _suggest_periods(interaction: Interaction, typed: str) -> list[app_com
 class Deadlines(commands.Cog):
     group = app_commands.Group(name="deadline", description="When the turn, cycle or round is due", guild_only=True)
 
-    def __init__(self, bot: "Adjutant") -> None:
-        self.bot = bot
-        bot.handlers["reminders"] = self._choose
+    def __init__(self, campaigns: Campaigns, lookup: Lookup, moves: Moves) -> None:
+        self._campaigns = campaigns
+        self._lookup = lookup
+        self._moves = moves
 
     @group.command(description=ShowDeadline.summary())
-    @answering
     async def show(self, interaction: Interaction) -> None:
-        await perform(interaction, ShowDeadline, {})
+        await self._moves.perform(interaction, ShowDeadline, {})
 
     @group.command(description=SetDeadline.summary())
     @app_commands.describe(
         when="Such as friday 7pm, in the campaign's time zone", every=options(SetDeadline)["every"].help
     )
     @app_commands.autocomplete(every=_suggest_periods)
-    @answering
     async def set(self, interaction: Interaction, when: Typed, every: Typed | None = None) -> None:
-        campaign = await self.bot.campaign_here(interaction)
+        campaign = await self._lookup.campaign_here(interaction)
         check_gm(campaign.state, campaign.key_of(interaction.user.id))
         due = await _read(interaction, when, campaign.state.settings.timezone)
-        await perform(interaction, SetDeadline, {"when": due, "every": every})
+        await self._moves.perform(interaction, SetDeadline, {"when": due, "every": every})
 
     @set.autocomplete("when")
+    @inputs.suggesting
     async def _readings(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         """How the time was read, or why it could not be."""
         try:
-            zone = (await self.bot.campaign_here(interaction)).state.settings.timezone
+            zone = (await self._lookup.campaign_here(interaction)).state.settings.timezone
             readings = [await _read(interaction, each, zone) for each in ([typed] if typed.strip() else _TIMES)]
         except Ambiguous as doubt:
             readings = doubt.readings
         except Refused as refusal:
-            why = shorten(self.bot.markup().plain(str(refusal)), 100)
+            why = shorten(self._lookup.markup().plain(str(refusal)), 100)
             return [app_commands.Choice(name=why, value=typed[:100] or "?")]
         return inputs.narrow(
             (Choice(f"{at.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M}", spelled(at, zone)) for at in readings), ""
@@ -81,9 +81,8 @@ class Deadlines(commands.Cog):
     @group.command(description=ExtendDeadline.summary())
     @app_commands.describe(by=options(ExtendDeadline)["extra"].help)
     @app_commands.autocomplete(by=_suggest_periods)
-    @answering
     async def extend(self, interaction: Interaction, by: Typed) -> None:
-        await perform(interaction, ExtendDeadline, {"extra": by})
+        await self._moves.perform(interaction, ExtendDeadline, {"extra": by})
 
     @app_commands.command(description="Mute your reminders, get them by DM too, or mark yourself away")
     @app_commands.guild_only
@@ -92,20 +91,22 @@ class Deadlines(commands.Cog):
         away="How long you are away, such as 2 weeks; or back",
     )
     @app_commands.autocomplete(away=_suggest_periods)
-    @answering
     async def reminders(
         self, interaction: Interaction, mode: Literal["on", "dm", "mute"] | None = None, away: Typed | None = None
     ) -> None:
         await self._choose(interaction, mode or "", away or "")
 
+    @route("reminders")
     async def _choose(self, interaction: Interaction, mode: str, away: str) -> None:
-        campaign, caller = await self.bot.campaign_here(interaction), inputs.caller(interaction)
-        member = await self.bot.campaigns.prefer(campaign, caller, mode, clean(away))
-        (message,) = messages.of_card(reminders.card(campaign, member, caller.now), self.bot.markup(campaign))
+        campaign = await self._lookup.campaign_here(interaction)
+        caller = inputs.caller(interaction)
+        member = await self._campaigns.prefer(campaign, caller, mode, clean(away))
+        (message,) = messages.of_card(reminders.card(campaign, member, caller.now), self._lookup.markup(campaign))
         offers = [("Ping me", "on", ""), ("Ping and DM me", "dm", ""), ("Mute", "mute", "")]
         offers = [offer for offer in offers if offer[1] != member.reminders]
-        offers += (
-            [("I'm back", "", "back")] if reminders.is_away(member, caller.now) else [("Away for a week", "", "1 week")]
-        )
+        if reminders.is_away(member, caller.now):
+            offers.append(("I'm back", "", "back"))
+        else:
+            offers.append(("Away for a week", "", "1 week"))
         message.rows = [[controls.button(label, controls.custom_id("reminders", *parts)) for label, *parts in offers]]
         await replies.send(interaction, [message], private=True, replace=replies.on_private_message(interaction))

@@ -5,25 +5,24 @@ import logging
 import os
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.delivery import UNREACHABLE
+from bot.limits import Throttle
+from bot.lookup import Lookup
 from bot.ui import controls, messages, replies
 from bot.ui.markup import Markup
-from bot.ui.replies import Interaction, answering
+from bot.ui.replies import UNREACHABLE, Interaction
+from bot.ui.routing import route
 from rules.core.model import Refused
 from rules.core.notice import Card, File
 from rules.core.words.text import clean, shorten
 from rules.dice import chances, effort, notation, rolling, working
 from rules.dice.labels import HOLDS_DICE
 from rules.dice.tree import MOST_CHARACTERS, Roll
-
-if TYPE_CHECKING:
-    from bot.client import Adjutant
 
 log = logging.getLogger(__name__)
 EXPRESSION = "Such as 2D6+3, D66, 10d6 4+, 20d6 3+ 4+, 4d6kh3, or 3 red with focus vs 2 green"
@@ -73,21 +72,20 @@ def _asked(message: discord.Message, bot: int) -> str | None:
 
 
 class Dice(commands.Cog):
-    def __init__(self, bot: "Adjutant") -> None:
-        self.bot = bot
+    def __init__(self, lookup: Lookup, throttle: Throttle, client: discord.Client) -> None:
+        self._lookup = lookup
+        self._throttle = throttle
+        self._client = client
         # One question at a time, so that a run of large ones can't take every thread from the maps.
         self._working = asyncio.Lock()
-        bot.handlers["roll"] = self._again
 
     @app_commands.command(description="Roll dice, written as your rulebook prints them")
     @app_commands.describe(expression=EXPRESSION, label="What the roll is for", private="Show it only to you")
-    @answering
     async def roll(self, interaction: Interaction, expression: str, label: str = "", private: bool = False) -> None:
         await self._roll(interaction, expression, label, private=private)
 
     @app_commands.command(description="The exact chances of a roll, with a chart")
     @app_commands.describe(expression=EXPRESSION, private="Show it only to you")
-    @answering
     async def odds(self, interaction: Interaction, expression: str, private: bool = False) -> None:
         rolls = notation.parse(expression)
         quick = effort.check(rolls) < effort.MOST_WORK / 10
@@ -101,13 +99,13 @@ class Dice(commands.Cog):
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
-        if not message.content or message.author.bot or message.is_system() or self.bot.user is None:
+        if not message.content or message.author.bot or message.is_system() or self._client.user is None:
             return
-        if (typed := _asked(message, self.bot.user.id)) is None:
+        if (typed := _asked(message, self._client.user.id)) is None:
             return
-        markup = self.bot.markup()
+        markup = self._lookup.markup()
         try:
-            self.bot.throttle.check(message.author.id)
+            self._throttle.check(message.author.id)
         except Refused:
             # Saying so in the channel each time would be a flood of its own.
             return
@@ -122,9 +120,10 @@ class Dice(commands.Cog):
             log.info("Could not answer a roll in channel %s: %s", message.channel.id, error)
 
     async def _roll(self, interaction: Interaction, typed: str, label: str, *, private: bool) -> None:
-        message = _rolled(typed, label, interaction.user.display_name, self.bot.markup())
+        message = _rolled(typed, label, interaction.user.display_name, self._lookup.markup())
         await replies.send(interaction, [message], private=private)
 
+    @route("roll")
     async def _again(self, interaction: Interaction) -> None:
         embeds = interaction.message.embeds if interaction.message else []
         if not embeds or not embeds[0].footer.text:
@@ -135,4 +134,4 @@ class Dice(commands.Cog):
     async def _odds(self, rolls: Sequence[Roll]) -> list[dict[str, Any]]:
         async with self._working:
             card = await asyncio.to_thread(_odds_card, rolls)
-        return [await page.parts() for page in messages.of_card(card, self.bot.markup())]
+        return [await page.parts() for page in messages.of_card(card, self._lookup.markup())]

@@ -1,14 +1,16 @@
 """/help: this channel's commands and rules, and the next step."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.catalogue import listed
+from bot.lookup import Lookup
 from bot.ui import controls, inputs, messages, replies
-from bot.ui.replies import Interaction, answering
+from bot.ui.catalogue import listed
+from bot.ui.replies import Interaction
+from bot.ui.routing import route
 from rules.campaigns import status
 from rules.core.notice import GM, Card, Notice, Section
 from rules.core.ruleset import Ruleset
@@ -17,9 +19,6 @@ from rules.core.words.text import command, listing
 from rules.dice import topic as dice
 from rules.games.registry import RULESETS
 from rules.storage.campaign import Campaign
-
-if TYPE_CHECKING:
-    from bot.client import Adjutant
 
 _SHARED = {
     "results": [
@@ -55,22 +54,23 @@ def _topics(campaign: Campaign | None) -> dict[str, Sequence[str]]:
 
 
 class Guide(commands.Cog):
-    def __init__(self, bot: "Adjutant") -> None:
-        self.bot = bot
-        bot.handlers["help"] = self._turn_to
+    def __init__(self, lookup: Lookup, tree: app_commands.CommandTree[Any]) -> None:
+        self._lookup = lookup
+        self._tree = tree
 
     @app_commands.command(description="How to play, and what to do next")
     @app_commands.describe(topic="A part of the rules, or the list of commands")
-    @answering
     async def help(self, interaction: Interaction, topic: str | None = None) -> None:
         await self._show(interaction, topic)
 
+    @route("help")
     async def _turn_to(self, interaction: Interaction) -> None:
         await self._show(interaction, inputs.chosen(interaction))
 
     async def _show(self, interaction: Interaction, topic: str | None) -> None:
-        campaign = await self.bot.campaigns.find(inputs.home_channel(interaction))
-        topics, rules = _topics(campaign), campaign.rules if campaign else None
+        campaign = await self._lookup.find(interaction)
+        topics = _topics(campaign)
+        rules = campaign.rules if campaign else None
         notice = Notice(audience=GM, card=_overview(campaign) if campaign else _welcome())
         if topic:
             name = match(topic, topics, "topic")
@@ -82,20 +82,21 @@ class Guide(commands.Cog):
             owed, waiting = now.card.sections
             notice.card.sections.append(owed if owed.lines else waiting)
             notice.asks = now.asks
-        pages = messages.of_notice(notice, campaign.id if campaign else 0, self.bot.markup(campaign), public=False)
+        pages = messages.of_notice(notice, campaign.id if campaign else 0, self._lookup.markup(campaign), public=False)
         last = next((page for page in reversed(pages) if len(page.rows) < controls.ROWS), None)
         if last is not None:
             last.rows.append([controls.menu("More help…", "help", ((each, f"Help: {each}") for each in topics))])
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
     @help.autocomplete("topic")
+    @inputs.suggesting
     async def _suggest(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return inputs.narrow(_topics(await self.bot.campaigns.find(inputs.home_channel(interaction))), typed)
+        return inputs.narrow(_topics(await self._lookup.find(interaction)), typed)
 
     def _commands(self, rules: Ruleset[Any] | None, *, gm: bool) -> list[Section]:
         sections = {rules: Section(title=rules.title, lines=[])} if rules else {}
         shared = Section(title="In every game", lines=[])
-        for each, game, gm_only in listed(self.bot.tree):
+        for each, game, gm_only in listed(self._tree):
             if game in (None, rules) and gm_only == gm:
                 (sections[game] if game else shared).lines.append(f"{command(each.qualified_name)} {each.description}")
         return [*sections.values(), shared]

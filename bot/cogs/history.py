@@ -1,55 +1,58 @@
 """/history: its pages, and one entry whole."""
 
 from bisect import bisect_left
-from typing import TYPE_CHECKING
 
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.actions import autocomplete
+from bot.lookup import Lookup
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.inputs import Typed
-from bot.ui.replies import Interaction, answering
+from bot.ui.replies import Interaction
+from bot.ui.routing import route
 from rules.campaigns import history
 from rules.campaigns.corrections import targets
+from rules.campaigns.service import Campaigns
 from rules.core.action import seat_names
 from rules.core.words.names import handle, match
 from rules.core.words.text import clean
 from rules.storage.campaign import Campaign
 from rules.storage.journal import Journal
 
-if TYPE_CHECKING:
-    from bot.client import Adjutant
-
 
 class History(commands.Cog):
-    def __init__(self, bot: "Adjutant") -> None:
-        self.bot = bot
-        bot.handlers |= {"history": self._older, "entry": self._open}
+    def __init__(self, campaigns: Campaigns, lookup: Lookup) -> None:
+        self._campaigns = campaigns
+        self._lookup = lookup
 
     @app_commands.command(description="What has happened, and what each entry changed")
     @app_commands.guild_only
     @app_commands.describe(player="Only this player's ledger", entry="Show one entry whole, such as 12")
-    @app_commands.autocomplete(player=autocomplete(seat_names))
-    @answering
     async def history(self, interaction: Interaction, player: Typed | None = None, entry: Typed | None = None) -> None:
-        campaign = await self.bot.campaign_here(interaction)
+        campaign = await self._lookup.campaign_here(interaction)
         if entry is None:
             await self._page(interaction, campaign, match(player, campaign.state.seats, "player") if player else None)
             return
-        journal = await self.bot.campaigns.journal(campaign)
+        journal = await self._campaigns.journal(campaign)
         await self._whole(interaction, journal, history.find(journal, interaction.user.id, clean(entry)))
 
+    @history.autocomplete("player")
+    @inputs.suggesting
+    async def _seats(self, interaction: Interaction, typed: str) -> inputs.Suggestions:
+        return await self._lookup.suggestions(interaction, typed, seat_names)
+
+    @route("history")
     async def _older(self, interaction: Interaction, id_: int, seat: int | None, below: int | None) -> None:
-        campaign = await self.bot.campaign_pressed(interaction, id_)
+        campaign = await self._lookup.campaign_pressed(interaction, id_)
         await self._page(interaction, campaign, None if seat is None else campaign.seat_with(seat), below)
 
     async def _page(
         self, interaction: Interaction, campaign: Campaign, player: str | None, below: int | None = None
     ) -> None:
-        reading = history.page(await self.bot.campaigns.journal(campaign), interaction.user.id, player, below)
+        reading = history.page(await self._campaigns.journal(campaign), interaction.user.id, player, below)
         card, left, titles = await replies.patiently(interaction, reading)
-        seat, markup = handle(player) if player else "", self.bot.markup(campaign)
+        seat = handle(player) if player else ""
+        markup = self._lookup.markup(campaign)
         pages = messages.of_card(card, markup)
         turns = [("◀ Newest", "", below is None), ("Older ▶", left, not left)]
         if left or below:
@@ -62,14 +65,17 @@ class History(commands.Cog):
             )
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
+    @route("entry")
     async def _open(self, interaction: Interaction, id_: int) -> None:
         entry = inputs.chosen(interaction) or ""
-        await self._whole(interaction, *await entry_at(interaction, id_, int(entry) if entry.isdecimal() else -1))
+        journal = await self._campaigns.journal(await self._lookup.campaign_pressed(interaction, id_))
+        index = journal.opened(interaction.user.id, int(entry) if entry.isdecimal() else -1)
+        await self._whole(interaction, journal, index)
 
     async def _whole(self, interaction: Interaction, journal: Journal, index: int) -> None:
         campaign = journal.campaign
         user = interaction.user.id
-        pages = messages.of_card(await history.whole(journal, user, index), self.bot.markup(campaign))
+        pages = messages.of_card(await history.whole(journal, user, index), self._lookup.markup(campaign))
         row = []
         if campaign.key_of(user) and next(targets.undoable(journal, user, [index]), None) is not None:
             (entry,) = await journal.entries([index])
@@ -82,9 +88,3 @@ class History(commands.Cog):
         row.append(controls.button("◀ History", controls.custom_id("history", campaign.id, "", place + 1)))
         pages[-1].rows = [row]
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
-
-
-async def entry_at(interaction: Interaction, id_: int, entry: int) -> tuple[Journal, int]:
-    bot: Adjutant = interaction.client
-    journal = await bot.campaigns.journal(await bot.campaign_pressed(interaction, id_))
-    return journal, journal.opened(interaction.user.id, entry)

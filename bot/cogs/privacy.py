@@ -1,19 +1,20 @@
 """What the bot keeps about a member, and how it is erased."""
 
-from typing import TYPE_CHECKING
-
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.delivery import Delivery
+from bot.lookup import Lookup
+from bot.scheduler import Scheduler
 from bot.ui import controls, messages, replies
-from bot.ui.replies import Interaction, answering
+from bot.ui.replies import Interaction
+from bot.ui.routing import route
 from rules.campaigns import privacy
+from rules.campaigns.service import Campaigns
 from rules.core.notice import Card
 from rules.core.words.text import count
-
-if TYPE_CHECKING:
-    from bot.client import Adjutant
+from rules.storage.backups import Backups
 
 _KEPT = [
     "For each campaign that you act in, I keep your Discord id, your display name, your choice of reminders and "
@@ -25,28 +26,33 @@ _KEPT = [
 
 
 class Privacy(commands.Cog):
-    def __init__(self, bot: "Adjutant") -> None:
-        self.bot = bot
-        bot.handlers["erase"] = self._erase
+    def __init__(
+        self, campaigns: Campaigns, lookup: Lookup, delivery: Delivery, scheduler: Scheduler, backups: Backups
+    ) -> None:
+        self._campaigns = campaigns
+        self._lookup = lookup
+        self._delivery = delivery
+        self._scheduler = scheduler
+        self._backups = backups
 
     @app_commands.command(description="What I keep about you, and a way to erase it")
-    @answering
     async def privacy(self, interaction: Interaction) -> None:
-        (message,) = messages.of_card(Card(title="Privacy", lines=["\n\n".join(_KEPT)]), self.bot.markup())
+        (message,) = messages.of_card(Card(title="Privacy", lines=["\n\n".join(_KEPT)]), self._lookup.markup())
         message.rows = [
             [controls.button("Erase my name and id", "erase", "danger"), controls.button("Never mind", "keep")]
         ]
         await replies.send(interaction, [message], private=True)
 
+    @route("erase")
     async def _erase(self, interaction: Interaction) -> None:
-        erasing = privacy.erase(self.bot.campaigns, interaction.user.id, discord.utils.utcnow())
+        erasing = privacy.erase(self._campaigns, interaction.user.id, discord.utils.utcnow())
         for played in await replies.patiently(interaction, erasing):
-            self.bot.delivery.wake(played.campaign)
+            self._delivery.wake(played.campaign)
         card = Card(title="Your name and id have been erased")
-        if not self.bot.campaigns.scrubbed:
+        if not self._campaigns.scrubbed:
             card.lines.append("Another program is reading my database. The last traces go when it has finished.")
-            self.bot.scheduler.retry()
-        if self.bot.backups.days:
-            card.lines.append(f"My daily backups will have lost them in {count(self.bot.backups.days, 'day')}.")
-        done = messages.of_card(card, self.bot.markup())
+            self._scheduler.retry()
+        if self._backups.days:
+            card.lines.append(f"My daily backups will have lost them in {count(self._backups.days, 'day')}.")
+        done = messages.of_card(card, self._lookup.markup())
         await replies.send(interaction, done, private=True, replace=True)

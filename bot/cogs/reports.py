@@ -1,13 +1,14 @@
 """Looking at a campaign: rosters, standings and the map."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.actions import autocomplete
+from bot.lookup import Lookup
 from bot.ui import cards, controls, inputs, messages, replies
-from bot.ui.replies import Interaction, answering
+from bot.ui.replies import Interaction
+from bot.ui.routing import route
 from rules.core.action import seat_names
 from rules.core.model import Refused
 from rules.core.notice import Card, File
@@ -15,22 +16,16 @@ from rules.core.words.names import handle, match
 from rules.lists.spreadsheets import write_csv
 from rules.storage.campaign import Campaign
 
-if TYPE_CHECKING:
-    from bot.client import Adjutant
-
 
 class Reports(commands.Cog):
-    def __init__(self, bot: "Adjutant") -> None:
-        self.bot = bot
-        bot.handlers |= {"roster": self._turn_page, "rosters": self._pick}
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
 
     @app_commands.command(description="A player's forces")
     @app_commands.guild_only
     @app_commands.describe(player="Whose; your own if left out")
-    @app_commands.autocomplete(player=autocomplete(seat_names))
-    @answering
     async def roster(self, interaction: Interaction, player: str | None = None) -> None:
-        campaign = await self.bot.campaign_here(interaction)
+        campaign = await self._lookup.campaign_here(interaction)
         state = campaign.state
         seat = match(player, state.seats, "player", state.playing) if player else campaign.seat_of(interaction.user.id)
         if seat is not None:
@@ -39,16 +34,20 @@ class Reports(commands.Cog):
         if not state.playing:
             raise Refused("Nobody has joined yet, so there is no roster.")
         card = Card(title="Whose roster?", lines=["You have none of your own."])
-        (message,) = messages.of_card(card, self.bot.markup())
+        (message,) = messages.of_card(card, self._lookup.markup())
         message.rows = _others(campaign, None)
         await replies.send(interaction, [message], private=True)
+
+    @roster.autocomplete("player")
+    @inputs.suggesting
+    async def _seats(self, interaction: Interaction, typed: str) -> inputs.Suggestions:
+        return await self._lookup.suggestions(interaction, typed, seat_names)
 
     @app_commands.command(description="Who is winning")
     @app_commands.guild_only
     @app_commands.describe(format="csv attaches a file for a spreadsheet")
-    @answering
     async def standings(self, interaction: Interaction, format: Literal["card", "csv"] = "card") -> None:
-        campaign = await self.bot.campaign_here(interaction)
+        campaign = await self._lookup.campaign_here(interaction)
         # Standings are public, so they come from the view of someone with no seat.
         standings = campaign.rules.reports.standings(campaign.rules.view(campaign.state, None, False))
         if format == "csv":
@@ -57,28 +56,30 @@ class Reports(commands.Cog):
 
     @app_commands.command(description="The campaign's map")
     @app_commands.guild_only
-    @answering
     async def map(self, interaction: Interaction) -> None:
-        campaign, user = await self.bot.campaign_here(interaction), interaction.user.id
+        campaign = await self._lookup.campaign_here(interaction)
+        user = interaction.user.id
         card = campaign.rules.reports.map(campaign.view(user), campaign.seat_of(user))
         await self._send(interaction, campaign, card, private=campaign.rules.fog_of_war)
 
     async def _send(self, interaction: Interaction, campaign: Campaign, card: Card, *, private: bool) -> None:
-        await replies.send(interaction, messages.of_card(card, self.bot.markup(campaign)), private=private)
+        await replies.send(interaction, messages.of_card(card, self._lookup.markup(campaign)), private=private)
 
+    @route("roster")
     async def _turn_page(self, interaction: Interaction, id_: int, seat: int, page: int) -> None:
-        campaign = await self.bot.campaign_pressed(interaction, id_)
+        campaign = await self._lookup.campaign_pressed(interaction, id_)
         await self._roster(interaction, campaign, campaign.seat_with(seat), page)
 
+    @route("rosters")
     async def _pick(self, interaction: Interaction, id_: int) -> None:
-        campaign = await self.bot.campaign_pressed(interaction, id_)
+        campaign = await self._lookup.campaign_pressed(interaction, id_)
         await self._roster(
             interaction, campaign, match(inputs.chosen(interaction) or "", campaign.state.seats, "player"), 0
         )
 
     async def _roster(self, interaction: Interaction, campaign: Campaign, seat: str, page: int) -> None:
         card = campaign.rules.reports.roster(campaign.view(interaction.user.id), seat)
-        pages = messages.of_card(card, self.bot.markup(campaign), most=cards.SCREEN)
+        pages = messages.of_card(card, self._lookup.markup(campaign), most=cards.SCREEN)
         page = max(0, min(page, len(pages) - 1))
         if len(pages) > 1:
             turns = [("◀ Back", page - 1), ("More ▶", page + 1)]

@@ -1,49 +1,50 @@
 """/undo: the preview, and accepting it."""
 
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.history import entry_at
+from bot.delivery import Delivery
+from bot.lookup import Lookup
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.inputs import Suggestions, Typed
-from bot.ui.replies import Interaction, answering
+from bot.ui.replies import Interaction
+from bot.ui.routing import route
 from rules.campaigns.corrections import plans, targets, undo
 from rules.campaigns.history import Viewer
+from rules.campaigns.service import Campaigns
 from rules.core.battles.fighting import DRAW, claim
 from rules.core.notice import Card
 from rules.core.ref import Choice
 from rules.core.words.names import handle
 from rules.core.words.text import clean
-
-if TYPE_CHECKING:
-    from bot.client import Adjutant
+from rules.storage.journal import Journal
 
 
 class Undo(commands.Cog):
-    def __init__(self, bot: "Adjutant") -> None:
-        self.bot = bot
-        bot.handlers |= {"winners": self._ask_who_won, "preview": self._propose, "undo": self._accept}
+    def __init__(self, campaigns: Campaigns, lookup: Lookup, delivery: Delivery) -> None:
+        self._campaigns = campaigns
+        self._lookup = lookup
+        self._delivery = delivery
 
     @app_commands.command(description="Take back your last action, or an older entry, after a preview")
     @app_commands.guild_only
     @app_commands.describe(
         entry="Its number, from /history", winner="Keep that battle, with this winner in place of its own"
     )
-    @answering
     async def undo(self, interaction: Interaction, entry: Typed | None = None, winner: Typed | None = None) -> None:
-        journal = await self.bot.campaigns.journal(await self.bot.campaign_here(interaction))
+        journal = await self._campaigns.journal(await self._lookup.campaign_here(interaction))
         planning = plans.plan(journal, interaction.user.id, entry and clean(entry), winner and clean(winner))
         await self._preview(interaction, await replies.patiently(interaction, planning))
 
     @undo.autocomplete("entry")
+    @inputs.suggesting
     async def _entries(self, interaction: Interaction, typed: str) -> Suggestions:
-        if (campaign := await self.bot.campaigns.find(inputs.home_channel(interaction))) is None:
+        if (campaign := await self._lookup.find(interaction)) is None:
             return []
-        journal = await self.bot.campaigns.journal(campaign)
-        markup = self.bot.markup(campaign)
+        journal = await self._campaigns.journal(campaign)
+        markup = self._lookup.markup(campaign)
         viewer = Viewer.of(journal, interaction.user.id)
         indexes = targets.undoable(journal, interaction.user.id)
         if (digits := typed.removeprefix("#")).isdigit():
@@ -53,17 +54,19 @@ class Undo(commands.Cog):
         return inputs.narrow((Choice(each.label, markup.plain(viewer.heading(each))) for each in told), typed)
 
     @undo.autocomplete("winner")
+    @inputs.suggesting
     async def _winners(self, interaction: Interaction, typed: str) -> Suggestions:
-        campaign = await self.bot.campaigns.find(inputs.home_channel(interaction))
+        campaign = await self._lookup.find(interaction)
         return inputs.narrow([*campaign.state.playing, DRAW] if campaign else [], typed)
 
+    @route("winners")
     async def _ask_who_won(self, interaction: Interaction, id_: int, entry: int) -> None:
-        journal, index = await entry_at(interaction, id_, entry)
+        journal, index = await self._entry_at(interaction, id_, entry)
         (named,) = await journal.entries([index])
         targets.check_target(journal, interaction.user.id, named)
         _, result = await targets.result_of(journal, named)
         card = Card(title=f"Who won {result.title}?", lines=[f"It stands as {claim(result.winner)}."])
-        (message,) = messages.of_card(card, self.bot.markup(journal.campaign))
+        (message,) = messages.of_card(card, self._lookup.markup(journal.campaign))
         labels = {side: f"{side} won" for side in result.sides} | {DRAW: "Draw"}
         del labels[result.winner or DRAW]
         others = [
@@ -72,11 +75,16 @@ class Undo(commands.Cog):
         message.rows = controls.in_rows([*others, controls.button("Never mind", "keep")])
         await replies.send(interaction, [message], private=True, replace=replies.on_private_message(interaction))
 
+    @route("preview")
     async def _propose(self, interaction: Interaction, id_: int, entry: int, *winner: str) -> None:
         await self._preview(interaction, await self._plan(interaction, id_, entry, ":".join(winner)))
 
+    async def _entry_at(self, interaction: Interaction, id_: int, entry: int) -> tuple[Journal, int]:
+        journal = await self._campaigns.journal(await self._lookup.campaign_pressed(interaction, id_))
+        return journal, journal.opened(interaction.user.id, entry)
+
     async def _plan(self, interaction: Interaction, id_: int, entry: int, winner: str) -> plans.Plan:
-        journal, index = await entry_at(interaction, id_, entry)
+        journal, index = await self._entry_at(interaction, id_, entry)
         planning = plans.plan(journal, interaction.user.id, journal.lines[index].label, winner or None)
         return await replies.patiently(interaction, planning)
 
@@ -87,14 +95,15 @@ class Undo(commands.Cog):
             card.lines.insert(0, "Play has moved on, and the outcome is now different. Nothing has been undone.")
         label = "Undo it" if plan.waiting is None else "Ask to undo it"
         id_ = controls.custom_id("undo", campaign.id, handle(plan.named), plan.digest, plan.winner or "")
-        pages = messages.of_card(card, self.bot.markup(campaign))
+        pages = messages.of_card(card, self._lookup.markup(campaign))
         pages[-1].rows = [[controls.button(label, id_, "danger"), controls.button("Never mind", "keep")]]
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
+    @route("undo")
     async def _accept(self, interaction: Interaction, id_: int, entry: int, digest: str, *winner: str) -> None:
         plan = await self._plan(interaction, id_, entry, ":".join(winner))
         if plan.digest != digest:
             await self._preview(interaction, plan, changed=True)
             return
-        accepting = undo.accept(self.bot.campaigns, plan, inputs.caller(interaction).now)
-        await self.bot.delivery.answer(interaction, await replies.patiently(interaction, accepting))
+        accepting = undo.accept(self._campaigns, plan, inputs.caller(interaction).now)
+        await self._delivery.answer(interaction, await replies.patiently(interaction, accepting))

@@ -57,13 +57,15 @@ class Player:
     """Whoever is at the keyboard. A line that can't be carried out raises Refused."""
 
     def __init__(self, server: Server, name: str = "gm") -> None:
-        self.server, self.name = server, name
+        self.server = server
+        self.name = name
         self.form: Result | None = None
 
     async def do(self, line: str) -> Result | str | None:
         """Carry out one line, and return the interaction that it made or anything to print."""
         verb, _, rest = line.strip().partition(" ")
-        verb, rest = verb.lower(), rest.strip()
+        verb = verb.lower()
+        rest = rest.strip()
         try:
             if verb.startswith("/"):
                 command, options = self.command(line)
@@ -91,7 +93,8 @@ class Player:
 
     async def _stage(self, verb: str, rest: str) -> str | None:
         if verb == "as" and rest:
-            self.name, self.form = find(rest, self.server.members) or rest[:32], None
+            self.name = find(rest, self.server.members) or rest[:32]
+            self.form = None
             self.server.member(self.name)
         elif verb == "skip":
             try:

@@ -15,7 +15,8 @@ from bot.demo.server import Server, controls
 
 class Screen:
     def __init__(self, server: Server, folder: Path | None) -> None:
-        self._server, self._folder = server, folder
+        self._server = server
+        self._folder = folder
         self._shown: dict[int, object] = {}
         self._saved = 0
 
@@ -39,7 +40,7 @@ class Screen:
         lines += [f"Saved: {await self._save(attachment)}" for attachment in message.attachments]
         labels = [o.label for each in controls(message) if not each.disabled for o in getattr(each, "options", [each])]
         lines.append(" ".join(click.style(f"[{label}]", fg="cyan") for label in labels))
-        click.echo("┌ Adjutant" + " (only you can see this)" * message.flags.ephemeral)
+        click.echo("┌ Adjutant (only you can see this)" if message.flags.ephemeral else "┌ Adjutant")
         for line in "\n".join(filter(click.unstyle, lines)).splitlines():
             click.echo(f"│ {line}")
         click.echo("└")
@@ -48,7 +49,9 @@ class Screen:
         click.echo(f"┌ Form: {modal['title']}")
         fields = form_fields(modal)
         for id_, field in fields.items():
-            offered = ", ".join(each["label"] + " (chosen)" * each["default"] for each in field.get("options", ()))
+            offered = ", ".join(
+                f"{each['label']} (chosen)" if each["default"] else each["label"] for each in field.get("options", ())
+            )
             click.echo(f"│ {id_.partition(':')[0]}: {field['label']} · {offered or field.get('value') or '…'}")
         click.echo(f"└ Answer with: fill {' '.join(f'{id_}:…' for id_ in fields if ':' not in id_)}")
 

@@ -34,7 +34,9 @@ def _quiet_bot(database: Path) -> Adjutant:
 
 class Server:
     def __init__(self, env: simcord.Env, bot: Adjutant, database: Path) -> None:
-        self.env, self.bot, self.database = env, bot, database
+        self.env = env
+        self.bot = bot
+        self.database = database
         self.guild = env.create_guild("Wargames club")
         self.channel = self.guild.create_text_channel("campaign")
         self.members: dict[str, Member] = {}
@@ -87,4 +89,7 @@ async def simulate(database: Path) -> AsyncIterator[Server]:
         await env.shutdown()
         # simcord never closes the bot.
         await (server.bot if server else bot).campaigns.db.close()
-    env.raise_errors()
+    # simcord also counts what the tree's error handler has answered, such as a refusal. That handler logs real faults.
+    faults = [error for error in env.errors if not isinstance(error, discord.app_commands.AppCommandError)]
+    if faults:
+        raise BaseExceptionGroup("The bot raised errors", faults)

@@ -25,11 +25,12 @@ def run(opening: str, script: TextIO, pictures: Path | None, *, browser: bool) -
 
 async def _session(database: Path, opening: str, script: TextIO, pictures: Path | None, browser: bool) -> None:
     async with simulate(database) as server:
-        player, screen = Player(server), Screen(server, pictures)
+        player = Player(server)
+        screen = Screen(server, pictures)
         server.member(player.name)
         if browser:
             # The page can't show Discord's tappable command links, so commands are written out.
-            server.bot.links.clear()
+            server.bot.lookup.links.clear()
         notes = [said for line in opening.splitlines() if isinstance(said := await player.do(line), str)]
         news = [message for message in screen.unseen(player.name) if not message.flags.ephemeral]
         for name in server.members:

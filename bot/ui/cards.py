@@ -10,8 +10,10 @@ from rules.core.notice import Card, Notice
 from rules.core.words.text import shorten
 
 COLOUR = 0x8E7CC3
-PAGE, SCREEN = 3000, 2000  # characters: in one message, and on a page that has buttons to turn it
-_FIELD, _FIELDS = 1000, 20
+PAGE = 3000  # characters in one message
+SCREEN = 2000  # characters on a page that has buttons to turn it
+_FIELD = 1000  # characters
+_FIELDS = 20
 
 
 def _blocks(lines: Sequence[str], markup: Markup, size: int) -> Iterator[str]:
@@ -34,20 +36,26 @@ def embeds(
     card: Card, markup: Markup, next_up: Sequence[str] = (), footer: str = "", most: int = PAGE
 ) -> list[discord.Embed]:
     """One embed for each page."""
-    title, colour = _title(card.title, markup), card.colour or COLOUR
+    title = _title(card.title, markup)
+    colour = card.colour or COLOUR
     texts = list(_blocks(card.lines, markup, most)) or [""]
     pages = [discord.Embed(title=title, description=text or None, colour=colour) for text in texts]
-    size, fields = len(texts[-1]), 0
+    size = len(texts[-1])
+    fields = 0
     for heading, lines in [*((section.title, section.lines) for section in card.sections), ("Next", next_up)]:
         for index, block in enumerate(_blocks(lines, markup, _FIELD)):
             if size + len(block) > most or fields == _FIELDS:
                 pages.append(discord.Embed(title=title, colour=colour))
-                size = fields = 0
+                size = 0
+                fields = 0
             name = "\u200b" if index and fields else _title(heading, markup)
             pages[-1].add_field(name=name, value=block, inline=False)
-            size, fields = size + len(name) + len(block), fields + 1
+            size += len(name) + len(block)
+            fields += 1
     for number, page in enumerate(pages, 1):
-        parts = [footer, f"Page {number} of {len(pages)}" * (len(pages) > 1)]
+        parts = [footer]
+        if len(pages) > 1:
+            parts.append(f"Page {number} of {len(pages)}")
         if text := " · ".join(filter(None, parts)):
             page.set_footer(text=shorten(text, 500))
     return pages

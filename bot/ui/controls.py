@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, get_args
+from typing import Any
 
 import discord
 
@@ -10,11 +10,11 @@ from rules.campaigns.buttons import Press
 from rules.core.notice import Ask, Style
 from rules.core.words.text import shorten
 
-Control = dict[str, Any]  # as Discord takes it
+Control = discord.ui.Button[Any] | discord.ui.Select[Any]
 Rows = list[list[Control]]
-ROWS, ROW, MENU = 5, 5, 25
-_ROW, _BUTTON, _MENU = 1, 2, 3
-_STYLES = {name: discord.ButtonStyle[name].value for name in get_args(Style)}
+ROWS = 5  # on a message
+ROW = 5  # buttons
+MENU = 25  # entries
 
 
 def custom_id(handler: str, *parts: object) -> str:
@@ -26,14 +26,15 @@ def press_id(handler: str, press: Press) -> str:
 
 
 def button(label: str, id_: str, style: Style = "secondary", *, disabled: bool = False) -> Control:
-    label = shorten(label, 80)
-    return {"type": _BUTTON, "label": label, "custom_id": id_, "style": _STYLES[style], "disabled": disabled}
+    return discord.ui.Button(
+        label=shorten(label, 80), custom_id=id_, style=discord.ButtonStyle[style], disabled=disabled
+    )
 
 
 def menu(placeholder: str, id_: str, entries: Iterable[tuple[object, str]]) -> Control:
     """Each entry is a value and its label."""
-    options = [{"value": str(value), "label": shorten(label, 100)} for value, label in entries]
-    return {"type": _MENU, "custom_id": id_, "placeholder": shorten(placeholder, 150), "options": options}
+    options = [discord.SelectOption(value=str(value), label=shorten(label, 100)) for value, label in entries]
+    return discord.ui.Select(custom_id=id_, placeholder=shorten(placeholder, 150), options=options)
 
 
 def in_rows(buttons: Sequence[Control]) -> Rows:
@@ -58,7 +59,7 @@ def ask_rows(campaign: int, asks: Sequence[Ask]) -> Rows:
             button(distinct(each.label, ask), press_id("answer", Press(campaign, ask.prompt, each.key)), each.style)
             for each in ask.buttons
         ]
-        if rows and rows[-1][0]["type"] == _BUTTON and len(rows[-1]) + len(buttons) <= ROW:
+        if rows and isinstance(rows[-1][0], discord.ui.Button) and len(rows[-1]) + len(buttons) <= ROW:
             rows[-1] += buttons
         else:
             rows += in_rows(buttons)
@@ -77,12 +78,13 @@ def public_rows(campaign: int, asks: Sequence[Ask]) -> Rows:
 
 
 class Layout(discord.ui.View):
-    """Rows to send. Their ids alone route each press, so discord.py needs no item for each, and keeps no copy."""
+    """Rows to send."""
 
     def __init__(self, rows: Rows) -> None:
         super().__init__(timeout=None)
-        self._rows = rows
+        for number, row in enumerate(rows):
+            for control in row:
+                control.row = number
+                self.add_item(control)
+        # Presses are routed by their ids, and discord.py would keep a running view in memory for ever.
         self.stop()
-
-    def to_components(self) -> list[dict[str, Any]]:
-        return [{"type": _ROW, "components": row} for row in self._rows]

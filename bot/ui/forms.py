@@ -31,7 +31,7 @@ def form(answer: Answer, id_: str, view: State | None, seat: str | None) -> disc
             modal.add_item(field)
     if DICE in answer.ask and len(names) < _CONTROLS:
         box: discord.ui.TextInput[Any] = discord.ui.TextInput(custom_id=DICE, required=not names, max_length=400)
-        modal.add_item(_label("Table dice" + " (optional)" * bool(names), answer.action.dice_help, box))
+        modal.add_item(_label("Table dice (optional)" if names else "Table dice", answer.action.dice_help, box))
     # As with buttons, the id alone routes the reply, so a form left open survives a restart.
     modal.stop()
     return modal
@@ -42,15 +42,18 @@ def _label(text: str, description: str, control: discord.ui.Item[Any]) -> Field:
 
 
 def _fields(answer: Answer, name: str, view: State | None, seat: str | None, room: int) -> list[Field]:
-    option, info = options(answer.action)[name], answer.action.model_fields[name]
-    kind, required = field_type(answer.action, name), info.is_required()
+    option = options(answer.action)[name]
+    info = answer.action.model_fields[name]
+    kind = field_type(answer.action, name)
+    required = info.is_required()
     text = option.label or name.replace("_", " ").capitalize()
     start: Any = {**answer.values, **answer.starts.get(seat or "", {})}.get(name, None if required else info.default)
     if kind is Upload:
         return [_label(text, option.help, discord.ui.FileUpload(custom_id=name, required=required))]
     offered: Sequence[Choice] = []
     if kind is bool:
-        offered, start = choices([Choice("yes", "Yes"), Choice("no", "No")]), {True: "yes", False: "no"}.get(start)
+        offered = choices([Choice("yes", "Yes"), Choice("no", "No")])
+        start = {True: "yes", False: "no"}.get(start)
     elif get_origin(kind) is Literal:
         offered = choices(map(str, get_args(kind)))
     elif option.suggest and not option.free:

@@ -1,8 +1,10 @@
 """What an interaction brings: who is calling, their files, and what they have typed so far."""
 
-from collections.abc import Iterable, Mapping
+import functools
+import logging
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, ParamSpec
 
 import discord
 from discord import app_commands
@@ -14,7 +16,10 @@ from rules.core.ref import Choice
 from rules.core.upload import MOST_BYTES, Upload, check_size
 from rules.core.words.names import fold, near
 from rules.core.words.text import clean, shorten
+from rules.storage.files import Unreadable
 
+log = logging.getLogger(__name__)
+P = ParamSpec("P")
 SUGGESTIONS = 25
 Typed = app_commands.Range[str, 1, 100]
 Suggestions = list[app_commands.Choice[str]]
@@ -85,3 +90,22 @@ def narrow(suggested: Iterable[Choice | str], typed: str) -> Suggestions:
         found.sort(key=lambda value: (fold(value) != wanted, not fold(labels[value]).startswith(wanted)))
         values = found or near(typed, labels)
     return [app_commands.Choice(name=shorten(labels[value], 100), value=value) for value in islice(values, SUGGESTIONS)]
+
+
+def suggesting(
+    complete: Callable[P, Coroutine[Any, Any, Suggestions]],
+) -> Callable[P, Coroutine[Any, Any, Suggestions]]:
+    """For every autocomplete. discord.py gives their errors to no handler, and leaves the member waiting."""
+
+    @functools.wraps(complete)
+    async def guarded(*args: P.args, **kwargs: P.kwargs) -> Suggestions:
+        try:
+            return await complete(*args, **kwargs)
+        except (Refused, Unreadable):
+            # The command itself will give the reason.
+            return []
+        except Exception:
+            log.exception("Could not make suggestions")
+            return []
+
+    return guarded

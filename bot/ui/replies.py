@@ -1,34 +1,21 @@
-"""Answering an interaction, whatever goes wrong."""
+"""Sending the reply to an interaction."""
 
 import asyncio
-import functools
 import logging
-import sqlite3
-from collections.abc import Callable, Coroutine, Sequence
-from contextlib import suppress
-from typing import Any, ParamSpec, TypeVar
+from collections.abc import Coroutine, Sequence
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
 
-from bot.expiry import Expiry
-from bot.ui.markup import Markup
 from bot.ui.messages import Message
-from rules.campaigns.callers import Late, check_in_time
-from rules.core.model import Refused
 from rules.core.words.text import shorten
-from rules.storage.files import Unreadable
 
 log = logging.getLogger(__name__)
-P = ParamSpec("P")
 T = TypeVar("T")
 PATIENCE = 1  # seconds; Discord allows 3
-STRANGE = "That button no longer does anything."
+UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 Interaction = discord.Interaction[Any]
-
-
-class NotInvited(Exception):
-    """Its text is the invite link, which a refusal would escape."""
 
 
 def on_private_message(interaction: Interaction) -> bool:
@@ -78,59 +65,3 @@ async def patiently(interaction: Interaction, work: Coroutine[Any, Any, T]) -> T
 async def say(interaction: Interaction, markdown: str) -> None:
     """A few words that only the caller sees."""
     await reply(interaction, content=shorten(markdown, 2000), ephemeral=True)
-
-
-async def _in_time(interaction: Interaction, handle: Callable[[], Coroutine[Any, Any, None]]) -> None:
-    """Handle an interaction. If it looks old when it comes to be saved, acknowledge it, and only then start again."""
-    bot = interaction.client
-    expiry = Expiry(interaction, bot.discord_clock, replayed=bot.presence.replaying(interaction.guild_id))
-    await bot.greet(interaction)
-    check_in_time.set(expiry.check)
-    try:
-        await handle()
-    except Late:
-        try:
-            await expiry.acknowledge()
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-            log.info("Did not play a command that had expired: %s", error)
-            return
-        await handle()
-
-
-def answering(handler: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, Coroutine[Any, Any, None]]:
-    """Give a handler's refusals, and its failures, a private answer."""
-
-    @functools.wraps(handler)
-    async def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
-        interaction = next(arg for arg in args if isinstance(arg, discord.Interaction))
-        try:
-            interaction.client.throttle.check(interaction.user.id)
-            await _in_time(interaction, lambda: handler(*args, **kwargs))
-            return
-        except NotInvited as link:
-            text = f"This server has my commands but not me, so I could post nothing here. Invite me first: <{link}>"
-        except Refused as refusal:
-            markup: Markup = await interaction.client.markup_here(interaction)
-            text = markup.markdown(str(refusal))
-        except discord.HTTPException as error:
-            log.warning("Discord refused a reply: %s", error)
-            text = "Discord would not take my answer. `/status` shows where things stand."
-        except sqlite3.OperationalError as error:
-            log.exception("The database refused a command")
-            text = f"I could not save that ({error}), so nothing has changed. Try again, or tell whoever runs this bot."
-        except Unreadable as error:
-            log.warning("Something stored is damaged (%s). Run adjutant check", error)
-            text = "Part of what that needs is damaged on my disk, so nothing has changed. Tell whoever runs this bot."
-            if error.campaign is not None:
-                with suppress(Refused, Unreadable, discord.HTTPException):
-                    await interaction.client.repair.offer(interaction, error.campaign)
-                    return
-        except Exception:
-            log.exception("Unexpected error in %s", getattr(interaction.command, "qualified_name", "a button"))
-            text = "Something went wrong on my side, and nothing has changed. The fault is logged."
-        try:
-            await say(interaction, text)
-        except discord.HTTPException as error:
-            log.warning("Could not answer an interaction: %s", error)
-
-    return guarded

@@ -2,7 +2,7 @@
 
 from rules.core.engine import seat_for
 from rules.core.model import Refused
-from rules.core.notice import Card, Notice, Section, only
+from rules.core.notice import GM, Card, Notice, Section, only
 from rules.core.prompt import Prompt, asks
 from rules.core.seats.seating import application, ways_in
 from rules.core.words.reports import line_up
@@ -12,7 +12,9 @@ from rules.storage.campaign import Campaign
 
 def _mine(campaign: Campaign, user: int) -> list[Prompt]:
     """The prompts that the member can answer. A GM answers for the seats that nobody holds."""
-    state, seat, gm = campaign.state, campaign.seat_of(user), campaign.is_gm(user)
+    state = campaign.state
+    seat = campaign.seat_of(user)
+    gm = campaign.is_gm(user)
     own = [
         prompt
         for prompt in campaign.prompts(user)
@@ -26,9 +28,15 @@ def _mine(campaign: Campaign, user: int) -> list[Prompt]:
 
 
 def status(campaign: Campaign, user: int) -> Notice:
-    state, seat, gm = campaign.state, campaign.seat_of(user), campaign.is_gm(user)
-    role = " and ".join(filter(None, [seat and f"play {bold(seat)}", "are the GM" * gm]))
-    lines = [f"You {role}." if role else f"You are watching. The GM is {member(state.gm)}."]
+    state = campaign.state
+    seat = campaign.seat_of(user)
+    gm = campaign.is_gm(user)
+    roles = []
+    if seat:
+        roles.append(f"play {bold(seat)}")
+    if gm:
+        roles.append("are the GM")
+    lines = [f"You {' and '.join(roles)}." if roles else f"You are watching. The GM is {member(state.gm)}."]
     if asked := application(state, campaign.key_of(user)):
         lines = [f"You have asked to join {bold(asked.seat)}. {command('campaign leave')} takes that back."]
     if state.phase == "live":
@@ -38,7 +46,8 @@ def status(campaign: Campaign, user: int) -> Notice:
     if state.paused_at:
         lines.append("The campaign's clock is paused.")
     own = _mine(campaign, user)
-    shown, ids = asks(own, state, seat), {prompt.id for prompt in own}
+    shown = asks(own, state, seat)
+    ids = {prompt.id for prompt in own}
     others = (prompt for prompt in campaign.prompts(user) if prompt.id not in ids and not prompt.optional)
     owed = Section(title="Next", lines=[ask.line for ask in shown if ask.line])
     if seat and not owed.lines and state.phase != "ended":
@@ -48,12 +57,13 @@ def status(campaign: Campaign, user: int) -> Notice:
         ask.line = ""
     waiting = Section(title="Waiting for", lines=[ask.line for ask in asks(others, state) if ask.line])
     card = Card(title=state.name, lines=lines, sections=[owed, waiting])
-    return Notice(audience=only(*filter(None, [seat])), card=card, asks=shown)
+    return Notice(audience=only(seat) if seat else GM, card=card, asks=shown)
 
 
 def results_owed(campaign: Campaign, user: int, for_: str | None) -> Notice:
     """The buttons for a bare /result."""
-    state, gm = campaign.state, campaign.is_gm(user)
+    state = campaign.state
+    gm = campaign.is_gm(user)
     seat = seat_for(state, campaign.key_of(user), for_)
     results = [prompt for prompt in campaign.prompts(user) if prompt.result]
     own = [prompt for prompt in results if seat in prompt.seats] or (results if gm else [])
@@ -61,4 +71,4 @@ def results_owed(campaign: Campaign, user: int, for_: str | None) -> Notice:
         waiting = [prompt.line(state) for prompt in results[:3]] or [f"{command('status')} shows what is next."]
         raise Refused("\n".join(["You have no result to report.", *waiting]))
     shown = asks(own, state, campaign.seat_of(user))
-    return Notice(audience=only(*filter(None, [seat])), card=Card(title="How did it go?"), asks=shown)
+    return Notice(audience=only(seat) if seat else GM, card=Card(title="How did it go?"), asks=shown)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Self, Union, get_args, get_origin
 
@@ -109,7 +108,6 @@ class Standalone(Action[S]):
         raise NotImplementedError
 
 
-@cache
 def options(action: type[Action[Any]]) -> dict[str, Option]:
     found = {}
     for name, field in action.model_fields.items():

@@ -127,7 +127,7 @@ async def test_ids_replayed_on_another_server_do_nothing_even_for_the_gm(game):
     "tail", ["", ":", ":x", ":1:x", ":1:x:x", ":1:99:99", ":1:-1:x:x", ":1:a:b:x", f":{'9' * 30}", ":1:2:3:4:5:6"]
 )
 async def test_a_malformed_id_gets_a_private_answer(war, tail):
-    for handler in (*war.server.bot.handlers.keys() - {"erase", "keep", "status"}, "nonsense"):
+    for handler in (*war.server.bot.router.handlers.keys() - {"erase", "keep", "status"}, "nonsense"):
         assert (await forge(war, "outsider", handler + tail)).text
 
 

@@ -37,7 +37,9 @@ class Reply:
     """What one line brought about."""
 
     def __init__(self, result, messages, requests):
-        self.result, self.messages, self.requests = result, messages, requests
+        self.result = result
+        self.messages = messages
+        self.requests = requests
         self.public = [message for message in messages if not message.flags.ephemeral]
         self.private = [message for message in messages if message.flags.ephemeral]
         self.text = "\n".join(map(text, messages))
@@ -49,7 +51,9 @@ class Reply:
 
 class Club:
     def __init__(self, server):
-        self.server, self.env, self.players = server, server.env, {}
+        self.server = server
+        self.env = server.env
+        self.players = {}
 
     def id(self, who):
         return self.server.member(who).id

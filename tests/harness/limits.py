@@ -5,7 +5,8 @@ import re
 NAME = re.compile(r"[a-z0-9_'-]{1,32}")
 MARKS = re.compile("[\x01-\x04]")
 SUBCOMMANDS = (1, 2)
-CHOICES, MODAL = 8, 9
+CHOICES = 8
+MODAL = 9
 
 
 def check_commands(commands):
@@ -19,7 +20,8 @@ def _definition(node, depth):
     assert NAME.fullmatch(node["name"]), node["name"]
     assert 1 <= len(node["description"]) <= 100, node
     assert not node["description"].endswith("…"), f"{node['name']} has no description, or one that was cut short"
-    options, choices = node.get("options", []), node.get("choices", [])
+    options = node.get("options", [])
+    choices = node.get("choices", [])
     assert len(options) <= 25 and len({option["name"] for option in options}) == len(options)
     required = [option.get("required", False) for option in options]
     assert required == sorted(required, reverse=True), f"{node['name']}: required options come first"

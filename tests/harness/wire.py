@@ -14,7 +14,9 @@ from aiohttp import web
 from tests.harness.process import ADJUTANT
 
 TOKEN = "stand.in.token"
-GUILD, CHANNEL, GM = 300, 400, 200
+GUILD = 300
+CHANNEL = 400
+GM = 200
 BOT = {"id": "100", "username": "Adjutant", "discriminator": "0", "avatar": None, "bot": True}
 PRIVATE = 64
 
@@ -45,13 +47,18 @@ def snowflakes():
 
 class Wire:
     def __init__(self):
-        self.url, self.socket, self.syncs = "", None, 0
+        self.url = ""
+        self.socket = None
+        self.syncs = 0
         self.logins = asyncio.Queue()  # each IDENTIFY or RESUME
         self.messages = {}
         self.guilds = [GUILD]  # those that the next session has
         self.faults = []  # the status of each next post to a channel
         self.attempts = 0  # at posting to a channel
-        self._events, self._pending, self._nonces, self._ids = [], {}, {}, snowflakes()
+        self._events = []
+        self._pending = {}
+        self._nonces = {}
+        self._ids = snowflakes()
         self._processes = []
 
     async def launch(self, database, *arguments, token=TOKEN, stdin=DEVNULL, command=(*ADJUTANT, "run"), **settings):
@@ -86,7 +93,8 @@ class Wire:
         return await self._interact(3, data, by, message["channel_id"], message=message)
 
     async def _interact(self, type_, data, by, channel, **more):
-        id_, reply = str(next(self._ids)), asyncio.get_running_loop().create_future()
+        id_ = str(next(self._ids))
+        reply = asyncio.get_running_loop().create_future()
         self._pending[id_] = (channel, reply)
         member = {"user": user(by), "roles": [], "joined_at": None, "flags": 0, "permissions": "0"}
         place = {"id": str(channel), "type": 0, "name": "campaign", "position": 0, "permission_overwrites": []}
@@ -112,7 +120,8 @@ class Wire:
             if message["op"] == 1:
                 await socket.send_json({"op": 11})
                 continue
-            self.socket, self.transport = socket, request.transport
+            self.socket = socket
+            self.transport = request.transport
             if message["op"] == 2:
                 self._events = []
                 ready = {
@@ -147,14 +156,14 @@ class Wire:
         return self.messages[id_]
 
     async def rest(self, request):
-        path, body, files = request.match_info["path"], None, []
+        path = request.match_info["path"]
+        body = None
+        files = []
         try:
             if request.content_type.startswith("multipart"):
                 form = await request.post()
-                body, files = (
-                    json.loads(form["payload_json"]),
-                    [form[k].file.read() for k in form if k != "payload_json"],
-                )
+                body = json.loads(form["payload_json"])
+                files = [form[k].file.read() for k in form if k != "payload_json"]
             elif request.can_read_body:
                 body = await request.json()
         except (ConnectionError, ValueError):
@@ -204,7 +213,8 @@ class Wire:
 
 @asynccontextmanager
 async def stand_in():
-    wire, app = Wire(), web.Application(client_max_size=25 * 2**20)
+    wire = Wire()
+    app = web.Application(client_max_size=25 * 2**20)
     app.add_routes([web.get("/socket{slash:/?}", wire.gateway), web.route("*", "/api/v10/{path:.+}", wire.rest)])
     runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
     await runner.setup()

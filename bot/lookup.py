@@ -1,0 +1,66 @@
+"""Finding the campaign that an interaction is about, its suggestions, and the names and links to show."""
+
+import sqlite3
+from typing import Any
+
+from bot.ui import inputs
+from bot.ui.markup import Markup
+from bot.ui.replies import Interaction
+from rules.campaigns.buttons import Stale
+from rules.campaigns.restoring import LostCards
+from rules.campaigns.service import NO_CAMPAIGN, Campaigns, here
+from rules.core.action import Action, Suggest, seat_names
+from rules.core.engine import CORE_ACTIONS, seat_for
+from rules.core.model import Refused
+from rules.storage.campaign import Campaign
+from rules.storage.files import Unreadable
+
+
+class Lookup:
+    def __init__(self, campaigns: Campaigns) -> None:
+        self._campaigns = campaigns
+        self.lost_cards = LostCards(campaigns)
+        self.links: dict[str, str] = {}  # each command's tappable mention
+
+    async def find(self, interaction: Interaction) -> Campaign | None:
+        return await self._campaigns.find(inputs.home_channel(interaction))
+
+    async def campaign_here(self, interaction: Interaction) -> Campaign:
+        campaign = await self.find(interaction)
+        if campaign is None:
+            raise Refused(NO_CAMPAIGN)
+        return campaign
+
+    async def campaign_pressed(self, interaction: Interaction, id_: int) -> Campaign:
+        """The campaign that a button names."""
+        await self.check_card(interaction)
+        return here(await self._campaigns.get(id_), inputs.caller(interaction))
+
+    async def check_card(self, interaction: Interaction) -> None:
+        """After a restore, a card that the backup does not know of may name things whose ids are in use again."""
+        message = interaction.message
+        if message is not None and self.lost_cards.predates_restore(message.id):
+            campaign = await self.campaign_here(interaction)
+            if not any(post.message == message.id for post in campaign.posts):
+                raise Stale(campaign)
+
+    async def suggestions(
+        self, interaction: Interaction, typed: str, suggest: Suggest, action: type[Action[Any]] | None = None
+    ) -> inputs.Suggestions:
+        """From the caller's own view. There are none in a campaign that lacks the action."""
+        campaign = await self.campaign_here(interaction)
+        if action is not None and action not in CORE_ACTIONS and action not in campaign.rules.all_actions:
+            return []
+        filled = dict(iter(interaction.namespace))
+        for_ = None if suggest is seat_names else filled.get("for")
+        seat = seat_for(campaign.state, campaign.key_of(interaction.user.id), for_)
+        return inputs.narrow(suggest(campaign.view(interaction.user.id), seat, filled), typed)
+
+    def markup(self, campaign: Campaign | None = None) -> Markup:
+        return Markup(campaign.members if campaign else {}, self.links)
+
+    async def markup_here(self, interaction: Interaction) -> Markup:
+        try:
+            return self.markup(await self.find(interaction))
+        except (Unreadable, sqlite3.Error):
+            return self.markup()
