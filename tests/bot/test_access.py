@@ -8,6 +8,7 @@ from bot.demo.server import controls
 from bot.ui import controls as ui
 from rules.campaigns.buttons import Press
 from rules.core.engine import CORE_ACTIONS
+from rules.core.words.names import handle
 from rules.games.registry import RULESETS
 
 Kind = discord.AppCommandOptionType
@@ -70,9 +71,21 @@ def presses(club, prompt):
     """Each answer's id, as a button and as a form, plain and as the GM would send it for a seat."""
     state = club.campaign.state
     for answer in prompt.offered(state)[:6]:
-        for seat in (None, *(list(state.seats).index(seat) for seat in prompt.seats[:1])):
-            for handler in ("answer", "form"):
-                yield ui.press_id(handler, Press(club.campaign.id, prompt.token, answer.key, seat))
+        for seat in (None, *(handle(seat) for seat in prompt.seats[:1])):
+            for route in ("answer", "form"):
+                yield ui.press_id(route, Press(club.campaign.id, prompt.token, answer.key, seat))
+
+
+async def check_turned_away(club, who, prompt):
+    """For the right reason: a button that is merely out of date proves nothing. A secret one must seem to be so."""
+    for id_ in presses(club, prompt):
+        said = (await forge(club, who, id_)).text
+        if prompt.secret:
+            assert "out of date" in said, said
+        elif id_.endswith(":") and prompt.seats:
+            assert said.startswith("That is for ") and "As GM" not in said, said
+        else:
+            assert said.startswith("Only the GM") and "can do that" in said, said
 
 
 async def test_an_outsider_can_change_nothing(game):
@@ -83,8 +96,8 @@ async def test_an_outsider_can_change_nothing(game):
                 game, "outsider", outsider.slash(game.server.channel, command.qualified_name, **options(game, command))
             )
     for prompt in game.campaign.position.prompts:
-        for id_ in presses(game, prompt) if prompt.seats or prompt.gm else ():
-            await forge(game, "outsider", id_)
+        if prompt.seats or prompt.gm:
+            await check_turned_away(game, "outsider", prompt)
 
 
 async def test_a_player_can_act_neither_as_the_gm_nor_for_an_opponent(game):
@@ -104,8 +117,7 @@ async def test_a_player_can_act_neither_as_the_gm_nor_for_an_opponent(game):
     assert tried > 50
     for prompt in game.campaign.position.prompts:
         if own not in prompt.seats and (prompt.seats or prompt.gm):
-            for id_ in presses(game, prompt):
-                await forge(game, who, id_)
+            await check_turned_away(game, who, prompt)
     for handler in ("end", "delete"):
         assert "Only the GM" in (await forge(game, who, f"{handler}:{game.campaign.id}")).text
 
@@ -138,3 +150,20 @@ async def test_a_press_replayed_by_its_own_player_does_nothing(war):
     await war.do("imperial", "/attack system name:Endor")
     await war.do("rebel", "/result winner:Rebels")
     assert "out of date" in (await forge(war, "imperial", confirm)).text
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+async def test_every_autocomplete_answers_whether_the_campaign_is_missing_or_damaged(club, damaged):
+    if damaged:
+        await club.do("gm", "/campaign create ruleset:civil-war name:Our war")
+        await club.server.stop()
+        club.sql("UPDATE journal SET state = x'00'")
+        await club.server.start()
+    completing = [(each, option) for each in commands(club) for option in each.parameters if option.autocomplete]
+    sent = len(club.env.http_requests)
+    for command, option in completing:
+        await club.server.member("gm").autocomplete(
+            club.server.channel, command.qualified_name, option.display_name, ""
+        )
+    answers = [request for request in club.env.http_requests[sent:] if request.path.endswith("/callback")]
+    assert len(answers) == len(completing) > 100

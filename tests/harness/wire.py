@@ -189,9 +189,8 @@ class Wire:
         self.attempts += 1
         if self.faults:
             status = self.faults.pop(0)
-            return answer(
-                {"message": "Fault", "code": 50013 * (status == 403), "retry_after": 0.1, "global": False}, status
-            )
+            code = 50013 if status == 403 else 0
+            return answer({"message": "Fault", "code": code, "retry_after": 0.1, "global": False}, status)
         if not (body.get("enforce_nonce") and body["nonce"] in self._nonces):
             self._nonces[body["nonce"]] = self._message(channel, body, files)
         return answer(self._nonces[body["nonce"]])
