@@ -23,6 +23,10 @@ def unfenced(pasted: str) -> str:
     return bare.strip("`") if (bare := text.strip())[:1] == bare[-1:] == "`" else text
 
 
+def is_link(pasted: str) -> bool:
+    return re.fullmatch(r"<?(?:https?://|www\.)\S+", pasted.strip()) is not None
+
+
 def check_size(name: str, size: int, most: int = MOST_BYTES) -> None:
     if size > most:
         raise Refused(f"{clean(name)} is too large: a file may be at most {most // 2**20} MiB.")

@@ -1,1 +1,1 @@
-"""What users bring: spreadsheets, squad files and card tables."""
+"""What users bring: army and gang lists, spreadsheets, squad files and card tables. Nothing here knows a campaign."""

@@ -15,9 +15,12 @@ from rules.core.words.text import clean, listing, shorten
 MOST_ROWS = 5000
 MOST_COLUMNS = 200
 _TITLE_ROWS = 20
+CURRENCY = r"(?:points?|pts?|punkte?|pkte?|puntos?|ptos|punti|ポイント|credits?|creds|cr|¢)"
+# Every number here is whole, so a point or a comma before three digits separates thousands.
 _NUMBER = re.compile(
-    r"([+-]?(?:[0-9]{1,3}(?:[,' ][0-9]{3}){1,2}|[0-9]{1,9}))(?:[.,]0{1,2})? ?(?:pts?|points?|gc|cr|credits?)?"
+    r"([+-]?(?:[1-9][0-9]{0,2}(?:[,.'’ ][0-9]{3}){1,2}|[0-9]{1,9}))(?:[.,]0{1,2})? ?" + f"(?:{CURRENCY}|gc)?"
 )
+_FORMULA = re.compile("'*[-=+@]")
 _YES = {"yes", "y", "true", "1", "x", "on", "✓"}
 _NO = {"no", "n", "false", "0", "", "-", "off"}
 
@@ -45,7 +48,7 @@ class Row:
         if not value and default is not None:
             return default
         found = _NUMBER.fullmatch(value.lower().replace("−", "-"))
-        if not found or not least <= (number := int(re.sub("[,' ]", "", found[1]))) <= most:
+        if not found or not least <= (number := int(re.sub("[,.'’ ]", "", found[1]))) <= most:
             raise self.fault(f"{column} should be a whole number from {least} to {most}, not “{shorten(value, 30)}”")
         return number
 
@@ -62,22 +65,28 @@ def _headings(columns: Mapping[str, Sequence[str]]) -> dict[str, str]:
 
 def _header(
     text: str, headings: Mapping[str, str], required: Sequence[str]
-) -> tuple[list[str | None], Iterable[tuple[int, list[str]]]] | None:
+) -> tuple[list[str], Iterable[tuple[int, list[str]]]] | None:
     """The first row that has the required headings, under any usual separator, and the numbered lines below it."""
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
         for cells in islice(reader, _TITLE_ROWS):
-            header = [headings.get(fold(clean(cell))) for cell in cells[:MOST_COLUMNS]]
-            if set(required) <= set(header):
+            header = [clean(cell) for cell in cells[:MOST_COLUMNS]]
+            if len(header) >= len(required) and set(required) <= {headings.get(fold(cell)) for cell in header}:
                 return header, ((reader.line_num, cells) for cells in reader)
     return None
 
 
-def has_columns(file: Upload, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> bool:
+def headings_of(text: str, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> list[str] | None:
+    """A table's headings as it spells them, or None if it lacks the required ones."""
     try:
-        return _header(file.text(), _headings(columns), required) is not None
+        found = _header(text, _headings(columns), required)
     except csv.Error:
-        return False
+        return None
+    return list(filter(None, found[0])) if found else None
+
+
+def has_columns(file: Upload, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> bool:
+    return headings_of(file.text(), columns, required) is not None
 
 
 def read_csv(name: str, text: str, columns: Mapping[str, Sequence[str]], required: Sequence[str]) -> list[Row]:
@@ -92,8 +101,9 @@ def read_csv(name: str, text: str, columns: Mapping[str, Sequence[str]], require
 
 
 def _rows(
-    name: str, header: list[str | None], lines: Iterable[tuple[int, list[str]]], headings: Mapping[str, str]
+    name: str, spelt: list[str], lines: Iterable[tuple[int, list[str]]], headings: Mapping[str, str]
 ) -> list[Row]:
+    header = [headings.get(fold(cell)) for cell in spelt]
     if twice := [column for column in header if column and header.count(column) > 1]:
         raise Refused(f"{name} has two columns for {twice[0]}. Remove or rename one.")
     rows = []
@@ -101,7 +111,10 @@ def _rows(
         if line > 4 * MOST_ROWS or len(raw) > MOST_COLUMNS:
             raise Refused(f"{name} is too large: a table may have {MOST_ROWS} rows and {MOST_COLUMNS} columns.")
         cells = [clean(cell) for cell in raw]
-        if not any(cells) or [headings.get(fold(cell)) for cell in cells] == header:
+        repeats_header = len(cells) == len(header) and all(
+            headings.get(fold(cell)) == column for cell, column in zip(cells, header, strict=True)
+        )
+        if not any(cells) or repeats_header:
             continue
         pairs = zip(header, cells, strict=False)
         row = Row(f"{name}, line {line}", {column: cell for column, cell in pairs if column})
@@ -142,5 +155,10 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[str | int]]) -> st
     writer = csv.writer(out)
     writer.writerow(columns)
     for row in rows:
-        writer.writerow(f"'{c}" if isinstance(c, str) and c.startswith(("=", "+", "-", "@")) else c for c in row)
+        writer.writerow(f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row)
     return "\ufeff" + out.getvalue()
+
+
+def unescaped(cell: str) -> str:
+    """A cell without the apostrophe that `write_csv` put before it."""
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
