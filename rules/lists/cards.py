@@ -172,8 +172,10 @@ def _card(row: Row, second_edition: bool) -> XCard:
     priced = not second_edition or row.text("points", most=400) not in ("", "?")
     if scale:
         points = min(price for _, price in scale)
+    elif priced:
+        points = row.number("points", -99, 9999)
     else:
-        points = row.number("points", -99, 9999) if priced else 0
+        points = 0
     # Second edition prints a number of dots for `limited`, and allows no card twice on one ship.
     counted = row.text("limited").isdecimal() and (second_edition or row.text("limited") not in ("0", "1"))
     copies = row.number("limited", 0, 99) if counted else 0

@@ -5,6 +5,7 @@ sizes and subtotals have prices too, and are not units. The stated total is the 
 """
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
 
@@ -16,11 +17,15 @@ from rules.lists.lines import Line
 from rules.lists.roster import ARMY, GANG, TEXT_LENGTH, Kind, Listed, Roster, Stashed, check_length
 
 MOST_LINES = 5000
+MOST_CHARACTERS = 200_000
 _SMALLEST_BATTLE = 500
 _FILLED = re.compile(r"[^\s,;|\ufeff\u200b]")
 _SIGNATURE = re.compile(
-    r"(exported|exporté|exportiert|exportado|esportato|created|generated) .*|end of roster|http", re.I
+    r"(exported|exporté|exportiert|exportado|esportato|created|generated) (with|from|avec|mit|con|by) |end of roster"
+    r"|https?://",
+    re.I,
 )
+_ERRORS = re.compile(r"(errors|erreurs|fehler|errores|errori) ?:?", re.I)
 _WARLORD = re.compile(rf"(?:^|[,:] )(?:{vocabulary.WARLORD})(?=,|$)", re.I)
 _NAMED_WARLORD = re.compile(rf"[+ ]*(?:{vocabulary.WARLORD}) ?: (?:\w+\d ?: )?(.+)", re.I)
 _ATTACHED = re.compile(r"(?:attach|angeschlossen|adjunt|aggregat)[^:]*:[^(]*(?:\((.*)\))?", re.I)
@@ -43,13 +48,24 @@ def _parsed(source: str, text: str) -> list[Line]:
     numbered = list(islice(filled, MOST_LINES + 1))
     if len(numbered) > MOST_LINES:
         raise Refused(f"{source} has more than {MOST_LINES} lines. A list has at most 100 living members.")
+    if sum(len(raw.rstrip(",; \t")) for _, raw in numbered) > MOST_CHARACTERS:
+        raise Refused(f"{source} has more than {MOST_CHARACTERS} characters, which is the limit for a list as text.")
     if len(numbered) == 1:
         numbered = list(enumerate(lines.unjoined(source, numbered[0][1].strip(), alone=True), 1))
     else:
         numbered = [(number, part) for number, raw in numbered for part in lines.unjoined(source, raw, alone=False)]
     if len(numbered) > MOST_LINES:
         raise Refused(f"{source} has more than {MOST_LINES} entries. A list has at most 100 living members.")
-    return [line for number, raw in numbered if (line := lines.parse(source, number, raw)).text]
+    return list(_without_footers(lines.parse(source, number, raw) for number, raw in numbered))
+
+
+def _without_footers(parsed: Iterable[Line]) -> Iterator[Line]:
+    """The app's version and its complaints about the list have numbers in them, which are not prices."""
+    complaining = False
+    for line in parsed:
+        complaining = bool(_ERRORS.fullmatch(line.text) or (complaining and line.depth))
+        if line.text and not complaining and not _SIGNATURE.match(line.text):
+            yield line
 
 
 @dataclass
@@ -108,6 +124,9 @@ class _Reader:
         between = self.lines[priced[0] + 1 : body[0]]
         totals = [line.points for line in self.lines if _summary(line) == "total"]
         if title.points + sum(prices) + (size.points if size else 0) in totals:
+            return None, None
+        closed = any(_summary(line) in ("total", "subtotal") and not line.decorated for line in between)
+        if closed and title.points != sum(prices):
             return None, None
         if title.points in totals or any(_summary(line) == "setting" for line in between):
             return title, size
@@ -168,7 +187,7 @@ class _Reader:
         priced = line.shape != "unpriced"
         if meaning == "total" and priced:
             self.totals.append(line.points)
-        elif meaning == "stash" and (not priced or line.after or ":" in line.name):
+        elif meaning in ("stash", "item") and (not priced or line.after or ":" in line.name):
             self.roster.stow(Stashed(name=item) for item in sheets.items(line.text.partition(":")[2]))
         elif meaning in ("stash", "credits") and priced:
             if line.points > GANG.most_points or line.amount.startswith(("-", "−")):
@@ -214,8 +233,6 @@ class _Reader:
             self.warlord = named[1]
         elif self.section == "Stash" and line.depth:
             self.roster.stow(Stashed(name=item) for item in sheets.items(text))
-        elif _SIGNATURE.match(text):
-            self.unit = None
         elif self.unit and (
             _WARLORD.fullmatch(text) or re.match(r"[^:,]{1,30}: \D|\d+x |leading |attached ", text, re.I)
         ):
@@ -247,8 +264,8 @@ class _Reader:
             self.unsure.append(line.remark(f"was read as {row.points} {self.kind.currency}, but that may be a count"))
         elif lines.has_second_price(line):
             self.unsure.append(line.remark(f"has two prices, and was read as {row.points}"))
-        elif self.kind is GANG and row.count > 1:
-            self.roster.doubts.append(line.remark("was read as one fighter"))
+        elif (self.kind is GANG and row.count > 1) or re.match(r"\d+x\d", row.name):
+            self.roster.doubts.append(line.remark(f"was read as one {self.kind.member}"))
 
 
 def _summary(line: Line) -> vocabulary.Summary | None:

@@ -113,7 +113,7 @@ def _set(line: Line, shape: Literal["worded", "bare"], name: str, amount: str, r
         line.name = name.strip(" \t,;|:-–—")
     line.amount = amount
     line.rest = rest.strip()
-    line.after = [part for part in (each.strip(' -–—.()"') for each in re.split("[,;|]", rest)) if part]
+    line.after = [part for part in (each.strip(' -–—.()"*') for each in re.split("[,;|]", rest)) if part]
 
 
 def _cells(line: Line, raw: str) -> bool:

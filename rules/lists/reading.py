@@ -8,6 +8,7 @@ from rules.lists import battlescribe, layouts, sheets, yaktribe
 from rules.lists.roster import GANG, Kind, Roster, finished
 
 _WEB_PAGE = re.compile(r"<!doctype html|<html|<body|<div", re.IGNORECASE)
+_FENCE = re.compile(r"\A\s{0,99}`|^```[a-z]*\r?$|```\s{0,99}\Z", re.MULTILINE)
 
 
 def uploaded(file: Upload, kind: Kind) -> Roster:
@@ -26,7 +27,9 @@ def _read(file: Upload, kind: Kind) -> Roster:
     check_size(name, len(file.data))
     if file.data.startswith(b"PK\x03\x04"):
         return battlescribe.read(name, battlescribe.from_xml(name, battlescribe.unpack(file)), kind)
-    text = unfenced(file.text())
+    text = file.text()
+    if _FENCE.search(text):
+        text = unfenced(text)
     start = text.lstrip("\ufeff \t\r\n")
     if is_link(start):
         raise Refused(f"{name} is a link, and I don't open links.")

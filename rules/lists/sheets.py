@@ -8,12 +8,25 @@ from rules.core.model import Refused
 from rules.core.words.names import fold
 from rules.core.words.text import shorten
 from rules.lists import vocabulary
-from rules.lists.roster import ARMY, GANG, NAME_LENGTH, TEXT_LENGTH, Kind, Listed, Roster, Stashed, Status, check_length
+from rules.lists.roster import (
+    ARMY,
+    GANG,
+    NAME_LENGTH,
+    OPTIONAL,
+    TEXT_LENGTH,
+    Kind,
+    Listed,
+    Roster,
+    Stashed,
+    Status,
+    check_length,
+)
 from rules.lists.spreadsheets import Row, headings_of, read_csv, unescaped, write_csv
 
 MOST_XP = 9999
 MOST_INJURIES = 20
 _MOST_TOTAL = 10_000_000
+_RULE = re.compile(r":?-{3,}:?")  # under the headings of a Markdown table
 # Where a sheet has several headings for one column, the earliest here is kept.
 _COLUMNS = {
     "name": ("name", "unit name", "fighter name", "unit", "fighter"),
@@ -94,12 +107,12 @@ def _take(name: str, rows: list[Row], roster: Roster, kind: Kind) -> None:
         meaning = _meaning(row, kind)
         if meaning == "total" and row.text(kind.price):
             totals.append(row.number(kind.price, 0, _MOST_TOTAL))
-        elif meaning == "stash" and role and label and not vocabulary.summary(label):
+        elif role and label and (meaning == "item" or (meaning == "stash" and not vocabulary.summary(label))):
             cost = row.number(kind.price, 0, kind.most_points, 0)
             roster.stow([Stashed(name=shorten(label, NAME_LENGTH), cost=cost)])
         elif meaning in ("stash", "credits"):
             _take_stash(row, roster, kind)
-        elif meaning:
+        elif meaning or all(_RULE.fullmatch(cell) for cell in row.cells.values()):
             continue
         elif not row.text(kind.price) and not role and vocabulary.heading(label, kind):
             section = vocabulary.heading(label, kind) or ""
@@ -191,17 +204,16 @@ def _take_status(typed: str, member: Listed, roster: Roster) -> None:
 
 def write(roster: Roster, kind: Kind) -> str:
     """The usual columns, and any other that a row has something in."""
-    fields = [
-        field
-        for field, info in Listed.model_fields.items()
-        if field in _WRITTEN[kind]
-        or (field not in ("name", "points", "given") and any(getattr(r, field) != info.default for r in roster.rows))
-    ]
+    used = {field for row in roster.rows for field in row.model_dump()}
+    # A status is what tells a member from a total.
+    if any(vocabulary.summary(row.role or row.name) for row in roster.rows):
+        used.add("status")
+    fields = [field for field in OPTIONAL if field in _WRITTEN[kind] or field in used]
     columns = ["name", kind.price, *fields]
     rows = [[row.name, row.points, *(_cell(getattr(row, field)) for field in fields)] for row in roster.rows]
     blanks = [""] * (len(fields) - 1)
     for item in roster.stash or ():
-        rows.append([item.name, item.cost, "Stash", *blanks])
+        rows.append([item.name, item.cost, "Stash item", *blanks])
     if roster.credits is not None:
         rows.append(["Credits", roster.credits, "", *blanks])
     return write_csv(columns, rows)

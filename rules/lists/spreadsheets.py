@@ -15,7 +15,7 @@ from rules.core.words.text import clean, listing, shorten
 MOST_ROWS = 5000
 MOST_COLUMNS = 200
 _TITLE_ROWS = 20
-CURRENCY = r"(?:points?|pts?|punkte?|pkte?|puntos?|ptos|punti|ポイント|credits?|creds|cr|¢)"
+CURRENCY = r"(?:points?|pts?|punkte?|pkte?|puntos?|ptos|punti|ポイント|포인트|credits?|creds|cr|¢)"
 # Every number here is whole, so a point or a comma before three digits separates thousands.
 _NUMBER = re.compile(
     r"([+-]?(?:[1-9][0-9]{0,2}(?:[,.'’ ][0-9]{3}){1,2}|[0-9]{1,9}))(?:[.,]0{1,2})? ?" + f"(?:{CURRENCY}|gc)?"

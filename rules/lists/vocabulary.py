@@ -10,15 +10,18 @@ from rules.lists.roster import ARMY, Kind, Listed
 ROLES = ("HQ", "Troops", "Elites", "Fast Attack", "Heavy Support", "Dedicated Transport", "Flyer", "Lord of War")
 _SLOTS = {fold(role).removesuffix("s"): role for role in ROLES} | {"transport": "Dedicated Transport"}
 _SECTIONS = {
-    "Character": "char, personnage, charakter, charaktere, charaktermodelle, personaje, personaggi, personaggio",
+    "Character": "char, personnage, charakter, charaktere, charaktermodelle, personaje, personaggi, personaggio, "
+    "キャラクター, 캐릭터",
     "Epic Hero": "epic heroes, héros épique, héros épiques, epische helden, héroes épicos, eroi epici",
-    "Battleline": "ligne, linientruppen, línea de batalla, linea di battaglia, battle line",
+    "Battleline": "ligne, linientruppen, línea de batalla, linea di battaglia, battle line, バトルライン, 전선",
     "Dedicated Transport": "transport assigné, transports assignés, angeschlossene transportfahrzeuge, "
-    "transportes dedicados, trasporti appositi",
-    "Allied": "allied unit, allies, unités alliées, verbündete einheiten, unidades aliadas, unità alleate",
+    "transportes dedicados, trasporti appositi, 専用輸送, 전속 수송",
+    "Allied": "allied unit, allies, unités alliées, verbündete einheiten, unidades aliadas, unità alleate, "
+    "同盟ユニット, 동맹 유닛",
     "Other": "other datasheet, autres fiches techniques, andere datenblätter, weitere datenblätter, "
     "otras hojas de datos, altre schede tecniche, attached unit, unités attachées, unité attachée, "
-    "angeschlossene einheit, angeschlossene einheiten, unidades adjuntas, unidad adjunta, configuration",
+    "angeschlossene einheit, angeschlossene einheiten, unidades adjuntas, unidad adjunta, unità aggregate, "
+    "unità aggregata, その他のデータシート, 合流ユニット, 기타 데이터시트, 합류 유닛, configuration",
     "Vehicle": "véhicule, fahrzeug, fahrzeuge, vehículo, veicoli",
     "Infantry": "infanterie, infantería, fanteria",
     "HQ": "qg",
@@ -42,9 +45,11 @@ _RANKS = {
 }
 _HEROIC = {"hq", "hero", "character", "epichero", "independentcharacter", "specialcharacter"}
 _CREWED = {"vehicle", "dedicatedtransport", "flyer", "aircraft", "warmachine"}
-WARLORD = r"warlord|seigneur de guerre|kriegsherr|señor de la guerra|signore della guerra|generale"
+WARLORD = (
+    r"warlord|seigneur de guerre|kriegsherr|señor de la guerra|signore della guerra|generale|ウォーロード|총사령관"
+)
 
-Summary = Literal["total", "subtotal", "credits", "stash", "setting"]
+Summary = Literal["total", "subtotal", "credits", "stash", "item", "setting"]
 _SUMMARIES: dict[Summary, re.Pattern[str]] = {
     "total": re.compile(
         r"(grand|army|list|gang|roster|points?)?totals?(army|gang)?(points?|pts|cost|credits|rating|value)?"
@@ -53,6 +58,7 @@ _SUMMARIES: dict[Summary, re.Pattern[str]] = {
     "subtotal": re.compile(r"subtotal.*|.*subtotals?|soustotal.*|zwischensumme.*"),
     "credits": re.compile(r"(stash|gang|spare|unspent)?(credits|creds|cash)(left|remaining|instash)?"),
     "stash": re.compile(r"(gang)?stash"),
+    "item": re.compile(r"stashitem"),
     "setting": re.compile(
         r"(gang|total)?wealth|reputation|(points?|pts)(limit|left|remaining)|limit|remaining|battlesize.*"
         r"|numberofunits|commandpoints|cp|powerlevel|drops"
@@ -95,7 +101,9 @@ def cast(row: Listed, role: str, kind: Kind, keywords: Iterable[str] = ()) -> No
         role = _SLOTS.get(fold(role).removesuffix("s"), role.title() if role.isupper() else role)
     if role:
         row.give(role=role)
-    marks = {fold(word) for word in (role, *keywords)}
+    marks = {fold(word) for word in keywords}
+    if kind is ARMY:
+        marks.add(fold(role))
     if marks & _HEROIC:
         row.give(hero=True)
     if marks & _CREWED:
