@@ -133,9 +133,9 @@ class _Reader:
         if size:
             self.unsure.append(size.remark("was taken for the battle size"))
             return title, size
-        return (title if self._looks_like_title(title, prices, between) else None), None
+        return (title if self._looks_like_title(title, prices, between, depth) else None), None
 
-    def _looks_like_title(self, title: Line, prices: list[int], between: list[Line]) -> bool:
+    def _looks_like_title(self, title: Line, prices: list[int], between: list[Line], depth: int) -> bool:
         large = title.points >= _SMALLEST_BATTLE
         equal = title.points == sum(prices)
         if title.shape != "worded" and not large:
@@ -144,7 +144,7 @@ class _Reader:
             return True
         if len(prices) < 2:
             return False
-        if equal and title.shape == "worded" and (large or len(prices) > 2):
+        if equal and title.shape == "worded" and (large or len(prices) > 2 or depth > title.depth):
             self.roster.notes.append(title.remark("was taken for the list's title, since the rest add up to it"))
             return True
         if equal:
@@ -194,7 +194,7 @@ class _Reader:
                 raise line.fault(f"should have from 0 to {GANG.most_points} credits")
             self.roster.credits = line.points
         self.unit = None
-        if meaning == "stash":
+        if meaning == "stash" and not priced and not line.text.partition(":")[2]:
             self.section = "Stash"
 
     def _take_heading(self, line: Line) -> None:

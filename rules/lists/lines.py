@@ -224,7 +224,7 @@ def unjoined(source: str, raw: str, *, alone: bool) -> list[str]:
             raise Refused(f"{source} has several prices on one line. Put a semicolon after each entry.")
     if alone and not prices and "," in raw:
         parts = _RUN_ON_CELLS.split(raw)
-        if all("," in part for part in parts):
+        if all(re.search(r", *\d", part) for part in parts):
             return parts
     return [raw]
 

@@ -56,7 +56,7 @@ _SUMMARIES: dict[Summary, re.Pattern[str]] = {
         r"|sum|summe|gesamt(punkte)?|totale|(gang)?rating|points"
     ),
     "subtotal": re.compile(r"subtotal.*|.*subtotals?|soustotal.*|zwischensumme.*"),
-    "credits": re.compile(r"(stash|gang|spare|unspent)?(credits|creds|cash)(left|remaining|instash)?"),
+    "credits": re.compile(r"(stash|gang|spare|unspent)?(credits|creds)(left|remaining|instash)?"),
     "stash": re.compile(r"(gang)?stash"),
     "item": re.compile(r"stashitem"),
     "setting": re.compile(

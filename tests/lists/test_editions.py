@@ -121,7 +121,7 @@ def test_a_squad_of_the_other_edition_is_refused():
 
 @pytest.mark.parametrize("text", ["https://example.org/?f=Rebel&d=v9", "<https://example.org/squad/1>"])
 def test_a_link_is_told_where_the_export_is(text):
-    with pytest.raises(Refused, match="link.*Export XWS"):
+    with pytest.raises(Refused, match=r"link.*Export XWS"):
         xws.pasted(text)
 
 
