@@ -36,11 +36,14 @@ _HULL = re.compile(r"\b(?:armou?red (?:tracks|hull|feet|limbs)|wraithbone hull|t
 
 def read(source: str, text: str, kind: Kind) -> Roster:
     parsed = _parsed(source, text)
-    readings = (_Reader(source, parsed, kind, **way).read() for way in ({}, {"bare": False}, {"nested": True}))
-    first = next(readings)
-    if first.adds_up:
-        return first
-    return next((other for other in readings if other.rows and other.adds_up), first)
+    likeliest = _Reader(source, parsed, kind).read()
+    if likeliest.adds_up:
+        return likeliest
+    for reader in (_Reader(source, parsed, kind, bare=False), _Reader(source, parsed, kind, nested=True)):
+        other = reader.read()
+        if other.rows and other.stated == other.points:
+            return other
+    return likeliest
 
 
 def _parsed(source: str, text: str) -> list[Line]:
