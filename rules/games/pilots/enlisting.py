@@ -7,9 +7,10 @@ from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.decision import Implied, answer
 from rules.core.model import Refused
-from rules.core.prompt import Answer
+from rules.core.prompt import Answer, Prompt
 from rules.core.ref import Choice, Filled
 from rules.core.words.text import command, listing
+from rules.games.pilots.as_played import check_stock
 from rules.games.pilots.catalogue import ShipType
 from rules.games.pilots.fitting import add_ship
 from rules.games.pilots.news import announce
@@ -36,7 +37,7 @@ def _replacements(view: Squadron, seat: str | None, filled: Filled) -> list[Choi
     stock = Stock(view)
     lost = view.shop.ships[pilot.lost]
     choices = [Choice(kind.name, kind.name) for kind in stock.basic_ships()]
-    if not lost.basic and _premium(view, lost) <= pilot.bank and stock.has_model(lost.model):
+    if not lost.basic and _premium(view, lost) <= pilot.funds and stock.has_model(lost.model):
         choices.insert(0, Choice(lost.name, f"{lost.name} ({_premium(view, lost)} GC)"))
     return choices
 
@@ -58,6 +59,9 @@ class Enlistment(Implied[Squadron]):
     def buttons(self, squadron: Squadron) -> list[Answer]:
         return [self.button(Enlistment.enlist, label, {"ship": ship}) for ship, label in _starters(squadron, None, {})]
 
+    def prompts(self, squadron: Squadron) -> Iterator[Prompt]:
+        yield self.prompt(squadron, menu="Your first ship (+ cashback)")
+
     @classmethod
     def not_owed(cls, squadron: Squadron, seat: str | None) -> str:
         assert seat is not None
@@ -74,7 +78,7 @@ class Enlistment(Implied[Squadron]):
         kind = squadron.shop.ship(ship, basic)
         if not kind.basic:
             raise Refused(f"The {kind.name} ({kind.cost} GC) is not a basic ship. Enlist in: {listing(basic, 'or')}.")
-        stock.check_basic(kind)
+        check_stock(stock.basic_fault(kind), ctx)
         # A group's own prices may put a basic ship above the grant, and everyone must be able to start.
         pilot.purse.add(max(squadron.settings.grant, kind.cost), "Rebellion Grant", ctx)
         pilot.purse.pay(kind.cost, kind.name, ctx)
@@ -105,6 +109,9 @@ class Replacement(Implied[Squadron]):
     def buttons(self, squadron: Squadron) -> list[Answer]:
         return [Answer(label, Replace, {"ship": ship}) for ship, label in _replacements(squadron, self.seats[0], {})]
 
+    def prompts(self, squadron: Squadron) -> Iterator[Prompt]:
+        yield self.prompt(squadron, menu="Your next ship")
+
 
 class Replace(Action[Squadron]):
     """Replace a ship that was shot down: a basic one free, or the same type on insurance."""
@@ -121,13 +128,12 @@ class Replace(Action[Squadron]):
         offered = [choice.value for choice in _replacements(squadron, ctx.seat, {})]
         kind = squadron.shop.ship(self.ship, offered)
         if kind.basic:
-            stock.check_basic(kind)
+            check_stock(stock.basic_fault(kind), ctx)
             lines = ["Free, with no cashback (house rule)."]
-        elif kind.name != pilot.lost:
-            raise Refused(f"Insurance replaces only the type that was lost. Choose: {listing(offered, 'or')}.")
-        elif fault := stock.ship_fault(kind):
-            raise Refused(fault)
         else:
+            if kind.name != pilot.lost:
+                ctx.forbid(f"Insurance replaces only the type that was lost. Choose: {listing(offered, 'or')}.")
+            check_stock(stock.ship_fault(kind), ctx)
             pilot.purse.pay(_premium(squadron, kind), f"Insurance on the {kind.name}", ctx)
             lines = [f"Insurance: {kind.cost} GC − {squadron.settings.grant} grant.", *pilot.purse.working(ctx)]
         pilot.lost = ""

@@ -11,7 +11,7 @@ from rules.games.pilots.emperor import aces, collection, editing, reveal
 from rules.games.pilots.emporium import buying, hangar, shop, swaps, training
 from rules.games.pilots.facts.missions import adjusted
 from rules.games.pilots.hyperspace import jumps
-from rules.games.pilots.missions import briefing, ending, launch, leader, roll_call, tally
+from rules.games.pilots.missions import briefing, ending, launch, leader, logbook, roll_call, tally
 from rules.games.pilots.reports import SquadronReports
 from rules.games.pilots.state import Pilot, Squadron
 from rules.games.pilots.upgrades import UPGRADES
@@ -42,6 +42,7 @@ class Pilots(Ruleset[Squadron]):
         briefing.Scrub,
         launch.Launch,
         leader.SpendReroll,
+        logbook.Correct,
         tally.Tap,
         jumps.Jump,
         jumps.RerollJump,
@@ -93,6 +94,3 @@ class Pilots(Ruleset[Squadron]):
         blank = {"enemy": [], "aces": [], "deal": 0}
         missions = [each.model_copy(update=blank) if each.id in hidden else each for each in squadron.missions]
         return squadron.model_copy(update={"missions": missions})
-
-    def era(self, squadron: Squadron) -> int:
-        return squadron.reveals

@@ -71,7 +71,7 @@ def set_up(squadron: Squadron, file: Upload | None, ctx: Context) -> None:
     for table in ("ships", "speciality"):
         squadron.put_table(table, built_in(table))
     if file:
-        _take(squadron, read_table(file))
+        _take(squadron, read_table(file), ctx)
 
 
 def start(squadron: Squadron, ctx: Context) -> None:
@@ -80,12 +80,12 @@ def start(squadron: Squadron, ctx: Context) -> None:
     ctx.tell(EVERYONE, Card(title=f"{squadron.name} begins", lines=lines, colour=REBEL_COLOUR))
 
 
-def _take(squadron: Squadron, table: Table) -> str:
+def _take(squadron: Squadron, table: Table, ctx: Context) -> str:
     """Play with the table, and return the news."""
     if table.of == "cards":
-        return _take_cards(squadron, table)
+        return _take_cards(squadron, table, ctx)
     if table.of == "ships":
-        return _take_ships(squadron, table)
+        return _take_ships(squadron, table, ctx)
     if table.of == "collection":
         return take_collection(squadron, table.rows(squadron), table.kept.name)
     read = speciality.read_table(table.rows(squadron), table.kept.name)
@@ -94,22 +94,22 @@ def _take(squadron: Squadron, table: Table) -> str:
     return f"A speciality table for rolls of 1 to {len(checked)} or more."
 
 
-def _take_ships(squadron: Squadron, table: Table) -> str:
+def _take_ships(squadron: Squadron, table: Table, ctx: Context) -> str:
     rows = table.rows(squadron)
     shop = Catalogue(cards.read_cards(squadron.table("cards")), rows)
     if not any(kind.basic for kind in shop.ships.values()):
         raise Refused(f"{table.kept.name} has no basic ship to enlist in. Put yes in a column headed basic.")
-    _check_restock(squadron, table, shop)
+    _check_restock(squadron, table, shop, ctx)
     if strangers := [kind.model for kind in shop.ships.values() if kind.model not in shop.pilots]:
         raise Refused(f"The card table has no {listing(strangers)}. Give its name for each in a column headed model.")
     squadron.put_table("ships", tidied(rows, SHIP_COLUMNS))
     return f"The Emporium now sells {count(len(shop.ships), 'ship')}."
 
 
-def _take_cards(squadron: Squadron, table: Table) -> str:
+def _take_cards(squadron: Squadron, table: Table, ctx: Context) -> str:
     text = table.kept.read(squadron)
     shop = catalogue(text, squadron.table("ships"))
-    _check_restock(squadron, table, shop)
+    _check_restock(squadron, table, shop, ctx)
     squadron.put_table("cards", text)
     read = cards.read_cards(text)
     news = f"A card table of {count(len(read.pilots), 'pilot')} and {count(len(read.upgrades), 'upgrade')}."
@@ -118,11 +118,13 @@ def _take_cards(squadron: Squadron, table: Table) -> str:
     return news
 
 
-def _check_restock(squadron: Squadron, table: Table, shop: Catalogue) -> None:
+def _check_restock(squadron: Squadron, table: Table, shop: Catalogue, ctx: Context) -> None:
     for mission in squadron.missions:
-        paperwork = mission.over and (mission.sorties or AceFates.open_in(squadron, about=mission.id))
-        if paperwork or mission.stage == "flying":
-            raise Refused(f"The {table.of} can't change until {mission.name} is over and its paperwork is in.")
+        too_soon = f"The {table.of} can't change until {mission.name} is over and its paperwork is in."
+        if mission.stage == "flying" or any(sortie.crash for sortie in mission.sorties.values()):
+            raise Refused(too_soon)
+        if mission.over and (mission.sorties or AceFates.open_in(squadron, about=mission.id)):
+            ctx.forbid(too_soon)
     for seat, pilot in squadron.pilots.items():
         types = [*(ship.type for ship in pilot.hangar), *filter(None, [pilot.lost])]
         missing = [name for name in types if name not in shop.ships]
@@ -152,7 +154,9 @@ class UploadTable(Action[Squadron]):
     file: Annotated[Table, Option("A CSV file; /emperor tables gives the present ones to start from", reads=read_table)]
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        ctx.tell(EVERYONE, Card(title=f"Now playing with {self.file.kept.name}", lines=[_take(squadron, self.file)]))
+        ctx.tell(
+            EVERYONE, Card(title=f"Now playing with {self.file.kept.name}", lines=[_take(squadron, self.file, ctx)])
+        )
 
 
 class SetSpeciality(Action[Squadron]):

@@ -50,10 +50,6 @@ class Ship(Model):
 Goods = Ship | str  # a card is known by its name, since one copy is as good as another
 
 
-def id_of(item: Goods) -> str:
-    return item.id if isinstance(item, Ship) else item
-
-
 def name_of(item: Goods) -> str:
     return item.name if isinstance(item, Ship) else item
 
@@ -80,6 +76,11 @@ class Pilot(Model):
         return self.purse.balance
 
     @property
+    def funds(self) -> int:
+        """What can be spent. A pilot in debt may still take what is free."""
+        return max(0, self.bank)
+
+    @property
     def cards(self) -> list[str]:
         return [*(card for ship in self.hangar for card in ship.cards), *self.reserve, *filter(None, [self.elite])]
 
@@ -93,8 +94,11 @@ class Pilot(Model):
 
     @property
     def training_fee(self) -> int:
-        """For the next level; 0 if the pilot can't train now."""
-        return 2 * (self.skill + 1) if self.may_train and self.skill < TOP_SKILL else 0
+        return 2 * (self.skill + 1)
+
+    @property
+    def can_train(self) -> bool:
+        return self.may_train and self.skill < TOP_SKILL
 
     def fly(self, ship: Ship) -> None:
         self.hangar.remove(ship)
@@ -103,6 +107,7 @@ class Pilot(Model):
 
 class Fallen(Model):
     name: str
+    career: int = 0  # 0 where it was never recorded
     skill: int
     kills: int
     missions: int
@@ -141,6 +146,7 @@ class Sortie(Model):
     taps: list[str] = []  # the tally card's presses, in order: a count's name, or a victim's skill
     jump: Countdown | None = None
     crash: Crash | None = None
+    trained: bool = False  # an undo reopened the debrief, and the training that it allowed still stands
 
     @property
     def tally(self) -> Tally:
@@ -161,6 +167,14 @@ class Enemy(Model):
     speciality: bool = False
 
 
+class Payment(Model):
+    """The bounty that a pilot has had for a mission, so that a wrong one can be put right."""
+
+    seat: str
+    career: int
+    amount: int
+
+
 class Mission(Model):
     id: str
     name: str
@@ -175,7 +189,7 @@ class Mission(Model):
     deal: int = 0  # counts the changes to the enemy, so that an old button can't reveal a newer squadron
     revealed: bool = False
     aces: list[str] = []  # the Imperial aces who were in it at the end
-    paid: dict[str, int] = {}  # the bounty that each living pilot has had, so that a wrong one can be put right
+    paid: list[Payment] = []
 
     @property
     def over(self) -> bool:
@@ -207,7 +221,7 @@ class Squadron(core.State):
     fallen: list[Fallen] = []  # the most recent
     deaths: int = 0
     dead_aces: list[str] = []
-    reveals: int = 0
+    dead_crew: list[str] = []  # unique cards, by their printed names
 
     @property
     def shop(self) -> Catalogue:
@@ -237,29 +251,44 @@ class Squadron(core.State):
     def last_mission(self) -> Mission | None:
         return next((mission for mission in reversed(self.missions) if mission.over), None)
 
-    def mission_of(self, seat: str | None) -> Mission | None:
-        """The launched mission that the pilot is flying, or has yet to settle."""
-        return next((each for each in self.missions if seat in each.sorties and each.stage != "briefed"), None)
+    def missions_of(self, seat: str | None) -> list[Mission]:
+        """The launched missions that the pilot is flying, or has yet to settle. Only an undo can leave several."""
+        return [each for each in self.missions if seat in each.sorties and each.stage != "briefed"]
 
-    def hindrance(self, seat: str) -> str:
-        """Why the pilot is not in the admin phase, if they are not."""
+    def mission_of(self, seat: str | None) -> Mission | None:
+        return next(iter(self.missions_of(seat)), None)
+
+    def going_down(self, seat: str) -> str:
+        for mission in self.missions_of(seat):
+            if mission.sorties[seat].crash:
+                return f"{seat} is waiting to hear whether the Squadron Leader, {mission.leader}, will re-roll."
+        return ""
+
+    def grounding(self, seat: str) -> str:
+        """Why the seat has no pilot with a ship, if it has none."""
         pilot = self.pilots[seat]
-        mission = self.mission_of(seat)
         if not pilot.enlisted:
             return f"{seat} has yet to enlist, with {command('pilot enlist')}."
         if pilot.lost:
             return f"{seat} must first take a replacement ship, with {command('pilot replace')}."
-        if mission is None:
+        return self.going_down(seat)
+
+    def hindrance(self, seat: str) -> str:
+        """Why the pilot is not in the admin phase, if they are not."""
+        if why := self.grounding(seat):
+            return why
+        if (mission := self.mission_of(seat)) is None:
             return ""
         if not mission.over:
             return f"{seat} is flying {mission.name}. That must wait until after the debrief."
-        if mission.sorties[seat].crash:
-            return f"{seat} is waiting to hear whether the Squadron Leader, {mission.leader}, will re-roll."
         return f"{seat} must first file a debrief for {mission.name}, with {command('pilot report')}."
 
-    def at_base(self, seat: str) -> Pilot:
-        if why := self.hindrance(seat):
+    def at_base(self, seat: str, ctx: Context) -> Pilot:
+        """The pilot, who must be between missions. Paperwork that an undo reopens holds up nothing in a replay."""
+        if why := self.grounding(seat):
             raise Refused(why)
+        if why := self.hindrance(seat):
+            ctx.forbid(why)
         return self.pilots[seat]
 
     def mission_with(self, id_: str) -> Mission:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from functools import cached_property
 from operator import countOf
 
-from rules.core.model import Refused
 from rules.core.words.text import command, listing
 from rules.games.pilots.catalogue import ShipType
 from rules.games.pilots.state import Squadron
@@ -54,6 +53,8 @@ class Stock:
     def card_fault(self, name: str) -> str:
         card = self._shop.upgrades[name]
         if card.unique:
+            if card.name in self._squadron.dead_crew:
+                return f"{card.name} was killed in action, and is gone for good."
             for other in self._shop.namesakes(card.name):
                 if self._holders[other]:
                     return f"{card.name} is unique, and {self._holders[other][0]} has it. {_BARGAIN}"
@@ -64,9 +65,8 @@ class Stock:
         basic = [kind for kind in self._shop.ships.values() if kind.basic]
         return [kind for kind in basic if self.has_model(kind.model)] or [min(basic, key=lambda kind: kind.cost)]
 
-    def check_basic(self, kind: ShipType) -> None:
-        if kind not in self.basic_ships():
-            raise Refused(self.ship_fault(kind))
+    def basic_fault(self, kind: ShipType) -> str:
+        return "" if kind in self.basic_ships() else self.ship_fault(kind)
 
     def _spare(self, name: str) -> int:
         return self._owned.get(name, 0) - len(self._holders[name])

@@ -19,6 +19,12 @@ def _state_1(squadron: Stored, texts: Texts) -> None:
     for mission in squadron["missions"]:
         for number, enemy in enumerate(mission["enemy"], 1):
             enemy["id"] = f"{mission['id']}.{number}"
+        # A death struck its pilot off every such list, so each payment was to the seat's present pilot.
+        mission["paid"] = [
+            {"seat": seat, "career": squadron["pilots"][seat]["career"], "amount": amount}
+            for seat, amount in mission["paid"].items()
+        ]
+    del squadron["reveals"]
     owed = [_offer_1(squadron, maker, offer) for maker, offer in squadron.pop("offers").items()]
     for mission in squadron["missions"]:
         if mission["aces"]:
@@ -51,33 +57,24 @@ def _purse_1(bank: int, rows: str, digest: str, texts: Texts) -> Stored:
 
 
 def _offer_1(squadron: Stored, maker: str, offer: Stored) -> Stored:
+    """Its goods were stored as they were typed, and only the words of its terms say what was shown."""
     to = offer["to"]
-    return {
-        "id": decision_id("pilots swap", offer["id"], to),
-        "seats": [to],
-        "maker": maker,
-        "give": _goods_1(squadron, maker, offer["give"], offer["terms"]),
-        "take": _goods_1(squadron, to, offer["take"], offer["terms"]),
-        "credits": offer["credits"],
-        "terms": offer["terms"],
-    }
+    given, _, taken = offer["terms"].removeprefix(f"{maker} gives ").removesuffix(".").partition(f". {to} gives ")
+    lots = [
+        _lot_1(squadron["pilots"][maker], offer["give"], given, max(0, offer["credits"])),
+        _lot_1(squadron["pilots"][to], offer["take"], taken, max(0, -offer["credits"])),
+    ]
+    return {"id": decision_id("pilots swap", offer["id"], to), "seats": [to], "maker": maker, "lots": lots}
 
 
-def _goods_1(squadron: Stored, seat: str, typed: str, terms: str) -> str:
-    """The id of goods that were stored as they were typed. The terms spell out any short name, such as T-65."""
+def _lot_1(pilot: Stored, typed: str, shown: str, credits: int) -> Stored:
     if not typed:
-        return ""
-    pilot = squadron["pilots"][seat]
-    cards = [*pilot["reserve"], *(card for ship in pilot["hangar"] for card in ship["cards"])]
-    for ship in pilot["hangar"]:
-        if fold(ship["name"]) == fold(typed):
-            return str(ship["id"])
-    goods = [(ship["type"], ship["id"]) for ship in pilot["hangar"]] + [(card, card) for card in cards]
-    for name, id_ in goods:
-        if re.search(rf"(^|\. ){re.escape(f'{seat} gives {name}')}( \(with | and \d+ GC|\.)", terms):
-            return str(id_)
-    # It has been sold since, so the offer can't be accepted.
-    return typed
+        return {"credits": credits}
+    name, _, fitted = shown.removesuffix(f" and {credits} GC").partition(" (with ")
+    cards = re.split(", | and ", fitted.removesuffix(")")) if fitted else []
+    ships = [ship for ship in pilot["hangar"] if fold(ship["name"]) == fold(typed)]
+    ships += [ship for ship in pilot["hangar"] if ship["type"] == name]
+    return {"id": ships[0]["id"] if ships else name, "name": name, "cards": cards, "credits": credits}
 
 
 def _entry_1(entry: Stored) -> None:

@@ -15,11 +15,12 @@ from rules.core.ref import Filled
 from rules.core.words.names import find, match
 from rules.core.words.text import command, listing, shorten
 from rules.games.pilots import fitting
+from rules.games.pilots.as_played import check_loadout
 from rules.games.pilots.catalogue import NONE, several
 from rules.games.pilots.debriefs import survival
 from rules.games.pilots.debriefs.homecoming import Homecoming
 from rules.games.pilots.missions.tally import HIGHEST_VICTIM
-from rules.games.pilots.refs import MissionRef, check_as_played
+from rules.games.pilots.refs import MissionRef
 from rules.games.pilots.state import Mission, Squadron, Tally
 
 _MOST_KILLS = 40
@@ -48,20 +49,28 @@ def _suggest_fired(view: Squadron, seat: str | None, filled: Filled) -> list[str
     return [*(f"{name} #{copy}" if copy > 1 else name for name, copy in numbered), NONE]
 
 
-def _fire(squadron: Squadron, seat: str, typed: str | None) -> list[str]:
-    """Strike off the ordnance that was used up, and return its names. None is for a pilot who has not said."""
-    ship = squadron.pilots[seat].hangar[0]
-    aboard = fitting.ordnance(squadron.shop, ship)
+def _fired(aboard: list[str], typed: str | None) -> list[str]:
+    """The ordnance that was used up. None is for a pilot who has not said."""
     if aboard and typed is None:
         raise Refused(f"There is a weapons shortage, so say what you fired: {listing([*aboard, NONE], 'or')}.")
+    unfired = list(aboard)
     fired = []
     for each in several(typed):
         if not find(each, [NONE]):
-            name = match(each.partition("#")[0], dict.fromkeys(aboard), "unfired ordnance on your ship")
-            aboard.remove(name)
-            ship.cards.remove(name)
-            fired.append(name)
+            fired.append(match(each.partition("#")[0], dict.fromkeys(unfired), "unfired ordnance on your ship"))
+            unfired.remove(fired[-1])
     return fired
+
+
+def _use_up(squadron: Squadron, typed: str | None, ctx: Context) -> list[str]:
+    """Strike off what was fired, and return its names. In a replay, some of it may never have been bought."""
+    ship = squadron.pilots[ctx.seat].hangar[0]
+    used_up = []
+    for name in ctx.memory.once("fired", lambda: _fired(fitting.ordnance(squadron.shop, ship), typed)):
+        if name in ship.cards:
+            ship.cards.remove(name)
+            used_up.append(name)
+    return used_up
 
 
 def _form_values(tally: Tally) -> dict[str, Any]:
@@ -114,14 +123,14 @@ class Debrief(Implied[Squadron]):
         if not mission.over:
             return f"{mission.name} is still being flown. Debriefs open at the GM's {command('mission end')}."
         if mission.sorties[seat].crash:
-            return squadron.hindrance(seat)
+            return squadron.going_down(seat)
         return MissionRef.gone(mission.id)
 
     @answer(
         kind="pilot report",
         slash=True,
         rolls=True,
-        dice_help="If shot down: an attack die for you, then one for each crew card, such as hit crit",
+        dice_help="If shot down: your attack die, then one for each crew card as /roster lists them. Type: hit crit",
     )
     def report(
         self,
@@ -145,21 +154,25 @@ class Debrief(Implied[Squadron]):
     ) -> None:
         """File your debrief and be paid; what you leave out comes from your tally."""
         mission = self.mission
+        # An undo can reopen a debrief after the pilot has gone on to other missions.
+        if why := squadron.grounding(ctx.seat):
+            raise Refused(why)
+        if shot_down and squadron.mission and ctx.seat in squadron.mission.sorties:
+            raise Refused(f"{ctx.seat} needs that ship for {squadron.mission.name}. Fly it or leave it first.")
         given = {"hits": hits, "taken": taken, "friendly": friendly, "kills": _victims(kills) if kills else None}
         tally = Tally() if form else mission.sorties[ctx.seat].tally
         tally = tally.model_copy(update={name: value for name, value in given.items() if value is not None})
         if hits is None and tally.kills:
             # A kill pays on top of its hit, so there was at least one.
             tally.hits = max(tally.hits, 1)
+        tally = Tally.model_validate(ctx.memory.once("tally", tally.model_dump))
         if shot_down:
-            # Otherwise a pilot could undo the purchase of what was lost, and have the credits back unasked.
-            ship = squadron.pilots[ctx.seat].hangar[0]
-            check_as_played("ship", ", ".join([ship.type, *sorted(ship.cards)]), ctx)
+            check_loadout(squadron, ctx.seat, ctx)
             survival.roll(squadron, mission, ctx.seat, tally, ctx)
             return
         if form and fired is None:
             fired = NONE
-        used_up = _fire(squadron, ctx.seat, fired) if mission.shortage else []
+        used_up = _use_up(squadron, fired, ctx) if mission.shortage else []
         Homecoming(squadron, mission, ctx.seat, tally, ctx).land(used_up, self)
 
 

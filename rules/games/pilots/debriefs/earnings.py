@@ -13,7 +13,7 @@ class Earnings:
             (tally.hits, count(tally.hits, "hit")),
             (len(tally.kills), count(len(tally.kills), "kill")),
             (better, f"{better} better pilot"),
-            (-tally.taken, f"{tally.taken} hit"),
+            (-tally.taken, f"{count(tally.taken, 'hit')} taken"),
             (-tally.friendly, f"{tally.friendly} friendly fire"),
             (int(survived), "1 survived"),
         ]

@@ -11,7 +11,7 @@ from rules.games.pilots.emperor.aces import AceFates
 from rules.games.pilots.enlisting import Enlistment, Replacement
 from rules.games.pilots.news import EMPORIUM, next_steps
 from rules.games.pilots.reports.map import board
-from rules.games.pilots.state import BAD, GOOD, Fallen, Mission, Pilot, Squadron, Tally
+from rules.games.pilots.state import BAD, GOOD, Fallen, Mission, Payment, Pilot, Squadron, Tally
 
 FATAL = "crit"
 _REMEMBERED = 40
@@ -43,7 +43,7 @@ class Homecoming:
         lines += [self._pilot.purse.now, *self._log_kills()]
         if fired:
             lines.append(f"Fired, and gone for good: {listing(fired)}.")
-        if 0 < (fee := self._pilot.training_fee) <= self._pilot.bank:
+        if self._pilot.can_train and (fee := self._pilot.training_fee) <= self._pilot.bank:
             lines.append(f"Skill {self._pilot.skill + 1} is on sale, for {fee} GC.")
         self._close(Card(title=f"{self._seat} is home", lines=lines, colour=GOOD), debrief, EMPORIUM)
 
@@ -52,10 +52,13 @@ class Homecoming:
         shop = self._squadron.shop
         pilot = self._pilot
         ship = pilot.hangar.pop(0)
+        dead = [name for name, face in zip(fitting.crew(shop, ship), faces[1:], strict=True) if face == FATAL]
+        if mourned := [shop.upgrades[name].name for name in dead if shop.upgrades[name].unique]:
+            self._squadron.dead_crew = list(dict.fromkeys([*self._squadron.dead_crew, *mourned]))
+            news = [*news, f"🪦 Gone for good: {listing(map(bold, mourned))}."]
         if faces[0] == FATAL:
             self._die(news)
             return
-        dead = [name for name, face in zip(fitting.crew(shop, ship), faces[1:], strict=True) if face == FATAL]
         for name in dead:
             ship.cards.remove(name)
         saved = [name for name in ship.cards if fitting.personal(shop, name)]
@@ -77,6 +80,7 @@ class Homecoming:
         missions = pilot.missions + 1
         fallen = Fallen(
             name=self._seat,
+            career=pilot.career,
             skill=pilot.skill,
             kills=kills,
             missions=missions,
@@ -92,18 +96,20 @@ class Homecoming:
         ]
         pilot.purse.add(-pilot.bank, f"Killed in {self._mission.name}", self._ctx)
         squadron.pilots[self._seat] = Pilot(career=pilot.career + 1, purse=pilot.purse)
-        for mission in squadron.missions:
-            mission.paid.pop(self._seat, None)
+        for mission in squadron.missions_of(self._seat):
+            if mission is not self._mission:
+                del mission.sorties[self._seat]
         self._close(Card(title=f"🪦 {self._seat} is killed in action", lines=lines, colour=BAD), Enlistment)
 
     def _earn(self, amount: int, working: str) -> None:
         self._pilot.purse.add(amount, f"{self._mission.name}: {working}", self._ctx)
         if self._bounty:
             self._pilot.purse.add(self._bounty, f"{self._mission.name}: bounty", self._ctx)
-        self._mission.paid[self._seat] = self._bounty
+        self._mission.paid.append(Payment(seat=self._seat, career=self._pilot.career, amount=self._bounty))
         self._pilot.earned += amount + self._bounty
         self._pilot.missions += 1
-        self._pilot.may_train = True
+        if not self._mission.sorties[self._seat].trained:
+            self._pilot.may_train = True
 
     def _log_kills(self) -> list[str]:
         before = self._pilot.kills

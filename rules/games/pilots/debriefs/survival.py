@@ -1,5 +1,6 @@
 """Being shot down: the survival roll, and the Squadron Leader's chance to re-roll it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Self
 
@@ -19,16 +20,28 @@ def _aboard(squadron: Squadron, seat: str) -> list[str]:
     return [seat, *fitting.crew(squadron.shop, squadron.pilots[seat].hangar[0])]
 
 
+def _throw(squadron: Squadron, seat: str, purpose: str, ctx: Context) -> list[str]:
+    """A face for each who is aboard. In a replay each keeps their own die, and nobody is given a new one."""
+    _, *crew = _aboard(squadron, seat)
+    rolled_for = ctx.memory.once("crew", lambda: crew)
+    own, *others = ctx.dice.faces(purpose, seat, ATTACK, 1 + len(rolled_for))
+    dice: dict[str, list[str]] = defaultdict(list)
+    for name, face in zip(rolled_for, others, strict=True):
+        dice[name].append(face)
+    return [own, *(dice[name].pop(0) if dice[name] else "not rolled" for name in crew)]
+
+
 def _faces(squadron: Squadron, seat: str, faces: list[str]) -> list[str]:
     fates = zip(_aboard(squadron, seat), faces, strict=True)
     return [f"🎲 {who}: {bold(face)}, {'killed' if face == FATAL else 'survives'}" for who, face in fates]
 
 
 def roll(squadron: Squadron, mission: Mission, seat: str, tally: Tally, ctx: Context) -> None:
-    faces = ctx.dice.faces("survival (the pilot, then the crew)", seat, ATTACK, len(_aboard(squadron, seat)))
+    faces = _throw(squadron, seat, "survival (the pilot, then the crew)", ctx)
     crash = Crash(entry=ctx.entry, tally=tally, faces=faces)
     # Dice that were thrown on the table could have been re-rolled there.
-    if FATAL not in faces or ctx.dice.thrown or not can_reroll(squadron, mission):
+    waits = FATAL in faces and not ctx.dice.thrown and can_reroll(squadron, mission)
+    if not ctx.memory.once("waits", lambda: waits):
         _settle(squadron, mission, seat, crash, ctx)
         return
     mission.sorties[seat].crash = crash
@@ -84,7 +97,7 @@ class LeadersCall(Implied[Squadron]):
     @answer("Re-roll", style="primary")
     def reroll(self, squadron: Squadron, ctx: Context) -> None:
         self.mission.reroll = False
-        self.crash.faces = ctx.dice.faces("the survival re-roll", self.pilot, ATTACK, len(self.crash.faces))
+        self.crash.faces = _throw(squadron, self.pilot, "the survival re-roll", ctx)
         self.make_final(squadron, rerolled(self.mission), ctx)
 
     @answer("Keep", style="danger")

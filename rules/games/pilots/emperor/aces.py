@@ -5,7 +5,6 @@ from typing import Annotated
 from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.decision import Decision
-from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer
 from rules.core.ref import Filled
@@ -60,12 +59,12 @@ def _named(squadron: Squadron, typed: str) -> list[str]:
     return list(dict.fromkeys(match(each, aces, "Imperial ace") for each in several(typed)))
 
 
-def kill(squadron: Squadron, typed: str) -> str:
+def kill(squadron: Squadron, typed: str, ctx: Context) -> str:
     """Record the aces that are named, and return the news."""
-    names = _named(squadron, typed)
+    names = ctx.memory.once("aces", lambda: _named(squadron, typed))
     if again := [name for name in names if name in squadron.dead_aces]:
-        raise Refused(f"Dead already: {listing(again)}.")
-    squadron.dead_aces += names
+        ctx.forbid(f"Dead already: {listing(again)}.")
+    squadron.dead_aces += [name for name in names if name not in again]
     return f"🪦 Gone for good: {listing(map(bold, names))}." if names else "No Imperial ace was killed."
 
 
@@ -85,6 +84,6 @@ class AcesKilled(Action[Squadron]):
             squadron.dead_aces = [name for name in squadron.dead_aces if name not in names]
             news = f"Back in the deck: {listing(map(bold, names))}."
         else:
-            news = kill(squadron, self.aces)
+            news = kill(squadron, self.aces, ctx)
             ctx.close(*AceFates.open_in(squadron))
         ctx.tell(EVERYONE, Card(title="Imperial aces", lines=[news], colour=IMPERIAL_COLOUR))

@@ -1,6 +1,9 @@
 """Dealing the Imperial squadron, and showing it."""
 
+from collections.abc import Callable
 from itertools import groupby
+from math import ceil
+from typing import Any
 
 from rules.core.context import Context
 from rules.core.model import Refused
@@ -15,11 +18,24 @@ from rules.lists import xws
 from rules.lists.cards import XCard, first_edition
 
 _TIE_FIGHTER = ("tiefighter", "tielnfighter")
+_PILOT = "an Imperial pilot"
 _SIXTHS = {"none": 0, "third": 2, "half": 3, "two thirds": 4, "all": 6}
 
 
 def pilot_card(shop: Catalogue, enemy: Enemy) -> XCard:
     return next(card for card in shop.imperials[enemy.model] if card.name == enemy.pilot)
+
+
+def as_stored(shop: Catalogue, stored: list[dict[str, Any]], ctx: Context) -> list[Enemy]:
+    """Ships from a move's memory. An undo may have taken back the card table that some of them came from."""
+    ships = []
+    for enemy in map(Enemy.model_validate, stored):
+        pilots = [card.name for card in shop.imperials.get(enemy.model, ())]
+        if enemy.pilot in pilots and all(name in shop.upgrades for name in enemy.cards):
+            ships.append(enemy)
+        else:
+            ctx.remark(f"{enemy.pilot} is left out, being from another card table.")
+    return ships
 
 
 def check_not_flying(shop: Catalogue, pilot: str | None, enemy: list[Enemy]) -> None:
@@ -35,16 +51,52 @@ class Dealer:
         self._shop = squadron.shop
         self._stock = Stock(squadron)
         self._enemy = mission.enemy
-        self._dice = ctx.dice
-        self._memory = ctx.memory
+        self._ctx = ctx
+        self._rolled: list[list[Any]] = []  # each die's purpose and sides
         self._entry = ctx.secret_entry if ctx.in_secret else ctx.entry
         skills = [squadron.pilots[seat].skill for seat in mission.sorties] or [0]
         self._rebels = len(mission.sorties)
         # House: the source adds 1 "per PS level" once the average is over 2.
-        self._modifier = max(0, sum(skills) // len(skills) - 2)
+        self._modifier = max(0, ceil(sum(skills) / len(skills)) - 2)
 
     def deal(self) -> list[str]:
         """A whole squadron. Returns a note of any ships that there was no model for."""
+        due = self._ctx.memory.once("ships due", lambda: self._rebels + self._rebels // 2)
+        self._enemy += self.once(self._whole_squadron)
+        short = due - len(self._enemy)
+        return [f"{count(short, 'ship')} left out, for want of a model."] if short else []
+
+    def once(self, deal: Callable[[], object]) -> list[Enemy]:
+        """The ships that `deal` adds, which the caller places.
+
+        A replay deals nothing. The GM may have set the models out, and new dice would tell a player what was dealt.
+        """
+        others = len(self._enemy)
+
+        def first_time() -> dict[str, Any]:
+            deal()
+            ships = [enemy.model_dump() for enemy in self._enemy[others:]]
+            del self._enemy[others:]
+            return {"ships": ships, "dice": list(self._rolled)}
+
+        dealt = self._ctx.memory.once("enemy", first_time)
+        if not self._rolled:
+            # Dice that a replay leaves unclaimed come up again, and would make the next squadron a copy of this one.
+            for purpose, sides in dealt["dice"]:
+                self._roll(purpose, sides)
+        ships = as_stored(self._shop, dealt["ships"], self._ctx)
+        for enemy in ships:
+            check_not_flying(self._shop, enemy.pilot, self._enemy)
+        return ships
+
+    def _roll(self, purpose: str, sides: int) -> int:
+        self._rolled.append([purpose, sides])
+        if purpose == _PILOT:
+            # A card is drawn, so table dice have no part in it.
+            return self._ctx.dice.draw(purpose, "", sides) + 1
+        return self._ctx.dice.roll(purpose, "", sides)[0]
+
+    def _whole_squadron(self) -> None:
         share = _SIXTHS[self._squadron.settings.better_ties]
         tie = next((model for model in self._shop.imperials if fold(model) in _TIE_FIGHTER), "")
         cards = self._shop.imperials.get(tie, [])
@@ -58,33 +110,17 @@ class Dealer:
         self._enemy.sort(key=lambda enemy: (pilot_card(self._shop, enemy).skill, enemy.pilot))
         for _ in range(self._rebels // 2):
             self.speciality()
-        short = self._rebels + self._rebels // 2 - len(self._enemy)
-        dealt = list(self._enemy)
-        self._enemy.clear()
-        self._enemy += self.as_first_dealt(dealt)
-        return [f"{count(short, 'ship')} left out, for want of a model."] if short else []
-
-    def as_first_dealt(self, dealt: list[Enemy]) -> list[Enemy]:
-        """The GM may have set the models out, so a replay is given the same ships. The caller places them."""
-        stored = self._memory.once("enemy", lambda: [enemy.model_dump() for enemy in dealt])
-        ships = [Enemy.model_validate(each) for each in stored]
-        for enemy in ships:
-            pilots = [card.name for card in self._shop.imperials.get(enemy.model, ())]
-            if enemy.pilot not in pilots or not all(name in self._shop.upgrades for name in enemy.cards):
-                raise Refused("That was dealt from another card table.")
-            check_not_flying(self._shop, enemy.pilot, self._enemy)
-        return ships
 
     def speciality(self) -> None:
         table = table_of(self._squadron)
-        (face,) = self._dice.roll("a speciality ship", "", 10)
+        face = self._roll("a speciality ship", 10)
         source = f"D10: {face}"
         if self._modifier:
             source += f" + {self._modifier} = {face + self._modifier}"
         row = min(face + self._modifier, len(table)) - 1
         rolled = table[row][0]
         if len(table[row]) > 1:
-            (face,) = self._dice.roll("the type of ship", "", 6)
+            face = self._roll("the type of ship", 6)
             rolled = table[row][(face - 1) * len(table[row]) // 6]
             source += f", then D6: {face}"
         # House: with no model for it, take the nearest row that has one, looking down the table first.
@@ -96,6 +132,13 @@ class Dealer:
                     source += f"; no {rolled.model} was to be had"
                 self.add(loadout, able or pilots, source).speciality = True
                 return
+
+    def in_place_of(self, old: Enemy) -> None:
+        if old.speciality:
+            self.speciality()
+        elif pilots := self.pilots(old.model):
+            fresh = [card for card in pilots if card.name != old.pilot]
+            self.add(Loadout(old.model, tuple(old.cards)), fresh or pilots)
 
     def pilots(self, model: str, among: list[XCard] | None = None) -> list[XCard]:
         """Who could fly one more of this model."""
@@ -111,7 +154,7 @@ class Dealer:
         ]
 
     def add(self, loadout: Loadout, pilots: list[XCard], source: str = "") -> Enemy:
-        pilot = pilots[self._dice.draw("an Imperial pilot", "", len(pilots))] if len(pilots) > 1 else pilots[0]
+        pilot = pilots[self._roll(_PILOT, len(pilots)) - 1] if len(pilots) > 1 else pilots[0]
         enemy = Enemy(id=f"{self._entry}.{len(self._enemy) + 1}", model=loadout.model, pilot=pilot.name)
         lacking = []
         self._enemy.append(enemy)

@@ -43,14 +43,18 @@ def _chosen(squadron: Squadron, mission: Mission, loadout: Loadout, name: str | 
     if len(mission.enemy) >= MOST_ENEMIES:
         raise Refused(f"A squadron may have at most {MOST_ENEMIES} ships.")
     dealer = Dealer(squadron, mission, ctx)
-    if pilots := [card for card in dealer.pilots(loadout.model) if name in (None, card.name)]:
-        dealer.add(loadout, pilots)
-        enemy = mission.enemy.pop()
-        return enemy if name else dealer.as_first_dealt([enemy])[0]
-    if name in squadron.dead_aces:
-        raise Refused(f"{name} is dead.")
-    check_not_flying(squadron.shop, name, mission.enemy)
-    raise Refused(f"The collection has no {loadout.model} to spare, or no card for that pilot.")
+
+    def add() -> Enemy:
+        if pilots := [card for card in dealer.pilots(loadout.model) if name in (None, card.name)]:
+            return dealer.add(loadout, pilots)
+        if name in squadron.dead_aces:
+            raise Refused(f"{name} is dead.")
+        check_not_flying(squadron.shop, name, mission.enemy)
+        raise Refused(f"The collection has no {loadout.model} to spare, or no card for that pilot.")
+
+    if not (ships := dealer.once(add)):
+        raise Refused("That was chosen from another card table.")
+    return ships[0]
 
 
 class Edit(Action[Squadron]):

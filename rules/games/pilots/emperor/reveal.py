@@ -11,7 +11,6 @@ from rules.core.ref import Filled, Named, Ref
 from rules.core.words.text import command
 from rules.games.pilots.emperor import dealing
 from rules.games.pilots.emperor.dealing import Dealer
-from rules.games.pilots.emperor.speciality import Loadout
 from rules.games.pilots.refs import MissionRef
 from rules.games.pilots.state import Enemy, Mission, Squadron
 
@@ -73,7 +72,7 @@ class Reroll(Action[Squadron]):
     by = "gm"
     rolls = True
     secret = True
-    dice_help = "A D10 for each speciality ship, and a D6 after any that comes to 12 or more"
+    dice_help = "A D10 for each speciality ship (1 per 2 pilots), and a D6 after any that comes to 12 or more"
 
     number: Annotated[EnemyRef | None, Option("Which ship; all of them if left out", label="Ship")] = None
 
@@ -87,16 +86,10 @@ class Reroll(Action[Squadron]):
         index = mission.enemy.index(self.number.resolve(squadron, ctx))
         old = mission.enemy.pop(index)
         dealer = Dealer(squadron, mission, ctx)
-        others = len(mission.enemy)
-        if old.speciality:
-            dealer.speciality()
-        elif pilots := dealer.pilots(old.model):
-            fresh = [card for card in pilots if card.name != old.pilot]
-            dealer.add(Loadout(old.model, tuple(old.cards)), fresh or pilots)
-        if len(mission.enemy) == others:
+        new = dealer.once(lambda: dealer.in_place_of(old))
+        if not new:
             raise Refused("The collection has no model or pilot card to deal in its place.")
-        (new,) = dealer.as_first_dealt([mission.enemy.pop()])
-        mission.enemy.insert(index, new)
+        mission.enemy[index:index] = new
         show_the_gm(squadron, mission, ctx)
 
 
@@ -109,7 +102,9 @@ class Reveal(Action[Squadron]):
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         mission = flight_of(squadron, ctx)
         if mission.revealed:
-            raise Refused(f"It is revealed already. Anyone can see it with {command('emperor squadron')}.")
+            ctx.forbid(f"It is revealed already. Anyone can see it with {command('emperor squadron')}.")
         mission.revealed = True
-        squadron.reveals += 1
+        # A replay shows what the table saw, and never a deal that the GM had changed in secret before then.
+        shown = ctx.memory.once("revealed", lambda: [enemy.model_dump() for enemy in mission.enemy])
+        mission.enemy = dealing.as_stored(squadron.shop, shown, ctx)
         ctx.tell(EVERYONE, dealing.card(squadron, mission, export=True))

@@ -8,6 +8,7 @@ from rules.core.model import Refused
 from rules.core.words.names import match
 from rules.core.words.text import command, listing
 from rules.games.pilots import fitting
+from rules.games.pilots.as_played import check_stock
 from rules.games.pilots.catalogue import ELITE, Catalogue, ShipType
 from rules.games.pilots.emporium.wares import elite_fault, give_up, suggest_trade_ins, suggest_wares, trade_in_value
 from rules.games.pilots.fitting import Bay
@@ -15,6 +16,8 @@ from rules.games.pilots.news import announce
 from rules.games.pilots.refs import GoodsRef, ShipRef, pilot_at_base
 from rules.games.pilots.state import Goods, Pilot, Ship, Squadron, name_of
 from rules.games.pilots.stock import Stock
+
+_TRADE_IN = "A ship or upgrade, for half its price. Cards that then fit none of your ships are sold too"
 
 
 def _trade_in(shop: Catalogue, pilot: Pilot, item: Goods, ctx: Context) -> list[str]:
@@ -52,9 +55,7 @@ class Buy(Action[Squadron]):
     phases = ("lobby", "live")
 
     item: Annotated[str, Option("What to buy", suggest_wares)]
-    trade_in: Annotated[
-        GoodsRef | None, Option("A ship or upgrade to part with, for half its price", suggest_trade_ins, "Trade-in")
-    ] = None
+    trade_in: Annotated[GoodsRef | None, Option(_TRADE_IN, suggest_trade_ins, "Trade-in")] = None
     ship: Annotated[ShipRef | None, Option("Which of your ships to fit it to")] = None
     shelf: Literal["all", "cards", "ships"] = "all"  # what a form offers
 
@@ -65,26 +66,34 @@ class Buy(Action[Squadron]):
         if not (kind or shop.namesakes(self.item)):
             match(self.item, [*shop.ships, *shop.upgrades], "ship or card", [f"the list in {command('pilot shop')}"])
         flown = pilot.hangar[0]
-        old = self.trade_in.resolve(squadron, ctx) if self.trade_in else None
+        old = self._old(squadron, ctx)
         loose = _trade_in(shop, pilot, old, ctx) if old else []
         if kind:
             name = kind.name
             price = kind.cost
-            ship, news = self._ship(squadron, pilot, kind, ctx, to_fly=old is flown)
+            to_fly = ctx.memory.once("to fly", lambda: old is flown)
+            ship, news = self._ship(squadron, pilot, kind, ctx, to_fly=to_fly)
         else:
             _check_keeps_a_ship(pilot)
             name, ship, news = self._card(squadron, pilot, ctx)
             price = shop.price(name)
         news += _rehome_or_sell(shop, pilot, loose, ship, ctx)
-        pilot.purse.pay(price, name, ctx)
+        pilot.purse.pay(ctx.memory.once("price", lambda: price), name, ctx)
         announce(squadron, ctx, f"{ctx.seat} buys: {name}", news + pilot.purse.working(ctx))
+
+    def _old(self, squadron: Squadron, ctx: Context) -> Goods | None:
+        try:
+            return self.trade_in.resolve(squadron, ctx) if self.trade_in else None
+        except Refused as refusal:
+            ctx.forbid(str(refusal))
+            ctx.remark("Its trade-in is not there, so it is bought at the full price.")
+            return None
 
     @staticmethod
     def _ship(
         squadron: Squadron, pilot: Pilot, kind: ShipType, ctx: Context, *, to_fly: bool
     ) -> tuple[Ship, list[str]]:
-        if fault := Stock(squadron).ship_fault(kind):
-            raise Refused(fault)
+        check_stock(Stock(squadron).ship_fault(kind), ctx)
         ship = fitting.add_ship(pilot, kind.name, ctx.entry, first=to_fly)
         return ship, [] if to_fly else [f"It waits in the hangar, for {command('pilot fly')}."]
 
@@ -102,8 +111,7 @@ class Buy(Action[Squadron]):
             raise Refused(f"You can't take {name}: {why}.")
         if bay is None and card.type != ELITE:
             raise Refused(_misfits(shop, name, bays))
-        if fault := Stock(squadron).card_fault(name):
-            raise Refused(fault)
+        check_stock(Stock(squadron).card_fault(name), ctx)
         if bay is None or (card.type == ELITE and not pilot.elite):
             old = pilot.elite
             pilot.elite = name
@@ -121,7 +129,7 @@ class Sell(Action[Squadron]):
     kind = "pilot sell"
     phases = ("lobby", "live")
 
-    item: Annotated[GoodsRef, Option("What to trade in", suggest_trade_ins)]
+    item: Annotated[GoodsRef, Option(_TRADE_IN, suggest_trade_ins)]
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         pilot = pilot_at_base(squadron, ctx)

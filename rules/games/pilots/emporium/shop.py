@@ -33,12 +33,12 @@ class Browse(Query[Squadron]):
     phases = ("lobby", "live")
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
-        pilot = squadron.at_base(ctx.seat)
+        pilot = squadron.at_base(ctx.seat, ctx)
         cards = sorted(ware for ware in wares(squadron, pilot, pilot.hangar) if ware.type != SHIP)
-        shown = [ware for ware in cards if ware.price <= pilot.bank]
+        shown = [ware for ware in cards if ware.price <= pilot.funds]
         lines = [f"{ctx.seat} has {bold(f'{pilot.bank} GC')}."]
         lines.append(f"Your ship would fetch {trade_in_value(squadron.shop, pilot.hangar[0])} GC.")
-        if (fee := pilot.training_fee) > pilot.bank:
+        if pilot.can_train and (fee := pilot.training_fee) > pilot.bank:
             lines.append(f"Training to Skill {pilot.skill + 1} costs {fee} GC.")
         if dearer := len(cards) - len(shown):
             lines.append(f"Too dear to show: {count(dearer, 'card')}.")
@@ -79,7 +79,7 @@ def _counter(name: str, answers: list[Answer], seats: Iterable[str], about: str 
 def _training(at_base: dict[str, Pilot]) -> Iterator[Menu]:
     buyers: dict[tuple[str, str], list[str]] = defaultdict(list)  # by the menu's name and the button's label
     for seat, pilot in at_base.items():
-        if 0 < pilot.training_fee <= pilot.bank:
+        if pilot.can_train and pilot.training_fee <= pilot.bank:
             buyers[_TRAIN, f"Train to Skill {pilot.skill + 1} ({pilot.training_fee} GC)"].append(seat)
         if pilot.skill >= ELITE_SKILL and not pilot.elite_slot and pilot.bank >= ELITE_SLOT_PRICE:
             buyers[_ELITE_SLOT, f"Buy the elite slot ({ELITE_SLOT_PRICE} GC)"].append(seat)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rules.core.action import Action, Option
 from rules.core.context import Context
-from rules.core.model import Refused
+from rules.core.model import Model, Refused
 from rules.core.notice import EVERYONE, Card, Section
 from rules.core.offer import Offer
 from rules.core.ref import Choice, Filled
@@ -16,7 +16,7 @@ from rules.games.pilots import fitting
 from rules.games.pilots.catalogue import ELITE, Catalogue
 from rules.games.pilots.news import announce
 from rules.games.pilots.refs import GoodsRef, PilotRef, pilot_at_base
-from rules.games.pilots.state import REBEL_COLOUR, Goods, Pilot, Ship, Squadron, id_of
+from rules.games.pilots.state import REBEL_COLOUR, Goods, Pilot, Ship, Squadron
 
 
 def _hand_over(shop: Catalogue, pilot: Pilot, item: Goods | None) -> list[str]:
@@ -33,15 +33,24 @@ def _hand_over(shop: Catalogue, pilot: Pilot, item: Goods | None) -> list[str]:
     return []
 
 
-def _describe(item: Goods | None, credits: int) -> str:
-    parts = []
-    if isinstance(item, Ship):
-        parts.append(f"{item.type} (with {listing(sorted(item.cards))})" if item.cards else item.type)
-    elif item:
-        parts.append(item)
-    if credits > 0:
-        parts.append(f"{credits} GC")
-    return " and ".join(parts) or "nothing"
+class Lot(Model):
+    """One side of a swap, as the other pilot is shown it."""
+
+    id: str = ""  # of a ship or card, if there is one
+    name: str = ""
+    cards: list[str] = []  # those that go with a ship
+    credits: int = 0
+
+    @classmethod
+    def of(cls, item: Goods | None, credits: int) -> "Lot":
+        if isinstance(item, Ship):
+            return cls(id=item.id, name=item.type, cards=sorted(item.cards), credits=credits)
+        return cls(id=item or "", name=item or "", credits=credits)
+
+    def __str__(self) -> str:
+        goods = f"{self.name} (with {listing(self.cards)})" if self.cards else self.name
+        money = f"{self.credits} GC" if self.credits else ""
+        return " and ".join(filter(None, [goods, money])) or "nothing"
 
 
 class SwapOffer(Offer[Squadron]):
@@ -49,16 +58,17 @@ class SwapOffer(Offer[Squadron]):
     phases = ("lobby", "live")
     order = 14
 
-    give: str  # the id of the maker's ship or card, if any
-    take: str
-    credits: int  # paid by the maker; negative if they are to be paid
-    terms: str = ""  # as the other pilot was shown them. Nothing else may be accepted
+    lots: list[Lot]  # the maker's, then the other pilot's
+
+    def terms(self, to: str, lots: list[Lot] | None = None) -> str:
+        return " ".join(f"{seat} gives {lot}." for seat, lot in zip((self.maker, to), lots or self.lots, strict=True))
 
     def question(self, squadron: Squadron) -> str:
-        return f"answer the offer.\n↳ {self.terms.removesuffix('.')}"
+        return f"answer the offer.\n↳ {self.terms(self.seats[0]).removesuffix('.')}"
 
     def stands(self, squadron: Squadron) -> bool:
-        return super().stands(squadron) and not any(squadron.mission_of(seat) for seat in (self.maker, *self.seats))
+        flying = squadron.flight.sorties if squadron.flight else {}
+        return super().stands(squadron) and not any(seat in flying for seat in (self.maker, *self.seats))
 
     @classmethod
     def not_owed(cls, squadron: Squadron, seat: str | None) -> str:
@@ -66,14 +76,17 @@ class SwapOffer(Offer[Squadron]):
 
     def accepted(self, squadron: Squadron, ctx: Context) -> None:
         to = ctx.seat
-        terms, news = self.exchange(squadron, to, ctx)
-        if terms != self.terms:
-            raise Refused(f"The goods have changed since the offer. It would now be: {bold(terms)} Make a new offer.")
-        if self.credits:
-            for seat, other, gain in ((self.maker, to, -self.credits), (to, self.maker, self.credits)):
-                purse = squadron.pilots[seat].purse
-                purse.add(gain, f"Swap with {other}", ctx)
-                news[seat].append(purse.now)
+        lots, news = self.exchange(squadron, to, ctx)
+        terms = self.terms(to, lots)
+        if lots != self.lots:
+            ctx.forbid(f"The goods have changed since the offer. It would now be: {bold(terms)} Make a new offer.")
+            ctx.remark(f"What was agreed was: {self.terms(to)}")
+        for lot, payer, payee in zip(lots, (self.maker, to), (to, self.maker), strict=True):
+            if lot.credits:
+                squadron.pilots[payer].purse.pay(lot.credits, f"Swap with {payee}", ctx)
+                squadron.pilots[payee].purse.add(lot.credits, f"Swap with {payer}", ctx)
+                for seat in news:
+                    news[seat].append(squadron.pilots[seat].purse.now)
         sections = [Section(title=seat, lines=lines) for seat, lines in news.items()]
         announce(squadron, ctx, f"{self.maker} and {to} swap", [terms], sections)
 
@@ -81,23 +94,23 @@ class SwapOffer(Offer[Squadron]):
         verb = "withdraws" if ctx.seat == self.maker else "declines"
         announce(squadron, ctx, f"{ctx.seat} {verb} the swap", [])
 
-    def exchange(self, squadron: Squadron, to: str, ctx: Context) -> tuple[str, dict[str, list[str]]]:
-        """Move the goods, or refuse. Returns the terms, and each pilot's news."""
+    def exchange(self, squadron: Squadron, to: str, ctx: Context) -> tuple[list[Lot], dict[str, list[str]]]:
+        """Move the goods, or refuse. Returns the lots as they then were, and each pilot's news."""
         shop = squadron.shop
-        pilots = {seat: squadron.at_base(seat) for seat in (self.maker, to)}
+        pilots = {seat: squadron.at_base(seat, ctx) for seat in (self.maker, to)}
         flown = {seat: pilot.hangar[0] for seat, pilot in pilots.items()}
-        pays = {self.maker: self.credits, to: -self.credits}
+        offered = dict(zip(pilots, self.lots, strict=True))
         gives = {
-            seat: GoodsRef.to(id_).resolve(squadron, ctx, owner=seat) if id_ else None
-            for seat, id_ in ((self.maker, self.give), (to, self.take))
+            seat: GoodsRef.to(lot.id).resolve(squadron, ctx, owner=seat) if lot.id else None
+            for seat, lot in offered.items()
         }
         loose = {seat: _hand_over(shop, pilot, gives[seat]) for seat, pilot in pilots.items()}
-        terms = " ".join(f"{seat} gives {_describe(gives[seat], pays[seat])}." for seat in pilots)
+        lots = [Lot.of(gives[seat], lot.credits) for seat, lot in offered.items()]
         news = {}
         for seat, gets in ((self.maker, gives[to]), (to, gives[self.maker])):
             pilot = pilots[seat]
-            if pays[seat] > pilot.bank:
-                raise Refused(f"{seat} would pay {pays[seat]} GC, and has {pilot.bank}.")
+            if offered[seat].credits > pilot.funds:
+                ctx.forbid(f"{seat} would pay {offered[seat].credits} GC, and has {pilot.bank}.")
             if isinstance(gets, Ship):
                 fitting.park(pilot, gets, first=gives[seat] is flown[seat])
             elif gets:
@@ -107,7 +120,7 @@ class SwapOffer(Offer[Squadron]):
             news[seat], homeless = fitting.rehome(shop, pilot, loose[seat])
             if homeless:
                 raise Refused(f"{seat} would have no slot for {listing(homeless)}.")
-        return terms, news
+        return lots, news
 
 
 def drop_offers(squadron: Squadron, seat: str) -> None:
@@ -156,16 +169,15 @@ class Swap(Action[Squadron]):
         if not (self.give or self.take or self.pay != self.charge):
             raise Refused("Say what changes hands, with give, take, pay or charge.")
         pilot_at_base(squadron, ctx)
-        squadron.at_base(to)
-        offer = SwapOffer(
-            maker=ctx.seat,
-            give=id_of(self.give.resolve(squadron, ctx)) if self.give else "",
-            take=id_of(self.take.resolve(squadron, ctx, owner=to)) if self.take else "",
-            credits=self.pay - self.charge,
-        )
-        terms, _ = offer.exchange(squadron.with_copies_of(ctx.seat, to), to, ctx)
-        # A replay keeps the terms that were shown, so that a yes to them is never a yes to something else.
-        offer.terms = ctx.memory.once("terms", lambda: terms)
+        squadron.at_base(to, ctx)
+        give = self.give.resolve(squadron, ctx) if self.give else None
+        take = self.take.resolve(squadron, ctx, owner=to) if self.take else None
+        net = self.pay - self.charge
+        offer = SwapOffer(maker=ctx.seat, lots=[Lot.of(give, max(0, net)), Lot.of(take, max(0, -net))])
+        lots, _ = offer.exchange(squadron.with_copies_of(ctx.seat, to), to, ctx)
+        # A replay keeps the lots that were shown, so that a yes to them never passes for a yes to something else.
+        shown = ctx.memory.once("lots", lambda: [lot.model_dump() for lot in lots])
+        offer.lots = [Lot.model_validate(each) for each in shown]
         earlier = [each for each in SwapOffer.open_in(squadron) if each.maker == ctx.seat]
         ctx.close(*earlier)
         ctx.open(offer, to)

@@ -22,10 +22,12 @@ class Train(Action[Squadron]):
         if pilot.skill >= TOP_SKILL:
             raise Refused(f"Pilot Skill stops at {TOP_SKILL} (house rule).")
         if not pilot.may_train:
-            raise Refused("You can train once after each mission that you fly. Fly a mission first.")
+            ctx.forbid("You can train once after each mission that you fly. Fly a mission first.")
         pilot.purse.pay(pilot.training_fee, f"Training to Skill {pilot.skill + 1}", ctx)
         pilot.skill += 1
         pilot.may_train = False
+        for mission in squadron.missions_of(ctx.seat):
+            mission.sorties[ctx.seat].trained = True
         lines = pilot.purse.working(ctx)
         if pilot.skill == ELITE_SKILL:
             lines.append(f"The elite slot is on sale, for {ELITE_SLOT_PRICE} GC.")

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from rules.core.model import Refused
 from rules.core.ref import Choice, Filled
-from rules.core.words.text import command
+from rules.core.words.text import command, listing
 from rules.games.pilots import fitting
 from rules.games.pilots.catalogue import ELITE, Catalogue
 from rules.games.pilots.fitting import Bay
-from rules.games.pilots.refs import GoodsRef, ShipRef
-from rules.games.pilots.state import Goods, Pilot, Ship, Squadron
+from rules.games.pilots.refs import GoodsRef, ShipRef, look_up
+from rules.games.pilots.state import Goods, Pilot, Ship, Squadron, name_of
 from rules.games.pilots.stock import Stock
 
 SHIP = "Ship"
@@ -66,42 +66,78 @@ def give_up(shop: Catalogue, pilot: Pilot, item: Goods) -> list[str]:
     return []
 
 
+class Quote(NamedTuple):
+    """What a trade-in would bring, with the cards that would be sold for want of a slot."""
+
+    item: Goods
+    value: int
+    sold: list[str]
+
+
+def quote(shop: Catalogue, pilot: Pilot, item: Goods, towards: Ware | None = None) -> Quote:
+    hangar = [ship.model_copy(update={"cards": list(ship.cards)}) for ship in pilot.hangar]
+    trial = pilot.model_copy(update={"hangar": hangar, "reserve": list(pilot.reserve)})
+    loose = give_up(shop, trial, item)
+    new = None
+    if towards and towards.type == SHIP:
+        new = Ship(id="", name=towards.name, type=towards.name)
+        trial.hangar.append(new)
+    sold: list[str] = []
+    # Refitting a hangar is slow, and is needed only if a card has lost its place.
+    if loose or (isinstance(item, str) and shop.upgrades[item].grants):
+        _, sold = fitting.rehome(shop, trial, loose, new)
+    return Quote(item, sum(trade_in_value(shop, each) for each in (item, *sold)), sold)
+
+
+def _means(shop: Catalogue, pilot: Pilot, ware: Ware, trade_in: Goods | None) -> tuple[int, str]:
+    """How many GC the pilot is short of a ware, and a note of that or of what it would take."""
+    short = ware.price - pilot.bank if ware.price else 0
+    deal = None
+    if trade_in:
+        deal = quote(shop, pilot, trade_in, ware)
+    elif short > 0 and ware.type == SHIP:
+        deals = [quote(shop, pilot, ship, ware) for ship in pilot.hangar]
+        deal = next((each for each in deals if each.value >= short), max(deals, key=lambda each: each.value))
+    if deal:
+        short -= deal.value
+    if short > 0:
+        return short, f" ({short} short)"
+    notes = [f"trade in {name_of(deal.item)}"] if deal and not trade_in else []
+    if deal and deal.sold:
+        notes.append(f"sells {listing(deal.sold, most=2)}")
+    return 0, f" ({'; '.join(notes)})" if notes else ""
+
+
 def suggest_wares(view: Squadron, seat: str | None, filled: Filled) -> list[Choice]:
     if seat is None or view.hindrance(seat):
         return []
     shop = view.shop
-    funds = view.pilots[seat].bank
+    buyer = view.pilots[seat]
+    trade_in = None
     if filled.get("trade_in"):
+        trade_in = look_up(GoodsRef(filled["trade_in"]), view, seat)
         view = view.with_copies_of(seat)
-        item = GoodsRef(filled["trade_in"]).look_up(view, seat)
-        funds += trade_in_value(shop, item)
-        give_up(shop, view.pilots[seat], item)
+        give_up(shop, view.pilots[seat], trade_in)
     pilot = view.pilots[seat]
-    ships = [ShipRef(filled["ship"]).look_up(view, seat)] if filled.get("ship") else pilot.hangar
+    ships = [look_up(ShipRef(filled["ship"]), view, seat)] if filled.get("ship") else pilot.hangar
     if filled.get("shelf") == "ships":
-        return [_ship_choice(shop, pilot, ware) for ware in sorted(wares(view, pilot, []))]
+        return [
+            Choice(ware.name, f"{ware.name} · {ware.price} GC{_means(shop, buyer, ware, trade_in)[1]}")
+            for ware in sorted(wares(view, pilot, []))
+        ]
     ousts = pilot.elite and not any(Bay(shop, ship, pilot.skill).free[ELITE] for ship in ships)
     notes = {ELITE: f" (replaces {pilot.elite})"} if ousts else {}
     goods = wares(view, pilot, ships)
     if filled.get("shelf") == "cards":
         # The type comes first, because a form names each of its menus by what is before the colon.
-        cards = sorted(ware for ware in goods if ware.type != SHIP and ware.price <= funds)
+        cards = sorted(ware for ware in goods if ware.type != SHIP and ware.price <= pilot.funds)
         return [Choice(name, f"{kind}: {name} · {price} GC{notes.get(kind, '')}") for kind, price, name in cards]
+    means = {ware: _means(shop, buyer, ware, trade_in) for ware in goods}
     choices = []
-    for kind, price, name in sorted(goods, key=lambda ware: (ware.price > funds, ware.name.strip('"'))):
-        short = f" ({price - funds} short)" if price > funds else ""
-        choices.append(Choice(name, f"{name} · {price} GC · {kind}{short}{notes.get(kind, '')}"))
+    for ware in sorted(means, key=lambda ware: (means[ware][0] > 0, ware.name.strip('"'))):
+        label = f"{ware.name} · {ware.price} GC · {ware.type}{means[ware][1]}{notes.get(ware.type, '')}"
+        choices.append(Choice(ware.name, label))
     return choices
-
-
-def _ship_choice(shop: Catalogue, pilot: Pilot, ware: Ware) -> Choice:
-    label = f"{ware.name} · {ware.price} GC"
-    short = ware.price - pilot.bank - max(trade_in_value(shop, ship) for ship in pilot.hangar)
-    if short > 0:
-        label += f" ({short} short)"
-    elif ware.price > pilot.bank:
-        label += " (with a trade-in)"
-    return Choice(ware.name, label)
 
 
 def suggest_trade_ins(view: Squadron, seat: str | None, filled: Filled) -> list[Choice]:
@@ -111,4 +147,10 @@ def suggest_trade_ins(view: Squadron, seat: str | None, filled: Filled) -> list[
     pilot = view.pilots[seat]
     goods: dict[str, Goods] = {ship.name: ship for ship in pilot.hangar}
     goods |= {name: name for name in pilot.cards if not fitting.personal(shop, name)}
-    return [Choice(name, f"{name} · fetches {trade_in_value(shop, item)} GC") for name, item in goods.items()]
+    choices = []
+    for name, item in goods.items():
+        label = f"{name} · fetches {trade_in_value(shop, item)} GC"
+        if at_risk := quote(shop, pilot, item).sold:
+            label += f" (may also sell {listing(at_risk, most=2)})"
+        choices.append(Choice(name, label))
+    return choices

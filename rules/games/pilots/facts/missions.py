@@ -5,19 +5,18 @@ from dataclasses import replace
 from functools import partial
 
 from rules.core.context import Context
-from rules.core.fact import Fact, number, one_of, status
+from rules.core.fact import Adjustment, Fact, number, one_of, status, yes_or_no
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
-from rules.core.purse import signed
 from rules.core.words.names import match
-from rules.core.words.text import bold, count
+from rules.core.words.text import count
 from rules.games.pilots.catalogue import NONE
 from rules.games.pilots.debriefs.earnings import Earnings
 from rules.games.pilots.emporium.swaps import drop_offers
-from rules.games.pilots.facts.kinds import EntryFact, yes_or_no
 from rules.games.pilots.hyperspace import jumps
 from rules.games.pilots.hyperspace.drive import LAST_TURN, NEEDED
 from rules.games.pilots.missions.leader import name_leader
+from rules.games.pilots.missions.logbook import pay_the_difference, set_outcome
 from rules.games.pilots.state import REBEL_COLOUR, Countdown, Mission, Sortie, Squadron
 
 _NOT_BEGUN = "not begun"
@@ -41,24 +40,25 @@ def facts(squadron: Squadron) -> Iterator[Fact]:
     flight = squadron.flight
     last = squadron.last_mission
     if mission:
-        yield Fact(None, "mission", f"{mission.name} ({mission.stage})")
+        yield Fact(None, "mission", f"{mission.name} ({mission.stage})").leading()
         yield _quiet(number(None, "bounty", mission, "bounty", most=999))
     if flight:
         yield from _flight(squadron, flight)
     owing = {seat for each in squadron.missions if each.over for seat in each.sorties}
     for seat in squadron.serving:
-        yield yes_or_no(seat, "flying", bool(mission and seat in mission.sorties), partial(_set_flying, squadron, seat))
-        yield yes_or_no(seat, "owes a debrief", seat in owing, partial(_set_owing, squadron, seat))
+        flying = bool(mission and seat in mission.sorties)
+        yield replace(yes_or_no(seat, "flying", flying, partial(_set_flying, squadron, seat)), absent="no")
+        owes = seat in owing
+        yield replace(yes_or_no(seat, "owes a debrief", owes, partial(_set_owing, squadron, seat)), absent="no")
     if last:
         outcomes = ("completed", "failed")
-        yield _quiet(
-            one_of(None, "last mission's outcome", last.stage, outcomes, partial(_set_outcome, squadron, last))
-        )
+        outcome = one_of(None, "last mission's outcome", last.stage, outcomes, partial(set_outcome, squadron, last))
+        yield _quiet(outcome).leading()
         yield _quiet(number(None, "last mission's bounty", last, "bounty", most=999))
     if launched := flight or last:
         yield _quiet(status(None, "Leader's re-roll", launched, "reroll", {"unspent": True, "spent": False}))
     yield number(None, "missions flown", squadron, "flown", squadron.completed, 9999)
-    yield number(None, "missions completed", squadron, "completed", most=squadron.flown)
+    yield number(None, "missions completed", squadron, "completed", most=squadron.flown).leading()
 
 
 def _flight(squadron: Squadron, mission: Mission) -> Iterator[Fact]:
@@ -67,12 +67,12 @@ def _flight(squadron: Squadron, mission: Mission) -> Iterator[Fact]:
             None, "Squadron Leader", mission.leader, list(mission.sorties), partial(setattr, mission, "leader")
         )
         # As a fact of the Leader's, it makes them a party to the undo of any sign-up.
-        yield _quiet(Fact(mission.leader, "pilots led", len(mission.sorties)))
+        yield _quiet(Fact(mission.leader, "pilots led", len(mission.sorties))).internal()
     for seat, sortie in mission.sorties.items():
         drive = jumps.drive_of(squadron, seat, sortie.jump)
         stage = _AWAY if drive.away else _STAGES.get((drive.turn, drive.criticals), _NOT_BEGUN)
-        change = partial(_set_countdown, sortie, drive.astromech)
-        yield EntryFact(seat, "hyperspace", stage, choices=_CHOICES, absent=_NOT_BEGUN, change=change)
+        take = partial(_set_countdown, sortie, drive.astromech)
+        yield Fact(seat, "hyperspace", stage, choices=_CHOICES, absent=_NOT_BEGUN, take=take)
         working = Earnings(sortie.tally, drive.skill, survived=False).working
         yield _quiet(Fact(seat, "tally", working if sortie.taps else NONE))
     # A player's view has none of these until they are revealed.
@@ -80,10 +80,10 @@ def _flight(squadron: Squadron, mission: Mission) -> Iterator[Fact]:
         yield Fact(None, f"Imperial ship {place}", ", ".join([enemy.pilot, enemy.model, *enemy.cards]))
 
 
-def _set_outcome(squadron: Squadron, mission: Mission, outcome: str) -> None:
-    completed = squadron.completed + (outcome == "completed") - (mission.stage == "completed")
-    squadron.completed = max(0, min(completed, squadron.flown))
-    mission.stage = "completed" if outcome == "completed" else "failed"
+def _call_up(squadron: Squadron, seat: str) -> None:
+    if why := squadron.hindrance(seat):
+        raise Refused(why)
+    drop_offers(squadron, seat)
 
 
 def _set_flying(squadron: Squadron, seat: str, flying: bool) -> None:
@@ -92,8 +92,7 @@ def _set_flying(squadron: Squadron, seat: str, flying: bool) -> None:
     if not flying:
         mission.sorties.pop(seat, None)
     elif seat not in mission.sorties:
-        squadron.at_base(seat)
-        drop_offers(squadron, seat)
+        _call_up(squadron, seat)
         mission.sign_up(seat)
 
 
@@ -107,22 +106,21 @@ def _set_owing(squadron: Squadron, seat: str, owing: bool) -> None:
     elif owing:
         if last is None:
             raise Refused("No mission has ended yet.")
-        if seat in last.paid:
+        if any((each.seat, each.career) == (seat, squadron.pilots[seat].career) for each in last.paid):
             raise Refused(f"{seat} has been paid for {last.name}. Undo that debrief, or adjust their credits.")
         if squadron.mission and seat in squadron.mission.sorties:
             raise Refused(f"{seat} is down for {squadron.mission.name}. First adjust “flying”.")
-        squadron.at_base(seat)
-        drop_offers(squadron, seat)
+        _call_up(squadron, seat)
         last.sorties[seat] = Sortie()
 
 
-def _set_countdown(sortie: Sortie, astromech: bool, entry: str, typed: str) -> None:
-    stage = match(typed, _CHOICES, "value for hyperspace")
+def _set_countdown(sortie: Sortie, astromech: bool, adjustment: Adjustment) -> None:
+    stage = match(adjustment.typed, _CHOICES, "value for hyperspace")
     if stage == _NOT_BEGUN:
         sortie.jump = None
     else:
         turn, criticals = _COUNTDOWNS[stage]
-        sortie.jump = Countdown(entry=entry, turn=turn, criticals=criticals, astromech=astromech)
+        sortie.jump = Countdown(entry=adjustment.ctx.entry, turn=turn, criticals=criticals, astromech=astromech)
 
 
 def adjusted(squadron: Squadron, ctx: Context) -> None:
@@ -130,22 +128,6 @@ def adjusted(squadron: Squadron, ctx: Context) -> None:
     flight = squadron.flight
     if flight and flight.leader not in flight.sorties and (flight.leader or flight.sorties):
         ctx.add_lines(name_leader(squadron, flight, ctx))
-    if last := squadron.last_mission:
-        _pay_the_difference(squadron, last, ctx)
-
-
-def _pay_the_difference(squadron: Squadron, mission: Mission, ctx: Context) -> None:
-    lines = []
-    for seat, pilot in squadron.serving.items():
-        if due := mission.payout - mission.paid.get(seat, mission.payout):
-            if pilot.bank + due < 0:
-                raise Refused(
-                    f"{seat} would repay {-due} GC, and has {pilot.bank}. "
-                    "First undo what they bought with it, or adjust their credits."
-                )
-            pilot.purse.add(due, f"{mission.name}: bounty corrected", ctx)
-            pilot.earned = max(0, pilot.earned + due)
-            mission.paid[seat] = mission.payout
-            lines.append(f"{bold(seat)}: {signed(due)} GC. {pilot.purse.now}")
-    if lines:
-        ctx.tell(EVERYONE, Card(title=f"{mission.name} now pays {mission.payout} GC", lines=lines, colour=REBEL_COLOUR))
+    last = squadron.last_mission
+    if last and (lines := pay_the_difference(squadron, last, ctx)):
+        ctx.tell(EVERYONE, Card(title=f"{last.name} now pays {last.payout} GC", lines=lines, colour=REBEL_COLOUR))

@@ -1,19 +1,19 @@
 """A pilot's numbers and belongings, as the GM adjusts them and as history reports them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from rules.core.fact import Fact, number, whole
+from rules.core.fact import Adjustment, Fact, flag, number, whole, yes_or_no
 from rules.core.model import Refused
 from rules.core.words.names import find, match
 from rules.core.words.text import command, listing
 from rules.games.pilots import fitting
 from rules.games.pilots.catalogue import ELITE, NONE, REBEL, Catalogue, several
 from rules.games.pilots.emporium.swaps import drop_offers
-from rules.games.pilots.facts.kinds import EntryFact, yes_or_no
 from rules.games.pilots.fitting import ELITE_SKILL, Bay
-from rules.games.pilots.refs import ShipRef
+from rules.games.pilots.refs import ShipRef, look_up
 from rules.games.pilots.state import TOP_SKILL, Ship, Squadron
 from rules.games.pilots.stock import Stock
 
@@ -69,7 +69,7 @@ class Dossier:
         retired = self._squadron.seats[seat].retired
         if pilot.enlisted and retired:
             # Shown, but no longer adjustable.
-            yield from (Fact(seat, each.what, each.value, absent=each.absent, id=each.id) for each in self._career())
+            yield from (replace(each, set=None, take=None, choices=()) for each in self._career())
         elif pilot.enlisted:
             yield from self._career()
         yield Fact(seat, "deaths", sum(each.name == seat for each in self._squadron.fallen), self._strike_off, absent=0)
@@ -80,7 +80,7 @@ class Dossier:
         pilot = self._pilot
         additions = self._additions
         yield pilot.purse.fact(seat, "credits")
-        yield number(seat, "kills", pilot, "kills", most=9999)
+        yield number(seat, "kills", pilot, "kills", most=9999).leading()
         yield Fact(seat, "skill", pilot.skill, partial(self._refit, self._set_skill), absent=1)
         yield self._ships("ship", pilot.flies or NONE, list(self._shop.ships), self._set_ship)
         spares = [ship.name for ship in self._spares]
@@ -89,13 +89,12 @@ class Dossier:
             cards = self._list(f"cards on {ship.name}", ship.cards, additions.cards, partial(self._set_cards, ship))
             yield cards.of(ship.id, "cards")
         yield self._list("reserve", pilot.reserve, additions.reserve, self._set_reserve)
-        yield yes_or_no(
-            seat, "elite slot", pilot.elite_slot, partial(self._refit, partial(setattr, pilot, "elite_slot"))
-        )
+        set_slot = partial(self._refit, partial(setattr, pilot, "elite_slot"))
+        yield replace(yes_or_no(seat, "elite slot", pilot.elite_slot, set_slot), absent="no")
         yield Fact(seat, "elite card", pilot.elite or NONE, partial(self._refit, self._set_elite), additions.elite)
         yield number(seat, "earned", pilot, "earned")
         yield number(seat, "missions", pilot, "missions", most=9999)
-        yield yes_or_no(seat, "may train", pilot.may_train, partial(setattr, pilot, "may_train"))
+        yield replace(flag(seat, "may train", pilot, "may_train"), absent="no").internal()
 
     @property
     def _spares(self) -> list[Ship]:
@@ -105,16 +104,16 @@ class Dossier:
         return Fact(self._seat, what, _listed(held), partial(self._refit, set_), _removals(held) + more)
 
     def _ships(self, what: str, value: str, choices: list[str], set_: Callable[[str, str], None]) -> Fact:
-        def change(entry: str, typed: str) -> None:
-            self._refit(partial(set_, entry), typed)
+        def take(adjustment: Adjustment) -> None:
+            self._refit(partial(set_, adjustment.ctx.entry), adjustment.typed)
 
-        return EntryFact(self._seat, what, value, choices=choices, change=change)
+        return Fact(self._seat, what, value, choices=choices, take=take)
 
     def _refit(self, set_: Callable[[T], None], typed: T) -> None:
         squadron = self._squadron
         pilot = self._pilot
-        if (mission := squadron.mission_of(self._seat)) and mission.sorties[self._seat].crash:
-            raise Refused(squadron.hindrance(self._seat))
+        if why := squadron.going_down(self._seat):
+            raise Refused(why)
         set_(typed)
         self._rehome([])
         if pilot.elite_slot and pilot.skill < ELITE_SKILL:
@@ -146,8 +145,9 @@ class Dossier:
     def _set_ship(self, entry: str, typed: str) -> None:
         """One from the hangar, or else a new one in place of the one flown."""
         pilot = self._pilot
-        if find(typed, (each.name for each in ShipRef.among(self._squadron, self._seat, {}))):
-            pilot.fly(ShipRef(typed).look_up(self._squadron, self._seat))
+        owned = ShipRef.among(self._squadron, self._seat, {})
+        if find(typed, (name for each in owned for name in (each.name, *each.aliases))):
+            pilot.fly(look_up(ShipRef(typed), self._squadron, self._seat))
         else:
             loose = [] if pilot.lost else pilot.hangar.pop(0).cards
             self._rehome(loose, self._add_ship(entry, typed, first=True))

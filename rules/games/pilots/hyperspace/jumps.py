@@ -16,7 +16,7 @@ from rules.games.pilots import fitting
 from rules.games.pilots.hyperspace.drive import LAST_TURN, NEEDED, Drive
 from rules.games.pilots.missions import tally
 from rules.games.pilots.missions.leader import can_reroll, check_leader, rerolled
-from rules.games.pilots.refs import MissionRef, PilotRef, check_as_played
+from rules.games.pilots.refs import MissionRef, PilotRef
 from rules.games.pilots.state import Countdown, Mission, Squadron
 
 _BEGIN = "jump"
@@ -27,6 +27,12 @@ def drive_of(squadron: Squadron, seat: str, jump: Countdown | None) -> Drive:
     if jump is None:
         return Drive(pilot.skill, bool(pilot.hangar) and fitting.has_astromech(squadron.shop, pilot.hangar[0]))
     return Drive(pilot.skill, jump.astromech, jump.turn, jump.criticals)
+
+
+def _as_rolled(drive: Drive, ctx: Context) -> Drive:
+    """A replay has the turn and the dice that the table had, and the criticals that still stand."""
+    skill, astromech, turn = ctx.memory.once("drive", lambda: [drive.skill, int(drive.astromech), drive.turn])
+    return Drive(skill, bool(astromech), turn, drive.criticals)
 
 
 def _record(mission: Mission, seat: str, drive: Drive, card: Card, before_roll: int | None, ctx: Context) -> None:
@@ -41,7 +47,7 @@ class Jump(Standalone[Squadron]):
 
     kind = "jump"
     rolls = True
-    dice_help = "The attack dice thrown on the table, such as crit hit blank"
+    dice_help = "2 attack dice, or 3 with an astromech. On turn 2 add half your skill, rounded up. Type: crit hit"
 
     ionised: Annotated[bool, Option("You began the turn with an ion token (two, on a large ship)")] = False
     skill: Annotated[int | None, Option("Outside a mission: your Pilot Skill"), Field(ge=0, le=12)] = None
@@ -61,14 +67,14 @@ class Jump(Standalone[Squadron]):
         if drive.away:
             raise Refused(f"{ctx.seat} has made the jump already.")
         if self.skill not in (None, drive.skill):
-            raise Refused(f"In a mission the skill is your pilot's, which is {drive.skill}. Leave that option out.")
+            ctx.forbid(f"In a mission the skill is your pilot's, which is {drive.skill}. Leave that option out.")
         if self.astromech and not drive_of(squadron, ctx.seat, None).astromech:
-            raise Refused(f"Your {squadron.pilots[ctx.seat].hangar[0].name} has no astromech. Leave that option out.")
+            ctx.forbid(f"Your {squadron.pilots[ctx.seat].hangar[0].name} has no astromech. Leave that option out.")
         if self.astromech is not None:
             # A droid can be discarded in play.
             drive = replace(drive, astromech=self.astromech)
         MissionRef.still(mission, squadron, ctx)
-        check_as_played("roll", f"turn {drive.turn + 1}, {drive.dice} dice", ctx)
+        drive = _as_rolled(drive, ctx)
         after, card = drive.attempt(ctx.seat, ctx.dice, ionised=self.ionised)
         open_to_reroll = not (self.ionised or after.away or ctx.dice.thrown)
         _record(mission, ctx.seat, after, card, drive.criticals if open_to_reroll else None, ctx)
@@ -97,12 +103,13 @@ class RerollJump(Action[Squadron]):
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         seat = self.pilot.resolve(squadron, ctx)
-        mission = check_leader(squadron, squadron.mission_of(seat), ctx)
-        jump = mission.sorties[seat].jump
+        mission = check_leader(squadron, squadron.flight, ctx)
+        jump = mission.sorties[seat].jump if seat in mission.sorties else None
         if jump is None or jump.before_roll is None or jump.entry != self.roll:
             raise Refused("That roll can no longer be re-rolled.")
         mission.reroll = False
         drive = replace(drive_of(squadron, seat, jump), turn=jump.turn - 1, criticals=jump.before_roll)
+        drive = _as_rolled(drive, ctx)
         after, card = drive.attempt(seat, ctx.dice, ionised=False, purpose="the jump's re-roll")
         card.lines.insert(0, rerolled(mission))
         _record(mission, seat, after, card, None, ctx)

@@ -9,11 +9,15 @@ from rules.core.context import Context
 from rules.core.decision import Decision
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Answer, Topic
+from rules.core.prompt import Answer
 from rules.core.time.timers import DEADLINE, clear_timer
 from rules.core.words.text import bold, command
-from rules.games.pilots.refs import MissionRef, open_mission
+from rules.games.pilots.refs import open_mission
 from rules.games.pilots.state import REBEL_COLOUR, Mission, Squadron
+
+# The kinds of two decisions that a briefing's card carries, whose modules import this one.
+ROLL_CALL = "pilots roll call"
+READINESS = "pilots readiness"
 
 
 class NextMission(Decision[Squadron]):
@@ -41,13 +45,14 @@ class Brief(Action[Squadron]):
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         earlier = squadron.mission
-        if earlier and earlier.stage == "flying":
-            raise Refused(f"{earlier.name} is being flown. First use {command('mission end')}.")
         # If a briefing is undone, one that replaced it posts the same mission, so that the sign-ups still stand.
         id_ = ctx.memory.once("briefed", lambda: earlier.id if earlier else ctx.entry)
         mission = earlier or Mission(id=id_, name=self.name, bounty=self.bounty)
         if mission.id != id_:
-            raise Refused(MissionRef.gone(id_))
+            advice = f"to change only how a mission ended, use {command('mission correct')}"
+            raise Refused(f"{mission.name} would still be open; {advice}.")
+        if mission.stage == "flying":
+            raise Refused(f"{mission.name} is being flown. First use {command('mission end')}.")
         ctx.close(*NextMission.open_in(squadron))
         lines = [self.briefing] if self.briefing else []
         lines.append(f"Bounty: {bold(f'{self.bounty} GC')} each, if completed.")
@@ -63,7 +68,7 @@ class Brief(Action[Squadron]):
             clear_timer(squadron, DEADLINE)
             lines.append(f"To set a date: {command('deadline set')}.")
         card = Card(title=f"Mission {squadron.flown + 1}: {mission.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=[Topic(about=mission.id)])
+        ctx.tell(EVERYONE, card, ask=[ROLL_CALL, READINESS])
 
 
 class Scrub(Action[Squadron]):

@@ -1,7 +1,7 @@
 """The end of a mission, and putting it away once its paperwork is done."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from rules.core.action import Option
 from rules.core.context import Context
@@ -12,6 +12,7 @@ from rules.core.time.periods import shift
 from rules.core.time.timers import clear_timer, set_timer
 from rules.core.words.text import bold, command
 from rules.games.pilots.emperor.aces import AceFates, kill, suggest_aces
+from rules.games.pilots.missions import logbook
 from rules.games.pilots.missions.briefing import NextMission
 from rules.games.pilots.refs import NO_MISSION, MissionRef
 from rules.games.pilots.state import BAD, GOOD, Squadron
@@ -48,7 +49,7 @@ class Outcome(Implied[Squadron]):
         self,
         squadron: Squadron,
         ctx: Context,
-        outcome: Annotated[Literal["completed", "failed"], Option("Whether the squadron earned the bounty")],
+        outcome: Annotated[logbook.Ending, Option("Whether the squadron earned the bounty")],
         aces: Annotated[
             str | None, Option("Imperial aces killed, with commas, or none", suggest_aces, many=True)
         ] = None,
@@ -59,7 +60,7 @@ class Outcome(Implied[Squadron]):
         lines = [f"Each debrief pays the {bold(f'{mission.bounty} GC')} bounty." if won else "There is no bounty."]
         mission.aces = [enemy.pilot for enemy in mission.enemy if enemy.pilot in squadron.shop.aces]
         if aces:
-            lines.append(kill(squadron, aces))
+            lines.append(kill(squadron, aces, ctx))
         elif mission.aces:
             ctx.open(AceFates(about=mission.id))
         mission.stage = outcome
@@ -76,8 +77,9 @@ class Outcome(Implied[Squadron]):
 
 
 def file_missions(squadron: Squadron) -> None:
-    """Let go of missions whose paperwork is done, except the last, which the GM may yet correct."""
+    """Move missions whose paperwork is done to the logbook, except the last, which may yet gain a pilot."""
     for mission in [each for each in squadron.missions if each.over and not each.sorties]:
         clear_timer(squadron, mission.timer)
         if mission is not squadron.last_mission and not AceFates.open_in(squadron, about=mission.id):
             squadron.missions.remove(mission)
+            logbook.enter(squadron, mission)

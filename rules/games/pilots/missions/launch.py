@@ -12,13 +12,15 @@ from rules.core.prompt import Answer
 from rules.core.time.timers import DEADLINE, clear_timer
 from rules.core.words.text import bold, command
 from rules.games.pilots import ranks
+from rules.games.pilots.as_played import check_loadout
 from rules.games.pilots.emperor import reveal
 from rules.games.pilots.emperor.aces import AceFates
 from rules.games.pilots.emperor.dealing import Dealer
-from rules.games.pilots.missions.briefing import Scrub
-from rules.games.pilots.missions.leader import name_leader
+from rules.games.pilots.missions.briefing import READINESS, Scrub
+from rules.games.pilots.missions.ending import Outcome
+from rules.games.pilots.missions.leader import TOKEN, name_leader
 from rules.games.pilots.refs import open_mission
-from rules.games.pilots.state import REBEL_COLOUR, Pilot, Squadron
+from rules.games.pilots.state import REBEL_COLOUR, Mission, Pilot, Squadron
 
 
 def _line_up(seat: str, pilot: Pilot) -> str:
@@ -27,10 +29,24 @@ def _line_up(seat: str, pilot: Pilot) -> str:
     return "\n↳ ".join(filter(None, [who, pilot.mount, cards]))
 
 
+def _flying(squadron: Squadron, mission: Mission) -> Card:
+    pilots = {seat: squadron.pilots[seat] for seat in mission.sorties}
+    most_kills = max((pilot.kills for pilot in pilots.values()), default=0)
+    abilities = [rank.line for rank in ranks.ranks(most_kills)]
+    if len(abilities) > 1:
+        abilities.append("Each rank has those below it too.")
+    sections = [
+        Section(title=ranks.HEADING, lines=abilities),
+        Section(title="Your tally (optional)", lines=["Tap as you play to fill in your debrief."]),
+    ]
+    lines = [_line_up(seat, pilot) for seat, pilot in pilots.items()]
+    return Card(title="Flying", lines=lines, sections=sections, colour=REBEL_COLOUR)
+
+
 class Readiness(Implied[Squadron]):
     """The GM says when a briefed mission begins."""
 
-    kind = "pilots readiness"
+    kind = READINESS
     text = "launch when all is set"
     by = "gm"
     timer = DEADLINE
@@ -62,10 +78,10 @@ class Launch(Action[Squadron]):
         if mission.stage == "flying":
             raise Refused(f"{mission.name} is under way. When it is over, use {command('mission end')}.")
         if not mission.sorties:
-            raise Refused(f"Nobody is flying yet. Pilots sign up with {command('mission join')}.")
+            ctx.forbid(f"Nobody is flying yet. Pilots sign up with {command('mission join')}.")
         for owed in AceFates.open_in(squadron):
             earlier = squadron.mission_with(owed.about)
-            raise Refused(f"First say which Imperial aces died in {earlier.name}, with {command('emperor aces')}.")
+            ctx.forbid(f"First say which Imperial aces died in {earlier.name}, with {command('emperor aces')}.")
         mission.stage = "flying"
         mission.reroll = True
         mission.shortage = squadron.settings.weapons_shortage
@@ -76,13 +92,9 @@ class Launch(Action[Squadron]):
         lines = [name_leader(squadron, mission, ctx), "They have the initiative, and one re-roll."]
         if mission.shortage:
             lines.append("Weapons shortage: ordnance that you fire is gone for good.")
-        pilots = {seat: squadron.pilots[seat] for seat in mission.sorties}
-        abilities = [rank.line for rank in ranks.ranks(max(pilot.kills for pilot in pilots.values()))]
-        if len(abilities) > 1:
-            abilities.append("Each rank has those below it too.")
-        sections = [
-            Section(title="Flying", lines=[_line_up(seat, pilot) for seat, pilot in pilots.items()]),
-            Section(title=ranks.HEADING, lines=abilities),
-            Section(title="Your tally (optional)", lines=["Tap as you play to fill in your debrief."]),
-        ]
-        ctx.tell(EVERYONE, Card(title=f"Launch: {mission.name}", lines=lines, sections=sections, colour=REBEL_COLOUR))
+        card = Card(title=f"Launch: {mission.name}", lines=lines, colour=REBEL_COLOUR)
+        ctx.tell(EVERYONE, card, ask=[TOKEN, Outcome])
+        for seat in mission.sorties:
+            check_loadout(squadron, seat, ctx)
+        # The pilots' buttons go on a card of their own, where nobody can end the mission by a slip of the thumb.
+        ctx.tell(EVERYONE, _flying(squadron, mission))

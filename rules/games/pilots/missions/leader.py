@@ -11,22 +11,42 @@ from rules.core.words.text import bold
 from rules.games.pilots.refs import MissionRef
 from rules.games.pilots.state import Mission, Squadron
 
+TOKEN = "token"  # the Leader's menu
+
+
+def _foremost(squadron: Squadron, mission: Mission) -> list[str]:
+    """Those with the most kills, and then the most skill."""
+    merit = {seat: (squadron.pilots[seat].kills, squadron.pilots[seat].skill) for seat in mission.sorties}
+    best = max(merit.values(), default=None)
+    return [seat for seat in merit if merit[seat] == best]
+
+
+def _drawn(level: list[str], ctx: Context) -> str:
+    if len(level) > 1:
+        return level[ctx.dice.draw("the Squadron Leader", "", len(level))]
+    return level[0] if level else ""
+
 
 def name_leader(squadron: Squadron, mission: Mission, ctx: Context) -> str:
     """Most kills, then skill, then a roll. Returns the news."""
-    merit = {seat: (squadron.pilots[seat].kills, squadron.pilots[seat].skill) for seat in mission.sorties}
-    if not merit:
-        mission.leader = ""
+    foremost = _foremost(squadron, mission)
+    # Whoever led on the table still did, whatever a correction does to anyone's kills.
+    level = ctx.memory.once("foremost", lambda: foremost)
+    mission.leader = _drawn(level, ctx)
+    if mission.leader not in mission.sorties:
+        level = foremost
+        mission.leader = _drawn(level, ctx)
+    if not mission.leader:
         return "There is no Squadron Leader."
-    best = max(merit.values())
-    level = [seat for seat in merit if merit[seat] == best]
-    mission.leader = level[ctx.dice.draw("the Squadron Leader", "", len(level))] if len(level) > 1 else level[0]
+    kills = squadron.pilots[mission.leader].kills
     if len(level) > 1:
         why = "Tied, and won the roll"
-    elif sum(kills == best[0] for kills, _ in merit.values()) > 1:
+    elif level != foremost:
+        why = "As it was flown"
+    elif sum(squadron.pilots[seat].kills == kills for seat in mission.sorties) > 1:
         why = "Tied on kills, with more skill"
     else:
-        why = f"Most kills: {best[0]}"
+        why = f"Most kills: {kills}"
     return f"Squadron Leader: {bold(mission.leader)}\n↳ {why}"
 
 
@@ -69,4 +89,4 @@ class SpendReroll(Action[Squadron]):
 def menus(squadron: Squadron) -> Iterator[Menu]:
     if (mission := squadron.flight) and can_reroll(squadron, mission):
         answers = [Answer("Mark re-roll spent", SpendReroll)]
-        yield Menu("token", answers=answers, seats=(mission.leader,), gm=True, about=mission.id, order=11)
+        yield Menu(TOKEN, answers=answers, seats=(mission.leader,), gm=True, about=mission.id, order=11)

@@ -8,17 +8,21 @@ from rules.core.context import Context
 from rules.core.decision import Implied
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Answer, Menu, Prompt, Topic, Wanted
+from rules.core.prompt import Answer, Menu, Prompt, Wanted
 from rules.core.time.timers import DEADLINE
+from rules.games.pilots.as_played import check_loadout
+from rules.games.pilots.missions.briefing import READINESS, ROLL_CALL
 from rules.games.pilots.missions.leader import name_leader
 from rules.games.pilots.refs import open_mission, pilot_at_base
 from rules.games.pilots.state import REBEL_COLOUR, Mission, Squadron
+
+_SITTING_OUT = "sitting out"
 
 
 class RollCall(Implied[Squadron]):
     """Owed by all who are neither down for the mission nor sitting it out, latecomers included."""
 
-    kind = "pilots roll call"
+    kind = ROLL_CALL
     text = "say if you are flying"
     each = True
     timer = DEADLINE
@@ -61,11 +65,11 @@ class Attendance(Implied[Squadron]):
 def menus(squadron: Squadron) -> Iterator[Menu]:
     if (mission := squadron.briefed_mission) and mission.declined:
         answers = [Answer("Fly after all", SignUp)]
-        yield Menu("sitting out", answers=answers, seats=tuple(mission.declined), about=mission.id, order=8)
+        yield Menu(_SITTING_OUT, answers=answers, seats=tuple(mission.declined), about=mission.id, order=8)
 
 
-def _still_open(mission: Mission) -> list[Wanted]:
-    return [RollCall] if mission.stage == "flying" else [Topic(about=mission.id)]
+def _still_open(mission: Mission, change_of_mind: Wanted) -> list[Wanted]:
+    return [RollCall] if mission.stage == "flying" else [RollCall, change_of_mind, READINESS]
 
 
 class SignUp(Action[Squadron]):
@@ -81,11 +85,12 @@ class SignUp(Action[Squadron]):
         mission.sign_up(ctx.seat)
         lines = [pilot.mount]
         if mission.stage == "flying":
+            check_loadout(squadron, ctx.seat, ctx)
             stays = "The Squadron Leader and the enemy stay as they are."
             lines.append(stays if mission.leader else name_leader(squadron, mission, ctx))
         verb = "joins the mission" if mission.stage == "flying" else "signs up"
         card = Card(title=f"{ctx.seat} {verb}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=_still_open(mission))
+        ctx.tell(EVERYONE, card, ask=_still_open(mission, Attendance))
 
 
 class SitOut(Action[Squadron]):
@@ -98,8 +103,10 @@ class SitOut(Action[Squadron]):
         if ctx.seat in mission.declined or (mission.stage == "flying" and ctx.seat not in mission.sorties):
             raise Refused(f"{ctx.seat} is already sitting {mission.name} out.")
         if mission.stage == "flying" and not ctx.is_gm:
-            raise Refused("The mission is under way, so only the GM can take a pilot off it.")
+            ctx.forbid("The mission is under way, so only the GM can take a pilot off it.")
         mission.sorties.pop(ctx.seat, None)
         mission.declined.append(ctx.seat)
         lines = [name_leader(squadron, mission, ctx)] if mission.leader == ctx.seat else []
-        ctx.tell(EVERYONE, Card(title=f"{ctx.seat} sits this one out", lines=lines), ask=_still_open(mission))
+        ctx.tell(
+            EVERYONE, Card(title=f"{ctx.seat} sits this one out", lines=lines), ask=_still_open(mission, _SITTING_OUT)
+        )

@@ -9,7 +9,7 @@ from rules.core.notice import Card, only
 from rules.core.prompt import Answer, Menu
 from rules.core.words.text import bold, count, listing
 from rules.games.pilots.debriefs.earnings import Earnings
-from rules.games.pilots.refs import MissionRef, check_as_played
+from rules.games.pilots.refs import MissionRef
 from rules.games.pilots.state import REBEL_COLOUR, Squadron
 
 TAPS = "tally"
@@ -37,7 +37,9 @@ class Tap(Action[Squadron]):
         if self.what == _UNDO:
             if not sortie.taps:
                 raise Refused("Your tally is empty.")
-            check_as_played("tap", sortie.taps.pop(), ctx)
+            last = sortie.taps.pop()
+            if ctx.memory.once("tap", lambda: last) != last:
+                raise Refused("That took back another tap.")
         elif len(sortie.taps) >= _MOST_TAPS:
             raise Refused(f"A tally holds at most {_MOST_TAPS} taps. Give the rest in your debrief.")
         else:

@@ -29,7 +29,8 @@ TOPICS = {
     "shot down": [
         "One attack die is rolled for the pilot, and one for each crew card. A critical kills. If the bot rolled it, "
         "the Squadron Leader may first spend their re-roll.",
-        "The ship and its upgrades are lost. Skill, kills, elite cards, surviving crew and the bank are kept.",
+        "The ship and its upgrades are lost. Skill, kills, elite cards, surviving crew and the bank are kept. "
+        "A unique crew member who is killed is never on sale again.",
         "Take any basic ship free, with no cashback (house rule), or the type lost for its cost less the grant.",
         "After a death, enlist afresh with a new grant (house rule).",
     ],
@@ -46,15 +47,16 @@ TOPICS = {
         *(f"{rank.kills} kills, {rank.line}" for rank in RANKS),
     ],
     "mistakes": [
-        f"A wrong debrief or purchase is taken back with {command('undo')}, until the GM next reveals a squadron.",
+        f"A wrong debrief or purchase is taken back with {command('undo')}. Later missions stand.",
+        f"The GM changes any finished mission's outcome or bounty with {command('mission correct')}. Everyone who "
+        "was paid gets or repays the difference, and what they have bought stands.",
         f"The GM can set a pilot's credits, kills, skill, ships or cards with {command('gm adjust')}. A list takes "
         "+Card and -Card.",
-        "Adjusting the last mission's outcome or bounty pays the difference to all who flew. Adjusting “owes a "
-        "debrief” excuses a pilot who never came, or adds one who never signed up.",
+        "Adjusting “owes a debrief” excuses a pilot who never came, or adds one who never signed up.",
     ],
     "emperor": [
         "At the launch the GM alone is dealt one TIE Fighter for each pilot, every third with a better pilot, and "
-        "one speciality ship for every two pilots. Its D10 adds the pilots' average skill less 2 (house rule).",
+        "one speciality ship for every two pilots. Its D10 adds the pilots' average skill, rounded up, less 2 (house rule).",
         f"Change the deal with {command('emperor reroll')} and {command('emperor edit')}, then use "
         f"{command('emperor reveal')}. {command('emperor squadron')} exports it as XWS.",
         f"For a scenario's own force, give its XWS file to {command('emperor list')}.",

@@ -42,6 +42,7 @@ def card(squadron: Squadron, seat: str) -> Card:
         Section(title="In reserve", lines=pilot.reserve),
         Section(title=ranks.HEADING, lines=[rank.line for rank in ranks.ranks(pilot.kills)]),
         Section(title="The squadron's dead", lines=_memorial(squadron)),
+        Section(title="Dead crew", lines=[f"🪦 {name}" for name in squadron.dead_crew]),
         Section(title="Dead Imperial aces", lines=[", ".join(squadron.dead_aces)]),
     ]
     lines = [why] if why else []
