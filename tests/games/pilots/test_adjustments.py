@@ -73,8 +73,8 @@ def test_a_wrong_outcome_or_bounty_is_put_right_for_those_who_were_paid_and_thos
     adjust(wing, "last mission's bounty", "3", None)
     assert [(wing[seat].bank, wing[seat].earned) for seat in ("One", "Three")] == [(4, 4)] * 2 and wing.balanced()
     wing.buy("Proton Torpedoes")
-    why = wing.refusal(GM, Adjust, what="last mission's outcome", value="failed", reason="x")
-    assert "One would repay 3 GC, and has 0" in why
+    adjust(wing, "last mission's outcome", "failed", None)
+    assert (wing["One"].bank, wing["One"].cards) == (-3, ["Proton Torpedoes"])
 
 
 def test_a_pilot_who_never_came_is_excused_and_one_who_flew_unlisted_is_paid():

@@ -74,10 +74,12 @@ def test_the_share_of_better_tie_pilots_and_the_number_of_specials_round_down(sh
 
 
 def test_each_row_of_the_speciality_table():
-    wing = Wing(2).rig(skill=4)  # an average of 2.5 adds nothing
+    wing = Wing(2).rig(skill=3)  # an average of 2 adds nothing
     wing.launch()
     assert {dice: speciality(wing, dice) for dice in TABLE} == TABLE
-    wing.rig(skill=9).rig("Two", skill=2)  # 5.5 adds 3
+    wing.rig(skill=4)  # 2.5 rounds up, and adds 1
+    assert speciality(wing, "3") == TABLE["4"]
+    wing.rig(skill=7).rig("Two", skill=2)  # 4.5 adds 3
     for _ in range(12):
         assert speciality(wing, "8") == ("TIE Interceptor", ["Royal Guard TIE", "Shield Upgrade", "Targeting Computer"])
         assert pilot_card(wing.state.shop, enemy(wing)[-1]).skill >= 5
@@ -88,8 +90,8 @@ def test_each_row_of_the_speciality_table():
 def test_the_squadron_is_secret_until_it_is_revealed():
     wing = Wing(2)
     wing.launch(dice="10")
-    (public,) = (notice for notice in wing.last.notices if notice.audience.everyone)
-    assert "TIE" not in public.model_dump_json() and not public.table_dice
+    public = [notice for notice in wing.last.notices if notice.audience.everyone]
+    assert public and not any("TIE" in each.model_dump_json() or each.table_dice for each in public)
     assert "TIE" not in wing.view("One").model_dump_json()
     assert not options(Edit)["number"].suggest(wing.view("One"), "One", {})
     assert "not revealed" in wing.refusal("One", Show)

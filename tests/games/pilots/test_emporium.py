@@ -118,6 +118,19 @@ def test_suggestions_show_prices_and_allow_for_the_trade_in():
     assert "R2-D2" in on_offer(wing, trade_in="R2 Astromech")
 
 
+def test_a_ship_is_priced_with_the_cards_that_would_be_sold_and_names_them():
+    # The T-65 fetches 10. An A-Wing has no slot for the torpedoes, which fetch 2; a Y-Wing keeps them.
+    wing = Wing().rig(bank=5, ships={"T-65 X-Wing": ["Proton Torpedoes"]})
+    form = on_offer(wing, shelf="ships")
+    assert form["A-Wing"] == "A-Wing · 17 GC (trade in T-65 X-Wing; sells Proton Torpedoes)"
+    assert form["Y-Wing"] == "Y-Wing · 18 GC (3 short)"
+    assert on_offer(wing, trade_in="T-65")["A-Wing"] == "A-Wing · 17 GC · Ship (sells Proton Torpedoes)"
+    ship, _ = options(Buy)["trade_in"].suggest(wing.state, "One", {})
+    assert ship.label == "T-65 X-Wing · fetches 10 GC (may also sell Proton Torpedoes)"
+    wing.buy("A-Wing", trade_in="T-65")
+    assert (wing["One"].bank, wing.hangar()) == (0, {"A-Wing": []})
+
+
 def test_a_refit_is_free_and_pays_nothing():
     wing = Wing(ship="A-Wing")
     wing.buy("Chardaan Refit")

@@ -85,7 +85,7 @@ async def test_the_tally_is_one_private_card_and_fills_in_the_one_debrief_form(f
     form = (await flight.do("One", "press Debrief")).form
     assert [each["component"].get("value") for each in form["components"]] == ["2", "4", "1", None]
     assert (
-        "11 GC = 2 hits + 1 kill + 3 better pilot − 1 hit + 1 survived + 5 bounty"
+        "11 GC = 2 hits + 1 kill + 3 better pilot − 1 hit taken + 1 survived + 5 bounty"
         in (await flight.do("One", "fill")).text
     )
     assert not any(

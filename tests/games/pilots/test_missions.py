@@ -9,9 +9,11 @@ from rules.core.lifecycle import End
 from rules.core.seats.seating import Join, Leave
 from rules.core.settings import Set
 from rules.core.time.deadlines import SetDeadline
+from rules.core.undo.adjust import Adjust
 from rules.games.pilots import RULESET, ranks
 from rules.games.pilots.debriefs.debrief import Debrief
 from rules.games.pilots.debriefs.survival import LeadersCall
+from rules.games.pilots.emporium.buying import Buy
 from rules.games.pilots.enlisting import Enlistment, Replace
 from rules.games.pilots.ledger import ShowLedger
 from rules.games.pilots.missions.briefing import Brief, Scrub
@@ -28,7 +30,7 @@ GOOD_DAY = {"hits": 3, "kills": "5", "taken": 2}
 def test_a_debrief_pays_at_once_and_shows_its_working():
     wing = Wing().rig(skill=2, bank=7)
     wing.fly(**GOOD_DAY)
-    assert "11 GC = 3 hits + 1 kill + 3 better pilot − 2 hit + 1 survived + 5 bounty" in wing.said
+    assert "11 GC = 3 hits + 1 kill + 3 better pilot − 2 hits taken + 1 survived + 5 bounty" in wing.said
     assert (wing["One"].bank, wing["One"].kills, wing["One"].earned) == (18, 1, 11)
     assert "owes no debrief" in wing.refusal("One", Debrief.report, **GOOD_DAY)
 
@@ -90,6 +92,25 @@ def test_insurance_is_for_the_type_lost_and_is_paid_after_the_bounty():
     wing.fly(shot_down=True, dice="focus", bounty=4)
     assert wing.owed_by("One") == BASIC
     assert "costs 5 GC" in wing.refusal("One", Replace, ship="E-Wing")
+
+
+@pytest.mark.parametrize("own_die", ["hit", "crit"])
+def test_a_unique_crew_member_who_is_killed_stays_dead(own_die):
+    wing = Wing(2).rig(ships={"YT-1300": ["Chewbacca", "Gunner"]}).rig("Two", bank=20, ships={"YT-1300": []})
+    wing.fly(shot_down=True, dice=f"{own_die} crit crit")
+    assert "Gone for good: Chewbacca." in wing.said
+    assert "Chewbacca was killed in action" in wing.refusal("Two", Buy, item="Chewbacca")
+    wing.buy("Gunner", "Two")
+    wing.do(GM, Adjust, what="crew, Chewbacca", value="alive", reason="The wrong die")
+    wing.buy("Chewbacca", "Two")
+    assert wing.hangar("Two") == {"YT-1300": ["Chewbacca", "Gunner"]}
+
+
+def test_crew_who_outlive_their_pilot_go_back_on_sale():
+    wing = Wing(2).rig(ships={"YT-1300": ["Chewbacca"]}).rig("Two", bank=4, ships={"YT-1300": []})
+    wing.fly(shot_down=True, dice="crit hit")
+    wing.buy("Chewbacca", "Two")
+    assert wing.hangar("Two") == {"YT-1300": ["Chewbacca"]}
 
 
 def test_each_crew_card_has_its_own_die_and_survivors_wait_in_reserve():

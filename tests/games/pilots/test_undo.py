@@ -32,7 +32,7 @@ async def end(club):
     return await club.do("gm", "/mission end outcome:completed aces:none")
 
 
-async def test_undoing_a_debrief_names_what_it_bought_and_leaves_the_others_alone(base):
+async def test_undoing_a_debrief_leaves_what_it_bought_as_a_debt_and_the_others_alone(base):
     await launch(base, ["One", "Two"])
     await end(base)
     wrong = entry(await base.do("One", "/pilot report hits:34"))
@@ -41,11 +41,11 @@ async def test_undoing_a_debrief_names_what_it_bought_and_leaves_the_others_alon
     await base.do("Two", "/pilot train")
     two = await pilot(base, "Two")
     preview = await base.refused("One", f"/undo entry:{wrong}")
-    assert "One buys: VCX-100" in preview.partition("Would no longer stand")[2] and "Two" not in preview
-    assert "One, credits: 15 → 10" in preview
-    await base.do("One", "press Undo it")
+    assert "leaves a debt of 25" in preview and "The GM must agree" in preview and "Two" not in preview
+    await base.do("One", "press Ask to undo it")
+    await base.do("gm", "press Agree to undo")
     await base.do("One", "/pilot report hits:3")
-    assert (await pilot(base)).bank == 10 + 3 + 1 + 5 and await pilot(base, "Two") == two
+    assert (await pilot(base)).bank == 10 - 35 + 3 + 1 + 5 and await pilot(base, "Two") == two
 
 
 async def test_a_death_is_undone_with_the_gms_yes_and_the_same_dice_fall_again(base):
@@ -87,13 +87,33 @@ async def test_with_30_credits_a_second_20_credit_purchase_is_refused_by_every_r
     assert "you have -11" in await base.refused("One", "/pilot buy item:Z-95")
 
 
-async def test_a_lost_purchase_cannot_be_refunded_without_the_roll(base):
+@pytest.mark.parametrize("debrief", [None, "hits:1", "shot_down:yes dice:hit"])
+async def test_a_purchase_that_was_flown_or_lost_is_refunded_only_with_the_gms_yes(base, debrief):
     bought = entry(await base.do("One", "/pilot buy item:Concussion Missiles"))
+    assert "must agree" not in await base.refused("One", f"/undo entry:{bought}")
     await launch(base, ["One"])
-    await end(base)
-    await base.do("One", "/pilot report shot_down:yes dice:hit")
+    await base.do("gm", "press Reveal")
+    if debrief:
+        await end(base)
+        await base.do("One", f"/pilot report {debrief}")
     preview = await base.refused("One", f"/undo entry:{bought}")
-    assert "must agree" in preview and "One is shot down" in preview
+    assert "The GM must agree" in preview and "flew the Z-95 Headhunter with Concussion Missiles" in preview
+    assert "no longer stand" not in preview
+
+
+async def test_undoing_a_missions_end_points_to_the_correction_that_keeps_later_play(base):
+    await launch(base, ["One"], "First")
+    ended = entry(await end(base))
+    await base.do("One", "/pilot report")
+    await launch(base, ["One"], "Second")
+    assert "mission correct" in await base.refused("gm", f"/undo entry:{ended}")
+    assert [each["name"] for each in await base.suggest("gm", "/mission correct mission:")] == [
+        "First · completed · 5 GC"
+    ]
+    corrected = await base.do("gm", "/mission correct mission:first outcome:failed")
+    assert "Corrected to failed: First" in corrected.text and "One: −5 GC. Now 11 GC." in corrected.text
+    await undo(base, entry(corrected))
+    assert (await pilot(base)).bank == 16 and (await base.state()).flight.name == "Second"
 
 
 async def test_play_never_lands_on_another_mission(base):
@@ -154,7 +174,6 @@ async def test_nothing_shows_a_player_the_squadron_before_it_is_revealed(base):
     assert any(each.startswith("# Ours") for each in seen)
     assert not re.findall(r"TIE|Vader|Soontir|Academy|Cluster|D10|Imperial ship|GM-[13]", "\n".join(seen))
     assert "Darth Vader" in (await base.do("gm", "/emperor reveal")).text
-    assert "secrets have been revealed" in await base.refused("gm", f"/undo entry:{launched}")
 
 
 async def test_a_sale_never_lands_on_the_ship_that_takes_over_its_name(base):
@@ -181,9 +200,12 @@ async def test_an_edit_follows_its_imperial_ship_to_another_number(base):
     assert [each.pilot for each in (await base.state()).flight.enemy[:2]] == ["Academy Pilot", '"Howlrunner"']
 
 
-async def test_a_yes_to_a_swap_never_becomes_a_yes_to_other_goods(base):
+async def test_a_swap_comes_to_hold_other_goods_only_with_the_other_pilots_yes(base):
     bought = entry(await base.do("One", "/pilot buy item:Hull Upgrade"))
     await base.do("One", "/pilot swap player:Two give:Z-95 take:HWK-290")
     await base.do("Two", "press Accept")
-    assert "One and Two swap" in (await undo(base, bought)).partition("Would no longer stand")[2]
-    assert (await pilot(base, "Two")).flies == "HWK-290"
+    preview = await base.refused("One", f"/undo entry:{bought}")
+    assert "Two, or the GM, must agree" in preview and "One gives Z-95 Headhunter (with Hull Upgrade)" in preview
+    await base.do("One", "press Ask to undo it")
+    await base.do("Two", "press Agree to undo")
+    assert [(ship.name, ship.cards) for ship in (await pilot(base, "Two")).hangar] == [("Z-95 Headhunter", [])]

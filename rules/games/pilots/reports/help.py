@@ -56,7 +56,8 @@ TOPICS = {
     ],
     "emperor": [
         "At the launch the GM alone is dealt one TIE Fighter for each pilot, every third with a better pilot, and "
-        "one speciality ship for every two pilots. Its D10 adds the pilots' average skill, rounded up, less 2 (house rule).",
+        "one speciality ship for every two pilots. Its D10 adds the pilots' average skill, rounded up, less 2 "
+        "(house rule).",
         f"Change the deal with {command('emperor reroll')} and {command('emperor edit')}, then use "
         f"{command('emperor reveal')}. {command('emperor squadron')} exports it as XWS.",
         f"For a scenario's own force, give its XWS file to {command('emperor list')}.",
