@@ -198,3 +198,26 @@ async def test_no_card_of_a_mission_has_more_than_eight_buttons(flight):
         await flight.do(who, "/status")
         shown = [[each for each in controls(m) if not hasattr(each, "options")] for m in flight.server.history(who)]
         assert max(map(len, shown)) <= 8
+
+
+async def test_no_public_card_from_enlisting_to_the_debriefs_has_more_than_five_buttons(club):
+    async def most_buttons(who, line):
+        posts = (await club.do(who, line)).public
+        return max(sum(not hasattr(each, "options") for each in controls(post)) for post in posts)
+
+    await enlist(club, ["One", "Two"])
+    for who, line in (
+        ("Three", "/campaign join name:Three"),
+        ("Three", "press A-Wing"),
+        ("gm", "/mission brief name:Patrol bounty:5"),
+        ("Three", "press Not this time"),
+        ("One", "press I'm flying"),
+        ("Two", "press I'm flying"),
+        ("gm", "press Launch"),
+        ("gm", "press Reveal"),
+        ("gm", "/mission reroll-spent"),
+        ("gm", "/mission end outcome:failed aces:none"),
+        ("One", "/pilot report shot_down:yes dice:hit"),
+        ("Two", "/pilot report"),
+    ):
+        assert await most_buttons(who, line) <= 5, line

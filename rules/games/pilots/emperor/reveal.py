@@ -11,6 +11,7 @@ from rules.core.ref import Filled, Named, Ref
 from rules.core.words.text import command
 from rules.games.pilots.emperor import dealing
 from rules.games.pilots.emperor.dealing import Dealer
+from rules.games.pilots.missions.tally import IN_FLIGHT
 from rules.games.pilots.refs import MissionRef
 from rules.games.pilots.state import Enemy, Mission, Squadron
 
@@ -107,4 +108,4 @@ class Reveal(Action[Squadron]):
         # A replay shows what the table saw, and never a deal that the GM had changed in secret before then.
         shown = ctx.memory.once("revealed", lambda: [enemy.model_dump() for enemy in mission.enemy])
         mission.enemy = dealing.as_stored(squadron.shop, shown, ctx)
-        ctx.tell(EVERYONE, dealing.card(squadron, mission, export=True))
+        ctx.tell(EVERYONE, dealing.card(squadron, mission, export=True), ask=IN_FLIGHT)

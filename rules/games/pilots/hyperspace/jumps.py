@@ -19,8 +19,6 @@ from rules.games.pilots.missions.leader import can_reroll, check_leader, rerolle
 from rules.games.pilots.refs import MissionRef, PilotRef
 from rules.games.pilots.state import Countdown, Mission, Squadron
 
-_BEGIN = "jump"
-
 
 def drive_of(squadron: Squadron, seat: str, jump: Countdown | None) -> Drive:
     pilot = squadron.pilots[seat]
@@ -39,7 +37,7 @@ def _record(mission: Mission, seat: str, drive: Drive, card: Card, before_roll: 
     mission.sorties[seat].jump = Countdown(
         entry=ctx.entry, turn=drive.turn, criticals=drive.criticals, astromech=drive.astromech, before_roll=before_roll
     )
-    ctx.tell(EVERYONE, card, ask=[_BEGIN, tally.TAPS, tally.KILLS] if drive.away else ())
+    ctx.tell(EVERYONE, card, ask=tally.IN_FLIGHT if drive.away else ())
 
 
 class Jump(Standalone[Squadron]):
@@ -123,7 +121,7 @@ def menus(squadron: Squadron) -> Iterator[Menu]:
     if (mission := squadron.flight) is None:
         return
     if idle := tuple(seat for seat, sortie in mission.sorties.items() if sortie.jump is None):
-        yield Menu(_BEGIN, answers=[Answer("Jump", Jump)], seats=idle, about=mission.id, order=10)
+        yield Menu(tally.JUMP, answers=[Answer("Jump", Jump)], seats=idle, about=mission.id, order=10)
     for seat, sortie in mission.sorties.items():
         if (jump := sortie.jump) is None or (drive := drive_of(squadron, seat, jump)).away:
             continue

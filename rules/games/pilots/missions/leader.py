@@ -8,6 +8,7 @@ from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer, Menu
 from rules.core.words.text import bold
+from rules.games.pilots.missions.tally import IN_FLIGHT
 from rules.games.pilots.refs import MissionRef
 from rules.games.pilots.state import Mission, Squadron
 
@@ -83,7 +84,7 @@ class SpendReroll(Action[Squadron]):
         MissionRef.still(mission, squadron, ctx)
         mission.reroll = False
         lines = ["The Initiative Token goes to the Empire."]
-        ctx.tell(EVERYONE, Card(title=f"{mission.leader} spends the re-roll", lines=lines))
+        ctx.tell(EVERYONE, Card(title=f"{mission.leader} spends the re-roll", lines=lines), ask=IN_FLIGHT)
 
 
 def menus(squadron: Squadron) -> Iterator[Menu]:

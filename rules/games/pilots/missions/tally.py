@@ -14,6 +14,8 @@ from rules.games.pilots.state import REBEL_COLOUR, Squadron
 
 TAPS = "tally"
 KILLS = "tally a kill"
+JUMP = "jump"
+IN_FLIGHT = (TAPS, KILLS, JUMP)  # the pilots' menus during a mission, which fill a card
 _TAKE_BACK = "take a tap back"
 _MOST_TAPS = 150
 _UNDO = "undo"
