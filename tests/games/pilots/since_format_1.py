@@ -2,7 +2,11 @@
 
 import re
 
-PILOTS_OWN = ("Hit", "Kill: Pilot Skill 1", "Jump")
+PILOTS_OWN = [
+    ["", "Hit", "Was hit", "Hit a friend"],
+    ["", *(f"Kill: Pilot Skill {skill}" for skill in range(1, 13))],
+    ["", "Jump", "Jump (table dice)"],
+]
 
 
 def translate(campaigns):
@@ -17,14 +21,16 @@ def _as_now(notice):
     # "− 1 hit" read as a hit that was scored.
     words = [re.sub(r"− 1 hit\b", "− 1 hit taken", line) for line in notice["words"]]
     asks = notice["asks"]
-    # A card has at most five buttons: a launch is two cards, and one who sits out is not offered Stand down.
+    # A card has at most five buttons, so a launch is two cards, and others carry only the buttons that they bear on.
     if words[0].startswith("Launch:"):
         at = words.index("Flying")
-        theirs = [ask for ask in asks if ask[1] in PILOTS_OWN]
+        theirs = [ask for ask in asks if ask in PILOTS_OWN]
         return [
             notice | {"words": words[:at], "asks": [ask for ask in asks if ask not in theirs]},
             notice | {"words": words[at:], "asks": theirs},
         ]
     if words[0].endswith("sits this one out"):
         asks = [ask for ask in asks if "Stand down" not in ask]
+    if words[0].endswith(("spends the re-roll", "The Imperial squadron")) and notice["to"] == "everyone":
+        asks = [ask for ask in asks if ask in PILOTS_OWN]
     return [notice | {"words": words, "asks": asks}]
