@@ -16,7 +16,7 @@ from bot.lookup import Lookup
 from bot.presence import NotInvited, Presence
 from bot.repair import Repair
 from bot.scheduler import Scheduler
-from bot.ui import messages, replies
+from bot.ui import drafts, messages, replies
 from bot.ui.replies import UNREACHABLE, Interaction
 from rules.campaigns import status
 from rules.campaigns.buttons import Stale
@@ -104,8 +104,9 @@ class Answering:
                     return
         except Exception as second:
             text = await self._words_for(interaction, second)
+        extras = drafts.way_back(interaction) if replies.is_form(interaction) else {}
         try:
-            await replies.say(interaction, text)
+            await replies.say(interaction, text, **extras)
         except UNREACHABLE as failure:
             log.warning("Could not answer an interaction: %s", failure)
 

@@ -9,7 +9,8 @@ from bot.cogs.actions import FOR_HELP
 from bot.delivery import Delivery
 from bot.lookup import Lookup
 from bot.moves import Moves
-from bot.ui import controls, forms, inputs, messages, replies
+from bot.ui import controls, drafts, inputs, messages, replies
+from bot.ui.forms import Form
 from bot.ui.replies import Interaction
 from bot.ui.routing import route
 from rules.campaigns import buttons, status
@@ -91,20 +92,26 @@ class Prompts(commands.Cog):
             await self._delivery.answer(interaction, await replies.patiently(interaction, agreeing))
         elif answer.ask:
             seat = for_ or campaign.seat_of(caller.user)
-            form = forms.form(answer, controls.press_id("form", press), campaign.view(caller.user), seat)
-            await interaction.response.send_modal(form)
+            form = Form(answer, campaign.view(caller.user), seat)
+            await interaction.response.send_modal(form.modal(controls.press_id("form", press), {}))
         else:
             await self._delivery.answer(interaction, await self._campaigns.press(caller, press, {}))
 
     @route("form")
-    async def _submit(self, interaction: Interaction, id_: int, prompt: str, key: str, for_seat: int | None) -> None:
+    async def _form(self, interaction: Interaction, id_: int, prompt: str, key: str, for_seat: int | None) -> None:
+        """A form that has been sent, or the button on its refusal."""
         press = buttons.Press(id_, prompt, key, for_seat)
         caller = inputs.caller(interaction)
         campaign = await self._lookup.campaign_pressed(interaction, id_)
-        answer, _ = buttons.resolve(campaign, caller.user, press)
+        answer, for_ = buttons.resolve(campaign, caller.user, press)
         if not answer.ask:
             raise Refused("That button has no form.")
-        values = await inputs.plain_values(interaction, forms.filled(interaction, answer))
+        form = Form(answer, campaign.view(caller.user), for_ or campaign.seat_of(caller.user))
+        if not replies.is_form(interaction):
+            draft = await drafts.kept(interaction)
+            await interaction.response.send_modal(form.modal(controls.press_id("form", press), draft))
+            return
+        values = await inputs.plain_values(interaction, form.filled(interaction))
         await self._delivery.answer(interaction, await self._campaigns.press(caller, press, values))
 
     async def _ask_for_whom(

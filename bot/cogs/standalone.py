@@ -7,11 +7,11 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-import discord
 from discord.ext import commands
 
 from bot.lookup import Lookup
-from bot.ui import controls, forms, messages, replies
+from bot.ui import controls, drafts, messages, replies
+from bot.ui.forms import Form
 from bot.ui.replies import UNREACHABLE, Interaction
 from bot.ui.routing import STRANGE, route
 from rules.core.action import Standalone
@@ -62,12 +62,12 @@ class Standalones(commands.Cog):
             raise Refused("That has been answered already. The newest card has your buttons.")
         values: dict[str, Any] = dict(pair.split("=") for pair in packed.split(",") if pair)
         if form:
-            answer = Answer("Table dice", action, ask=(DICE,))
-            if interaction.type is discord.InteractionType.component:
+            dice = Form(Answer("Table dice", action, ask=(DICE,)))
+            if not replies.is_form(interaction):
                 id_ = controls.custom_id("alone", kind, owner, form, packed)
-                await interaction.response.send_modal(forms.form(answer, id_, None, None))
+                await interaction.response.send_modal(dice.modal(id_, await drafts.kept(interaction)))
                 return
-            values |= forms.filled(interaction, answer)
+            values |= dice.filled(interaction)
         pages = self._play(interaction, action, values)
         if message:
             self._spent.append(message.id)
@@ -78,7 +78,7 @@ class Standalones(commands.Cog):
             if message:
                 self._spent.remove(message.id)
             raise
-        if message:
+        if message and not message.flags.ephemeral:
             with contextlib.suppress(*UNREACHABLE):
                 await message.edit(view=None)
 

@@ -9,6 +9,7 @@ import discord
 from discord import app_commands
 
 from bot.demo.server import Member, Result, Server, SetupError, controls
+from bot.ui.long_lists import box_id
 from rules.core.model import Refused
 from rules.core.time.periods import length, read_period
 from rules.core.words.names import find, fold, match
@@ -51,6 +52,53 @@ def form_fields(modal: dict[str, Any]) -> dict[str, dict[str, Any]]:
     return {
         label["component"]["custom_id"]: label["component"] | {"label": label["label"]} for label in modal["components"]
     }
+
+
+def field_names(fields: Iterable[str]) -> list[str]:
+    """A long list is one field, with several controls."""
+    return list(dict.fromkeys(id_.partition(":")[0] for id_ in fields))
+
+
+def _is_yes(typed: str) -> bool:
+    return match(typed, ["true", "false", "yes", "no", "on", "off"], "answer") in ("true", "yes", "on")
+
+
+def _ticking(field: dict[str, Any], chosen: list[str]) -> list[str] | str | None:
+    if field["type"] == discord.ComponentType.radio_group.value and len(chosen) <= 1:
+        return next(iter(chosen), None)
+    return chosen
+
+
+def _as_it_opened(field: dict[str, Any]) -> Any:
+    if "options" in field:
+        return _ticking(field, [each["value"] for each in field["options"] if each.get("default")])
+    return field.get("value", field.get("default"))
+
+
+def _enter(name: str, typed: str, own: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """The value of each of a field's controls. What a long list's menus lack is typed in its box."""
+    first_id, first = next(iter(own.items()))
+    if first["type"] == discord.ComponentType.file_upload.value:
+        return {name: [_file(typed)]}
+    if first["type"] == discord.ComponentType.checkbox.value:
+        return {name: _is_yes(typed)}
+    menus = {id_: field for id_, field in own.items() if "options" in field}
+    if not menus:
+        return {first_id: typed.replace("\\n", "\n")}
+    homes = {}
+    for id_, menu in menus.items():
+        for option in menu["options"]:
+            homes[option["value"]] = (id_, option["value"])
+            homes[option["label"]] = (id_, option["value"])
+    words = [typed] if find(typed, homes) else [word.strip() for word in typed.split(",") if word.strip()]
+    values: dict[str, Any] = {}
+    if box_id(name) in own:
+        values[box_id(name)] = ", ".join(word for word in words if not find(word, homes))
+        words = [word for word in words if find(word, homes)]
+    picks = [homes[match(word, homes, "choice")] for word in words]
+    for id_, menu in menus.items():
+        values[id_] = _ticking(menu, [value for home, value in picks if home == id_])
+    return values
 
 
 class Player:
@@ -127,7 +175,7 @@ class Player:
     def _value(self, parameter: app_commands.Parameter, typed: str) -> Any:
         kinds = discord.AppCommandOptionType
         if parameter.type is kinds.boolean:
-            return match(typed, ["true", "false", "yes", "no", "on", "off"], "answer") in ("true", "yes", "on")
+            return _is_yes(typed)
         if parameter.type is kinds.integer:
             if not re.fullmatch("-?[0-9]{1,15}", typed):
                 raise Refused(f"{parameter.display_name} takes a whole number.")
@@ -161,27 +209,12 @@ class Player:
         if self.form is None or self.form.modal is None:
             raise Refused("No form is open. Press a button that opens one.")
         fields = form_fields(self.form.modal)
-        values: dict[str, Any] = {}
-        for id_, field in fields.items():
-            if start := field.get("value") or [each["value"] for each in field.get("options", ()) if each["default"]]:
-                values[id_] = start
-        for name, typed in _pairs(text, (id_ for id_ in fields if ":" not in id_)).items():
-            if fields[name]["type"] == discord.ComponentType.file_upload.value:
-                values[name] = [_file(typed)]
-            elif "options" not in fields[name]:
-                values[name] = typed.replace("\\n", "\n")
-            else:
-                # A long list is spread over several menus.
-                menus = [id_ for id_ in fields if id_.partition(":")[0] == name]
-                homes = {
-                    o[key]: (id_, o["value"])
-                    for id_ in menus
-                    for o in fields[id_]["options"]
-                    for key in ("value", "label")
-                }
-                words = [typed] if find(typed, homes) else typed.split(",")
-                picks = [homes[match(word, homes, "choice")] for word in words]
-                values |= {id_: [value for home, value in picks if home == id_] for id_ in menus}
+        values = {id_: _as_it_opened(field) for id_, field in fields.items()}
+        for name, typed in _pairs(text, field_names(fields)).items():
+            own = {id_: field for id_, field in fields.items() if id_.partition(":")[0] == name}
+            values |= _enter(name, typed, own)
+        # What is left out is sent empty, and a form with a required field empty can't be sent.
+        values = {id_: value for id_, value in values.items() if value not in ("", [], None)}
         result = await self._actor.submit_modal(self.form, values)
         self.form = None
         return result

@@ -9,8 +9,17 @@ from typing import Any
 import click
 import discord
 
-from bot.demo.player import form_fields
+from bot.demo.player import field_names, form_fields
 from bot.demo.server import Server, controls
+
+
+def _contents(field: dict[str, Any]) -> str:
+    if field["type"] == discord.ComponentType.checkbox.value:
+        return "Yes (chosen), No" if field.get("default") else "Yes, No (chosen)"
+    offered = [
+        f"{each['label']} (chosen)" if each.get("default") else each["label"] for each in field.get("options", ())
+    ]
+    return ", ".join(offered) or field.get("value") or "…"
 
 
 class Screen:
@@ -49,11 +58,8 @@ class Screen:
         click.echo(f"┌ Form: {modal['title']}")
         fields = form_fields(modal)
         for id_, field in fields.items():
-            offered = ", ".join(
-                f"{each['label']} (chosen)" if each["default"] else each["label"] for each in field.get("options", ())
-            )
-            click.echo(f"│ {id_.partition(':')[0]}: {field['label']} · {offered or field.get('value') or '…'}")
-        click.echo(f"└ Answer with: fill {' '.join(f'{id_}:…' for id_ in fields if ':' not in id_)}")
+            click.echo(f"│ {id_.partition(':')[0]}: {field['label']} · {_contents(field)}")
+        click.echo(f"└ Answer with: fill {' '.join(f'{name}:…' for name in field_names(fields))}")
 
     async def _save(self, attachment: discord.Attachment) -> Path:
         self._folder = self._folder or Path(tempfile.mkdtemp(prefix="adjutant-demo-"))

@@ -32,6 +32,11 @@ def _quiet_bot(database: Path) -> Adjutant:
     return bot
 
 
+def _stop_watching_the_tree(bot: Adjutant) -> None:
+    """simcord wraps the tree's error handler, and would report each refusal as a fault. The handler logs real ones."""
+    del bot.tree.on_error
+
+
 class Server:
     def __init__(self, env: simcord.Env, bot: Adjutant, database: Path) -> None:
         self.env = env
@@ -71,6 +76,7 @@ class Server:
     async def start(self, bot: Adjutant | None = None) -> None:
         self.bot = bot or _quiet_bot(self.database)
         await self.env.restart_bot(self.bot)
+        _stop_watching_the_tree(self.bot)
 
 
 @asynccontextmanager
@@ -82,6 +88,7 @@ async def simulate(database: Path) -> AsyncIterator[Server]:
     env.backend.bot_user.name = "Adjutant"
     try:
         await env.start()
+        _stop_watching_the_tree(bot)
         server = Server(env, bot, database)
         await env.settle(idle=0.0005)
         yield server
@@ -89,7 +96,4 @@ async def simulate(database: Path) -> AsyncIterator[Server]:
         await env.shutdown()
         # simcord never closes the bot.
         await (server.bot if server else bot).campaigns.db.close()
-    # simcord also counts what the tree's error handler has answered, such as a refusal. That handler logs real faults.
-    faults = [error for error in env.errors if not isinstance(error, discord.app_commands.AppCommandError)]
-    if faults:
-        raise BaseExceptionGroup("The bot raised errors", faults)
+    env.raise_errors()

@@ -18,6 +18,10 @@ UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 Interaction = discord.Interaction[Any]
 
 
+def is_form(interaction: Interaction) -> bool:
+    return interaction.type is discord.InteractionType.modal_submit
+
+
 def on_private_message(interaction: Interaction) -> bool:
     return interaction.message is not None and interaction.message.flags.ephemeral
 
@@ -62,6 +66,6 @@ async def patiently(interaction: Interaction, work: Coroutine[Any, Any, T]) -> T
     return await task
 
 
-async def say(interaction: Interaction, markdown: str) -> None:
+async def say(interaction: Interaction, markdown: str, **parts: Any) -> None:
     """A few words that only the caller sees."""
-    await reply(interaction, content=shorten(markdown, 2000), ephemeral=True)
+    await reply(interaction, content=shorten(markdown, 2000), ephemeral=True, **parts)

@@ -13,6 +13,7 @@ from rules.core.model import Model, Refused, first_fault
 from rules.core.ref import Choice, Filled, Ref
 from rules.core.state import Phase, S, State
 from rules.core.upload import Upload
+from rules.core.words.numbers import ungrouped
 from rules.core.words.text import clean
 
 if TYPE_CHECKING:
@@ -76,17 +77,31 @@ class Action(Model, Generic[S]):
             if option.reads and isinstance(value, Upload):
                 given[name] = option.reads(value)
             elif isinstance(value, str) and not isinstance(value, Ref):
-                given[name] = clean(value, lines=option.long)
-                if len(given[name]) > option.max_length:
-                    raise Refused(f"Check {name}: it may be at most {option.max_length} characters.")
+                given[name] = cls._tidied(name, option, value)
                 if not given[name]:
                     del given[name]
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            name, why = first_fault(error)
-            shown = options(cls)[name].label.lower() if name in options(cls) else ""
-            raise Refused(f"Check {shown or name}: {why}{'' if why.endswith('?') else '.'}") from None
+            raise cls._refusal(*first_fault(error)) from None
+
+    @classmethod
+    def _tidied(cls, name: str, option: Option, typed: str) -> str:
+        text = clean(typed, lines=option.long)
+        if len(text) > option.max_length:
+            raise cls._refusal(name, f"it may be at most {option.max_length} characters")
+        if field_type(cls, name) is not int:
+            return text
+        try:
+            return ungrouped(text)
+        except ValueError as error:
+            raise cls._refusal(name, str(error)) from None
+
+    @classmethod
+    def _refusal(cls, name: str, why: str) -> Refused:
+        option = options(cls).get(name)
+        shown = option.label.lower() if option and option.label else name
+        return Refused(f"Check {shown}: {why}{'' if why.endswith('?') else '.'}")
 
 
 class Query(Action[S]):

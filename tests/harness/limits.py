@@ -7,6 +7,8 @@ MARKS = re.compile("[\x01-\x04]")
 SUBCOMMANDS = (1, 2)
 CHOICES = 8
 MODAL = 9
+RADIO_GROUP = 21
+CHECKBOX_GROUP = 22
 
 
 def check_commands(commands):
@@ -78,9 +80,13 @@ def _controls(controls):
         assert len(control.get("label") or "") <= 80
         assert len(control.get("placeholder") or "") <= (100 if control["type"] == 4 else 150)
         assert control.get("max_length", 0) <= 4000
+        assert len(control.get("value") or "") <= control.get("max_length", 4000)
         if "options" in control:
             options = control["options"]
             assert 1 <= len(options) <= 25 and len({option["value"] for option in options}) == len(options)
+            assert control["type"] != RADIO_GROUP or 2 <= len(options) <= 10
+            assert control["type"] != CHECKBOX_GROUP or len(options) <= 10
+            assert sum(bool(option.get("default")) for option in options) <= (control.get("max_values") or 1)
             assert all(1 <= len(option[key]) <= 100 for option in options for key in ("label", "value"))
 
 

@@ -58,7 +58,7 @@ async def test_a_turn_is_two_commands_and_three_taps_each_answered_by_its_first_
 async def test_the_attack_form_reaches_all_thirty_systems(war):
     form = (await war.do("rebel", "press Attack a system")).form
     menus = [label["component"] for label in form["components"] if label["component"]["custom_id"].startswith("name")]
-    assert sum(len(menu["options"]) for menu in menus) == 30
+    assert sum(len(menu.get("options", ())) for menu in menus) == 30
     await war.server.restart()
     assert "200 points" in (await war.do("rebel", "fill name:Utapau count_hex:no")).text
 
@@ -113,7 +113,7 @@ async def test_the_dead_are_picked_from_those_who_could_have_flown(war):
     await war.do("rebel", "/attack system name:Hoth")
     await war.do("gm", "/result winner:Rebels")
     form = (await war.do("rebel", "press Record a death")).form
-    offered = {option["value"] for label in form["components"] for option in label["component"]["options"]}
+    offered = {option["value"] for label in form["components"] for option in label["component"].get("options", ())}
     # Renown 2: Luke can be crew, but Wedge is only a pilot, of skill 9.
     assert {"Luke Skywalker", "R2-D2", "Millennium Falcon"} <= offered and "Wedge Antilles" not in offered
     await war.do("rebel", "fill name:BB-8, R2-D2")

@@ -187,7 +187,7 @@ async def test_the_card_form_offers_only_what_can_be_paid_for_and_a_guest_can_sh
     for label in ("Emporium", "Emporium for Guest", "Buy a card"):
         await club.do("gm", f"press {label}")
     form = (await club.do("gm", "press Buy a card for Guest")).form
-    offered = [option["value"] for each in form["components"] for option in each["component"]["options"]]
+    offered = [option["value"] for each in form["components"] for option in each["component"].get("options", ())]
     assert "R2 Astromech" in offered and not {"R2-D2", "Z-95 Headhunter"} & set(offered)
     assert "Paid 1 GC. Now 0 GC" in (await club.do("gm", "fill item:R2 Astromech")).text
 
