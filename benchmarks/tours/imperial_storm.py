@@ -119,6 +119,13 @@ async def _battle(club: Club) -> None:
         press Enter losses
         fill lost:Blue ISD 1 survivors:Blue TIE Fighter 1: 0\\nRed TIE Fighter 1: 5
         press Publish
+        press Correct the losses
+        fill survivors:Red TIE Fighter 1: 7
+        press Discard
+        /status
+        press Correct the losses
+        fill survivors:Blue TIE Fighter 1: 0\\nRed TIE Fighter 1: 6
+        press Publish correction
         as blue
         /status
         press Wing 1 to Carrier

@@ -11,7 +11,7 @@ from rules.core.words.text import command
 from rules.games.imperial_storm import neutrals
 from rules.games.imperial_storm.contact.rearguard import DAMAGED_TURNS
 from rules.games.imperial_storm.fleets import shipyard, units, wings
-from rules.games.imperial_storm.fleets.losses import lose
+from rules.games.imperial_storm.fleets.losses import book, lose
 from rules.games.imperial_storm.orders.moves import call_off
 from rules.games.imperial_storm.scenario import PROBE, SQUADRON
 from rules.games.imperial_storm.state import Force, Ship, Squadron, Team, War, Wing
@@ -112,7 +112,7 @@ def place_ship(ship: Ship, asked: Adjustment) -> None:
         wing = units.carried(team).get(ship.id)
         lose(war, team, {ship.id: 1}, asked.ctx)
         if wing:
-            wings.rehome(war, asked.seat, wing, asked.ctx)
+            wings.rehome(war, asked.seat, wing, asked.ctx, turn=war.turn)
         return
     was = team.forces[ship.force]
     force = next((each for each in team.forces.values() if each.name == to), None)
@@ -139,7 +139,7 @@ def set_probes(ship: Ship, asked: Adjustment) -> None:
     scenario = asked.war.scenario
     most = ship.probes + shipyard.room(scenario, asked.team, PROBE)[ship.id]
     probes = whole(asked.typed, "probes", ship.probes, 0, most)
-    _book(asked.team, (probes - ship.probes) * scenario.probe)
+    book(asked.team, (probes - ship.probes) * scenario.probe)
     ship.probes = probes
 
 
@@ -147,7 +147,7 @@ def set_craft(squadron: Squadron, asked: Adjustment) -> None:
     _check_quiet(asked.war)
     team = asked.team
     craft = whole(asked.typed, squadron.name, squadron.craft, 0, SQUADRON)
-    _book(team, units.value(asked.war.scenario, team, {squadron.id: craft - squadron.craft}))
+    book(team, units.value(asked.war.scenario, team, {squadron.id: craft - squadron.craft}))
     squadron.craft = craft
     if not craft:
         del team.squadrons[squadron.id]
@@ -184,13 +184,4 @@ def add(force: Force | None, asked: Adjustment) -> None:
         if not carriers:
             raise Refused(f"No ship in {force.name} has room for that.")
         shipyard.take_aboard(team, shipyard.order(war, team, item, carriers[-1].id, origin), origin)
-        # It was not bought, so it does not count towards the share of bombers.
-        shipyard.count_bought(war.scenario, team, item, -1)
-    _book(team, war.scenario.price(item))
-
-
-def _book(team: Team, gain: int) -> None:
-    """What is taken away counts as lost. What is given makes good losses first, and beyond them counts as earned."""
-    made_good = min(gain, team.lost)
-    team.lost -= made_good
-    team.earned += gain - made_good
+    book(team, war.scenario.price(item))

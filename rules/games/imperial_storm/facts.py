@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
 from functools import partial
 
+from rules.core import fact
 from rules.core.context import Context
 from rules.core.fact import Fact, changes, one_of
 from rules.core.words.text import listing
@@ -15,44 +15,38 @@ from rules.games.imperial_storm.fleets import units
 from rules.games.imperial_storm.scenario import PROBE
 from rules.games.imperial_storm.state import Team, War
 
+_Change = Callable[[Adjustment], None]
 
-@dataclass
-class _Secret(Fact):
+
+def _secret(war: War, seat: str, what: str, value: str | int, change: _Change, choices: Sequence[str] = ()) -> Fact:
     """One team's. Secrets are never pushed, so the team reads of an adjustment in its report."""
 
-    seat: str
-    _: KW_ONLY
-    war: War
-    change: Callable[[Adjustment], None]
+    def known() -> list[Fact]:
+        return list(facts(intelligence.view(war, seat, False)))
 
-    @property
-    def adjustable(self) -> bool:
-        return True
+    def take(asked: fact.Adjustment) -> None:
+        before = known()
+        change(Adjustment(war, seat, what, asked.typed, choices, asked.reason, asked.ctx))
+        lines = [*map(str, changes(before, known())), f"Reason: {asked.reason}"]
+        war.teams[seat].news.append(f"🛠️ The GM's adjustment. {'; '.join(lines)}")
 
-    def adjust(self, typed: str, reason: str, ctx: Context) -> None:
-        before = self._known()
-        self.change(Adjustment(self.war, self.seat, self.what, typed, self.choices, reason, ctx))
-        lines = [*map(str, changes(before, self._known())), f"Reason: {reason}"]
-        self.war.teams[self.seat].news.append(f"🛠️ The GM's adjustment. {'; '.join(lines)}")
-        self.war.just_adjusted = self.seat
-
-    def _known(self) -> list[Fact]:
-        return list(facts(intelligence.view(self.war, self.seat, False)))
+    return Fact(seat, what, value, choices=choices, absent=0 if isinstance(value, int) else "none", take=take)
 
 
 def adjusted(war: War, ctx: Context) -> None:
-    if war.just_adjusted:
-        ctx.add_lines(f"Nobody was pinged. {war.just_adjusted} reads of it in its report and its history.")
+    for seat in ctx.last_audience.seats:
+        ctx.add_lines(f"Nobody was pinged. {seat} reads of it in its report and its history.")
 
 
 def facts(known: War) -> Iterator[Fact]:
     owners = (*known.scores, gm.NOBODY)
     for seat, team in known.teams.items():
-        yield _Secret(seat, "funds", team.funds.balance, war=known, change=gm.set_funds)
+        yield _secret(known, seat, "funds", team.funds.balance, gm.set_funds)
     for seat, score in known.scores.items():
-        yield Fact(seat, "victory_points", score, partial(gm.set_score, known, seat))
+        yield Fact(seat, "victory_points", score, partial(gm.set_score, known, seat)).leading()
     for name in known.planet_types:
-        yield one_of(None, name, known.control.get(name, gm.NOBODY), owners, partial(gm.set_control, known, name))
+        owner = known.control.get(name, gm.NOBODY)
+        yield one_of(None, name, owner, owners, partial(gm.set_control, known, name)).leading()
     for seat in known.scores:
         yield Fact(seat, "planets", len(known.planets(seat)))
     for seat, team in known.teams.items():
@@ -65,11 +59,11 @@ def facts(known: War) -> Iterator[Fact]:
 
 
 def _fleet(known: War, seat: str, team: Team) -> Iterator[Fact]:
-    def number(what: str, value: int, change: Callable[[Adjustment], None]) -> Fact:
-        return _Secret(seat, what, value, absent=0, war=known, change=change)
+    def number(what: str, value: int, change: _Change) -> Fact:
+        return _secret(known, seat, what, value, change)
 
-    def choice(what: str, value: str, choices: Sequence[str], change: Callable[[Adjustment], None]) -> Fact:
-        return _Secret(seat, what, value, choices=choices, war=known, change=change)
+    def choice(what: str, value: str, choices: Sequence[str], change: _Change) -> Fact:
+        return _secret(known, seat, what, value, change, choices)
 
     scenario = known.scenario
     regions = list(scenario.regions)
@@ -92,7 +86,7 @@ def _fleet(known: War, seat: str, team: Team) -> Iterator[Fact]:
     for wing in team.wings.values():
         base = team.name_of(wing.ship or wing.planet) or "adrift"
         yield choice(f"{wing.name} base", base, bases, partial(gm.set_base, wing)).of(wing.id, "base")
-    # These never change: they are how the GM brings back what a wrong result destroyed.
+    # These never change: they are how the GM gives a team something new.
     items = [*scenario.ships, *scenario.fighters, PROBE]
     for force in team.forces.values():
         yield choice(f"add to {force.name}", "none", items, partial(gm.add, force)).of(force.id, "add to")

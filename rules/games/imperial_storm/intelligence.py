@@ -1,7 +1,7 @@
 """What a team learns of its enemies, and the view of the war that it is allowed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from rules.core import state as core
 from rules.core.decision import stored
@@ -104,12 +104,29 @@ def look(war: War, region: str, seats: Iterable[str]) -> None:
     here = units.present(war, region)
     for seat in seats:
         observe(war, seat, region, here)
+        _miss_convoys(war, seat, region)
+
+
+def witness(war: War, region: str, seats: Collection[str]) -> None:
+    """Look again after losses. What a team saw destroyed has not moved on, so it is not remembered as gone."""
+    for seat in seats:
+        war.teams[seat].seen.pop(region, None)
+    look(war, region, seats)
+
+
+def _miss_convoys(war: War, seat: str, region: str) -> None:
+    team = war.teams[seat]
+    for convoy in war.schedule.values():
+        due_here = convoy.region == region and convoy.turn <= war.turn <= convoy.last
+        if due_here and war.convoys.get(region) != convoy.name and convoy.name not in team.convoys_gone:
+            team.convoys_gone.append(convoy.name)
 
 
 def look_around(war: War) -> None:
     for region, here in units.occupation(war).items():
         for seat in here.keys() - {NEUTRAL}:
             observe(war, seat, region, here)
+            _miss_convoys(war, seat, region)
 
 
 def enemy_at(team: Team, region: str) -> int:

@@ -66,6 +66,7 @@ def meet(war: War, region: str, here: Mapping[str, Presence]) -> None:
     if 0 < GIVES_WAY * worth <= strongest:
         _disband(war, region)
         for side in teams:
+            war.teams[side].seen.pop(region, None)
             war.teams[side].news.append(
                 f"The neutral fleet at {bold(region)} gives way: {strongest} is at least 4 × {worth} {HOUSE}."
             )

@@ -1,9 +1,10 @@
 """Imperial Storm II, as the core sees it."""
 
 from rules.core.context import Context
+from rules.core.prompt import Prompt
 from rules.core.ruleset import Ruleset, Seating
 from rules.games.imperial_storm import facts, intelligence, setup, turns
-from rules.games.imperial_storm.battles import results, tactics
+from rules.games.imperial_storm.battles import corrections, results, tactics
 from rules.games.imperial_storm.contact import choices  # noqa: F401 (importing it defines its decisions)
 from rules.games.imperial_storm.orders import buying, desk, moves, officers, organising, rebasing
 from rules.games.imperial_storm.reports import StormReports, situation
@@ -37,6 +38,7 @@ class ImperialStorm(Ruleset[War]):
         results.Sheet,
         results.Result,
         results.Void,
+        corrections.Correct,
         setup.Download,
         setup.UploadScenario,
     )
@@ -44,10 +46,12 @@ class ImperialStorm(Ruleset[War]):
     set_up = staticmethod(setup.set_up)
     start = staticmethod(setup.start)
     setting_changed = staticmethod(setup.setting_changed)
-    menus = staticmethod(desk.menus)
     move_on = staticmethod(turns.lock_when_ready)
     adjusted = staticmethod(facts.adjusted)
     facts = staticmethod(facts.facts)
+
+    def menus(self, war: War) -> list[Prompt]:
+        return [*desk.menus(war), *corrections.menus(war)]
 
     def view(self, war: War, seat: str | None, gm: bool) -> War:
         return intelligence.view(war, seat, gm)

@@ -57,7 +57,8 @@ def _is_listed(scenario: Scenario, team: Team) -> bool:
 
 def _fits(scenario: Scenario, team: Team, budget: int) -> bool:
     overloaded = any(free < 0 for free in shipyard.room(scenario, team, "").values())
-    return _cost(scenario, team) <= budget and not overloaded and shipyard.within_quota(team)
+    too_many_bombers = any(number > 1 for number in shipyard.bombers(scenario, team).values())
+    return _cost(scenario, team) <= budget and not overloaded and not too_many_bombers
 
 
 def _refit(war: War, seat: str, team: Team, ctx: Context) -> Team:
@@ -66,10 +67,7 @@ def _refit(war: War, seat: str, team: Team, ctx: Context) -> Team:
     # In the lobby, all that a team has earned is a handicap from the GM.
     team.earned = max(team.earned, -war.settings.budget)
     budget = war.settings.budget + team.earned
-    listed = _is_listed(scenario, team)
-    if listed:
-        team.bombers_bought = sum(scenario.fighters[each.kind].bomber for each in team.squadrons.values())
-    if not listed or not _fits(scenario, team, budget):
+    if not _is_listed(scenario, team) or not _fits(scenario, team, budget):
         team = Team(funds=team.funds, earned=team.earned, officers=team.officers, news=[_SOLD_BACK])
     for force in team.forces.values():
         if force.region not in war.planets(seat):
@@ -106,6 +104,8 @@ def start(war: War, ctx: Context) -> None:
         *line_up(war),
         "Orders are secret. They are carried out together when every team is ready, or at the deadline.",
     ]
+    if empty := [seat for seat in war.seats if not war.seats[seat].members]:
+        lines.append(f"Until someone joins {listing(empty, 'or')}, the GM gives its orders with the option “for”.")
     ctx.tell(EVERYONE, Card(title=f"{war.name} begins", lines=lines))
     turns.begin(war, [], ctx, with_map=True)
 

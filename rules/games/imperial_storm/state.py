@@ -4,7 +4,6 @@ from itertools import count
 from typing import Literal
 
 from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
 
 from rules.core import state as core
 from rules.core.model import Model
@@ -127,11 +126,13 @@ class Team(Model):
     probes: list[Probe] = []
     purchases: list[Purchase] = []
     numbers: dict[str, int] = {}  # the last number given to each kind of name
-    squadrons_bought: int = 0
-    bombers_bought: int = 0
+    # These two are for corrections, by each unit's id.
+    stranded: dict[str, int] = {}  # craft that were lost for want of a base
+    lost_twice: dict[str, int] = {}  # losses that a correction could not take, since later play had taken them
     officers: list[int] = []  # tactical officers; its other members are admirals
     seen: dict[str, Sighting] = {}
     scouted: dict[str, int] = {}  # when each region was last looked at
+    convoys_gone: list[str] = []  # those that it knows to have been captured or scattered
     news: list[str] = []  # of the last turn only
 
     def new_name(self, noun: str) -> str:
@@ -181,6 +182,15 @@ class Contact(Model):
     battle: bool = False
 
 
+class Published(Model):
+    """A result that can still be corrected."""
+
+    id: str
+    region: str
+    turn: int
+    record: str  # the digest of its `Record`
+
+
 class War(core.State):
     settings: Settings
     turn: int = 0
@@ -193,8 +203,8 @@ class War(core.State):
     convoys: dict[str, str] = {}  # by region
     contacts: dict[str, Contact] = {}  # by region
     opposed: list[str] = []  # where there has been contact this turn
-    # The team whose secrets the GM has adjusted in this move. It is not stored.
-    just_adjusted: SkipJsonSchema[str] = Field(default="", exclude=True)
+    captured: list[str] = []  # convoys
+    results: list[Published] = []
 
     @property
     def halted(self) -> bool:
@@ -220,6 +230,12 @@ class War(core.State):
     @property
     def schedule(self) -> dict[str, Convoy]:
         return {each.name: each for each in self.scenario.convoys if each.teams in (0, self.settings.teams)}
+
+    @property
+    def expected_convoys(self) -> list[Convoy]:
+        """The schedule, without those that a team in this view knows to be gone."""
+        gone = {name for team in self.teams.values() for name in team.convoys_gone}
+        return [each for each in self.schedule.values() if each.name not in gone]
 
     @property
     def planet_types(self) -> dict[str, PlanetType]:

@@ -1,8 +1,7 @@
 """A turn's course: orders, the lock, a halt, and its end. What is said here in public comes from the public view."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import timedelta
 from typing import Annotated
 
 from rules.core.action import Action, Option
@@ -24,19 +23,15 @@ from rules.games.imperial_storm.reports import map as star_map
 from rules.games.imperial_storm.reports import phrases, situation, standings
 from rules.games.imperial_storm.state import COLOURS, GIVE_ORDERS, HALT, HOUSE, War
 
-_OUTAGE = timedelta(minutes=5)
-_WAS_AWAY = "I was away at the deadline, so nothing has been resolved. Here is a new one."
-
-
-def missed_deadline(war: War, ctx: Context) -> bool:
-    """Whether the deadline fell while the bot was down."""
-    return ctx.now - war.timers[DEADLINE].due > _OUTAGE
-
 
 def _read_report(decision: Decision[War]) -> Prompt:
     """It waits for nobody, but has the timer so that a reminder carries it: a team's buttons are on its report."""
     answers = [Answer("Read my report", situation.Report, style="primary")]
     return Prompt("fleet read report", "", answers, timer=DEADLINE, decision=decision)
+
+
+class UntilLock(Decision[War]):
+    """One that is dropped when the turn locks."""
 
 
 class GiveOrders(Decision[War]):
@@ -56,10 +51,7 @@ class GiveOrders(Decision[War]):
         yield self.prompt(war)
 
     def lapse(self, war: War, ctx: Context) -> None:
-        """The orders stand as they are, unless teams had no notice."""
-        if missed_deadline(war, ctx):
-            _ask_for_orders(war, self.seats, ctx)
-            announce(war, "extended", [_WAS_AWAY], ctx)
+        """The orders stand as they are."""
 
 
 class Halt(Decision[War]):
@@ -76,9 +68,6 @@ class Halt(Decision[War]):
         yield replace(self.prompt(war, text="play out any battle", seats=(), gm=True), name="fleet play battles")
 
     def lapse(self, war: War, ctx: Context) -> None:
-        if missed_deadline(war, ctx):
-            _halt(war, "still halted", [_WAS_AWAY], ctx)
-            return
         proceed(war, ctx)
         if war.contacts:
             _halt(war, "still halted", [], ctx)
@@ -118,21 +107,18 @@ def announce(war: War, now: str, lines: list[str], ctx: Context) -> Card:
 
 def begin(war: War, news: list[str], ctx: Context, *, with_map: bool) -> None:
     war.turn += 1
-    _ask_for_orders(war, list(war.seats), ctx)
+    set_deadline(war, f"Turn {war.turn}", ctx)
+    ctx.open(GiveOrders(), *war.seats)
     public = intelligence.view(war, None, False)
     card = announce(war, "", [*news, *phrases.convoys(public, ahead=1)], ctx)
     if with_map:
         card.picture = star_map.picture(public, None)
 
 
-def _ask_for_orders(war: War, seats: Sequence[str], ctx: Context) -> None:
-    set_deadline(war, f"Turn {war.turn}", ctx)
-    ctx.open(GiveOrders(), *seats)
-
-
 def lock_when_ready(war: War, ctx: Context) -> None:
     if war.halted or GiveOrders.open_in(war):
         return
+    ctx.close(*UntilLock.open_in(war))
     for team in war.teams.values():
         team.news = []
     neutrals.convoys_enter(war)

@@ -54,6 +54,8 @@ def _state_1(war: Stored, texts: Texts) -> None:
 def _team_1(team: Stored, force_prefix: str) -> None:
     """Each unit's name becomes its id, so whatever referred to it by name still finds it."""
     del team["marks"]
+    del team["squadrons_bought"]
+    del team["bombers_bought"]
     team["funds"] = {"balance": team["funds"], "lines": [["", team["funds"], "Brought forward"]]}
     for units in ("ships", "wings", "squadrons"):
         team[units] = {name: unit | {"id": name, "name": name} for name, unit in team[units].items()}

@@ -6,9 +6,12 @@ Redhome - Near - Storinal - Far - Bluehome - Rim      Goldhome - Side - Storinal
 """
 
 import re
+from datetime import timedelta
 
+from rules.core import engine
 from rules.core.lifecycle import Start
 from rules.core.settings import Set
+from rules.core.time.outage import Outage
 from rules.core.upload import Upload
 from rules.games.imperial_storm import RULESET
 from rules.games.imperial_storm.battles.results import Preview, Result
@@ -106,6 +109,12 @@ class Game(Table):
             for seat in self.state.seats:
                 self.do(seat, Submit)
 
+    def outage(self, **time):
+        """The bot is down for that long, and then comes back."""
+        since = self.now
+        self.now += timedelta(**time)
+        return self._play(engine.Move(Outage(since=since), self.now))
+
     def where(self, seat, force="Alpha"):
         return self.forces(seat)[force].region
 
@@ -140,6 +149,11 @@ class Game(Table):
 
     def publish(self, battle):
         return self.do(GM, Preview.publish, decision=self.previewed(battle))
+
+    def correct(self, label="Correct the losses", **form):
+        """The GM changes those fields of the form, and publishes the correction."""
+        self.press(GM, label, **form)
+        return self.press(GM, "Publish correction")
 
     def arrange(self, change):
         """Set a position up directly, where playing to it would take a whole war."""

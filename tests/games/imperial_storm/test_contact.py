@@ -337,12 +337,12 @@ def test_the_gm_is_warned_before_a_result_that_cannot_be_undone_and_told_how_to_
     assert "Publishing ends turn 2, and can't be undone." in game.said
     assert game.owed_by(GM)[:3] == ["Read my report", "Enter losses", "Publish with no losses"]
     game.press(GM, "Enter losses", lost="All of Blue")
-    assert "Publishing ends the war, and can't be undone or adjusted. Victory for Red." in game.said
+    assert "Publishing ends the war, and can't be undone or corrected. Victory for Red." in game.said
     assert (game.state.phase, game.state.turn, game.worth("Blue")) == ("live", 2, 650)
     assert not any(notice.audience.everyone or notice.audience.seats for notice in game.last.notices)
     game.press(GM, "Change losses", lost="Blue VSD 1")
     game.press(GM, "Publish")
-    assert "If that is wrong, /gm adjust can restore ships" in game.said and game.worth("Blue") == 100
+    assert "If that is wrong, /status has Correct the losses" in game.said and game.worth("Blue") == 100
 
 
 def test_a_result_that_has_become_the_last_of_its_turn_is_previewed_again_with_the_warning():

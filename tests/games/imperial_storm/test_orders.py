@@ -29,7 +29,7 @@ def test_a_team_that_buys_nothing_gets_the_ready_made_fleet_and_one_that_buys_ke
 @pytest.mark.parametrize("budget", [100, 700, 1700, 3000])
 def test_a_small_budget_buys_a_legal_part_of_the_ready_made_fleet(budget):
     team = Game(scenario=built_in(), budget=budget).team("Red")
-    assert team.ships and 0 <= team.funds.balance < 100 and team.bombers_bought <= -(-team.squadrons_bought // 6)
+    assert team.ships and 0 <= team.funds.balance < 100
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,8 @@ def test_a_small_budget_buys_a_legal_part_of_the_ready_made_fleet(budget):
     [
         ("Nebulon, 2 X-wing", {"item": "X-wing", "at": "Nebulon 1"}, "at most 2 squadrons"),
         ("Corvette", {"item": "X-wing"}, "Buy a ship to carry it first"),
-        ("ISD, Y-wing, 4 X-wing", {"item": "B-wing"}, "one bomber squadron in six"),
+        ("ISD, Y-wing, 4 X-wing", {"item": "B-wing"}, "A wing has one bomber squadron"),
+        ("ISD, 6 X-wing, Carrier, Y-wing", {"item": "B-wing", "at": "Carrier 1"}, "A wing has one bomber squadron"),
         ("8 ISD", {"item": "VSD"}, "costs 550 resource points, and you have 400"),
         ("", {"item": "ISD", "at": "Storinal"}, "You do not control Storinal"),
         ("", {"item": "Corvete"}, "Did you mean Corvette"),
@@ -49,12 +50,18 @@ def test_an_impossible_purchase_is_refused(fleet, order, cause):
         Game(fleet, start=False).do("Red", Buy, **order)
 
 
-def test_the_seventh_squadron_may_be_a_second_bomber_and_the_share_survives_selling_back():
-    game = Game("ISD, Y-wing, 5 X-wing, Carrier, B-wing", start=False)
-    with pytest.raises(Refused, match="one bomber squadron in six"):
-        game.do("Red", Cancel, item="X-wing 1")
+def test_each_wing_of_any_size_may_have_one_bomber_squadron():
+    game = Game("Nebulon, VSD, Y-wing, B-wing", start=False)
+    assert (game.base("Red", "Wing 1"), game.base("Red", "Wing 2")) == ("VSD 1", "Nebulon 1")
     game.do("Red", Cancel, item="Everything")
     assert (game.funds("Red"), game.wings("Red")) == (10_000, {})
+
+
+def test_a_bomber_squadron_on_order_is_its_wings_one():
+    game = Game("ISD")
+    game.do("Red", Buy, item="Y-wing")
+    with pytest.raises(Refused, match="A wing has one bomber squadron"):
+        game.do("Red", Buy, item="B-wing", at="ISD 1")
 
 
 def test_a_purchase_can_be_cancelled_only_in_its_own_turn():
@@ -167,7 +174,7 @@ def test_only_teams_that_are_not_ready_are_reminded():
 def test_after_an_outage_one_turn_resolves_and_only_after_fresh_notice():
     game = Game()
     game.outage(days=9)
-    assert game.state.turn == 1 and set(game.last.notices[0].pings) == {game.key("Red"), game.key("Blue")}
+    assert game.state.turn == 1 and game.last.notices[0].audience.everyone
     assert (game.state.timers[DEADLINE].due - game.now).days == 2
     game.skip(days=2)
     assert game.state.turn == 2

@@ -22,7 +22,7 @@ from tests.harness.corrections import check_corrections
 from tests.harness.table import GM
 
 
-def check_balance(war):
+def check_balance(war, *, debts=False):
     scenario = war.scenario
     for team in war.teams.values():
         probes = len(team.probes) + sum(ship.probes for ship in team.ships.values())
@@ -32,7 +32,7 @@ def check_balance(war):
         funds = team.funds.balance
         assert funds == sum(line.amount for line in team.funds.ledger(war))
         assert war.settings.budget + team.earned == funds + ships + craft + 25 * probes + ordered + team.lost
-        assert funds >= 0 and {ship.force for ship in team.ships.values()} == set(team.forces)
+        assert (debts or funds >= 0) and {ship.force for ship in team.ships.values()} == set(team.forces)
         aboard = Counter(team.wings[each.wing].ship for each in team.squadrons.values())
         assert all(aboard[name] <= scenario.ships[ship.kind].squadrons for name, ship in team.ships.items())
         assert all(number == 1 for ship, number in Counter(w.ship for w in team.wings.values()).items() if ship)

@@ -55,7 +55,11 @@ def test_prices_are_those_of_the_rules_and_each_ready_made_fleet_fits_the_budget
         ('name = "home"', 'name = "capital"', "needs a type of planet named “home”"),
         ('craft = "Corvette"', 'craft = "X-wing"', "must begin with a capital ship"),
         ('craft = "Corvette"', 'craft = "Corvette, X-wing"', "Corvette carries at most 0 squadrons"),
-        ('craft = "Corvette"', 'craft = "Escort Carrier, 2 Y-wing"', "one bomber squadron in six"),
+        (
+            'craft = "Corvette"',
+            'craft = "Escort Carrier, 2 Y-wing"',
+            "A wing has one bomber squadron, and its Escort Carrier",
+        ),
         ('craft = "Corvette"', 'craft = "999999999 Corvette"', "from 1 to 60"),
         (
             "task_force = [",

@@ -9,6 +9,7 @@ import json
 import random
 import re
 import secrets
+from dataclasses import replace
 from itertools import zip_longest
 
 import discord
@@ -18,17 +19,19 @@ from simcord.results import to_discord_message
 
 from bot.demo.player import Player
 from bot.demo.server import controls, simulate
+from rules.campaigns.corrections import plans
 from rules.campaigns.history import Viewer
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from rules.games.imperial_storm import RULESET, intelligence, turns
 from rules.games.imperial_storm.fleets import refs
-from rules.games.imperial_storm.orders import buying
+from rules.games.imperial_storm.orders import buying, moves
 from rules.games.imperial_storm.reports import StormReports, situation
 from rules.games.imperial_storm.reports import map as starmap
 from rules.games.registry import RULESETS
 from rules.storage.journal import Journal
 from tests.games.imperial_storm.game import Game, by_name
+from tests.harness.corrections import on_disk
 from tests.harness.table import GM
 
 # Red asks after things that exist in only one of the two wars.
@@ -94,7 +97,8 @@ BUSY = {
     "as blue\n/undo\npress Undo it\n"
     "as gold\n/fleet move force:Alpha to:Upwell\n/fleet hold force:Alpha\nas gm\n/undo entry:{gold}\npress Undo it",
     "choices": "as blue\n/status\npress Fight\n/fleet tactics text:Ram them\nas gm\n/result winner:Blue",
-    "results": "press Publish\nas gold\n/status\npress Fight\nas gm\n/result winner:Neutral\npress Publish",
+    "results": "press Publish\nas gold\n/status\npress Fight\nas gm\n/result winner:Neutral\npress Publish\n"
+    "/status\npress Correct the losses: Ironpost\nfill lost:Neutral Corvette 1\npress Publish correction",
 }
 
 
@@ -382,3 +386,51 @@ def test_a_team_in_contact_learns_of_the_force_before_it_and_nothing_else():
     plain = contact_as_red_hears_it([], "Fight", None)
     assert plain == contact_as_red_hears_it(["ISD", "X-wing", "Corvette", "Probe"], "Withdraw", "Side")
     assert "Victory Star Destroyer" in str(plain)
+
+
+async def undo_as_red_sees_it(folder, *, seed, blue_goes_to):
+    """Red has ordered Alpha on to Storinal. Blue is ready, and in one war is coming the other way, so a die is due."""
+    game = Game("VSD, X-wing, Probe", "Storinal: VSD", seed=seed)
+    game.move("Red", "Storinal")
+    game.turn()
+    game.do("Red", buying.Buy, item="Corvette")
+    game.move("Blue", blue_goes_to)
+    game.do("Blue", turns.Submit)
+    game.move("Red", "Far")
+    game.do("Red", moves.Launch, to="Rim")
+    folder.mkdir()
+    shown = {}
+    async with on_disk(game, folder) as (campaigns, campaign, _):
+        journal = await campaigns.journal(campaign)
+        for label in (*map(str, range(1, 9)), *(f"{seat}-{n}" for seat in ("Red", "Blue") for n in range(1, 8))):
+            try:
+                plan = await plans.plan(journal, game.key("Red"), label, None)
+                shown[label] = (plan.preview, plan.waiting, plan.audience)
+            except Refused as refusal:
+                shown[label] = str(refusal)
+    return shown
+
+
+async def test_undo_shows_red_nothing_of_blues_orders_or_of_a_coming_die(tmp_path, monkeypatch):
+    async def both(name):
+        head_on = await undo_as_red_sees_it(tmp_path / f"{name} 1", seed=1, blue_goes_to="Near")
+        return head_on, await undo_as_red_sees_it(tmp_path / f"{name} 2", seed=2, blue_goes_to="Side")
+
+    def telling_facts(known):
+        """A planted leak: what Red's order would run into."""
+        for fact in real_facts(known):
+            yield (
+                replace(fact, value=f"{fact.value}, meeting {whole['Blue']}") if "move to" in str(fact.value) else fact
+            )
+
+    def spying_view(war, seat, gm):
+        whole["Blue"] = [force.to for force in war.teams["Blue"].forces.values()]
+        return real_view(war, seat, gm)
+
+    first, second = await both("honest")
+    assert first == second and sum(isinstance(each, tuple) for each in first.values()) == 3
+    whole, real_facts, real_view = {}, RULESET.facts, intelligence.view
+    monkeypatch.setattr(intelligence, "view", spying_view)
+    monkeypatch.setattr(type(RULESET), "facts", staticmethod(telling_facts))
+    first, second = await both("leaking")
+    assert first != second

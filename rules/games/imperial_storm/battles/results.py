@@ -1,7 +1,6 @@
 """The GM's result: who holds the field and what was lost, previewed before it is published."""
 
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
 from dataclasses import replace
 from typing import Annotated, Self
 
@@ -13,23 +12,19 @@ from rules.core.decision import Implied, answer
 from rules.core.model import Refused
 from rules.core.notice import GM, Card
 from rules.core.prompt import Answer, Prompt, Topic
-from rules.core.ref import Filled, Memory, Named, Ref
-from rules.core.rolls import Dice
+from rules.core.ref import Filled, Named, Ref
 from rules.core.words.names import find, match
-from rules.core.words.text import command, listing
+from rules.core.words.text import bold, command, listing
 from rules.games.imperial_storm import turns
-from rules.games.imperial_storm.battles import sheet
-from rules.games.imperial_storm.battles.aftermath import Outcome, all_of, key, settle
+from rules.games.imperial_storm.battles import corrections, form, record, sheet
+from rules.games.imperial_storm.battles.aftermath import Outcome, settle
+from rules.games.imperial_storm.battles.form import Battlefield, LostRef, SurvivorsRef
 from rules.games.imperial_storm.contact import contacts
 from rules.games.imperial_storm.contact.asking import OfBattle
 from rules.games.imperial_storm.contact.calling import call_everyone
-from rules.games.imperial_storm.fleets import units
-from rules.games.imperial_storm.fleets.refs import CountsRef, ListRef
-from rules.games.imperial_storm.fleets.units import Presence
+from rules.games.imperial_storm.fleets import units, wings
 from rules.games.imperial_storm.reports import situation
 from rules.games.imperial_storm.state import War
-
-NOBODY = "Nobody"
 
 
 def _battles(war: War) -> list[str]:
@@ -59,7 +54,7 @@ class BattleRef(Ref[War, str]):
         regions = _battles(war)
         if not regions:
             why = "The admirals have not all chosen yet" if war.contacts else "No battle is open"
-            mend = "" if war.contacts else f" One that was published wrongly is put right with {command('gm adjust')}."
+            mend = "" if war.contacts else f" Correct a published one from {command('status')}."
             raise Refused(f"{why}, so there is no result to enter.{mend} See {command('fleet report')}.")
         if typed is not None:
             return typed.resolve(war, ctx)
@@ -180,46 +175,6 @@ class PlaySkirmish(OfBattle, Implied[War]):
         ctx.tell(GM, call_everyone(war, ctx), ask=[OfBattle])
 
 
-def _fighting(war: War, filled: Filled) -> dict[str, Presence]:
-    preview = Preview.behind(war, filled)
-    return units.present(war, preview.region) if preview else {}
-
-
-class LostRef(ListRef[str]):
-    """Ships, or whole sides. Each is found as its key in an `Outcome`."""
-
-    noun = "ship in this battle"
-
-    @classmethod
-    def among(cls, war: War, seat: str | None, filled: Filled) -> Iterator[Named[str]]:
-        here = _fighting(war, filled)
-        for side in here:
-            yield Named(all_of(side), all_of(side), all_of(side))
-        for side, presence in here.items():
-            for ship in presence.ships.values():
-                yield Named(key(side, ship), f"{side} {ship.name}", key(side, ship))
-
-
-class SurvivorsRef(CountsRef):
-    noun = "squadron in this battle"
-
-    @classmethod
-    def among(cls, war: War, seat: str | None, filled: Filled) -> Iterator[Named[int]]:
-        for side, presence in _fighting(war, filled).items():
-            for squadron in presence.squadrons.values():
-                yield Named(key(side, squadron), f"{side} {squadron.name}", squadron.craft)
-
-
-def _captors(war: War, seat: str | None, filled: Filled) -> list[str]:
-    preview = Preview.behind(war, filled)
-    return [*preview.contact(war).sides, NOBODY] if preview else [NOBODY]
-
-
-_LOST = Option("Or a whole side", label="Ships lost", many=True)
-_SURVIVORS = Option("Lower the number of each squadron that lost craft", label="Surviving craft", long=True)
-_CAPTOR = Option("Only a capture pays", _captors, label="Convoy captured by")
-
-
 class Preview(OfBattle):
     """A result that the GM has been shown. Each change opens another, so only what was shown can be published."""
 
@@ -244,8 +199,8 @@ class Preview(OfBattle):
         return f"enter the losses{capture} at {self.region}"
 
     def buttons(self, war: War) -> Sequence[Answer]:
-        form = self._losses_form(war)
-        losses = self.button(Preview.losses, "Change losses", form, ask=tuple(form))
+        values = Battlefield.at(war, self.region).form(self.outcome)
+        losses = self.button(Preview.losses, "Change losses", values, ask=tuple(values))
         if self.lacks_warning(war):
             answers = [replace(_won("Preview it", self, self.outcome.winner), style="primary"), losses]
         elif self.has_losses:
@@ -269,26 +224,11 @@ class Preview(OfBattle):
         self,
         war: War,
         ctx: Context,
-        lost: Annotated[LostRef | None, _LOST] = None,
-        survivors: Annotated[SurvivorsRef | None, _SURVIVORS] = None,
-        convoy: Annotated[str | None, _CAPTOR] = None,
+        lost: Annotated[LostRef | None, form.LOST] = None,
+        survivors: Annotated[SurvivorsRef | None, form.SURVIVORS] = None,
+        convoy: Annotated[str | None, form.CAPTOR] = None,
     ) -> None:
-        outcome = Outcome(winner=self.outcome.winner)
-        if lost:
-            outcome.lost = lost.resolve_list(war, ctx, decision=self.id)
-        if survivors:
-            squadrons = self._squadrons(war)
-            for id_, left in survivors.resolve_counts(war, ctx, decision=self.id).items():
-                squadron = squadrons[id_]
-                if left is None:
-                    raise Refused(f"Say how many of {squadron.name} survived, such as {squadron.name}: 0.")
-                if left < squadron.thing:
-                    outcome.survivors[id_] = left
-        captor = match(convoy or NOBODY, [*self.contact(war).sides, NOBODY], "team in this battle")
-        if captor != NOBODY:
-            if self.region not in war.convoys:
-                raise Refused(f"There is no convoy at {self.region}.")
-            outcome.captor = captor
+        outcome = form.read(war, ctx, self.outcome.winner, lost, survivors, convoy, decision=self.id)
         _preview(war, self.region, outcome, ctx)
 
     @answer(kind="fleet publish")
@@ -296,50 +236,51 @@ class Preview(OfBattle):
         if self.lacks_warning(war):
             raise Refused(f"That is now the last battle, and can't be undone. Preview it with {command('result')}.")
         title = f"Published: {_title(war, self.region)}"
+        record.keep(war, self.region, self.outcome)
         _go_on(war, title, settle(war, self.region, self.outcome, ctx), ctx)
-
-    def _squadrons(self, war: War) -> dict[str, Named[int]]:
-        return {each.id: each for each in SurvivorsRef.among(war, None, {"decision": self.id})}
-
-    def _losses_form(self, war: War) -> dict[str, str | None]:
-        """What the form starts with. It has only the fields that apply."""
-        ships = {each.id: each.name for each in LostRef.among(war, None, {"decision": self.id})}
-        form = {"lost": ", ".join(ships[id_] for id_ in self.outcome.lost) or None}
-        if squadrons := self._squadrons(war):
-            survivors = self.outcome.survivors
-            listed = "\n".join(f"{each.name}: {survivors.get(id_, each.thing)}" for id_, each in squadrons.items())
-            if len(listed) > _SURVIVORS.max_length:
-                listed = "\n".join(f"{squadrons[id_].name}: {left}" for id_, left in survivors.items())
-            form["survivors"] = listed[: _SURVIVORS.max_length]
-        if self.region in war.convoys:
-            form["convoy"] = self.outcome.captor or NOBODY
-        return form
+        if war.phase == "live":
+            when = "Once play resumes, " if war.halted else "If that is wrong, "
+            ctx.add_lines(f"{when}{command('status')} has Correct the losses.")
+            ctx.add_buttons(corrections.LATEST)
 
 
-def _trial(war: War, ctx: Context) -> tuple[War, Context]:
-    """A copy of the war to try a result on, with a context that shares no notices, dice or memory with the real one."""
-    trial = War.model_validate_json(war.model_dump_json())
-    trial.texts = deepcopy(war.texts)
-    apart = Context(
-        rules=ctx.rules,
-        state=trial,
-        now=ctx.now,
-        dice=Dice(b"", {}),
-        memory=Memory(),
-        entry=ctx.entry,
-        secret_entry=ctx.secret_entry,
-        member=ctx.member,
-        acting=None,
-    )
-    return trial, apart
+def _orphans(war: War, settled: War) -> list[tuple[str, str]]:
+    """The wings that a result leaves with no base, each with its team."""
+    return [
+        (seat, wing.id)
+        for seat, team in settled.teams.items()
+        for wing in team.wings.values()
+        if wing.adrift and not war.teams[seat].wings[wing.id].adrift
+    ]
+
+
+def _fate(war: War, later: War, seat: str, id_: str) -> str:
+    """For the GM alone. `later` is the war once its wings have come home."""
+    team = later.teams[seat]
+    was = war.teams[seat].wings[id_]
+    line = f"{bold(seat)}'s {was.name} loses its base"
+    if wing := team.wings.get(id_):
+        line += f", and moves to {team.name_of(wing.ship or wing.planet)}"
+    squadrons = units.squadrons_of(war.teams[seat], was)
+    if stranded := {each.id: team.stranded[each.id] for each in squadrons if each.id in team.stranded}:
+        worth = units.value(war.scenario, war.teams[seat], stranded)
+        return f"☠️ {line}. Lost with nowhere to land: {units.tally(war.teams[seat], stranded)} ({worth} points)."
+    return f"{line}."
 
 
 def _preview(war: War, region: str, outcome: Outcome, ctx: Context) -> None:
-    trial, apart = _trial(war, ctx)
+    apart = ctx.trial()
+    trial = apart.state
+    assert isinstance(trial, War)
     lines = settle(trial, region, outcome, apart)
+    orphans = _orphans(war, trial)
     turns.proceed(trial, apart)
+    if trial.halted:
+        for seat in trial.teams:
+            wings.come_home(trial, seat, apart)
+    lines += [_fate(war, trial, seat, wing) for seat, wing in orphans]
     if trial.phase == "ended":
-        lines.append(f"⚠️ Publishing ends the war, and can't be undone or adjusted. {trial.outcome}")
+        lines.append(f"⚠️ Publishing ends the war, and can't be undone or corrected. {trial.outcome}")
     elif _is_last(war):
         then = "leads to a new contact" if trial.halted else f"ends turn {war.turn}"
         lines.append(f"⚠️ Publishing {then}, and can't be undone.")
@@ -356,6 +297,3 @@ def _go_on(war: War, title: str, lines: list[str], ctx: Context) -> None:
     ctx.tell(GM, Card(title=title, lines=lines, sections=[situation.open_contacts(war)]), ask=[OfBattle])
     if undoable:
         ctx.add_lines(f"If that is wrong, use {command('undo')} before play moves on.")
-    elif war.phase == "live":
-        when = " once play resumes" if war.halted else ""
-        ctx.add_lines(f"If that is wrong, {command('gm adjust')} can restore ships and move task forces{when}.")

@@ -29,16 +29,18 @@ class Group:
     capital: bool = False
     primary: bool = False
     rockets: bool = False
+    again: bool = False  # it was dealt to another skirmish too
 
     @property
     def line(self) -> str:
         name = bold(numbered(self.names))
+        again = "\n↳ Also in another skirmish: carry its losses over" if self.again else ""
         if self.capital or not self.size:
             kind = f"{self.size} × {self.kind}" if self.size > 1 else self.kind
             primary = " · Primary" if self.primary else ""
-            return f"{name} · {kind}\n↳ {self.order}{primary}"
+            return f"{name} · {kind}\n↳ {self.order}{primary}{again}"
         rockets = "\n↳ Heavy rockets" if self.rockets else ""
-        return f"{name} · {self.waves}x{self.size} · {self.order}{rockets}"
+        return f"{name} · {self.waves}x{self.size} · {self.order}{rockets}{again}"
 
 
 def waves(craft: int, most: int = WAVE) -> list[tuple[int, int]]:
@@ -105,15 +107,31 @@ def flight_groups(war: War, region: str) -> list[Group]:
 def skirmishes(groups: list[Group]) -> list[list[Group]]:
     """The groups dealt out in turn, so that each skirmish has its share of each side."""
     number = ceil(len(groups) / MOST_GROUPS)
-    return [groups[start::number] for start in range(number)]
+    while True:
+        parts = [_completed(groups[start::number], groups) for start in range(number)]
+        if all(len(part) <= MOST_GROUPS for part in parts):
+            return parts
+        number += 1
+
+
+def _completed(part: list[Group], groups: list[Group]) -> list[Group]:
+    """A skirmish needs an objective and every side. Where it was dealt none, another's group flies in it too."""
+    part = list(part)
+    if not any(each.primary for each in part):
+        part += [replace(each, again=True) for each in groups if each.primary][:1]
+    for group in groups:
+        if all(each.side != group.side for each in part):
+            part.append(replace(group, again=True))
+    return part
 
 
 def cards(war: War, region: str) -> list[Card]:
     """The sheet, and then each file that was sent for it."""
     here = units.present(war, region)
-    parts = skirmishes(flight_groups(war, region))
+    every = flight_groups(war, region)
+    parts = skirmishes(every)
     lines = [
-        f"{' v '.join(map(bold, here))} · {count(sum(map(len, parts)), 'flight group')}",
+        f"{' v '.join(map(bold, here))} · {count(len(every), 'flight group')}",
         f"Start 4 km apart · AI {war.scenario.ai}",
     ]
     if any(presence.squadrons for presence in here.values()):

@@ -15,7 +15,7 @@ from rules.core.words.names import find
 from rules.core.words.text import command, listing, shorten
 from rules.games.imperial_storm.contact.calling import MayCall
 from rules.games.imperial_storm.fleets import units
-from rules.games.imperial_storm.fleets.refs import ListRef, named, own
+from rules.games.imperial_storm.fleets.refs import named, own
 from rules.games.imperial_storm.orders.replies import all_buttons, reply
 from rules.games.imperial_storm.state import Ship, Side, Squadron, Tactics, War
 
@@ -38,6 +38,9 @@ class PlanBattle(MayCall, Implied[War]):
                     yield cls(region=region, about=side.id, seats=[seat])
 
     def question(self, war: War) -> str:
+        side = self.side(war)
+        if side.tactics or side.orders or side.short_waves:
+            return f"wait for the GM to play {self.region}, or change your tactics"
         return f"send tactics for {self.region}"
 
     def buttons(self, war: War) -> Sequence[Answer]:
@@ -70,7 +73,7 @@ class OwnBattleRef(Ref[War, str]):
                 yield Named(side.id, region, region)
 
 
-class GroupsRef(ListRef[Ship | Squadron]):
+class GroupsRef(Ref[War, Ship | Squadron]):
     """Those in the battle that the option `battle` names, or else in any."""
 
     noun = "flight group of yours in that battle"
@@ -138,9 +141,9 @@ class SendTactics(Action[War]):
         return OwnBattleRef.assume(war, ctx, only_one)
 
     def _order(self, war: War, side: Side, region: str, ctx: Context) -> str:
-        if not self.groups or not (self.order or self.waves):
+        groups = self.groups.resolve_each(war, ctx, battle=region) if self.groups else []
+        if not groups or not (self.order or self.waves):
             raise Refused("Name the flight groups, and their order or their waves.")
-        groups = self.groups.resolve_list(war, ctx, battle=region)
         for group in groups:
             if isinstance(group, Ship):
                 if group.damaged_until >= war.turn:

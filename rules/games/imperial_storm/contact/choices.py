@@ -15,6 +15,7 @@ from rules.games.imperial_storm import turns
 from rules.games.imperial_storm.contact.asking import OfSide
 from rules.games.imperial_storm.contact.calling import MayCall
 from rules.games.imperial_storm.contact.rearguard import DAMAGED_TURNS, Withdrawal, needed
+from rules.games.imperial_storm.contact.retreat import destination
 from rules.games.imperial_storm.fleets import units
 from rules.games.imperial_storm.fleets.refs import CountsRef, named
 from rules.games.imperial_storm.orders.officers import check_admiral
@@ -82,10 +83,11 @@ class ChooseOnContact(MayCall, Implied[War]):
         ctx.open(Proposal(region=self.region, about=self.about, choice=choice), ctx.seat)
         team = war.teams[ctx.seat]
         force = units.tally(team, units.presence(team, self.region).strength)
-        reply(ctx, f"{choice.capitalize()} at {self.region}?", [f"You would lose all of it: {force}."])
+        lines = [f"You would lose all of it: {force}.", *_orphans(team, units.presence(team, self.region).strength)]
+        reply(ctx, f"{choice.capitalize()} at {self.region}?", lines)
 
     def lapse(self, war: War, ctx: Context) -> None:
-        if self.contact(war).announced and not turns.missed_deadline(war, ctx):
+        if self.contact(war).announced:
             self.side(war).choice = "fight"
             war.teams[self.seat].news.append(f"No choice came in time, so your force at {self.region} fights {HOUSE}.")
 
@@ -192,6 +194,15 @@ def _as_typed(team: Team, rearguard: Mapping[str, int]) -> list[str]:
     ]
 
 
+def _orphans(team: Team, losses: Mapping[str, int]) -> list[str]:
+    lines = []
+    for wing in team.wings.values():
+        outlives = any(losses.get(each.id) != each.craft for each in units.squadrons_of(team, wing))
+        if wing.ship in losses and outlives:
+            lines.append(f"⚠️ Without {team.name_of(wing.ship)}, {wing.name} must find a new base.")
+    return lines
+
+
 def _propose_withdrawal(asked: OfSide, war: War, rearguard: dict[str, int], ship: Ship | None, ctx: Context) -> None:
     team = war.teams[ctx.seat]
     withdrawal = _withdrawal(asked, war)
@@ -210,10 +221,11 @@ def _propose_withdrawal(asked: OfSide, war: War, rearguard: dict[str, int], ship
             f"That is short by {threat / 4 - worth:g}, so under clause 1 {bold(team.name_of(damaged))} gets away "
             f"damaged: immobile for {DAMAGED_TURNS} turns, with No Orders in battle."
         )
-    for wing in team.wings.values():
-        if wing.ship in rearguard and any(
-            rearguard.get(each.id) != each.craft for each in units.squadrons_of(team, wing)
-        ):
-            lines.append(f"⚠️ Without {team.name_of(wing.ship)}, {wing.name} must find a new base.")
+    lines += _orphans(team, rearguard)
+    escaping = (ship for ship in withdrawal.presence.ships.values() if ship.id not in rearguard)
+    for force in (team.forces[id_] for id_ in dict.fromkeys(ship.force for ship in escaping)):
+        lines.append(f"{bold(force.name)} would retreat to {destination(war, ctx.seat, force)}.")
+    if not withdrawal.presence.ships:
+        lines.append("Your starfighters would return to their base, or find another.")
     lines.append(f"You lose the rearguard, unless the enemy leaves too {HOUSE}.")
     reply(ctx, f"Withdraw from {asked.region}?", lines)

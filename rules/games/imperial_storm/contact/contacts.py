@@ -95,7 +95,7 @@ def open_choices(war: War, region: str, ctx: Context) -> None:
         elif seat in leaving:
             lines.append(f"{bold(seat)} withdraws from {region}. Nobody pursues, so it needs no rearguard {HOUSE}.")
     add_news(war, contact.sides, lines)
-    intelligence.look(war, region, contact.sides)
+    intelligence.witness(war, region, contact.sides)
     for seat in leaving:
         retreat(war, seat, region)
         if pursued and (damaged := contact.sides[seat].damaged):

@@ -31,21 +31,22 @@ def retreat(war: War, seat: str, region: str) -> None:
     for force in _forces(team, presence):
         if force.id in stuck:
             continue
-        way_back_is_clear = force.came_from and not intelligence.enemy_at(team, force.came_from)
-        units.enter(team, force, force.came_from if way_back_is_clear else _refuge(war, seat, region), war.turn)
+        units.enter(team, force, destination(war, seat, force), war.turn)
         force.to = ""
         force.retreated = True
         force.in_transit = True
         team.news.append(f"{bold(force.name)} retreats to {force.region} {HOUSE}.")
 
 
-def _refuge(war: War, seat: str, region: str) -> str:
-    """A neighbour, chosen by what the team knows and never by what is really there."""
+def destination(war: War, seat: str, force: Force) -> str:
+    """The way it came, or else a neighbour. It is chosen by what the team knows, never by what is really there."""
     team = war.teams[seat]
+    if force.came_from and not intelligence.enemy_at(team, force.came_from):
+        return force.came_from
     from_home = war.scenario.distance[war.home(seat)]
 
     def danger(other: str) -> tuple[int, bool, int]:
         foreign = war.planet(other) is not None and war.control.get(other) != seat
         return intelligence.enemy_at(team, other), foreign, from_home[other]
 
-    return min(war.scenario.regions[region].lanes, key=danger)
+    return min(war.scenario.regions[force.region].lanes, key=danger)

@@ -6,11 +6,13 @@ from rules.core.context import Context
 from rules.games.imperial_storm.fleets import shipyard, units
 from rules.games.imperial_storm.state import Ship, Team, War
 
+NOTHING = "nothing"
+
 
 def lose(war: War, team: Team, losses: Mapping[str, int], ctx: Context) -> str:
     """Destroy ships and craft, and say what they were."""
     worth = units.value(war.scenario, team, losses)
-    words = f"{units.tally(team, losses)} ({worth} points)" if worth else "nothing"
+    words = f"{units.tally(team, losses)} ({worth} points)" if worth else NOTHING
     team.lost += worth
     for id_, number in losses.items():
         if id_ in team.ships:
@@ -21,6 +23,13 @@ def lose(war: War, team: Team, losses: Mapping[str, int], ctx: Context) -> str:
             del team.squadrons[id_]
     units.tidy(team)
     return words
+
+
+def book(team: Team, gain: int) -> None:
+    """What a GM takes away counts as lost. What is given makes good losses first, and the rest counts as earned."""
+    made_good = min(gain, team.lost)
+    team.lost -= made_good
+    team.earned += gain - made_good
 
 
 def _destroy(war: War, team: Team, ship: Ship, ctx: Context) -> None:

@@ -12,7 +12,6 @@ from rules.games.imperial_storm.fleets import shipyard, typed_lists, units
 from rules.games.imperial_storm.fleets.units import Command
 from rules.games.imperial_storm.state import Force, Ship, Squadron, Team, Unit, War
 
-T = TypeVar("T")
 U = TypeVar("U", bound=Unit)
 
 
@@ -30,20 +29,6 @@ def chosen(among: Iterable[U], filled: Filled) -> U | None:
     by_name = {unit.name: unit for unit in reversed(list(among))}
     name = find(str(filled["force"]), by_name) if "force" in filled else None
     return by_name[name] if name else None
-
-
-class ListRef(Ref[War, T]):
-    """Several names, with commas, semicolons or new lines between them."""
-
-    def resolve_list(self, war: War, ctx: Context, noun: str = "", /, **filled: Any) -> list[T]:
-        """`noun` is for a refusal, where it can say more than the class's: "ship in Alpha"."""
-        known = list(self.among(war, ctx.acting, filled))
-        ids = {each.name: each.id for each in known}
-
-        def read() -> list[str]:
-            return [ids[name] for name in typed_lists.read_names(self, ids, noun or self.noun)]
-
-        return [self._with_id(id_, known) for id_ in ctx.memory.once(self.noun, read)]
 
 
 class CountsRef(Ref[War, int]):
@@ -97,10 +82,10 @@ class HullRef(Ref[War, str]):
         return [Named(id_, team.name_of(id_), id_) for id_ in shipyard.hulls(team)]
 
 
-class ShipsRef(ListRef[Ship]):
+class ShipsRef(Ref[War, Ship]):
     """Of the task force that the option `force` names."""
 
-    noun = "ship"
+    noun = "ship in that task force"
 
     @classmethod
     def among(cls, known: War, seat: str | None, filled: Filled) -> Iterator[Named[Ship]]:
@@ -110,10 +95,10 @@ class ShipsRef(ListRef[Ship]):
             yield Named(ship.id, ship.name, ship, f"{ship.name}: in {team.forces[ship.force].name}")
 
 
-class SquadronsRef(ListRef[Squadron]):
+class SquadronsRef(Ref[War, Squadron]):
     """Of the task force, ship or wing that the option `force` names."""
 
-    noun = "squadron"
+    noun = "squadron of that force"
 
     @classmethod
     def among(cls, known: War, seat: str | None, filled: Filled) -> Iterator[Named[Squadron]]:

@@ -1,12 +1,13 @@
 """Ordering ships, squadrons and probes, and delivering them. In the lobby a purchase is delivered at once."""
 
+from collections import Counter
 from contextlib import suppress
 
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.words.text import bold, count
 from rules.games.imperial_storm.fleets import units
-from rules.games.imperial_storm.scenario import PROBE, Scenario, bombers_allowed
+from rules.games.imperial_storm.scenario import PROBE, Scenario
 from rules.games.imperial_storm.state import HOUSE, Force, Purchase, Ship, Squadron, Team, War, Wing, money
 
 MOST_SHIPS = 100
@@ -20,7 +21,7 @@ def hulls(team: Team) -> dict[str, str]:
 
 
 def room(scenario: Scenario, team: Team, item: str) -> dict[str, int]:
-    """How many more probes, or squadrons, each ship can take."""
+    """How many more of that item each ship can take. With no item, how many more squadrons."""
     if item == PROBE:
         free = dict.fromkeys(hulls(team), MOST_PROBES)
         for ship in team.ships.values():
@@ -36,19 +37,17 @@ def room(scenario: Scenario, team: Team, item: str) -> dict[str, int]:
     for each in team.purchases:
         if not each.id and (each.item == PROBE) == (item == PROBE):
             free[each.at] -= 1
+    if item in scenario.fighters and scenario.fighters[item].bomber:
+        has_bombers = bombers(scenario, team)
+        return {id_: 0 if has_bombers[id_] else min(berths, 1) for id_, berths in free.items()}
     return free
 
 
-def within_quota(team: Team) -> bool:
-    return team.bombers_bought <= bombers_allowed(team.squadrons_bought)
-
-
-def count_bought(scenario: Scenario, team: Team, item: str, number: int) -> None:
-    """Keep the tally behind the share of bombers. A squadron that is given back counts as -1."""
-    if item in scenario.fighters:
-        team.squadrons_bought += number
-        if scenario.fighters[item].bomber:
-            team.bombers_bought += number
+def bombers(scenario: Scenario, team: Team) -> Counter[str]:
+    """The bomber squadrons that each ship has, aboard or on order. A wing may have one."""
+    aboard = [(team.wings[each.wing].ship, each.kind) for each in team.squadrons.values()]
+    on_order = [(each.at, each.item) for each in team.purchases if each.item in scenario.fighters]
+    return Counter(ship for ship, kind in (*aboard, *on_order) if ship and scenario.fighters[kind].bomber)
 
 
 def order(war: War, team: Team, item: str, at: str, origin: str) -> Purchase:
@@ -61,10 +60,11 @@ def order(war: War, team: Team, item: str, at: str, origin: str) -> Purchase:
         purchase.id = team.new_id(scenario.ships[item].short, origin)
         purchase.name = team.new_name(scenario.ships[item].short)
     elif room(scenario, team, item)[at] < 1:
+        if item != PROBE and room(scenario, team, "")[at] > 0:
+            raise Refused(f"A wing has one bomber squadron, and {team.name_of(at)} has its own. Choose another ship.")
         berths = scenario.ships[hulls(team)[at]].squadrons
         most = count(MOST_PROBES, "probe") if item == PROBE else count(berths, "squadron")
         raise Refused(f"{team.name_of(at)} has no room for that: it carries at most {most} {HOUSE}.")
-    count_bought(scenario, team, item, 1)
     team.purchases.append(purchase)
     return purchase
 
@@ -96,7 +96,6 @@ def take_aboard(team: Team, purchase: Purchase, origin: str) -> str:
 def cancel(war: War, team: Team, purchase: Purchase) -> int:
     """Cancel a purchase, and whatever was on order for that ship. Returns the refund that is due."""
     team.purchases.remove(purchase)
-    count_bought(war.scenario, team, purchase.item, -1)
     refund = war.scenario.price(purchase.item)
     if purchase.id:
         refund += cancel_for(war, team, purchase.id)
@@ -118,7 +117,6 @@ def sell(war: War, team: Team, unit: Ship | Squadron) -> int:
         refund += unit.probes * scenario.probe
         del team.ships[unit.id]
     else:
-        count_bought(scenario, team, unit.kind, -1)
         del team.squadrons[unit.id]
     units.tidy(team)
     return refund
@@ -144,10 +142,6 @@ def buy_ready_made(war: War, team: Team, fleet: str, planet: str, origin: str, c
                     take_aboard(team, order(war, team, item, carrier.id, origin), origin)
                     left -= scenario.price(item)
         units.tidy(team)
-    # A fleet that was cut short may have too few fighters for its bombers.
-    for squadron in reversed(list(team.squadrons.values())):
-        if not within_quota(team) and scenario.fighters[squadron.kind].bomber:
-            left += sell(war, team, squadron)
     team.funds.pay(team.funds.balance - left, fleet, ctx)
 
 

@@ -5,20 +5,12 @@ from collections.abc import Iterable, Mapping
 
 from rules.core.model import Refused
 from rules.core.words.names import find, match
-from rules.core.words.text import listing
 
 _COUNTED = re.compile(r"(.+?)(?: ?[:=×] ?| x ?| )(-?[0-9]{1,6})")
 
 
 def _parts(typed: str) -> list[str]:
     return [part.strip() for part in re.split("[,;\n]", typed) if part.strip()]
-
-
-def read_names(typed: str, names: Iterable[str], noun: str) -> list[str]:
-    names = list(names)
-    if not (found := list(dict.fromkeys(match(part, names, noun) for part in _parts(typed)))):
-        raise Refused(f"Name a {noun}: {listing(names, 'or')}.")
-    return found
 
 
 def read_counts(typed: str, strength: Mapping[str, int], noun: str) -> dict[str, int | None]:

@@ -96,8 +96,12 @@ def value(scenario: Scenario, team: Team, strength: Mapping[str, int]) -> int:
     return total
 
 
+def strength(team: Team) -> dict[str, int]:
+    return Presence(team.ships, team.squadrons).strength
+
+
 def fleet_value(scenario: Scenario, team: Team) -> int:
-    return value(scenario, team, Presence(team.ships, team.squadrons).strength)
+    return value(scenario, team, strength(team))
 
 
 def tally(team: Team, strength: Mapping[str, int]) -> str:

@@ -25,7 +25,7 @@ def spare_carriers(war: War, team: Team, wing: Wing) -> list[Ship]:
     return [ship for ship in team.ships.values() if free[ship.id] == classes[ship.kind].squadrons >= squadrons]
 
 
-def _bases(war: War, seat: str, wing: Wing, start: str, reach: int) -> list[str]:
+def _bases(war: War, seat: str, wing: Wing, start: str, reach: int, turn: int) -> list[str]:
     """Every spare carrier in reach, nearest first; else the nearest planets."""
     team = war.teams[seat]
     away = war.scenario.distance[start]
@@ -33,7 +33,7 @@ def _bases(war: War, seat: str, wing: Wing, start: str, reach: int) -> list[str]
     if carriers:
         carriers.sort(key=lambda ship: (away[units.region_of(team, ship)], ship.name))
         return [ship.id for ship in carriers]
-    planets = {planet: away[planet] for planet in war.planets(seat) if intelligence.enemy_at(team, planet) < war.turn}
+    planets = {planet: away[planet] for planet in war.planets(seat) if intelligence.enemy_at(team, planet) < turn}
     nearest = min([reach, *planets.values()])
     return sorted(planet for planet, distance in planets.items() if distance == nearest)
 
@@ -45,19 +45,20 @@ def rebase(team: Team, wing: Wing, base: str) -> None:
     wing.adrift = ""
 
 
-def rehome(war: War, seat: str, wing: Wing, ctx: Context) -> None:
+def rehome(war: War, seat: str, wing: Wing, ctx: Context, *, turn: int) -> None:
+    """It avoids a planet where an enemy was seen in that turn."""
     team = war.teams[seat]
     distance = war.scenario.distance
     squadrons = units.squadrons_of(team, wing)
     away = {each.id: each.craft for each in squadrons if each.striking}
     if len(away) == len(squadrons):
-        bases = _bases(war, seat, wing, wing.target, ENDURANCE)
+        bases = _bases(war, seat, wing, wing.target, ENDURANCE, turn)
         fate = f"finds no base within two regions {HOUSE}, and is missing in action"
     else:
-        bases = _bases(war, seat, wing, wing.adrift, len(distance))
+        bases = _bases(war, seat, wing, wing.adrift, len(distance), turn)
         fate = "runs out of fuel"
     if not bases:
-        lost = lose(war, team, {each.id: each.craft for each in squadrons}, ctx)
+        lost = _strand(war, team, {each.id: each.craft for each in squadrons}, ctx)
         team.news.append(f"☠️ {bold(wing.name)} {fate}: {lost}.")
         return
     rebase(team, wing, bases[0])
@@ -66,7 +67,14 @@ def rehome(war: War, seat: str, wing: Wing, ctx: Context) -> None:
     choice = f" You may choose {listing(others, 'or')} instead." if others else ""
     team.news.append(f"{bold(wing.name)} has lost its base, and moves to {first}.{choice}")
     if away and distance[wing.target][units.region_of(team, wing)] > ENDURANCE:
-        team.news.append(f"☠️ Its strike can't fly that far, and is missing in action: {lose(war, team, away, ctx)}.")
+        lost = _strand(war, team, away, ctx)
+        team.news.append(f"☠️ Its strike can't fly that far, and is missing in action: {lost}.")
+
+
+def _strand(war: War, team: Team, craft: dict[str, int], ctx: Context) -> str:
+    """They come back if a correction gives them their base again."""
+    team.stranded |= craft
+    return lose(war, team, craft, ctx)
 
 
 def come_home(war: War, seat: str, ctx: Context) -> None:
@@ -77,7 +85,7 @@ def come_home(war: War, seat: str, ctx: Context) -> None:
             wing.adrift = wing.planet
             wing.planet = ""
         if wing.adrift:
-            rehome(war, seat, wing, ctx)
+            rehome(war, seat, wing, ctx, turn=war.turn)
         elif wing.target and any(each.striking for each in units.squadrons_of(team, wing)):
             where = f"{team.name_of(wing.ship)} at {units.region_of(team, wing)}" if wing.ship else wing.planet
             team.news.append(f"{bold(wing.name)} returns from {wing.target} to {where}.")

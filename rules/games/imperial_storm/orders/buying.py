@@ -17,8 +17,8 @@ from rules.games.imperial_storm.fleets.refs import HullRef, own
 from rules.games.imperial_storm.orders.officers import Order
 from rules.games.imperial_storm.orders.replies import reply
 from rules.games.imperial_storm.reports import phrases
-from rules.games.imperial_storm.scenario import PROBE, SQUADRON, bombers_allowed
-from rules.games.imperial_storm.state import HOUSE, Ship, Team, War, money
+from rules.games.imperial_storm.scenario import PROBE, SQUADRON
+from rules.games.imperial_storm.state import Ship, Team, War, money
 
 
 def _catalogue(known: War, seat: str | None, filled: Filled) -> list[Choice]:
@@ -51,15 +51,6 @@ def _destinations(known: War, seat: str | None, filled: Filled) -> list[Choice]:
     return planets + [Choice(name, f"{name}: {room}") for name, room in rooms.items()]
 
 
-def _check_quota(team: Team) -> None:
-    if not shipyard.within_quota(team):
-        raise Refused(
-            f"A team may buy one bomber squadron in six, rounded up {HOUSE}. That would make "
-            f"{team.bombers_bought} of {team.squadrons_bought}, and the most is "
-            f"{bombers_allowed(team.squadrons_bought)}."
-        )
-
-
 def _where(team: Team, ship: str) -> str:
     if ship in team.ships:
         return units.region_of(team, team.ships[ship])
@@ -73,7 +64,7 @@ class Buy(Order):
     phases = ("lobby", "live")
 
     item: Annotated[str, Option("What to buy", _catalogue)]
-    at: Annotated[HullRef | None, Option("A planet, or the ship to carry it", _destinations)] = None
+    at: Annotated[HullRef | None, Option("A planet for a ship; a ship for a squadron or a probe", _destinations)] = None
     number: Annotated[int, Field(ge=1, le=20), Option("How many; 1 if left out")] = 1
 
     def give(self, known: War, team: Team, ctx: Context) -> None:
@@ -89,8 +80,6 @@ class Buy(Order):
             team.funds.pay(self.number * scenario.price(item), bought, ctx)
             buy_one = self._ship if item in scenario.ships else self._cargo
             lines = [buy_one(known, team, item, ctx) for _ in range(self.number)]
-            if item in scenario.fighters and scenario.fighters[item].bomber:
-                _check_quota(team)
         # Several squadrons or probes on order for one ship read alike.
         lines = [*dict.fromkeys(lines), f"Paid {before - team.funds.balance}. Now {money(team.funds.balance)}."]
         reply(ctx, f"Bought: {bought}", lines)
@@ -115,6 +104,8 @@ class Buy(Order):
                 return ship
         elsewhere = listing(map(team.name_of, with_room), "or")
         hint = f"Name one with “at”: {elsewhere}." if with_room else "Buy a ship to carry it first."
+        if item in known.scenario.fighters and known.scenario.fighters[item].bomber:
+            hint = f"A wing has one bomber squadron. {hint}"
         raise Refused(f"No ship at {listing(places, 'or') if places else 'a planet of yours'} has room. {hint}")
 
     def _ship(self, known: War, team: Team, item: str, ctx: Context) -> str:
@@ -212,9 +203,6 @@ class Cancel(Order):
 
     def give(self, known: War, team: Team, ctx: Context) -> None:
         item = self.item.resolve(known, ctx)
-        was_within_quota = shipyard.within_quota(team)
         refund = item.give_back()
-        if was_within_quota:
-            _check_quota(team)
         team.funds.add(refund, f"Refund of {item.name}", ctx)
         reply(ctx, f"Cancelled: {item.name}", [f"Refunded {refund}. Now {money(team.funds.balance)}."])

@@ -72,9 +72,11 @@ class Strike(Order):
             reach = listing([base, *known.scenario.regions[base].lanes], "or")
             raise Refused(f"A strike reaches its own region or the next {HOUSE}. From {base}, that is {reach}.")
         if self.squadrons:
-            flying = self.squadrons.resolve_list(known, ctx, f"squadron of {striker.name}", force=striker.name)
+            flying = self.squadrons.resolve_each(known, ctx, force=striker.name)
         else:
             flying = [each for each in team.squadrons.values() if each.wing in its_wings]
+        if not flying:
+            raise Refused("Name the squadrons that strike, or leave that out to send them all.")
         wings = [team.wings[id_] for id_ in dict.fromkeys(each.wing for each in flying)]
         for wing in wings:
             stand_down(team, wing)

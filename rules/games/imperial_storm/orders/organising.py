@@ -46,10 +46,9 @@ class Organise(Order):
         reply(ctx, f"Organised: {target.name}", lines)
 
     def _transfer(self, known: War, team: Team, source: Force, ctx: Context) -> Force:
-        if self.ships:
-            ships = self.ships.resolve_list(known, ctx, f"ship in {source.name}", force=source.name)
-        else:
-            ships = units.ships_of(team, source)
+        ships = self.ships.resolve_each(known, ctx, force=source.name) if self.ships else units.ships_of(team, source)
+        if not ships:
+            raise Refused(f"Name a ship in {source.name}.")
         target = self.into.resolve(known, ctx) if self.into else units.new_force(team, source.region, ctx.secret_entry)
         if target is source:
             raise Refused(f"Those ships are in {source.name} already. Leave “into” out to form a new task force.")

@@ -24,7 +24,7 @@ TOPICS = {
         "Later, a purchase is paid at once, arrives at the end of the next turn, and takes orders the turn after. If "
         "its planet was lost it goes to your nearest, or is refunded (house rule).",
         "Squadrons and probes are bought for a ship, and join it when it ends a turn at a planet of yours. A ship "
-        "carries one wing, and one squadron in six may be bombers, rounded up (house rule).",
+        "carries one wing, and a wing of any size has at most one bomber squadron (house rule).",
     ],
     "orders": [
         "A task force moves one region a turn. A far destination is a standing order along the shortest route. Enemies "
@@ -59,8 +59,8 @@ TOPICS = {
         f"{command('fleet role')} makes a member a tactical officer, who can do only that and read reports.",
         f"The GM sets the skirmish up from {command('fleet sheet')}, says who holds the field with "
         f"{command('result')}, enters the losses, checks the preview, and publishes it to the teams in the battle.",
-        f"The preview says when publishing can't be undone. A mistake is then put right with {command('gm adjust')}, "
-        "which can bring ships and craft back.",
+        f"The preview says when publishing can't be undone. The GM's {command('status')} then has Correct the losses, "
+        "which brings ships and craft back as themselves. Until the next turn locks, it can change the winner too.",
         "The losers' survivors retreat with no rearguard; after a draw, every team does (house rule).",
         "A wing whose mothership is destroyed goes to a spare carrier, else to your nearest planet, else is lost. "
         "A wing on a planet may board a spare carrier that calls there (house rule).",

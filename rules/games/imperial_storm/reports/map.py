@@ -53,7 +53,7 @@ def _probes(known: War) -> set[str]:
 def _convoys(known: War) -> set[str]:
     """Teams know the timetable. The GM knows which are still there, and which enter when the turn locks."""
     if not intelligence.sees_all(known):
-        return {each.region for each in known.schedule.values() if each.turn <= known.turn <= each.last}
+        return {each.region for each in known.expected_convoys if each.turn <= known.turn <= each.last}
     entering = {each.region for each in known.schedule.values() if each.turn == known.turn and not known.halted}
     return entering | set(known.convoys)
 

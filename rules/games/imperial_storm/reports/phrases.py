@@ -35,9 +35,9 @@ def planets(known: War, seat: str) -> str:
 
 
 def convoys(known: War, ahead: int) -> list[str]:
-    """The timetable, which is public. Whether a convoy is still there is not."""
+    """The timetable is public. That a convoy is no longer there is known only to those who saw it."""
     lines = []
-    for each in known.schedule.values():
+    for each in known.expected_convoys:
         if each.turn - ahead <= known.turn <= each.last and each.turn <= known.settings.turns:
             when = f"Turns {each.turn} to {each.last}" if each.last > each.turn else f"Turn {each.turn}"
             details = [f"{when} · {count(each.points, 'victory point')}", money(each.resources)]

@@ -9,4 +9,7 @@ def lines(known: War, seat: str | None) -> list[str]:
     found = [phrases.headline(known), f"Victory points: {scores}"]
     if seat and seat in known.teams:
         found += phrases.totals(known, seat)
+    # Only the GM's view has results.
+    if known.results and known.halted:
+        found.append("Correct the losses will be here again once the halt is over.")
     return found

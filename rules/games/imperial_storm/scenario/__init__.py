@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil
 
 TEAMS = ("Red", "Blue", "Gold")
 NEUTRAL = "Neutral"
@@ -11,10 +10,6 @@ PROBE = "Probe"
 HOME = "home"
 SQUADRON = 12
 WING = 6
-
-
-def bombers_allowed(squadrons: int) -> int:
-    return ceil(squadrons / WING)
 
 
 @dataclass(frozen=True)

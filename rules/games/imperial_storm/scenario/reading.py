@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from importlib import resources
+from itertools import chain
 from typing import Any
 
 from rules.core.model import Refused
@@ -23,7 +24,6 @@ from rules.games.imperial_storm.scenario import (
     Region,
     Scenario,
     ShipClass,
-    bombers_allowed,
 )
 from rules.lists.spreadsheets import Row, toml_rows
 
@@ -54,8 +54,23 @@ def uploaded(file: Upload) -> Kept:
     text = file.text()
     if len(text) > MOST_CHARACTERS:
         raise Refused(f"{file.name} is too long: a scenario may have at most {MOST_CHARACTERS} characters.")
-    _read(file.name, file.read_toml())
+    _check_bombers(file.name, _read(file.name, file.read_toml()))
     return Kept.of(file, text)
+
+
+def _check_bombers(file: str, scenario: Scenario) -> None:
+    """Only for a new file: a campaign keeps its scenario, and buying the fleet leaves a second bomber out."""
+    for name, fleet in scenario.fleets.items():
+        carrier = ""
+        bombers = 0
+        for item in chain(*fleet):
+            if item in scenario.ships:
+                carrier = item
+                bombers = 0
+            elif item in scenario.fighters and scenario.fighters[item].bomber:
+                bombers += 1
+            if bombers > 1:
+                raise Refused(f"{file}, {name}: A wing has one bomber squadron, and its {carrier} carries more.")
 
 
 # Every move reads the scenario many times, and parsing it takes longer than the rest of a move.
@@ -260,9 +275,4 @@ def _fleets(rows: list[Row], ships: dict[str, ShipClass], fighters: dict[str, Fi
             if berths < 0:
                 raise row.fault(f"{carrier} carries at most {ships[carrier].squadrons} squadrons")
         fleet.append(items)
-    for row in rows:
-        fleet = fleets[match(row.text("fleet"), fleets, "fleet")]
-        squadrons = [fighters[item] for items in fleet for item in items if item in fighters]
-        if sum(each.bomber for each in squadrons) > bombers_allowed(len(squadrons)):
-            raise row.fault("the fleet may have only one bomber squadron in six, rounded up")
     return fleets
