@@ -9,6 +9,7 @@ from pathlib import Path
 import discord
 from discord.ext import commands
 
+from bot import permissions
 from bot.answering import Answering, Tree
 from bot.cogs import actions, adjust, campaign, deadlines, dice, guide, history, privacy, prompts, reports, undo
 from bot.cogs.standalone import Standalones
@@ -30,7 +31,6 @@ from rules.storage.backups import Backups
 from rules.storage.files import Unreadable, Unusable
 
 log = logging.getLogger(__name__)
-PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, embed_links=True, attach_files=True)
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -53,7 +53,7 @@ class Adjutant(commands.AutoShardedBot):
         self.router = Router()
         self._tasks = Tasks()
         outages = Outages(self.campaigns)
-        self.presence = Presence(self, outages, PERMISSIONS)
+        self.presence = Presence(self, outages, permissions.INVITE)
         self.delivery = Delivery(
             self.campaigns,
             self.lookup,

@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from bot.client import PERMISSIONS
+from bot import permissions
 from bot.demo.player import Player
 from rules.core.seats.seating import Application
 from tests.harness.club import labels, text
@@ -12,7 +12,8 @@ from tests.harness.club import labels, text
 async def test_the_bot_asks_for_no_privileged_intent_and_the_least_permissions(club):
     intents = club.server.bot.intents
     assert not (intents.members or intents.presences or intents.message_content)
-    assert PERMISSIONS.value == 52224
+    # Posting, then Send Messages in Threads, Create Events and Pin Messages, by Discord's table of bits.
+    assert permissions.INVITE.value == 52224 | 1 << 38 | 1 << 44 | 1 << 51
 
 
 @pytest.mark.parametrize("line", ["/attack system name:Hoth", "/status", "/map", "/roster", "/result", "/campaign end"])

@@ -61,7 +61,7 @@ async def test_it_logs_in_plays_stops_cleanly_and_remembers(wire, launch):
         assert expected in str(await wire.slash("campaign create", ruleset="civil-war", name="Ours"))
         process.send_signal(stop)
         code, output = await ended(process)
-        assert code == 0 and "permissions=52224" in output and output.endswith("Adjutant has stopped.\n")
+        assert code == 0 and "permissions=2269666877688832" in output and output.endswith("Adjutant has stopped.\n")
         assert TOKEN not in output and "Traceback" not in output
     assert wire.syncs == 1
 
