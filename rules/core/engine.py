@@ -34,6 +34,7 @@ CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
     *gms.ACTIONS,
     *settings.ACTIONS,
     *results.ACTIONS,
+    *results.FORMS,
     *deadlines.ACTIONS,
     *(each for kind in decisions_in("rules.core") for each in decision.answers_of(kind)),
     Adjust,

@@ -86,9 +86,15 @@ class Seat(Model):
     retired: bool = False
 
 
+Scores = dict[str, dict[str, int]]  # by the score's name, and then by side
+Claims = dict[str, list[str]]  # by seat
+
+
 class Report(Model):
     seat: str
     winner: str | None  # None is a draw
+    scores: Scores = {}
+    claims: Claims = {}
 
 
 class Battle(Model):
@@ -97,6 +103,11 @@ class Battle(Model):
     # Each possible winner, and the seat that plays it; None where only the GM can speak for it.
     sides: dict[str, str | None]
     players: dict[str, int] = {}  # by seat, the member who plays this battle, once that is known
+    allies: dict[str, str] = {}  # in doubles, each further seat and the side that it is on
+    scoring: list[str] = []  # the numbers that each side reports with the result
+    claimable: dict[str, bool] = {}  # what a player may tick with the result, and whether only a winner may
+    scores: Scores = {}  # these two are filled in as it is settled
+    claims: Claims = {}
     withdrawable_by: str | None = None
     report: Report | None = None
     disputed: bool = False
@@ -105,7 +116,15 @@ class Battle(Model):
 
     @property
     def seats(self) -> tuple[str, ...]:
-        return tuple(seat for seat in self.sides.values() if seat is not None)
+        return (*(seat for seat in self.sides.values() if seat is not None), *self.allies)
+
+    def side_of(self, seat: str | None) -> str | None:
+        if seat is None:
+            return None
+        return next((side for side, each in self.sides.items() if each == seat), self.allies.get(seat))
+
+    def against(self, seat: str) -> list[str]:
+        return [each for each in self.seats if self.side_of(each) != self.side_of(seat)]
 
 
 class Settled(Model):
@@ -116,6 +135,9 @@ class Settled(Model):
     sides: dict[str, str | None]
     winner: str | None  # None is a draw
     players: dict[str, int] = {}
+    allies: dict[str, str] = {}
+    scores: Scores = {}
+    claims: Claims = {}
 
     def among(self, results: Iterable["Settled"]) -> bool:
         return any((each.battle, each.winner) == (self.battle, self.winner) for each in results)

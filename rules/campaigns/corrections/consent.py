@@ -41,7 +41,7 @@ def _touched(effects: Effects, entries: list[Entry]) -> set[object]:
     for change in effects.changes:
         touched.update((change.seat, change.before, change.after))
     for result in effects.overturned:
-        touched.update(result.sides.values())
+        touched.update(result.sides.values(), result.allies)
     # Taking back one's own unanswered attack or report costs the other side nothing; reopening a result does.
     for battle in effects.reopened:
         if battle.report:

@@ -74,9 +74,8 @@ def decide(state: State, battle: Battle, winner: str | None, ctx: Context, note:
     close_battle(state, battle)
     note_player(state, battle, ctx)
     ctx.battles.append(battle.id)
-    ctx.results.append(
-        Settled(battle=battle.id, title=battle.title, sides=battle.sides, winner=winner, players=battle.players)
-    )
+    kept = battle.model_dump(include={"title", "sides", "players", "allies", "scores", "claims"})
+    ctx.results.append(Settled(battle=battle.id, winner=winner, **kept))
     first = len(ctx.told)
     ctx.rules.battle_decided(state, battle, winner, ctx)
     if len(ctx.told) == first:

@@ -21,7 +21,7 @@ from rules.core.model import Refused
 from rules.core.notice import Notice
 from rules.core.rolls import Dice, Roll, Secret
 from rules.core.ruleset import Ruleset
-from rules.core.state import State, Texts
+from rules.core.state import Settled, State, Texts
 from rules.core.time.clock import Tick
 from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry, Retelling, Standing
@@ -56,12 +56,15 @@ class _Correct(Action[State]):
 
     battle: BattleRef
     winner: WinnerRef
-    players: dict[str, int]
+    was: Settled | None
 
     def apply(self, state: State, ctx: Context) -> None:
         battle = self.battle.resolve(state, ctx)
         winner = self.winner.resolve(state, ctx, battle=battle.id)
-        battle.players = self.players
+        if self.was:
+            battle.players = self.was.players
+            battle.scores = self.was.scores
+            battle.claims = self.was.claims
         decide(state, battle, winner, ctx, "The result was corrected later.")
 
 
@@ -168,8 +171,8 @@ def _again(
 
     contexts = []
     for battle, winner in winners.items():
-        players = next((each.players for each in entry.results if each.battle == battle), {})
-        correction = _Correct(battle=BattleRef.to(battle), winner=WinnerRef(winner), players=players)
+        was = next((each for each in entry.results if each.battle == battle), None)
+        correction = _Correct(battle=BattleRef.to(battle), winner=WinnerRef(winner), was=was)
         contexts.append(apply(Move(correction, entry.at, state.gm, recorded=entry.memory)))
     # A tick goes on to its other timers, if the game does.
     if not winners or (entry.kind == Tick.kind and state.phase != "ended"):
