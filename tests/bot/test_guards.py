@@ -166,9 +166,9 @@ async def test_an_undo_needs_a_player_to_ask_and_another_to_agree(war):
         request.completed_by(state, request.member)
 
 
-async def test_a_player_cannot_undo_the_gms_ruling_alone(war):
-    await war.do("gm", "/campaign pause")
-    assert "The GM must agree" in (await war.do("rebel", "/undo entry:5")).text
+async def test_the_players_cannot_undo_the_gms_ruling_between_them(war):
+    await war.script("as rebel\n/attack system name:Hoth\nas gm\n/result winner:Empire")
+    assert "The GM must agree" in (await war.do("rebel", "/undo entry:6")).text
 
 
 async def test_a_damaged_campaign_is_repaired_only_by_its_gm(war):
