@@ -61,7 +61,6 @@ async def test_the_gms_form_does_not_open_for_a_player(storm):
 
 
 async def test_a_secret_button_does_not_admit_that_it_exists(storm):
-    await storm.script("as red\n/fleet buy item:X-wing\nas gm")
     campaign = await campaign_of(storm)
     prompt = next(each for each in campaign.position.prompts if each.secret and each.seats == ("Red",))
     press = Press(campaign.id, prompt.token, prompt.answers[0].key)
@@ -149,7 +148,7 @@ async def test_an_export_is_for_those_who_may_read_it(storm):
 
 
 async def test_a_secret_entry_is_not_opened_by_the_enemy(storm):
-    await storm.do("red", "/fleet buy item:X-wing")
+    assert "#Red-1" in (await storm.do("red", "/fleet buy item:Imperial Star Destroyer")).text
     assert "out of date" in (await forge(storm, "blue", f"winners:1:{handle('Red-1')}")).text
     assert "only your own side's secret orders" in await storm.refused("blue", "/undo entry:2")
 
