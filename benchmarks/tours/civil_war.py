@@ -29,6 +29,7 @@ async def tour(club: Club, scale: int) -> str:
     await _settle(club, "Empire")
     await club.do("imperial", f"/war relocate system:{bases.refuges(club.state, 'Empire')[0]}")
     await _major_victory(club, "Empire", use=False)
+    await _two_tables(club)
     for side, member in MEMBERS.items():
         await club.do(member, f"/war revive name:{DEAD[side][0]}")
     return "rebel"
@@ -82,12 +83,20 @@ async def _turn(club: Club, turn: int) -> None:
     await _major_victory(club, side, use=turn < 12)
 
 
+async def _two_tables(club: Club) -> None:
+    await club.do("gm", "/campaign set setting:tables value:2")
+    side = club.state.attacker
+    await club.do(MEMBERS[side], f"/attack system name:{club.state.targets(side)[0]}")
+    await club.do(MEMBERS[enemy(side)], "/war fly")
+    await club.do(MEMBERS[side], "press End the turn")
+
+
 async def _settle(club: Club, winner: str) -> None:
     await club.do(MEMBERS[winner], f"/result winner:{winner}")
     await club.do(MEMBERS[enemy(winner)], "press Confirm")
 
 
 async def _major_victory(club: Club, side: str, *, use: bool) -> None:
-    if club.state.sides[side].major_victory_owed:
+    if major_victories.MajorVictory.open_in(club.state, seat=side):
         target = major_victories.targets(club.state, side)[0]
         await club.do(MEMBERS[side], f"/war major-victory system:{target}" if use else "press Decline")

@@ -1,20 +1,18 @@
 """Choosing a system, or the enemy's base, to assault."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from rules.core.action import Action, Option
 from rules.core.battles.fighting import open_battle
 from rules.core.context import Context
 from rules.core.decision import Decision
-from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Answer
+from rules.core.prompt import Answer, Topic
 from rules.core.ref import Filled
-from rules.core.time.timers import DEADLINE
+from rules.core.time.timers import DEADLINE, set_deadline
 from rules.core.words.names import fold
 from rules.core.words.text import bold, command, count, listing
-from rules.games.civil_war import renown
-from rules.games.civil_war.bases import Relocation
+from rules.games.civil_war import bases, renown, tables
 from rules.games.civil_war.galaxy import REBELS, SIDES
 from rules.games.civil_war.major_victories import MajorVictory
 from rules.games.civil_war.state import COLOURS, Assault, SystemRef, War, enemy
@@ -24,14 +22,20 @@ class Attack(Decision[War]):
     """The attacker's choice. Declaring either kind of attack closes it."""
 
     kind = "war attack"
-    text = "choose your attack"
     timer = DEADLINE
     order = 2
 
+    def question(self, war: War) -> str:
+        return "attack again, or end your turn" if war.this_turn else "choose your attack"
+
     def buttons(self, war: War) -> list[Answer]:
-        answers = [Answer("Attack a system", AttackSystem, ask=("name", "count_hex"), style="primary")]
-        if war.sides[war.attacker].found_base:
+        answers = []
+        if war.targets(war.attacker):
+            answers.append(Answer("Attack a system", AttackSystem, ask=("name", "count_hex"), style="primary"))
+        if war.may_attack_base(war.attacker):
             answers.append(Answer(f"Attack the {war.base_name(enemy(war.attacker))}", AttackBase))
+        if war.this_turn:
+            answers.append(Answer("End the turn", tables.EndTurn))
         return answers
 
 
@@ -56,14 +60,18 @@ class AttackSystem(Action[War]):
     count_hex: Annotated[bool, Option("Yes plays the larger of its two sizes", label="Count the hexagon?")] = True
 
     def apply(self, war: War, ctx: Context) -> None:
-        _check_turn(war, ctx.seat)
+        _take_turn(war, ctx)
         name = self.name.resolve(war, ctx)
         targets = war.targets(ctx.seat)
         if name not in targets:
-            raise Refused(f"{_why_not(war, ctx.seat, name)} Neutral systems open to you: {listing(targets)}.")
+            ctx.forbid(f"{_why_not(war, ctx.seat, name)} Neutral systems open to you: {listing(targets)}.")
         larger, smaller = war.sizes(name)
-        assault = Assault(kind="system", system=name, points=larger if self.count_hex else smaller)
-        _declare(war, assault, f"the battle of {name}", ctx)
+        _declare(war, "system", name, larger if self.count_hex else smaller, ctx)
+        # Only a replayed attack can have been let through to a system that is taken, or to a hideout.
+        if name not in war.neutral:
+            ctx.remark(f"{name} is no longer there to be won.")
+        for line in bases.leave_hideout(war, name):
+            ctx.remark(f"To make way, {line}.")
 
 
 class AttackBase(Action[War]):
@@ -72,31 +80,55 @@ class AttackBase(Action[War]):
     kind = "attack base"
 
     def apply(self, war: War, ctx: Context) -> None:
-        _check_turn(war, ctx.seat)
+        _take_turn(war, ctx)
         side = war.sides[ctx.seat]
         base = war.base_name(enemy(ctx.seat))
         if not side.found_base:
-            raise Refused(
+            ctx.forbid(
                 f"You have not found the {base}. Your spies find it at Renown {renown.next_find(side.renown)}, "
                 f"and you have {side.renown}. Use {command('attack system')}."
             )
-        assault = Assault(kind="base", system=war.sides[enemy(ctx.seat)].base, points=war.points(3))
-        _declare(war, assault, f"the assault on the {base}", ctx)
+        elif not war.may_attack_base(ctx.seat):
+            ctx.forbid(f"You have already attacked the {base} in this turn. Use {command('attack system')}.")
+        system = war.sides[enemy(ctx.seat)].base
+        _declare(war, "base", system, war.points(3), ctx)
+        if ctx.memory.once("where the base is", lambda: system) != system:
+            ctx.remark(f"It takes place at {system}, where the {base} now is.")
 
 
-def _check_turn(war: War, side: str) -> None:
-    for battle in war.battles.values():
+def hold_up(war: War) -> str | None:
+    """What must be done before anyone attacks."""
+    for assault in war.unsettled:
+        if assault.turn == war.turn and war.tables_left:
+            continue
+        battle = war.battles[assault.battle]
         if battle.report is None:
-            raise Refused(f"First finish {battle.title}, and report it with {command('result')}.")
+            return f"First finish {battle.title}, and report it with {command('result')}."
         step = "the GM must rule on" if battle.disputed else f"{enemy(battle.report.seat)} must confirm"
-        raise Refused(f"First {step} {battle.title}. {command('status')} has the buttons.")
+        return f"First {step} {battle.title}. {command('status')} has the buttons."
     for name in SIDES:
-        if Relocation.open_in(war, seat=name):
-            raise Refused(f"First {name} must move the {war.base_name(name)}, with {command('war relocate')}.")
+        if bases.Relocation.open_in(war, seat=name):
+            return f"First {name} must move the {war.base_name(name)}, with {command('war relocate')}."
         if MajorVictory.open_in(war, seat=name):
-            raise Refused(f"First {name} must use or decline a Major Victory: {command('war major-victory')}.")
-    if side != war.attacker:
-        raise Refused(f"It is not your turn: turn {war.turn} is for {war.attacker}. Yours comes after that battle.")
+            return f"First {name} must use or decline a Major Victory: {command('war major-victory')}."
+    return None
+
+
+def pass_turn_to(war: War, side: str, ctx: Context) -> None:
+    ctx.close(*Attack.open_in(war))
+    war.turn += 1
+    war.attacker = side
+    war.turn_over = False
+    set_deadline(war, f"Turn {war.turn}", ctx)
+
+
+def _take_turn(war: War, ctx: Context) -> None:
+    if why := hold_up(war):
+        ctx.forbid(why)
+    if ctx.seat != war.attacker or war.turn_over:
+        ctx.forbid(f"It is not your turn: turn {war.turn} is for {war.attacker}. Yours comes next.")
+        # A replay: the attack was made, so its turn had come.
+        pass_turn_to(war, ctx.seat, ctx)
 
 
 def _why_not(war: War, side: str, name: str) -> str:
@@ -108,31 +140,46 @@ def _why_not(war: War, side: str, name: str) -> str:
         return f"{name} is {'already yours' if war.owners[name] == side else 'held by ' + war.owners[name]}."
     if name == war.sides[side].base:
         return f"Your own base is hiding at {name}."
+    if any(assault.system == name for assault in war.this_turn):
+        return f"You have already attacked {name} in this turn, and each table takes a different system (house rule)."
     recruit = war.waiting(side)[name].name
     return f"{recruit} waits on {name}, so you need a chance at a recruit: Renown 3, 6, 9, 12 or 15 (house rule)."
 
 
-def _declare(war: War, assault: Assault, title: str, ctx: Context) -> None:
+def _declare(war: War, kind: Literal["system", "base"], system: str, points: int, ctx: Context) -> None:
     ctx.close(*Attack.open_in(war))
-    war.assault = assault
-    open_battle(war, title, {side: side for side in SIDES}, ctx, withdrawable_by=ctx.seat)
-    ctx.tell(EVERYONE, briefing(war, assault))
+    title = f"the battle of {system}" if kind == "system" else f"the assault on the {war.base_name(enemy(ctx.seat))}"
+    battle = open_battle(war, title, {side: side for side in SIDES}, ctx, withdrawable_by=ctx.seat)
+    assault = Assault(
+        battle=battle.id,
+        turn=war.turn,
+        attacker=ctx.seat,
+        kind=kind,
+        system=system,
+        points=ctx.memory.once("points", lambda: points),
+        for_recruit=kind == "system" and system in war.waiting(ctx.seat),
+    )
+    war.assaults.append(assault)
+    ctx.tell(EVERYONE, briefing(war, assault), ask=[Topic(about=battle.id)])
 
 
 def briefing(war: War, assault: Assault) -> Card:
     """The battle's size, and whom each side may field."""
-    sides = f"{war.attacker} v {enemy(war.attacker)}"
+    sides = f"{assault.attacker} v {enemy(assault.attacker)}"
     size = f"{bold(f'{assault.points} points')} a side"
     if assault.kind == "final":
         title = f"The final battle: {sides}"
         level = f"Nothing is neutral, and each side holds {count(war.holds(REBELS), 'system')}. The winner takes all."
-        lines = [level, f"{size}, or any size that you agree on."]
+        lines = [f"{size}, or any size that you agree on."]
+        if not war.neutral:
+            lines.insert(0, level)
     elif assault.kind == "base":
-        title = f"{sides} at the {war.base_name(enemy(war.attacker))}"
+        title = f"{sides} at the {war.base_name(enemy(assault.attacker))}"
         lines = [f"{size}, at {assault.system}.", "If the base falls, the war is over."]
     else:
         title = f"{sides} at {assault.system}"
         lines = [f"{size} (house rule)." if assault.points > war.points(1) else f"{size}."]
+    lines += tables.flown_by(war, war.battles[assault.battle])
     dead = war.dead()
     for side in SIDES:
         lines.append(f"{bold(war.label(side))}: Pilot Skill up to {war.sides[side].renown}")
@@ -142,4 +189,4 @@ def briefing(war: War, assault: Assault) -> Card:
     for side in SIDES:
         if recruit := war.waiting(side).get(assault.system):
             lines.append(f"⭐ {bold(recruit.name)} joins {side} if they win, and is lost if they lose.")
-    return Card(title=title, lines=lines, colour=COLOURS[war.attacker])
+    return Card(title=title, lines=lines, colour=COLOURS[assault.attacker])

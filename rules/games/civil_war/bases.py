@@ -15,7 +15,24 @@ from rules.games.civil_war.state import COLOURS, SystemRef, War
 
 def refuges(war: War, side: str) -> list[str]:
     base = war.sides[side].base
-    return war.open_systems or [name for name in war.held_by(side) if name != base] or [base]
+    neutral = [name for name in war.open_systems if name not in war.under_attack]
+    return neutral or [name for name in war.held_by(side) if name != base] or [base]
+
+
+def can_shelter(war: War, side: str, system: str) -> bool:
+    """Whether the side's base could be there at all."""
+    return war.owners.get(system) == side or (system in war.open_systems and system not in war.under_attack)
+
+
+def leave_hideout(war: War, system: str) -> list[str]:
+    """Send a base that is hiding there home, or to another system of its side's if its home is out of play."""
+    lines = []
+    for name, side in war.sides.items():
+        if side.base == system and system in war.neutral:
+            held = war.held_by(name)
+            side.base = held[0] if held and war.home(name) not in held else war.home(name)
+            lines.append(f"the {war.base_name(name)} returns to {side.base}")
+    return lines
 
 
 def must_move(war: War, side: str, ctx: Context) -> None:
@@ -35,6 +52,7 @@ class Refuge(SystemRef):
 
 class Relocation(Decision[War]):
     kind = "war relocation"
+    once = True
     timer = DEADLINE
 
     def question(self, war: War) -> str:
@@ -51,8 +69,13 @@ class Relocation(Decision[War]):
         name = system.resolve(war, ctx)
         choices = refuges(war, ctx.seat)
         if name not in choices:
-            rule = "another neutral system" if war.open_systems else "another system of yours, as none is neutral"
-            raise Refused(f"The {base} must move to {rule}: {listing(choices, 'or')}.")
+            rule = (
+                "another system of yours, as none is neutral" if choices[0] in war.owners else "another neutral system"
+            )
+            why = f"The {base} must move to {rule}: {listing(choices, 'or')}."
+            if not can_shelter(war, ctx.seat, name):
+                raise Refused(why)
+            ctx.forbid(why)
         war.sides[ctx.seat].base = name
         ctx.tell(EVERYONE, Card(title=f"The {base} moves to {name}", colour=COLOURS[ctx.seat]))
         if name not in war.owners:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Annotated
 
 from rules.core.action import Action, Option
@@ -11,7 +12,7 @@ from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, only
 from rules.core.prompt import Answer
 from rules.core.ref import Filled, Named, Ref
-from rules.core.words.names import fold, near
+from rules.core.words.names import fold
 from rules.core.words.text import bold, command, listing
 from rules.games.civil_war.renown import pilots_of
 from rules.games.civil_war.state import COLOURS, War, enemy
@@ -57,30 +58,52 @@ class Fallen(Ref[War, str]):
         return [Named(name, name, name) for name in war.sides[seat].fallen] if seat else []
 
 
-def _bury(war: War, side: str, typed: str) -> str:
-    cards = war.cards.named(typed)
-    faction = war.faction(side)
-    name = cards[0].name if cards else typed
+def _spellings(name: str) -> set[str]:
+    return {fold(name), *map(fold, name.split())}
+
+
+def _identify(war: War, side: str, typed: str) -> str:
+    """The unique that is meant, as Biggs is Biggs Darklighter. A name that is like no card's stays as it was typed."""
+    if cards := war.cards.named(typed):
+        return cards[0].name
+    wanted = fold(typed)
+    words = set(map(fold, typed.split()))
+    for each in (side, enemy(side)):
+        uniques = {name: _spellings(name) for name in _uniques(war.cards, war.faction(each))}
+        fitting = [name for name, spellings in uniques.items() if words <= spellings]
+        if len(fitting) == 1:
+            return fitting[0]
+        close = fitting or [name for name, spellings in uniques.items() if _resembles(wanted, spellings)]
+        if close:
+            raise Refused(
+                f"No card is called “{typed}”. Did you mean {listing(close, 'or', most=8)}? "
+                f"For someone who is not in the card table, use {command('war casualty')} with as_typed."
+            )
+    return typed
+
+
+def _resembles(wanted: str, spellings: set[str]) -> bool:
+    # Stricter than the usual "did you mean", since names that are on no card are welcome here.
+    return any(each.startswith(wanted) for each in spellings) or bool(get_close_matches(wanted, spellings, cutoff=0.8))
+
+
+def _bury(war: War, name: str, ctx: Context) -> str:
+    side = ctx.seat
+    cards = war.cards.named(name)
     if fold(name) in war.dead():
         raise Refused(f"{name} is already among the fallen.")
     if fold(name) in war.barred():
         raise Refused(f"{name} is a Special Recruit who has not joined, and so can't have flown.")
     if cards and not any(card.unique and card.type in _MORTAL for card in cards):
-        raise Refused(f"{name} is not unique to one pilot, crew member or ship, and can be fielded again.")
-    if cards and name not in _uniques(war.cards, faction):
-        raise Refused(
-            f"{name} does not fly for {side}. Each side records its own dead, so leave that to {enemy(side)}."
-        )
+        ctx.forbid(f"{name} is not unique to one pilot, crew member or ship, and can be fielded again.")
+    if cards and name not in _uniques(war.cards, war.faction(side)):
+        ctx.forbid(f"{name} does not fly for {side}. Each side records its own dead, so leave that to {enemy(side)}.")
     if len(name) > 60 or len(war.sides[side].fallen) >= MOST_FALLEN:
         raise Refused(
             f"A side's roll holds at most {MOST_FALLEN} names of up to 60 characters. Separate names by commas."
         )
     war.sides[side].fallen.append(name)
-    if cards:
-        return f"🪦 {bold(name)}"
-    close = near(name, _uniques(war.cards, faction))
-    hint = f" Did you mean {listing(close, 'or')}? {command('war revive')} takes a name back." if close else ""
-    return f"🪦 {bold(name)}, which is not in the card table, so bars no card.{hint}"
+    return f"🪦 {bold(name)}" if cards else f"🪦 {bold(name)}, which is not in the card table, so bars no card."
 
 
 class Casualty(Action[War]):
@@ -89,30 +112,45 @@ class Casualty(Action[War]):
     kind = "war casualty"
 
     name: Annotated[str, Option("One or several. A unique who fled is alive", _suggest_living, "Who died", many=True)]
+    as_typed: Annotated[bool, Option("Keep a name that is on no card, though it looks like one that is")] = False
+    battle: str | None = None  # a button names it
 
     def apply(self, war: War, ctx: Context) -> None:
         if fold(self.name) in ("none", "nobody", "noone", "no", "nobodydied"):
             Casualties.nobody_died().apply(war, ctx)
             return
-        lines = [_bury(war, ctx.seat, name) for name in _names(war.cards, self.name)]
-        if not lines:
+        names = ctx.memory.once("the dead", lambda: self._dead(war, ctx.seat))
+        if not names:
             raise Refused("Name whoever died.")
-        for asked in Casualties.open_in(war, seat=ctx.seat):
-            asked.settle(war, ctx.seat)
+        lines = ctx.for_each(names, lambda name: _bury(war, name, ctx))
+        if asked := Casualties.open_in(war, seat=ctx.seat, about=self.battle):
+            own = [each for each in asked if ctx.member in each.players]
+            (own or asked)[-1].settle(war, ctx.seat)
         ctx.tell(EVERYONE, Card(title=f"Losses for {ctx.seat}", lines=lines, colour=COLOURS[ctx.seat]))
+
+    def _dead(self, war: War, side: str) -> list[str]:
+        names = _names(war.cards, self.name)
+        return [name if self.as_typed and not war.cards.named(name) else _identify(war, side, name) for name in names]
 
 
 class Casualties(Decision[War]):
-    """Left unanswered, this holds nothing up, and the next result closes it."""
+    """Left unanswered, this holds nothing up, and the first result of the next turn closes it."""
 
     kind = "war casualties"
-    text = "record any dead unique pilots, crew or ships"
     each = True
     once = True
     order = 3
 
+    title: str = ""  # of its battle
+    players: list[int] = []
+
+    def question(self, war: War) -> str:
+        text = "record any dead unique pilots, crew or ships"
+        return f"{text} from {self.title}" if war.several_tables and self.title else text
+
     def buttons(self, war: War) -> list[Answer]:
-        return [self.button(Casualties.nobody_died), Answer("Record a death", Casualty, ask=("name",))]
+        death = Answer("Record a death", Casualty, {"battle": self.about or None}, ask=("name",))
+        return [self.button(Casualties.nobody_died), death]
 
     @classmethod
     def not_owed(cls, war: War, seat: str | None) -> str:

@@ -19,15 +19,18 @@ _FATES = {"rebel": "{} rises up", "imperial": "The Death Star destroys {}", "scu
 def targets(war: War, side: str) -> list[str]:
     """Systems that the enemy won in battle, and that hold no base."""
     foe = enemy(side)
-    return [name for name in war.held_by(foe) if name not in (war.home(foe), war.sides[foe].base)]
+    safe = [war.sides[foe].base]
+    if not war.sides[foe].home_defended:
+        safe.append(war.home(foe))
+    return [name for name in war.held_by(foe) if name not in safe]
 
 
-def count_result(war: War, winner: str | None, ctx: Context) -> None:
+def count_turn(war: War, attacker: str, winner: str | None, ctx: Context) -> None:
     """Bring both sides' runs up to date, and award any Major Victory."""
     for name, side in war.sides.items():
         won = name == winner and war.settings.major_victories
         side.wins_running = side.wins_running + 1 if won else 0
-        if name == war.attacker:
+        if name == attacker:
             side.own_turn_wins = side.own_turn_wins + 1 if won else 0
     if winner is None:
         return
@@ -46,7 +49,8 @@ def count_result(war: War, winner: str | None, ctx: Context) -> None:
         side.banked += 1
         ctx.add_lines(f"{earned}. With no target it is forfeited, and will cancel the enemy's next.")
     else:
-        ctx.open(MajorVictory(), winner)
+        side.major_victories += 1
+        ctx.open(MajorVictory(about=str(side.major_victories)), winner)
         ctx.add_lines(f"{earned}.")
 
 
@@ -60,7 +64,10 @@ _PRIZE = Option("A system that the enemy won in battle", label="System to put ou
 
 
 class MajorVictory(Decision[War]):
+    """It is known by its number among the side's own, so its answer stands if a correction has it earned sooner."""
+
     kind = "war major victory"
+    once = True
     text = "put an enemy system out of play, or decline"
     timer = DEADLINE
     order = 1

@@ -33,24 +33,23 @@ def earns_chance(war: War, side: str, renown: int) -> bool:
     return renown in RECRUIT_RENOWN and bool(war.waiting(side))
 
 
-def finds_base(renown: int) -> bool:
-    return renown == next_find(renown - 1)
-
-
 def gain(war: War, winner: str) -> str:
     side = war.sides[winner]
-    side.renown += 1
-    return f"{winner}: {bold(f'Renown {side.renown}')} = {side.renown - 1} + 1"
+    before = side.renown
+    side.renown += war.renown_per_win
+    line = f"{winner}: {bold(f'Renown {side.renown}')} = {before} + {war.renown_per_win}"
+    return line if war.renown_per_win == 1 else f"{line} (house rule for a small map)"
 
 
-def unlock(war: War, name: str) -> list[str]:
-    """Give what the side's new Renown has earned."""
+def unlock(war: War, name: str, before: int, after: int) -> list[str]:
+    """Give what the side has earned by that rise in Renown. A threshold counts when it is passed."""
     side = war.sides[name]
     lines = []
-    if earns_chance(war, name, side.renown):
-        side.chances += 1
-        lines.append("⭐ A chance at a Special Recruit, on their next turn.")
-    if finds_base(side.renown):
+    for level in range(before + 1, after + 1):
+        if earns_chance(war, name, level):
+            side.chances += 1
+            lines.append("⭐ A chance at a Special Recruit, on their next turn.")
+    if next_find(before) <= after:
         side.found_base = True
         lines.append(f"🎯 Their spies find the {war.base_name(enemy(name))}.")
     return lines

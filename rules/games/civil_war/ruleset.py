@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from rules.core.context import Context
 from rules.core.prompt import Menu
 from rules.core.ruleset import Ruleset, Seating
-from rules.core.state import Battle
-from rules.games.civil_war import attacks, casualties, end_phase, facts, recruits, setup, squads, turns
+from rules.games.civil_war import attacks, casualties, end_phase, facts, recruits, setup, squads, tables, turns
 from rules.games.civil_war.galaxy import SIDES
 from rules.games.civil_war.reports import WarReports
 from rules.games.civil_war.state import War
@@ -24,6 +23,8 @@ class CivilWar(Ruleset[War]):
     actions = (
         attacks.AttackSystem,
         attacks.AttackBase,
+        tables.EndTurn,
+        tables.Fly,
         casualties.Casualty,
         casualties.Revive,
         recruits.AssignRecruit,
@@ -37,7 +38,8 @@ class CivilWar(Ruleset[War]):
     start = staticmethod(setup.start)
     setting_changed = staticmethod(setup.setting_changed)
     battle_decided = staticmethod(end_phase.settle)
-    move_on = staticmethod(turns.pass_turn_when_settled)
+    battle_cancelled = staticmethod(turns.battle_cancelled)
+    move_on = staticmethod(turns.move_on)
     adjusted = staticmethod(facts.adjusted)
     facts = staticmethod(facts.facts)
 
@@ -47,10 +49,7 @@ class CivilWar(Ruleset[War]):
     def menus(self, war: War) -> Iterator[Menu]:
         yield from squads.menus(war)
         yield from recruits.menus(war)
-
-    def battle_cancelled(self, war: War, battle: Battle, ctx: Context) -> None:
-        war.assault = None
-        turns.call_for_attack(war, ctx)
+        yield from tables.menus(war)
 
     def ended(self, war: War, ctx: Context) -> None:
-        war.assault = None
+        war.assaults = []

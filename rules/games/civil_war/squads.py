@@ -11,7 +11,8 @@ from rules.core.prompt import Answer, Menu
 from rules.core.upload import Upload
 from rules.core.words.names import fold
 from rules.core.words.text import bold, count, listing
-from rules.games.civil_war.state import War
+from rules.games.civil_war.state import Assault, War
+from rules.games.civil_war.tables import needs_defender
 from rules.lists.cards import XCard
 from rules.lists.xws import Squad, brought
 
@@ -61,12 +62,14 @@ class CheckSquad(Query[War]):
 
     file: Annotated[Upload | None, Option("The squad, exported from your builder as XWS")] = None
     text: Annotated[str | None, Option("The XWS as text, in place of a file", label="Or paste it", long=True)] = None
+    battle: str | None = None  # a button names it
 
     def apply(self, war: War, ctx: Context) -> None:
         squad = brought(self.file, self.text, war.table("cards"))
-        limit = war.assault.points if war.assault else war.points(3)
+        assault = self._assault(war, ctx)
+        limit = assault.points if assault else war.points(3)
         faults = list(dict.fromkeys(breaches(war, ctx.seat, squad, limit)))
-        against = "for this battle" if war.assault else "in the largest battle"
+        against = "for this battle" if assault else "in the largest battle"
         ships = [f"{ship.pilot.name} · {count(ship.points, 'point')}" for ship in squad.ships]
         card = Card(
             title=f"Not legal: {count(len(faults), 'breach', 'breaches')}" if faults else "This squad is legal",
@@ -76,11 +79,17 @@ class CheckSquad(Query[War]):
         )
         ctx.tell(only(ctx.seat), card)
 
-
-_CHECK = (Answer("Check a squad", CheckSquad, ask=("file", "text")),)
+    def _assault(self, war: War, ctx: Context) -> Assault | None:
+        """The button's battle, or else the one that the caller is flying, or else the only one."""
+        named = [each for each in war.unsettled if each.battle == self.battle]
+        own = [each for each in war.unsettled if ctx.member in war.battles[each.battle].players.values()]
+        meant = named or own or war.unsettled
+        return meant[0] if len(meant) == 1 else None
 
 
 def menus(war: War) -> Iterator[Menu]:
     for battle in war.battles.values():
-        if battle.report is None:
-            yield Menu("squad", answers=_CHECK, seats=battle.seats, about=battle.id, order=4)
+        # A card has room for five buttons, and Fly the defence comes first.
+        if battle.report is None and not needs_defender(war, battle):
+            check = Answer("Check a squad", CheckSquad, {"battle": battle.id}, ask=("file", "text"))
+            yield Menu("squad", answers=[check], seats=battle.seats, about=battle.id, order=4)

@@ -17,6 +17,8 @@ from rules.lists.cards import Cards, read_cards
 BASES = {REBELS: "Rebel base", EMPIRE: "Death Star"}
 COLOURS = {REBELS: 0xFF8A3D, EMPIRE: 0x5AB4FF}
 WINS = 3  # for a Major Victory
+SMALL_MAP = 16
+MOST_TABLES = 12
 
 
 def _read_sizes(typed: str) -> str:
@@ -40,6 +42,7 @@ class Settings(core.Settings):
         default="100, 200, 300", description="Points for 0-1, 2 and 3 symbols, up to max_points"
     )
     max_points: int = Field(default=300, ge=1, le=9999, description="The largest battle, for small collections")
+    tables: int = Field(default=1, ge=1, le=MOST_TABLES, description="How many attacks a side may make in its turn")
     turn: Period = Field(default="14 days", description="How long a turn may take before a nudge")
 
 
@@ -49,24 +52,41 @@ class Recruit(Model):
     status: Literal["waiting", "joined", "locked"] = "waiting"
 
 
+class Record(Model):
+    """One player's battles."""
+
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+
+
 class Side(Model):
     base: str
     renown: int = 1
     own_turn_wins: int = 0
     wins_running: int = 0
+    major_victories: int = 0  # how many it has been offered
     banked: int = 0  # forfeited Major Victories, each of which cancels one of the enemy's
     found_base: bool = False
     chances: int = 0  # at a Special Recruit
     recruits: list[Recruit] = []
     fallen: list[str] = []
+    home_defended: bool = False  # it has won a battle at its home
+    records: dict[int, Record] = {}  # by member
 
 
 class Assault(Model):
-    """What the open battle is about."""
+    """What a battle is about. It is kept until its turn's End Phase."""
 
+    battle: str
+    turn: int
+    attacker: str
     kind: Literal["system", "base", "final"]
     system: str
     points: int
+    for_recruit: bool = False  # one of the attacker's own waits there
+    settled: bool = False
+    winner: str | None = None
 
 
 class War(core.State):
@@ -74,7 +94,10 @@ class War(core.State):
     sides: dict[str, Side] = {}
     turn: int = 0
     attacker: str = REBELS
-    assault: Assault | None = None
+    turn_over: bool = False  # the attacker declares nothing more
+    # Oldest first. Some are of earlier turns if a correction has opened an old battle again.
+    assaults: list[Assault] = []
+    final_battles: int = 0  # how many have been fought
     owners: dict[str, str] = {}
     ruined: list[str] = []
 
@@ -99,6 +122,38 @@ class War(core.State):
         """Neutral systems where no base is hiding."""
         bases = [side.base for side in self.sides.values()]
         return [name for name in self.neutral if name not in bases]
+
+    @property
+    def renown_per_win(self) -> int:
+        """House: at 1 a win, a war on a small map would be over before anyone found a base."""
+        return 2 if len(self.systems) <= SMALL_MAP else 1
+
+    @property
+    def several_tables(self) -> bool:
+        return self.settings.tables > 1
+
+    @property
+    def this_turn(self) -> list[Assault]:
+        return [assault for assault in self.assaults if assault.turn == self.turn]
+
+    @property
+    def unsettled(self) -> list[Assault]:
+        return [assault for assault in self.assaults if not assault.settled]
+
+    @property
+    def under_attack(self) -> list[str]:
+        return [assault.system for assault in self.unsettled if assault.system]
+
+    @property
+    def tables_left(self) -> int:
+        """How many more attacks the attacker can make in this turn."""
+        if self.turn_over or any(assault.kind == "final" for assault in self.assaults):
+            return 0
+        choices = len(self.targets(self.attacker)) + self.may_attack_base(self.attacker)
+        return max(0, min(choices, self.settings.tables - len(self.this_turn)))
+
+    def assault(self, battle: str) -> Assault:
+        return next(assault for assault in self.assaults if assault.battle == battle)
 
     def held_by(self, side: str) -> list[str]:
         return sorted(name for name, owner in self.owners.items() if owner == side)
@@ -149,11 +204,17 @@ class War(core.State):
 
     def targets(self, side: str) -> list[str]:
         """The systems that the side may attack."""
-        systems, waiting = self.open_systems, self.waiting(side)
-        if self.sides[side].chances:
-            return systems
-        # House: without a chance, a side's own recruits' systems are a last resort.
-        return [name for name in systems if name not in waiting] or systems
+        systems = self.open_systems
+        chances_used = sum(assault.for_recruit for assault in self.this_turn if assault.attacker == side)
+        if self.sides[side].chances <= chances_used:
+            # House: without a chance, a side's own recruits' systems are a last resort.
+            waiting = self.waiting(side)
+            systems = [name for name in systems if name not in waiting] or systems
+        attacked = [assault.system for assault in self.this_turn]
+        return [name for name in systems if name not in attacked]
+
+    def may_attack_base(self, side: str) -> bool:
+        return self.sides[side].found_base and not any(assault.kind == "base" for assault in self.this_turn)
 
 
 class SystemRef(Ref[War, str]):

@@ -6,15 +6,15 @@ from rules.core.battles.results import Cancel
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from rules.core.settings import Set
-from rules.core.upload import Upload
+from rules.core.undo.adjust import Adjust
 from rules.games.civil_war import RULESET
 from rules.games.civil_war.attacks import AttackBase, AttackSystem
 from rules.games.civil_war.bases import Relocation
-from rules.games.civil_war.casualties import Casualty, Revive
+from rules.games.civil_war.casualties import Casualty
 from rules.games.civil_war.major_victories import MajorVictory, targets
 from rules.games.civil_war.recruits import AssignRecruit, DismissRecruit
 from rules.games.civil_war.renown import legal_pilots
-from tests.games.civil_war.game import E, Game, R
+from tests.games.civil_war.game import E, Game, R, small_map
 from tests.harness.table import GM, Table, plain
 
 LANDO = (R, "Lando Calrissian", "Bespin")
@@ -26,11 +26,6 @@ def legal(game, side):
 
 def ruin(game, side):
     game.do(side, MajorVictory.use, system=targets(game.state, side)[0])
-
-
-def small_map(systems):
-    rows = "".join(f"S{number},1,\n" for number in range(systems - 2))
-    return Upload(name="map.csv", data=f"name,symbols,home\nA,1,Rebels\nB,1,Empire\n{rows}".encode())
 
 
 def test_the_defender_takes_the_system_of_a_lost_attack(game):
@@ -172,6 +167,55 @@ def test_a_failed_base_attack_moves_the_base_until_it_is_found_again():
     assert "Move the base" in game.owed_by(E)
 
 
+@pytest.mark.parametrize(("result", "is_target"), [("E", True), ("D", False)])
+def test_a_former_home_is_a_major_victorys_target_once_a_battle_was_won_there(result, is_target):
+    game = found_base()
+    game.storm(result)
+    assert "Coruscant" not in targets(game.state, R)
+    game.do(E, Relocation.move, system="Yavin")
+    assert ("Coruscant" in targets(game.state, R)) == is_target
+
+
+def test_a_base_whose_home_is_out_of_play_leaves_the_last_hideout_for_another_system_of_its_own():
+    game = Game(file=small_map(26), major_victories="off")
+    game.play("E" * 11 + "R" * 9)
+    game.storm("E")
+    game.do(E, Relocation.move, system=game.state.neutral[-1])
+    game.do(GM, Set, setting="major_victories", value="on")
+    game.do(GM, Adjust, seat=R, what="wins running", value="2", reason="A test")
+    game.play("R")
+    game.do(R, MajorVictory.use, system="B")
+    game.play("ER")
+    assert game.state.ruined == ["B"] and game.state.targets(E) == game.state.neutral
+    assert game.state.owners[game.state.sides[E].base] == E
+
+
+def test_on_the_short_map_a_win_gives_two_renown_and_thresholds_count_when_passed():
+    game = Game(map="short", major_victories="off", recruits=[LANDO])
+    chances = []
+    for _ in range(5):
+        game.play("R")
+        chances.append("A chance at a Special Recruit, on" in game.said)
+    # Renown 3, 5, 7, 9 and 11 pass 3, nothing, 6, 9 and 10.
+    assert (game.renown, chances) == ((11, 1), [True, False, True, True, False])
+    assert "spies find the Death Star" in game.said
+    assert "At Renown 13" in [section.title for section in RULESET.reports.roster(game.state, R).sections]
+    game.play("E")
+    game.storm("R")
+    assert "destroyed the Death Star" in game.state.outcome
+
+
+def test_a_recruit_who_is_lost_does_not_seem_to_go_over_to_the_enemy():
+    game = Game(recruits=[(E, "Boba Fett", "Hoth")])
+    game.fight("R", "Hoth")
+    assert "Boba Fett will now never join Empire." in game.said
+
+
+def test_starting_with_an_empty_side_says_who_plays_it():
+    said = Table(RULESET, R).said
+    assert "The GM plays for Empire until" in said and "plays for Rebels" not in said
+
+
 def test_a_drawn_base_attack_moves_the_base_and_earns_nothing():
     game = found_base()
     game.storm("D")
@@ -274,33 +318,6 @@ def test_a_side_played_as_scum_has_scum_pilots_and_recruits():
     assert "dropped: Lando Calrissian" in game.said
     game.press(R, "Deal recruits")
     assert "Bossk" in game.said and "Binayre Pirate" in legal(game, R) and "Prototype Pilot" not in legal(game, R)
-
-
-def test_death_is_by_name_and_holds_nothing_up(game):
-    game.play("R")
-    game.do(E, AttackSystem, name="Hoth")
-    game.do(R, Casualty, name="poe dameron and Hobbie Klivian")
-    assert game.state.sides[R].fallen == ["Poe Dameron", '"Hobbie" Klivian']
-    assert "Poe Dameron" not in {card.name for card in legal_pilots(game.state, R, 9)}
-    game.do(R, Revive, name="Poe Dameron")
-    assert [card.skill for card in legal_pilots(game.state, R, 9) if card.name == "Poe Dameron"] == [9, 8]
-
-
-def test_casualties_are_checked_against_the_cards_but_other_names_are_accepted(game):
-    for name, why in [("Rookie Pilot", "not unique"), ("Darth Vader", "does not fly for Rebels"), (" , ", "Name who")]:
-        with pytest.raises(Refused, match=why):
-            game.do(R, Casualty, name=name)
-    for name in ("Millennium Falcon", "R2-D2", "Squad Leader"):
-        with pytest.raises(Refused, match=name):
-            game.do(E, Casualty, name=name)
-    game.do(R, Casualty, name="Wedge Antiles")
-    assert "Did you mean Wedge Antilles?" in game.said and game.state.sides[R].fallen == ["Wedge Antiles"]
-
-
-def test_a_droid_in_a_slot_that_a_title_grants_can_die(game):
-    # The Rebels' Captain Nym flies the Scurrg, whose Havoc title adds a Salvaged Astromech.
-    game.do(R, Casualty, name="Genius")
-    assert game.state.sides[R].fallen == ['"Genius"']
 
 
 def test_winning_the_last_recruit_earns_no_chance_at_another():

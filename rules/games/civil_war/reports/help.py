@@ -16,7 +16,16 @@ TOPICS = {
         f"Play any scenario that you agree on. {command('roster')} lists your legal pilots, and "
         f"{command('war squad')} checks a squad. Crew and upgrades may change from battle to battle.",
         "After a draw the system stays neutral, nobody gains Renown, and the turn passes (house rule).",
+        "On a map of 16 systems or fewer, a win gives 2 Renown (house rule).",
         "With nothing neutral and the sides level, one final battle decides the war.",
+    ],
+    "tables": [
+        "So that a club can play at once, the GM can raise the setting tables (house rule). A side may then make that "
+        "many attacks in its turn, each on a different system.",
+        f"Whoever declares an attack flies it. A defender presses Fly the defence, or uses {command('war fly')}.",
+        "The turn passes when its battles are settled. After one attack, the side may give up its other tables with "
+        f"{command('war end-turn')}.",
+        "Each result gives its system and Renown. For Major Victories a turn counts once, for the side that won more.",
     ],
     "bases": [
         "Your spies find the enemy's base at Renown 10, and again at 12, 14 and so on. You may then use "
@@ -40,7 +49,8 @@ TOPICS = {
     ],
     "major victories": [
         "Three wins running, or three in your own turns, let you put one system that the enemy won out of play. "
-        "Bases are safe. The majority is then counted over the systems that are left.",
+        "Bases are safe, and so is a home until its side has won a battle there. The majority is then counted over "
+        "the systems that are left.",
         "With no target, the Major Victory is forfeited, and cancels the enemy's next one. Declining banks nothing.",
     ],
 }

@@ -16,12 +16,12 @@ def picture(war: War) -> Picture:
     for side in SIDES:
         for name in war.waiting(side):
             recruits[name] = (*recruits.get(name, ()), _INDEX[side])
-    attacked = war.assault.system if war.assault else ""
+    attacked = {assault.system: assault.points for assault in war.unsettled}
     planets = []
     for name, system in war.systems.items():
         larger, smaller = war.sizes(name)
-        if war.assault and name == attacked:
-            larger = smaller = war.assault.points
+        if name in attacked:
+            larger = smaller = attacked[name]
         planets.append(
             Planet(
                 name=name,
@@ -34,14 +34,14 @@ def picture(war: War) -> Picture:
                 base=bases.get(name),
                 recruits=recruits.get(name, ()),
                 ruined=name in war.ruined,
-                attacked=name == attacked,
+                attacked=name in attacked,
             )
         )
     powers = [Power(name=war.label(side), score=score(war, side)) for side in SIDES]
     held = " ".join(f"{side}: {listing(war.held_by(side))}." for side in SIDES)
     alt = f"Galaxy map. {stage(war)}. {held}"
-    if attacked:
-        alt += f" Under attack: {attacked}."
+    if war.under_attack:
+        alt += f" Under attack: {listing(war.under_attack)}."
     return Picture.of(Galaxy(title=war.name, subtitle=stage(war), powers=powers, planets=planets), alt)
 
 
@@ -52,6 +52,6 @@ def card(war: War, seat: str | None) -> Card:
     ]
     if war.ruined:
         lines.append(f"{bold('Out of play')}: {listing(war.ruined)}")
-    if war.assault and war.assault.system:
-        lines.append(f"{bold('Under attack')}: {war.assault.system}")
+    if war.under_attack:
+        lines.append(f"{bold('Under attack')}: {listing(war.under_attack)}")
     return Card(title=f"Map: {war.name}", lines=lines, picture=picture(war))

@@ -23,12 +23,13 @@ def _by_ship(pilots: list[XCard]) -> list[str]:
 
 def _coming(war: War, name: str, level: int, legal: list[XCard]) -> list[str]:
     """What the side unlocks at that Renown."""
+    now = war.sides[name].renown
     known = set(map(id, legal))
     pilots = sorted({card.name for card in renown.legal_pilots(war, name, level) if id(card) not in known}, key=fold)
     lines = []
-    if renown.finds_base(level):
+    if renown.next_find(now) <= level:
         lines.append(f"🎯 Your spies find the {war.base_name(enemy(name))}")
-    if renown.earns_chance(war, name, level):
+    if any(renown.earns_chance(war, name, each) for each in range(now + 1, level + 1)):
         lines.append("⭐ A chance at a Special Recruit")
     if pilots:
         lines.append(", ".join(pilots))
@@ -52,8 +53,9 @@ def card(war: War, name: str) -> Card:
         Section(title="The fallen", lines=fallen),
     ]
     if war.phase != "ended":
+        next_win = side.renown + war.renown_per_win
         sections += [
-            Section(title=f"At Renown {side.renown + 1}", lines=_coming(war, name, side.renown + 1, legal)),
+            Section(title=f"At Renown {next_win}", lines=_coming(war, name, next_win, legal)),
             Section(title="Legal pilots", lines=_by_ship(legal)),
         ]
     return reports.roster(war, name, lines, sections, COLOURS[name])

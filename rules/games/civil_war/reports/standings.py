@@ -1,7 +1,7 @@
 """The two sides' scores, and how near each is to winning."""
 
 from rules.core.words import reports
-from rules.core.words.text import count
+from rules.core.words.text import count, member
 from rules.games.civil_war.galaxy import EMPIRE, REBELS
 from rules.games.civil_war.renown import next_find
 from rules.games.civil_war.state import WINS, War, enemy
@@ -43,14 +43,28 @@ def _outlook(war: War, name: str) -> list[str]:
     return lines
 
 
-def places(war: War, *, outlook: bool) -> list[reports.Place]:
+def _players(war: War, name: str) -> list[str]:
+    """Those who have flown for the side, most wins first."""
+    if not war.several_tables:
+        return []
+    records = sorted(war.sides[name].records.items(), key=lambda item: (-item[1].won, item[1].lost))
+    return [f"{member(key)}: {each.won} won, {each.drawn} drawn, {each.lost} lost" for key, each in records]
+
+
+def _details(war: War, name: str, in_full: bool) -> list[str]:
+    if not in_full:
+        return _runs(war, name)
+    return [*_outlook(war, name), *_runs(war, name), *_players(war, name)]
+
+
+def places(war: War, *, in_full: bool) -> list[reports.Place]:
     return [
         reports.Place(
             seat=name,
             # Destroying a base or winning the final battle beats any number of systems.
             rank=(name in war.winners, war.holds(name), side.renown),
             headline=score(war, name),
-            details=[*(_outlook(war, name) if outlook else ()), *_runs(war, name)],
+            details=_details(war, name, in_full),
             cells=[side.renown, war.holds(name)],
             mark=_MARKS[name],
         )
@@ -59,4 +73,4 @@ def places(war: War, *, outlook: bool) -> list[reports.Place]:
 
 
 def table(war: War) -> reports.Standings:
-    return reports.standings(war, [stage(war)], ("renown", "systems"), places(war, outlook=True))
+    return reports.standings(war, [stage(war)], ("renown", "systems"), places(war, in_full=True))

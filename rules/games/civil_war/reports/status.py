@@ -12,6 +12,7 @@ def lines(war: War, seat: str | None) -> list[str]:
         found.append(score(war, seat))
     else:
         found += [f"{bold(side)} · {score(war, side)}" for side in SIDES]
-    if war.assault:
-        found.append(f"The battle is {war.assault.points} points a side.")
+    for assault in war.unsettled:
+        battle = f"The battle at {assault.system}" if len(war.unsettled) > 1 and assault.system else "The battle"
+        found.append(f"{battle} is {assault.points} points a side.")
     return found

@@ -1,0 +1,27 @@
+"""How today's game differs, on purpose, from what format 1 recorded."""
+
+import re
+
+SMALL_MAP = 16
+
+
+def translate(campaigns):
+    for campaign in campaigns:
+        for shows in (campaign["shows"], campaign["export"]["shows"], *(stop["shows"] for stop in campaign["stops"])):
+            systems = [what for seat, what, _ in shows["facts"] if seat is None and what != "side to attack"]
+            if len(systems) <= SMALL_MAP:
+                shows["rosters"] = {name: _TwoRenownAWin(lines) for name, lines in shows["rosters"].items()}
+
+
+class _TwoRenownAWin(list):
+    """A win on a small map now gives 2 Renown, so a roster looks one Renown further ahead. The rest is as it was."""
+
+    def __eq__(self, shown):
+        return _without_outlook(shown, 0) == _without_outlook(self, 1)
+
+
+def _without_outlook(lines, further):
+    for at, line in enumerate(lines):
+        if heading := re.fullmatch("At Renown ([0-9]+)", line):
+            return [*lines[:at], int(heading[1]) + further, *lines[lines.index("Legal pilots") :]]
+    return list(lines)
