@@ -59,6 +59,7 @@ class Fallen(Ref[War, str]):
 
 
 def _spellings(name: str) -> set[str]:
+    """The whole name, and each of its words."""
     return {fold(name), *map(fold, name.split())}
 
 
@@ -66,20 +67,22 @@ def _identify(war: War, side: str, typed: str) -> str:
     """The unique that is meant, as Biggs is Biggs Darklighter. A name that is like no card's stays as it was typed."""
     if cards := war.cards.named(typed):
         return cards[0].name
-    wanted = fold(typed)
     words = set(map(fold, typed.split()))
-    for each in (side, enemy(side)):
-        uniques = {name: _spellings(name) for name in _uniques(war.cards, war.faction(each))}
-        fitting = [name for name, spellings in uniques.items() if words <= spellings]
-        if len(fitting) == 1:
-            return fitting[0]
-        close = fitting or [name for name, spellings in uniques.items() if _resembles(wanted, spellings)]
-        if close:
-            raise Refused(
-                f"No card is called “{typed}”. Did you mean {listing(close, 'or', most=8)}? "
-                f"For someone who is not in the card table, use {command('war casualty')} with as_typed."
-            )
+    own = _uniques(war.cards, war.faction(side))
+    enemies = _uniques(war.cards, war.faction(enemy(side)))
+    fitting = _having(words, own) or _having(words, enemies)
+    if len(fitting) == 1:
+        return fitting[0]
+    if close := fitting or [name for name in own if _resembles(fold(typed), _spellings(name))]:
+        raise Refused(
+            f"No card is called “{typed}”. Did you mean {listing(close, 'or', most=8)}? "
+            f"For someone who is not in the card table, use {command('war casualty')} with as_typed."
+        )
     return typed
+
+
+def _having(words: set[str], names: list[str]) -> list[str]:
+    return [name for name in names if words <= _spellings(name)]
 
 
 def _resembles(wanted: str, spellings: set[str]) -> bool:

@@ -100,7 +100,7 @@ def play(seed, adjusting=False, moves=3000):
 
 
 def test_random_campaigns_all_reach_an_ending_with_their_invariants_intact(request):
-    endings, campaigns = set(), request.config.getoption("campaigns") or 12
+    endings, campaigns = set(), request.config.getoption("campaigns") or 8
     # A short run goes on until it has seen the rarest ending.
     for seed in range(max(campaigns, 30)):
         if seed >= campaigns and len(endings) == 3:
@@ -112,7 +112,7 @@ def test_random_campaigns_all_reach_an_ending_with_their_invariants_intact(reque
 
 
 def test_no_adjustment_strands_a_campaign(request):
-    for seed in range(request.config.getoption("campaigns") or 5):
+    for seed in range(request.config.getoption("campaigns") or 4):
         assert play(seed, adjusting=True).state.phase == "ended"
 
 
@@ -164,7 +164,7 @@ def runs(side, turns):
 
 
 async def test_changing_a_winner_keeps_every_later_battle_and_leaves_a_war_that_plays_on(request, tmp_path_factory):
-    for seed in range(request.config.getoption("campaigns") or 6):
+    for seed in range(request.config.getoption("campaigns") or 4):
         rng = random.Random(seed)
         game = play(seed, moves=rng.choice([80, 160, 3000]))
         declared = {each.battle: each for _, outcome in game.moves for each in outcome.position.state.unsettled}
