@@ -34,7 +34,9 @@ def check(game, before):
     assert len(war.owners) + len(war.ruined) + len(war.neutral) == len(war.systems)
     assert set(before.ruined) <= set(war.ruined)
     assert all(war.owners.get(name) == owner or name in war.ruined for name, owner in before.owners.items())
-    assert sum(game.renown) - sum(side.renown for side in before.sides.values()) in (0, renown_for_a_win(war))
+    # The clock can settle every table at once.
+    gains = [wins * renown_for_a_win(war) for wins in range(war.settings.tables + 1)]
+    assert sum(game.renown) - sum(side.renown for side in before.sides.values()) in gains
     assert (war.turn - before.turn, war.attacker) in ((0, before.attacker), (1, enemy(before.attacker)))
     assert war.sides[R].base != war.sides[E].base
     assert not (war.sides[R].banked and war.sides[E].banked)
