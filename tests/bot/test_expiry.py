@@ -43,7 +43,7 @@ def set_clock_wrong(club, monkeypatch, seconds):
 @pytest.mark.parametrize(
     ("who", "before", "line"),
     [
-        ("rebel", [], "/war casualty name:Porkins"),
+        ("rebel", [], "/war casualty name:Jek Porkins"),
         ("rebel", ["/attack system name:Hoth"], "press Draw"),
         ("rebel", ["press Attack a system"], "fill name:Hoth"),
         ("rebel", ["/attack system name:Hoth", "/undo"], "press Undo it"),
@@ -71,7 +71,7 @@ async def test_on_a_resume_discord_decides_even_if_a_slow_clock_makes_a_command_
 ):
     before = entries(war)
     with gateway_down(war) as missed:
-        await Player(war.server, "rebel").do("/war casualty name:Porkins")
+        await Player(war.server, "rebel").do("/war casualty name:Jek Porkins")
     await war.server.skip(waited)
     with monkeypatch.context() as wrong:
         set_clock_wrong(war, wrong, -waited)
@@ -84,17 +84,17 @@ async def test_a_wrong_clock_refuses_nothing_good_and_lets_nothing_dead_through(
     with monkeypatch.context() as wrong:
         set_clock_wrong(war, wrong, seconds)
         assert (await war.do("rebel", "press Attack a system")).form
-        assert "Porkins" in (await war.do("rebel", "/war casualty name:Porkins")).text
-        fresh = await war.do("rebel", "/war casualty name:Biggs")
+        assert "Jek Porkins" in (await war.do("rebel", "/war casualty name:Jek Porkins")).text
+        fresh = await war.do("rebel", "/war casualty name:Biggs Darklighter")
         assert [request.json["type"] for request in fresh.requests] == [4]
         with gateway_down(war) as missed:
             await Player(war.server, "rebel").do("/war casualty name:Dak")
         await war.server.skip(20)
         await replay(war, missed, resuming=False)
-    assert (await war.state()).sides["Rebels"].fallen == ["Porkins", "Biggs"]
+    assert (await war.state()).sides["Rebels"].fallen == ["Jek Porkins", "Biggs Darklighter"]
 
 
-@pytest.mark.parametrize(("waited", "fallen"), [(2, ["Porkins"]), (4, [])])
+@pytest.mark.parametrize(("waited", "fallen"), [(2, ["Jek Porkins"]), (4, [])])
 async def test_a_command_that_waits_too_long_for_the_database_is_not_played(war, monkeypatch, waited, fallen):
     await war.server.restart()
     load = store.load
@@ -105,5 +105,5 @@ async def test_a_command_that_waits_too_long_for_the_database_is_not_played(war,
 
     with monkeypatch.context() as slow:
         slow.setattr(store, "load", slowly)
-        await Player(war.server, "rebel").do("/war casualty name:Porkins")
+        await Player(war.server, "rebel").do("/war casualty name:Jek Porkins")
     assert (await war.state()).sides["Rebels"].fallen == fallen

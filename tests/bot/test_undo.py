@@ -83,34 +83,34 @@ async def test_the_gm_replaces_a_wrong_winner_and_later_play_stands(war):
 
 
 async def test_the_preview_names_what_would_no_longer_stand(war):
-    first = await turn(war, "Hoth", "Rebels")
+    first = int(await turn(war, "Hoth", "Rebels")) - 2  # the attack
     await war.do("rebel", "/war casualty name:AP-5")
     await turn(war, "Endor", "Empire")
     preview = await war.refused("gm", f"/undo entry:{first}")
-    assert "Endor falls to Empire" in preview.partition("Would no longer stand")[2] and "Losses" not in preview
+    assert "Hoth falls to Rebels" in preview.partition("Would no longer stand")[2] and "Losses" not in preview
     await war.do("gm", "press Undo it")
-    assert await owners(war) == {} and (await war.state()).sides["Rebels"].fallen == ["AP-5"]
+    assert await owners(war) == {"Endor": "Empire"} and (await war.state()).sides["Rebels"].fallen == ["AP-5"]
     assert "already been undone" in await war.refused("gm", f"/undo entry:{first}")
 
 
 async def test_an_outcome_that_has_changed_is_shown_again(war):
     await war.do("gm", f"/undo entry:{await turn(war, 'Hoth', 'Rebels')}")
-    await war.do("imperial", "/attack system name:Endor")
+    await turn(war, "Endor", "Rebels")
     again = await war.refused("gm", "press Undo it")
-    assert "now different" in again and "the battle of Endor" in again
+    assert "now different" in again and "Rebels, renown: 3 → 2" in again
     await war.do("gm", "press Undo it")
-    assert await owners(war) == {}
+    assert await owners(war) == {"Endor": "Rebels"}
 
 
 async def test_a_request_whose_outcome_has_changed_is_put_to_everyone_again(war):
     await war.do("imperial", f"/undo entry:{await turn(war, 'Hoth', 'Rebels')}")
     await war.do("imperial", "press Ask to undo it")
-    await war.do("imperial", "/attack system name:Endor")
+    await turn(war, "Endor", "Rebels")
     assert "now different" in (await war.do("rebel", "press Agree to undo")).text
     await war.do("rebel", "press Agree to undo")
-    assert await owners(war) == {"Hoth": "Rebels"}
+    assert await owners(war) == {"Hoth": "Rebels", "Endor": "Rebels"}
     await war.do("imperial", "press Agree to undo")
-    assert await owners(war) == {}
+    assert await owners(war) == {"Endor": "Rebels"}
 
 
 async def test_a_playing_gm_needs_a_second_person_for_dice_which_then_fall_the_same(club):

@@ -56,23 +56,23 @@ async def test_one_campaigns_fault_does_not_refuse_the_moves_that_wait_behind_it
             "CREATE TRIGGER t BEFORE INSERT ON journal WHEN new.campaign = 2 BEGIN SELECT raise(ABORT, 'x'); END"
         )
     async with campaigns.db.lock:
-        moves = [lose(campaigns, gm, "Porkins") for gm in GMS]
+        moves = [lose(campaigns, gm, "Jek Porkins") for gm in GMS]
         await asyncio.sleep(0)
     outcomes = await asyncio.gather(*moves, return_exceptions=True)
     assert list(map(type, outcomes)) == [Played, sqlite3.IntegrityError, Played]
-    assert await fallen(campaigns) == [["Porkins"], [], ["Porkins"]]
+    assert await fallen(campaigns) == [["Jek Porkins"], [], ["Jek Porkins"]]
 
 
 @pytest.mark.parametrize("steps", range(1, 4))
 async def test_a_move_that_is_cancelled_takes_no_other_with_it(campaigns, steps):
     async with campaigns.db.lock:
-        first, *others = [lose(campaigns, gm, "Porkins") for gm in GMS]
+        first, *others = [lose(campaigns, gm, "Jek Porkins") for gm in GMS]
         await asyncio.sleep(0)
     for _ in range(steps):
         await asyncio.sleep(0)
     first.cancel()
     assert list(map(type, await asyncio.gather(*others, return_exceptions=True))) == [Played, Played]
-    assert (await fallen(campaigns))[1:] == [["Porkins"], ["Porkins"]]
+    assert (await fallen(campaigns))[1:] == [["Jek Porkins"], ["Jek Porkins"]]
 
 
 @pytest.mark.parametrize("by_clock", [False, True])
@@ -86,26 +86,26 @@ async def test_a_commit_whose_task_is_cancelled_is_not_played_over(campaigns, mo
 
     monkeypatch.setattr(database, "_transaction", slowly)
     later = NOW.replace(month=3)
-    first = asyncio.create_task(campaigns.tick(1, later)) if by_clock else lose(campaigns, GMS[0], "Porkins")
+    first = asyncio.create_task(campaigns.tick(1, later)) if by_clock else lose(campaigns, GMS[0], "Jek Porkins")
     await asyncio.to_thread(begun.wait, 5)
-    second = lose(campaigns, GMS[0], "Biggs")
+    second = lose(campaigns, GMS[0], "Biggs Darklighter")
     first.cancel()
     await asyncio.sleep(0)
     go_on.set()
     await second
     assert first.cancelled()
-    assert (await fallen(campaigns))[0] == (["Biggs"] if by_clock else ["Porkins", "Biggs"])
+    assert (await fallen(campaigns))[0] == (["Biggs Darklighter"] if by_clock else ["Jek Porkins", "Biggs Darklighter"])
 
 
 @pytest.mark.parametrize("work", ["move", "undo", "export", "reminders", "read"])
 async def test_work_on_a_campaign_that_has_just_been_deleted_is_refused(campaigns, work):
     gm = GMS[2]
-    campaign = (await lose(campaigns, gm, "Porkins")).campaign
+    campaign = (await lose(campaigns, gm, "Jek Porkins")).campaign
     journal = await campaigns.journal(campaign)
     plan = await plans.plan(journal, gm.user, None, None)
     await campaigns.delete(gm, campaign.id)
     # These take the row ids that the deleted campaign had.
-    for name in ("Biggs", "Dak"):
+    for name in ("Biggs Darklighter", "Dak"):
         await lose(campaigns, GMS[0], name)
     doing = {
         "move": lambda: campaigns.move(replace(gm, channel=9), campaign),

@@ -11,7 +11,7 @@ NEWEST = "id = (SELECT max(id) FROM journal)"
 @pytest.fixture
 async def war(war):
     """With entries 5 and 6 each a casualty."""
-    await war.script("as rebel\n/war casualty name:Porkins\n/war casualty name:Biggs")
+    await war.script("as rebel\n/war casualty name:Jek Porkins\n/war casualty name:Biggs Darklighter")
     return war
 
 
@@ -45,10 +45,10 @@ async def test_the_gm_goes_back_from_a_damaged_newest_snapshot(war, shell, harm)
     assert titles(await war.do("gm", "press Go back to #5")) == ["Our war has gone back to #5"]
     await war.server.restart()
     await war.do("rebel", "/war casualty name:Dak")
-    assert (await war.state()).sides["Rebels"].fallen == ["Porkins", "Dak"]
+    assert (await war.state()).sides["Rebels"].fallen == ["Jek Porkins", "Dak"]
     assert "damaged" in await war.refused("gm", "/undo entry:4")
     await war.script("as rebel\n/undo\npress Undo it")
-    assert (await war.state()).sides["Rebels"].fallen == ["Porkins"]
+    assert (await war.state()).sides["Rebels"].fallen == ["Jek Porkins"]
     if harm == "state = x'00'":
         assert "gone back" in await war.refused("gm", "/history")
         assert (await war.do("gm", "/campaign export")).private[0].attachments
