@@ -130,7 +130,7 @@ class Debrief(Implied[Squadron]):
         kind="pilot report",
         slash=True,
         rolls=True,
-        dice_help="If shot down: your attack die, then one for each crew card as /roster lists them. Type: hit crit",
+        dice_help="If shot down: your attack die, then one per crew card in your /roster's order, such as hit crit",
     )
     def report(
         self,

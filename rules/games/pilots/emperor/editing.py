@@ -64,8 +64,8 @@ class Edit(Action[Squadron]):
     by = "gm"
     secret = True
 
-    number: Annotated[EnemyRef | None, Option("Which ship to change; leave out to add one", label="Which ship")] = None
-    ship: Annotated[str | None, Option("The type of ship", suggest_models)] = None
+    number: Annotated[EnemyRef | None, Option("The ship to change or remove", label="Which ship")] = None
+    ship: Annotated[str | None, Option("The type of ship", suggest_models, "Type")] = None
     pilot: Annotated[str | None, Option("Its pilot; drawn at random for a new type", _suggest_pilots)] = None
     upgrades: Annotated[
         str | None, Option("All its cards, with commas, or none", suggest_upgrades, free=True, most=400)
@@ -125,7 +125,7 @@ class FieldList(Action[Squadron]):
     secret = True
 
     file: Annotated[Kept | None, Option("An XWS file, from any squad builder", reads=read_list)] = None
-    text: Annotated[str | None, Option("The XWS as text, in place of a file", label="Squadron", long=True)] = None
+    text: Annotated[str | None, Option("XWS text, from any squad builder", label="Squadron", long=True)] = None
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         mission = flight_of(squadron, ctx)

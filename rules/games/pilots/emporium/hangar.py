@@ -52,7 +52,7 @@ class Fit(Action[Squadron]):
     kind = "pilot fit"
     phases = ("lobby", "live")
 
-    item: Annotated[GoodsRef, Option("One of your cards", _suggest_cards)]
+    item: Annotated[GoodsRef, Option("One of your cards", _suggest_cards, "Card")]
     ship: Annotated[ShipRef | None, Option("Where it goes; the ship that you fly if left out", _suggest_places)] = None
     replace: Annotated[str | None, Option("A card on that ship that makes way for it", _suggest_cards)] = None
 

@@ -45,7 +45,7 @@ class Jump(Standalone[Squadron]):
 
     kind = "jump"
     rolls = True
-    dice_help = "2 attack dice, or 3 with an astromech. On turn 2 add half your skill, rounded up. Type: crit hit"
+    dice_help = "2 attack dice, such as crit hit, or 3 with an astromech. On turn 2 add half your skill, rounded up"
 
     ionised: Annotated[bool, Option("You began the turn with an ion token (two, on a large ship)")] = False
     skill: Annotated[int | None, Option("Outside a mission: your Pilot Skill"), Field(ge=0, le=12)] = None
