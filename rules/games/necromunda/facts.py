@@ -3,15 +3,22 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rules.core.fact import Fact, number, one_of, whole
+from rules.core.context import Context
+from rules.core.fact import Adjustment, Fact, number, one_of, whole
 from rules.core.model import Refused
 from rules.core.time.timers import DEADLINE
+from rules.core.words.names import match
 from rules.core.words.text import command
-from rules.games.necromunda import boons, challenges, crew, earnings, steps
+from rules.games.necromunda import fighters, holdings
+from rules.games.necromunda.battles import boons, fights
+from rules.games.necromunda.downtime import earnings, sequence
 from rules.games.necromunda.state import MOST_CREDITS, Condition, Fight, Fighter, Gang, Hive, Holding
 from rules.games.necromunda.territories import HIDEOUT
 
-NONE, FLESH_WOUND, MOST_HOLDINGS = "none", "flesh wound", 20
+NONE = "none"
+FLESH_WOUND = "flesh wound"
+NOTHING_OWED = "nothing owed"
+MOST_HOLDINGS = 20
 _HOLDINGS = {"held": "held", "just won": "won", "on its way": "coming"}
 _CONDITIONS: dict[str, Condition] = {
     "fit": "fit",
@@ -22,18 +29,6 @@ _CONDITIONS: dict[str, Condition] = {
 }
 _CONDITION_CHOICES = tuple(_CONDITIONS)
 _WORDS = {state: word for word, state in _CONDITIONS.items() if word != FLESH_WOUND}
-_STEPS = {
-    "worthy": "worthy defeat to claim",
-    "discard": "discard to choose",
-    "mould": "mould re-roll to choose",
-    "doctor": "doctor to find",
-    "cave-in": "mine injury to roll",
-    "search": "search find to choose",
-    "roll": "income to roll",
-    "finish": "to finish",
-    "keep": "income to bank",
-    "": "nothing owed",
-}
 
 
 def facts(hive: Hive) -> Iterator[Fact]:
@@ -41,17 +36,16 @@ def facts(hive: Hive) -> Iterator[Fact]:
         yield Fact(None, "cycle", hive.cycle, partial(_set_cycle, hive), absent=0)
     yield number(None, "season", hive, "season", 1, 999)
     for seat, gang in hive.gangs.items():
-        yield number(seat, "credits", gang, "credits")
-        yield number(seat, "reputation", gang, "reputation", most=9999)
+        yield gang.credits.fact(seat, "credits")
+        yield gang.reputation.fact(seat, "reputation")
         yield Fact(seat, "rating", gang.rating, partial(_set_rating, gang), absent=0)
-        yield Fact(seat, "rebuilding credits", gang.purse, partial(_set_purse, gang), absent=0)
+        yield gang.rebuilding.fact(seat, "rebuilding credits")
         yield from _territories(hive, seat, [each.name for each in gang.holdings])
         yield Fact(seat, "territories", len(gang.controlled), absent=0)
         for fighter in gang.fighters:
             yield from _fighter(seat, gang, fighter)
-        for fight in (*hive.fights.values(), *hive.challenges.values()):
-            if seat in fight.crews:
-                yield from _fight(hive, fight, seat)
+        for fight in hive.engagements(seat):
+            yield from _fight(hive, fight, seat)
         yield from _record(seat, gang)
         yield from _allowances(hive, seat)
         yield from _downtime(hive, seat)
@@ -59,21 +53,29 @@ def facts(hive: Hive) -> Iterator[Fact]:
         yield from _territories(hive, seat, sorted(hive.territories.keys() - {each.name for each in gang.holdings}))
 
 
+def adjusted(hive: Hive, ctx: Context) -> None:
+    for gang in hive.gangs.values():
+        if gang.rebuilding.balance > 0:
+            _check_downtime(gang, "Rebuilding credits belong")
+
+
 def _set_cycle(hive: Hive, typed: str) -> None:
     """Renumber the cycles. No time passes, so slots, attempts and bars stay as they are."""
     by = whole(typed, "cycle", hive.cycle, 1, 9999) - hive.cycle
-    hive.cycle, hive.season_began = hive.cycle + by, hive.season_began + by
+    hive.cycle += by
+    hive.season_began += by
     hive.timers[DEADLINE].label = f"Cycle {hive.cycle}"
     for gang in hive.gangs.values():
         gang.tried = {cycle + by: seat for cycle, seat in gang.tried.items()}
-    for fight in (*hive.fights.values(), *hive.challenges.values()):
+    for fight in (*hive.fights.values(), *hive.challenges):
         fight.cycle += by
         for takeover in filter(None, (each.takeover for each in fight.crews.values())):
             takeover.cycle += by
 
 
 def _set_rating(gang: Gang, typed: str) -> None:
-    rating, listed = whole(typed, "rating", gang.rating, 0, MOST_CREDITS), gang.rating - gang.unlisted
+    rating = whole(typed, "rating", gang.rating, 0, MOST_CREDITS)
+    listed = gang.rating - gang.unlisted
     if rating < listed:
         raise Refused(f"The listed fighters alone cost {listed}. To go lower, adjust the cost of one of them.")
     gang.unlisted = rating - listed
@@ -84,63 +86,72 @@ def _check_downtime(gang: Gang, what: str) -> None:
         raise Refused(f"{what} to a downtime, and this gang has a battle open. Adjust it once that is settled.")
 
 
-def _set_purse(gang: Gang, typed: str) -> None:
-    _check_downtime(gang, "Rebuilding credits belong")
-    gang.purse = whole(typed, "rebuilding credits", gang.purse, 0, MOST_CREDITS)
-
-
 def _territories(hive: Hive, seat: str, names: list[str]) -> Iterator[Fact]:
-    gang, words = hive.gangs[seat], {value: word for word, value in _HOLDINGS.items()}
-    held, choices = {each.name: words[each.status] for each in gang.holdings}, (*_HOLDINGS, NONE)
+    words = {status: word for word, status in _HOLDINGS.items()}
+    held = {each.name: words[each.status] for each in hive.gangs[seat].holdings}
+    choices = (*_HOLDINGS, NONE)
     for name in names:
         yield one_of(seat, f"territory {name}", held.get(name, NONE), choices, partial(_set_holding, hive, seat, name))
 
 
 def _set_holding(hive: Hive, seat: str, name: str, word: str) -> None:
-    gang, threat = hive.gangs[seat], hive.threat(seat)
+    gang = hive.gangs[seat]
+    threat = hive.threat(seat)
     if threat and threat[1] == name:
         raise Refused(f"{threat[0]} are after that {name}. First settle the battle, or adjust their takeover to none.")
-    gang.holdings = [each for each in gang.holdings if each.name != name]
+    holdings.remove(gang, name)
     if word != NONE:
         gang.holdings.append(Holding.model_validate({"name": name, "status": _HOLDINGS[word], "since": gang.downtimes}))
     if len(gang.holdings) > MOST_HOLDINGS:
         raise Refused(f"A gang can hold at most {MOST_HOLDINGS} territories.")
-    gang.discards = hive.discards(seat)
 
 
 def _fighter(seat: str, gang: Gang, fighter: Fighter) -> Iterator[Fact]:
     # Facts are matched by their letters and digits, which a name of nothing but symbols lacks.
     name = fighter.name if any(map(str.isalnum, fighter.name)) else f"{fighter.name} ({fighter.name.encode().hex()})"
-    word = FLESH_WOUND if fighter.state == "fit" and fighter.name in gang.flesh_wounds else _WORDS[fighter.state]
-    yield one_of(seat, f"fighter {name}", word, _CONDITION_CHOICES, partial(_set_condition, gang, fighter))
+    word = FLESH_WOUND if fighter.state == "fit" and fighter.id in gang.flesh_wounds else _WORDS[fighter.state]
+    condition = one_of(seat, f"fighter {name}", word, _CONDITION_CHOICES, partial(_set_condition, gang, fighter))
+    yield condition.of(fighter.id, "fighter")
     if fighter.listed:
-        yield number(seat, f"cost of {name}", fighter, "cost", most=MOST_CREDITS)
-    yield number(seat, f"XP of {name}", fighter, "xp", most=9999)
-    yield Fact(seat, f"injuries of {name}", ", ".join(fighter.injuries) or NONE, partial(_set_injuries, fighter))
+        yield number(seat, f"cost of {name}", fighter, "cost", most=MOST_CREDITS).of(fighter.id, "cost")
+    yield number(seat, f"XP of {name}", fighter, "xp", most=9999).of(fighter.id, "XP")
+    injuries = ", ".join(fighter.injuries) or NONE
+    yield Fact(seat, f"injuries of {name}", injuries, partial(_set_injuries, fighter)).of(fighter.id, "injuries")
     if fighter.fee:
-        yield number(seat, f"chirurgeon's fee for {name}", fighter, "fee", 20, 120)
+        yield number(seat, f"chirurgeon's fee for {name}", fighter, "fee", 20, 120).of(fighter.id, "fee")
 
 
 def _set_condition(gang: Gang, fighter: Fighter, word: str) -> None:
     if word == "critical":
         _check_downtime(gang, "A critical injury belongs")
+    else:
+        fighter.fee = 0
     fighter.state = _CONDITIONS[word]
-    fighter.fee *= word == "critical"
-    gang.flesh_wounds = [name for name in gang.flesh_wounds if name != fighter.name]
-    gang.flesh_wounds += [fighter.name] * (word == FLESH_WOUND)
-    crew.check_size(len(gang.living))
+    gang.flesh_wounds = [id_ for id_ in gang.flesh_wounds if id_ != fighter.id]
+    if word == FLESH_WOUND:
+        gang.flesh_wounds.append(fighter.id)
+    fighters.check_size(len(gang.living))
 
 
 def _set_injuries(fighter: Fighter, typed: str) -> None:
-    fighter.injuries = crew.read_injuries(typed)
+    fighter.injuries = fighters.read_injuries(typed)
+
+
+def _strike_takeover(hive: Hive, fight: Fight, seat: str, adjustment: Adjustment) -> None:
+    match(adjustment.typed, [NONE], f"value for takeover from {fight.enemy(seat)}")
+    fights.release(hive, fight, seat, adjustment.ctx)
 
 
 def _fight(hive: Hive, fight: Fight, seat: str) -> Iterator[Fact]:
-    own, enemy = fight.crews[seat], fight.enemy(seat)
+    own = fight.crews[seat]
+    enemy = fight.enemy(seat)
     if own.takeover:
-        declared = own.takeover.territory + f", staking {own.takeover.stake}" * bool(own.takeover.stake)
-        yield one_of(seat, f"takeover from {enemy}", declared, [NONE], lambda _: challenges.release(hive, fight, seat))
-    if fight.id in hive.challenges:
+        declared = own.takeover.territory
+        if own.takeover.stake:
+            declared += f", staking {own.takeover.stake}"
+        strike = partial(_strike_takeover, hive, fight, seat)
+        yield Fact(seat, f"takeover from {enemy}", declared, choices=[NONE], take=strike)
+    if fight.id not in hive.fights:
         if seat == fight.challenger:
             yield Fact(seat, f"challenge to {enemy}", "open")
         return
@@ -155,11 +166,16 @@ def _fight(hive: Hive, fight: Fight, seat: str) -> Iterator[Fact]:
 
 
 def _set_kind(hive: Hive, fight: Fight, seat: str, kind: str) -> None:
-    gang, own, main = hive.gangs[seat], fight.crews[seat], kind == "main"
-    if fight.cycle == hive.cycle:
-        if main and not own.main and not hive.mains_left(seat):
+    gang = hive.gangs[seat]
+    own = fight.crews[seat]
+    main = kind == "main"
+    if fight.cycle == hive.cycle and main != own.main:
+        if not main:
+            gang.mains_used = max(0, gang.mains_used - 1)
+        elif hive.mains_left(seat):
+            gang.mains_used += 1
+        else:
             raise Refused(f"{seat} has no main battle left in this cycle. First adjust its main battles left.")
-        gang.mains_used = max(0, gang.mains_used + main - own.main)
     own.main = main
 
 
@@ -174,11 +190,12 @@ def _record(seat: str, gang: Gang) -> Iterator[Fact]:
 
 def _allowances(hive: Hive, seat: str) -> Iterator[Fact]:
     yield Fact(seat, "main battles left", hive.mains_left(seat), partial(_set_mains, hive, seat), absent=0)
-    # Not the bare name, which would make the target a party to undoing an attempt that it has not answered.
+    # A value that is a seat's bare name would make that seat's consent needed to undo the attempt.
     rivals = {f"on {name}": name for name in hive.gangs if name != seat}
     for which, cycle in (("this", hive.cycle), ("last", hive.cycle - 1)):
         if cycle > 0:
-            tried, set_ = hive.gangs[seat].tried.get(cycle), partial(_set_attempt, hive, seat, cycle, rivals)
+            tried = hive.gangs[seat].tried.get(cycle)
+            set_ = partial(_set_attempt, hive, seat, cycle, rivals)
             yield one_of(seat, f"takeover {which} cycle", f"on {tried}" if tried else NONE, (NONE, *rivals), set_)
 
 
@@ -188,8 +205,8 @@ def _set_mains(hive: Hive, seat: str, typed: str) -> None:
 
 
 def _set_attempt(hive: Hive, seat: str, cycle: int, rivals: dict[str, str], word: str) -> None:
-    for fight in (*hive.fights.values(), *hive.challenges.values()):
-        if seat in fight.crews and (takeover := fight.crews[seat].takeover) and takeover.cycle == cycle:
+    for fight in hive.engagements(seat):
+        if (takeover := fight.crews[seat].takeover) and takeover.cycle == cycle:
             raise Refused(f"That takeover is still open. Adjust it to none, or void it with {command('gm cancel')}.")
     hive.gangs[seat].tried.pop(cycle, None)
     if word != NONE:
@@ -197,11 +214,13 @@ def _set_attempt(hive: Hive, seat: str, cycle: int, rivals: dict[str, str], word
 
 
 def _downtime(hive: Hive, seat: str) -> Iterator[Fact]:
-    downtime, owed = hive.gangs[seat].downtime, _STEPS[steps.step(hive, seat)]
-    if downtime.stage == "rolled":
+    downtime = hive.gangs[seat].downtime
+    step = sequence.current(hive, seat)
+    owed = step.summarised(hive) if step else NOTHING_OWED
+    if downtime.rolled:
         yield Fact(seat, "hideout roll", downtime.dice[HIDEOUT][0], partial(_set_hideout, downtime.dice[HIDEOUT]))
-        owed += f" ({sum(entry.credits for entry in earnings.income(hive, seat))} rolled)"
-    yield Fact(seat, "downtime", owed, absent=_STEPS[""])
+        owed += f" ({sum(line.credits for line in earnings.income(hive, seat))} rolled)"
+    yield Fact(seat, "downtime", owed, absent=NOTHING_OWED)
 
 
 def _set_hideout(rolls: list[int], typed: str) -> None:

@@ -1,18 +1,19 @@
 """The state of the underhive, and what can be read off it."""
 
-from dataclasses import dataclass, field
 from typing import Literal
 
-from pydantic import ConfigDict, Field, with_config
+from pydantic import Field
 
 from rules.core import state as core
 from rules.core.model import Model, Refused
+from rules.core.purse import Purse
 from rules.core.time.periods import Period
 from rules.core.words.names import find
 from rules.core.words.text import command
 from rules.games.necromunda.territories import Territory, territories
 
 MOST_CREDITS = 100_000
+COLOURS = (0xF2A03D, 0x4FB3F0, 0x6CCB6A, 0xEE6A5F, 0xB98CF2, 0x45D0BE, 0xF08CC4, 0xD6CE7A)
 Condition = Literal["fit", "recovery", "critical", "dead"]
 
 
@@ -27,16 +28,29 @@ class Settings(core.Settings):
     season_cycles: int = Field(default=0, ge=0, le=100, description="Cycles in a season; with 0, the GM closes each")
 
 
-# Fighters are most of a campaign, and with slots they take a fraction of the memory of a model.
-@with_config(ConfigDict(extra="forbid"))
-@dataclass(slots=True, kw_only=True)
-class Fighter:
-    id: str = ""  # from the entry that listed them, since names can be changed and used again
+class Credits(Purse):
+    unit = "credits"
+
+
+class Reputation(Purse):
+    unit = "reputation"
+    most = 9999
+
+
+class RebuildingCredits(Purse):
+    """Bought with reputation, for fighters and their gear. They end with the downtime."""
+
+    unit = "rebuilding credits"
+    most = MOST_CREDITS
+
+
+class Fighter(Model):
+    id: str  # unique within the gang. A name can be changed, and used again
     name: str
     role: str = ""
     cost: int = 0
     xp: int = 0
-    injuries: list[str] = field(default_factory=list)
+    injuries: list[str] = []
     state: Condition = "fit"
     listed: bool = True  # otherwise the gang keeps this fighter elsewhere, and we note them only while it matters
     fee: int = 0  # what the chirurgeon has asked
@@ -49,18 +63,10 @@ class Holding(Model):
     since: int = 0  # how many downtimes the gang had had by then
 
 
-class Entry(Model):
-    """A line of a receipt."""
-
+class ReceiptLine(Model):
     what: str
     credits: int = 0
     reputation: int = 0
-
-
-class Wound(Model):
-    fighter: str
-    roll: int
-    in_battle: bool
 
 
 class Downtime(Model):
@@ -69,22 +75,42 @@ class Downtime(Model):
     number: int = 0
     main: bool = False
     enemy: str = ""
-    stage: Literal["fresh", "rolled", "banked"] = "fresh"
+    banked: bool = False  # its receipt is public, so whatever follows is announced at once
     over: bool = False  # the next battle has opened
-    receipt: list[Entry] = []
-    worthy_gap: int = 0  # the rating gap, while a worthy defeat can be claimed
-    rewards: Entry | None = None
-    hurt: list[str] = []
-    fallen: list[str] = []  # died on the battlefield, and not yet salvaged
-    wounds: list[Wound] = []  # waiting for the choice of a Stinger Mould re-roll
-    mould_used: bool = False
+    receipt: list[ReceiptLine] = []  # what the channel has not been told yet
+    worthy_gap: int = 0  # the rating gap of a defeat. It can be claimed until the downtime is over
+    rewards: ReceiptLine | None = None
     dice: dict[str, list[int]] = {}  # the income rolls of the hideout and of each territory that pays this time
     rarity: bool = False
-    worked: list[str] = []
-    pit_fighters: list[str] = []
-    cave_ins: int = 0
+    worked: list[str] = []  # territories
+    mould_used: bool = False
     searched: bool = False
-    finds: list[str] = []
+    # Fighters, by id.
+    hurt: list[str] = []
+    fallen: list[str] = []  # died on the battlefield, and not yet salvaged
+    pit_fighters: list[str] = []
+
+    @property
+    def fresh(self) -> bool:
+        """Its income has not been rolled."""
+        return not self.banked and not self.dice
+
+    @property
+    def rolled(self) -> bool:
+        """Its income has been rolled, and not yet banked."""
+        return not self.banked and bool(self.dice)
+
+    def note(self, what: str, *, credits: int = 0, reputation: int = 0) -> ReceiptLine:
+        """Put a line on the receipt. This moves no purse."""
+        line = ReceiptLine(what=what, credits=credits, reputation=reputation)
+        self.receipt.append(line)
+        return line
+
+    def take_receipt(self) -> list[ReceiptLine]:
+        """The lines to announce, which are not kept."""
+        lines = self.receipt
+        self.receipt = []
+        return lines
 
 
 class Aftermath(Model):
@@ -104,30 +130,20 @@ class Record(Model):
     giants: int = 0
 
 
-class Plea(Model):
-    """A claim to have nobody fit to fight, for another player to confirm."""
-
-    id: str
-    rating: int | None = None  # given when the gang is to be founded again
-    credits: int = 0
-
-
 class Gang(Model):
-    credits: int = 0
-    reputation: int = 0
-    purse: int = 0  # rebuilding credits
+    credits: Credits = Field(default_factory=Credits)
+    reputation: Reputation = Field(default_factory=Reputation)
+    rebuilding: RebuildingCredits = Field(default_factory=RebuildingCredits)
     unlisted: int = 0  # the part of the rating that is not in `fighters`
     fighters: list[Fighter] = []
-    flesh_wounds: list[str] = []
+    flesh_wounds: list[str] = []  # the ids of those who start the next battle with one
     holdings: list[Holding] = []
-    discards: int = 0
     mains_used: int = 0
     tried: dict[int, str] = {}  # by cycle, the gang that it tried a takeover against
-    workers: dict[str, tuple[str, int]] = {}  # who last worked each territory, and their target, to fill in its form
+    workers: dict[str, tuple[str, int]] = {}  # by territory, the name and target that its form starts with
     downtime: Downtime
     later: list[Downtime] = []  # from battles that were open at the same time
     downtimes: int = 0
-    plea: Plea | None = None
     record: Record = Field(default_factory=Record)
     titles: int = 0
 
@@ -137,7 +153,11 @@ class Gang(Model):
 
     @property
     def rating(self) -> int:
-        return self.unlisted + sum([fighter.cost for fighter in self.fighters if fighter.state != "dead"])
+        return self.unlisted + sum(fighter.cost for fighter in self.living)
+
+    @property
+    def wealth(self) -> int:
+        return self.rating + self.credits.balance
 
     @property
     def lists_all(self) -> bool:
@@ -151,14 +171,25 @@ class Gang(Model):
     @property
     def spent(self) -> bool:
         """Whether its list shows that nobody is fit to fight."""
-        return not any(fighter.state == "fit" for fighter in self.fighters) and self.lists_all
+        return self.lists_all and not any(fighter.state == "fit" for fighter in self.fighters)
+
+    def owns(self, territory: str) -> bool:
+        """Even if it has just been won, or is on its way."""
+        return any(holding.name == territory for holding in self.holdings)
+
+    def those(self, state: Condition) -> list[Fighter]:
+        return [fighter for fighter in self.fighters if fighter.state == state]
 
     def who_are(self, state: Condition) -> list[str]:
-        return [fighter.name for fighter in self.fighters if fighter.state == state]
+        return [fighter.name for fighter in self.those(state)]
 
     def fighter(self, name: str) -> Fighter | None:
         found = find(name, (fighter.name for fighter in self.fighters))
         return next((fighter for fighter in self.fighters if fighter.name == found), None)
+
+    def with_ids(self, *ids: str) -> list[Fighter]:
+        """Without any who have left the gang."""
+        return [fighter for id_ in ids for fighter in self.fighters if fighter.id == id_]
 
 
 class Takeover(Model):
@@ -173,26 +204,23 @@ class Crew(Model):
     main: bool  # in a challenge, whether it is willing to use a main slot
     rating: int = 0
     takeover: Takeover | None = None
-    flesh_wounds: list[str] = []
+    flesh_wounds: list[str] = []  # by id
     workshop: str = ""
 
 
 class Equaliser(Model):
-    id: str
     seat: str
     gap: int
     boons: dict[str, int] = {}  # the credits spent on each
-    done: bool = False
 
 
 class Fight(Model):
     """A battle's particulars, from the challenge on. The challenger's crew comes first."""
 
-    id: str
+    id: str  # the entry of its challenge, and then the id of its battle
     crews: dict[str, Crew]
     cycle: int
     equaliser: Equaliser | None = None
-    calling_off: str = ""
 
     @property
     def title(self) -> str:
@@ -206,13 +234,10 @@ class Fight(Model):
         return next(other for other in self.crews if other != seat)
 
 
-class Doubt(Model):
-    """A takeover of a duplicate, which has been warned of but not declared."""
+class ProposedFight(core.Owed):
+    """What is stored of a challenge. It is here because a takeover guards its territory from the challenge on."""
 
-    id: str
-    opponent: str
-    territory: str
-    side: bool
+    fight: Fight
 
 
 class Hive(core.State):
@@ -221,19 +246,24 @@ class Hive(core.State):
     season: int = 1
     season_began: int = 1
     gangs: dict[str, Gang] = {}
-    challenges: dict[str, Fight] = {}
     fights: dict[str, Fight] = {}  # by the id of their open battle
     aftermaths: dict[str, Aftermath] = {}
-    doubts: dict[str, Doubt] = {}
 
     @property
     def territories(self) -> dict[str, Territory]:
         return territories(self.table("territories"))
 
+    @property
+    def challenges(self) -> list[Fight]:
+        return [each.fight for each in self.decisions if isinstance(each, ProposedFight)]
+
     def gang(self, seat: str) -> Gang:
         if seat not in self.gangs:
             raise Refused(f"{seat} has not been founded yet. That takes {command('gang found')}.")
         return self.gangs[seat]
+
+    def colour(self, seat: str) -> int:
+        return COLOURS[list(self.seats).index(seat) % len(COLOURS)]
 
     def mains_left(self, seat: str) -> int:
         return max(0, self.settings.main_battles - self.gangs[seat].mains_used)
@@ -243,18 +273,22 @@ class Hive(core.State):
         return [table[holding.name] for holding in self.gangs[seat].holdings if holding.status == "held"]
 
     def has(self, seat: str, effect: str) -> bool:
-        return seat in self.gangs and effect in [territory.effect for territory in self.held(seat)]
-
-    def discards(self, seat: str) -> int:
-        gang = self.gangs[seat]
-        return gang.discards and max(0, min(gang.discards, len(gang.holdings) - self.settings.territory_limit))
+        return seat in self.gangs and any(territory.effect == effect for territory in self.held(seat))
 
     def fights_of(self, seat: str) -> list[Fight]:
         return [fight for fight in self.fights.values() if seat in fight.crews]
 
+    def engagements(self, seat: str) -> list[Fight]:
+        """The gang's open battles, and then its challenges."""
+        return [fight for fight in (*self.fights.values(), *self.challenges) if seat in fight.crews]
+
     def threat(self, seat: str) -> tuple[str, str] | None:
         """Who has declared a takeover against the gang, and for which territory."""
-        for fight in (*self.fights.values(), *self.challenges.values()):
-            if seat in fight.crews and (takeover := fight.crews[fight.enemy(seat)].takeover):
+        for fight in self.engagements(seat):
+            if takeover := fight.crews[fight.enemy(seat)].takeover:
                 return fight.enemy(seat), takeover.territory
         return None
+
+    def contested(self, seat: str, territory: str) -> bool:
+        threat = self.threat(seat)
+        return threat is not None and threat[1] == territory

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import asdict, dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib import resources
 from json import dumps, loads
 
@@ -66,7 +66,8 @@ class Territory:
 
     def described(self, note: str = "") -> str:
         """For a card."""
-        heading = f"{bold(self.name)}{f' ({note})' * bool(note)} · {self.income} credits"
+        name = f"{bold(self.name)} ({note})" if note else bold(self.name)
+        heading = f"{name} · {self.income} credits"
         return "\n↳ ".join(filter(None, (heading, self.does)))
 
     def choice(self, note: str = "") -> Choice:
@@ -78,13 +79,13 @@ class Territory:
         return self.credits * (self.dice * 3.5 or 1)
 
 
+# One move reads the table dozens of times.
 @lru_cache(maxsize=256)
 def territories(table: str) -> dict[str, Territory]:
     """The territories of a table that `built_in` or `uploaded` made."""
     return {each["name"]: Territory(**each) for each in loads(table)}
 
 
-@cache
 def built_in() -> str:
     text = resources.files(__package__).joinpath("territories.csv").read_text("utf-8")
     return _table("territories.csv", text, {})
@@ -111,7 +112,8 @@ def _table(name: str, text: str, usual: dict[str, Territory]) -> str:
 
 
 def _territory(row: Row, usual: dict[str, Territory]) -> Territory:
-    name, roll = row.text("name", required=True, most=40), _ROLL.fullmatch(row.text("roll", required=True).lower())
+    name = row.text("name", required=True, most=40)
+    roll = _ROLL.fullmatch(row.text("roll", required=True).lower())
     if not roll or roll[1] > (roll[2] or roll[1]):
         raise row.fault(
             f"roll should be like 61 or 11-12, not “{row.text('roll')}”. If your spreadsheet makes dates of those, "

@@ -7,11 +7,11 @@ from rules.core.engine import Outcome, Position
 from rules.core.model import Refused
 from rules.core.settings import Set
 from rules.games.necromunda import RULESET
-from rules.games.necromunda.challenges import Challenge
-from rules.games.necromunda.founding import Found
-from rules.games.necromunda.income import Income
+from rules.games.necromunda.battles.challenges import Challenge
+from rules.games.necromunda.downtime.income import Income
+from rules.games.necromunda.gangs.founding import Found
+from rules.games.necromunda.gangs.imports import ImportGang
 from rules.games.necromunda.state import Holding
-from rules.games.necromunda.uploads import ImportGang
 from tests.harness.table import GM, Table, plain, words
 
 A, B, C = "Anvils", "Blades", "Crows"
@@ -34,6 +34,8 @@ class Game(Table):
         old, state = self.last.position, self.state.model_copy(deep=True)
         if territories:
             fields["holdings"] = [Holding(name=name) for name in territories]
+        for purse in {"credits", "reputation"} & fields.keys():
+            getattr(state.gangs[seat], purse).balance = fields.pop(purse)
         state.gangs[seat] = state.gangs[seat].model_copy(update=fields)
         position = Position.load(RULESET, state.model_dump_json().encode(), state.texts, old.numbers)
         self.last = Outcome(position, None, [])
@@ -62,13 +64,13 @@ class Game(Table):
 
     def collect(self, seat=A, dice="1"):
         """The credits that income brings."""
-        before = self[seat].credits
+        before = self[seat].credits.balance
         self.do(seat, Income, dice=dice)
         self.press(seat, "Keep")
-        return self[seat].credits - before
+        return self[seat].credits.balance - before
 
     def holds(self, seat):
-        return [each.name + f" ({each.status})" * (each.status != "held") for each in self[seat].holdings]
+        return [each.name if each.status == "held" else f"{each.name} ({each.status})" for each in self[seat].holdings]
 
     def roster(self, seat):
         return words(RULESET.reports.roster(self.state, seat))

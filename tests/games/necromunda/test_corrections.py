@@ -6,20 +6,21 @@ import pytest
 
 from rules.core import engine
 from rules.core.battles.results import Cancel
+from rules.core.lifecycle import End
 from rules.core.model import Refused
 from rules.core.undo.adjust import Adjust
 from rules.core.words.names import fold
 from rules.games.necromunda import RULESET
-from rules.games.necromunda.challenges import Challenge
-from rules.games.necromunda.doctors import Doctor
-from rules.games.necromunda.equaliser import Equalise
-from rules.games.necromunda.fighters import EditFighter, Hire, Spend
-from rules.games.necromunda.income import Income
-from rules.games.necromunda.injuries import Injury
-from rules.games.necromunda.spoils import Rewards
-from rules.games.necromunda.takeovers import AttackTerritory
+from rules.games.necromunda.battles.challenges import Challenge
+from rules.games.necromunda.battles.equaliser import Equalise
+from rules.games.necromunda.battles.takeovers import AttackTerritory
+from rules.games.necromunda.downtime.doctors import Doctor
+from rules.games.necromunda.downtime.income import Income
+from rules.games.necromunda.downtime.injuries import Injury
+from rules.games.necromunda.downtime.rewards import Rewards
+from rules.games.necromunda.gangs.bookkeeping import EditFighter, Hire, Spend
 from tests.games.necromunda.game import A, B, C, Game
-from tests.harness.table import GM, plain
+from tests.harness.table import GM, plain, words
 
 
 def adjust(game, what, value, seat=A):
@@ -33,8 +34,10 @@ def refusal(game, what, value, seat=A):
 
 def replayed_on(position, game):
     """Why the game's last move can't be made again on an earlier position."""
+    move, outcome = game.moves[-1]
+    again = replace(move, recorded=outcome.entry.memory)
     with pytest.raises(Refused) as refused:
-        engine.play(replace(position, numbers=game.moves[-2][1].position.numbers), game.moves[-1][0], game.secret)
+        engine.play(replace(position, numbers=game.moves[-2][1].position.numbers), again, game.secret)
     return str(refused.value)
 
 
@@ -71,9 +74,9 @@ def test_a_territory_is_given_and_taken_but_not_while_it_is_fought_over():
 def test_a_takeover_is_struck_out_with_its_stake_and_attempt():
     game = Game(a=1300)
     game.do(A, AttackTerritory, opponent=B, territory="Water still")
-    assert game[A].reputation == 0 and "still open" in refusal(game, "takeover this cycle", "none")
+    assert game[A].reputation.balance == 0 and "still open" in refusal(game, "takeover this cycle", "none")
     adjust(game, f"takeover from {B}", "none").press(B, "Accept")
-    assert (game[A].reputation, game[A].tried) == (1, {}) and "Water still" in game.settle().holds(B)
+    assert (game[A].reputation.balance, game[A].tried) == (1, {}) and "Water still" in game.settle().holds(B)
 
 
 def test_a_side_battle_becomes_a_main_one_and_takes_the_slot():
@@ -119,7 +122,7 @@ def test_a_replay_never_lands_on_a_namesake():
     game.do(A, EditFighter, name="Runt", state="retired")
     game.do(A, Hire, name="Runt", cost=50)
     game.do(A, Spend, amount=20, fighter="Runt")
-    assert "another fighter" in replayed_on(before, game)
+    assert "fighter that it was meant for is not there" in replayed_on(before, game)
 
 
 def test_a_replay_never_takes_the_only_patient_for_the_one_meant():
@@ -129,7 +132,7 @@ def test_a_replay_never_takes_the_only_patient_for_the_one_meant():
     game.do(A, Doctor, doctor="rogue", dice="4 1")
     game.do(A, Injury, fighter="Zed", dice="61")
     game.do(A, Doctor, doctor="none")
-    assert "another fighter" in replayed_on(before, game)
+    assert "Zed is fit" in replayed_on(before, game)
 
 
 @pytest.mark.parametrize(("action", "values"), [(Income, {}), (Rewards, {"credits": 5}), (Injury, {})])
@@ -137,14 +140,14 @@ def test_a_replay_never_lands_in_another_downtime(action, values):
     game = Game().fight()
     before = game.last.position
     game.fight().do(A, action, **values)
-    assert "another downtime" in replayed_on(before, game)
+    assert "downtime that it was meant for is not there" in replayed_on(before, game)
 
 
 def test_a_replay_never_lands_on_another_battle():
     game = Game().open()
     before = game.last.position
     game.settle().open(A, C).do(A, Equalise, crew=800, enemy_crew=900)
-    assert "another battle" in replayed_on(before, game)
+    assert "battle that it was meant for is not there" in replayed_on(before, game)
 
 
 def test_a_replayed_acceptance_never_becomes_a_challenge():
@@ -152,7 +155,7 @@ def test_a_replayed_acceptance_never_becomes_a_challenge():
     before = game.last.position
     game.do(A, Challenge, opponent=B)
     game.do(B, Challenge, opponent=A)
-    assert "another battle" in replayed_on(before, game)
+    assert "battle that it was meant for is not there" in replayed_on(before, game)
 
 
 def test_the_honours_name_the_champions_of_this_season_and_of_earlier_ones():
@@ -160,3 +163,21 @@ def test_the_honours_name_the_champions_of_this_season_and_of_earlier_ones():
     honours = [plain(line) for line in RULESET.reports.honours(game.state)]
     assert honours[0] == f"🏆 Champions: {B}"
     assert honours[-2:] == [f"Richest: {C}, with 1100.", f"Earlier seasons won: {A} (2)"]
+
+
+def test_rebuilding_credits_are_given_only_in_a_downtime():
+    assert adjust(Game(), "rebuilding credits", 100)[A].rebuilding.balance == 100
+    assert "belong to a downtime" in refusal(Game().open(), "rebuilding credits", 100)
+
+
+@pytest.mark.parametrize("accepted", [False, True])
+def test_an_ended_campaign_shows_nothing_under_attack(accepted):
+    game = Game()
+    game.do(A, AttackTerritory, opponent=B, territory="Water still")
+    if accepted:
+        game.press(B, "Accept")
+    assert "under attack" in words(RULESET.reports.map(game.state, None))
+    game.do(GM, End)
+    card = RULESET.reports.map(game.state, None)
+    assert "under attack" not in words(card) + card.picture.alt + game.roster(B)
+    assert "contested" not in card.picture.data and not game.prompts

@@ -7,13 +7,13 @@ from rules.core.battles.results import Cancel, Result
 from rules.core.seats.seating import Join, Leave
 from rules.core.time.deadlines import ExtendDeadline, Pause, Resume, SetDeadline
 from rules.games.necromunda import RULESET
-from rules.games.necromunda.challenges import Challenge
+from rules.games.necromunda.battles.challenges import Challenge
+from rules.games.necromunda.battles.takeovers import AttackTerritory
 from rules.games.necromunda.cycles import CloseSeason
-from rules.games.necromunda.fighters import Hire
-from rules.games.necromunda.founding import Found
-from rules.games.necromunda.income import Bank, Income
-from rules.games.necromunda.spoils import Rewards
-from rules.games.necromunda.takeovers import AttackTerritory
+from rules.games.necromunda.downtime.income import Income, KeepIncome
+from rules.games.necromunda.downtime.rewards import Rewards
+from rules.games.necromunda.gangs.bookkeeping import Hire
+from rules.games.necromunda.gangs.founding import Found
 from tests.games.necromunda.game import A, B, C, Game
 from tests.harness.table import GM, START, words
 
@@ -61,10 +61,10 @@ def test_income_is_paid_once():
     game.do(A, Income)
     assert game.said == shown and "Nothing is rolled" in game.refusal(A, Income, dice="6")
     game.press(A, "Keep")
-    credits = game[A].credits
-    assert "paid once" in game.refusal(A, Income) and "paid once" in game.refusal(A, Bank, reroll=True)
+    credits = game[A].credits.balance
+    assert "paid once" in game.refusal(A, Income) and "paid once" in game.refusal(A, KeepIncome.reroll)
     game.open().do(GM, Cancel)
-    assert "paid once" in game.refusal(A, Income) and game[A].credits == credits
+    assert "paid once" in game.refusal(A, Income) and game[A].credits.balance == credits
 
 
 def test_the_next_battle_collects_what_was_left_with_no_optional_rolls():
@@ -72,16 +72,16 @@ def test_the_next_battle_collects_what_was_left_with_no_optional_rolls():
     game.do(B, Income, dice="2")
     game.open()
     (roll,) = game.last.entry.rolls
-    assert (game[A].credits, game[B].credits) == (int(roll.faces[0]) * 10 + 50, 50)
+    assert (game[A].credits.balance, game[B].credits.balance) == (int(roll.faces[0]) * 10 + 50, 50)
     assert [notice.card.title for notice in game.last.notices[:2]] == [f"Receipt: {A}", f"Receipt: {B}"]
 
 
 def test_a_gang_with_two_battles_open_gets_both_downtimes_in_turn():
     game = Game(b=1200, c=1300).open().open(A, C).settle(B).settle(C, A, C)
     game.press(A, "Worthy defeat")
-    assert game.collect(dice="2") == 50 and game[A].credits == 15 + 50
+    assert game.collect(dice="2") == 50 and game[A].credits.balance == 15 + 50
     game.press(A, "Worthy defeat")
-    assert game.collect(dice="3") == 60 and game[A].credits == 15 + 50 + 30 + 60
+    assert game.collect(dice="3") == 60 and game[A].credits.balance == 15 + 50 + 30 + 60
 
 
 def test_reminders_go_only_to_gangs_with_main_battles_left():
@@ -143,7 +143,7 @@ def test_a_season_closes_with_honours_and_play_carries_on():
     game = Game(credits=5).fight(B)
     game.do(GM, CloseSeason)
     assert f"Champions: {B}" in game.said
-    assert (game[B].titles, game[B].record.main_wins, game[B].credits, game.collect(B)) == (1, 0, 5, 40)
+    assert (game[B].titles, game[B].record.main_wins, game[B].credits.balance, game.collect(B)) == (1, 0, 5, 40)
     game.set("season_cycles", 2)
     game.fight(A).skip(weeks=4)
     assert "Season 2 is over" in game.said and f"Champions: {A}" in game.said and game.state.cycle == 3
@@ -233,12 +233,12 @@ def test_no_public_card_offers_to_keep_a_roll_that_it_does_not_show():
 def test_rebuilding_credits_end_with_their_downtime_when_another_is_waiting():
     game = Game(a=800).open().open(A, C).settle().settle(A, A, C)
     game.press(A, "Rebuild")
-    assert game[A].purse == 100 and "banking ends this one" in game.said
+    assert game[A].rebuilding.balance == 100 and "banking ends this one" in game.said
     game.collect()
-    assert game[A].purse == 0
+    assert game[A].rebuilding.balance == 0
 
 
 def test_shopping_after_a_battle_opens_leaves_its_giant_killer_alone():
     game = Game(b=1150, credits=100).open()
     game.do(A, Hire, name="Late", cost=100)
-    assert "stays at 1000" in game.said and game.settle()[A].credits == 20
+    assert "stays at 1000" in game.said and game.settle()[A].credits.balance == 20

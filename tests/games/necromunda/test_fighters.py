@@ -2,15 +2,15 @@
 
 import pytest
 
-from rules.games.necromunda.challenges import Challenge
-from rules.games.necromunda.doctors import Doctor
-from rules.games.necromunda.fighters import EditFighter, Hire, Sell, SetRating, Spend
-from rules.games.necromunda.founding import Found, Regroup, Vouch
-from rules.games.necromunda.income import Income
-from rules.games.necromunda.injuries import Injury
-from rules.games.necromunda.reputation import Reputation
-from rules.games.necromunda.spoils import Rewards
-from rules.games.necromunda.uploads import ImportGang
+from rules.games.necromunda.battles.challenges import Challenge
+from rules.games.necromunda.downtime.doctors import Doctor
+from rules.games.necromunda.downtime.income import Income
+from rules.games.necromunda.downtime.injuries import Injury
+from rules.games.necromunda.downtime.reputation import SpendReputation
+from rules.games.necromunda.downtime.rewards import Rewards
+from rules.games.necromunda.gangs.bookkeeping import EditFighter, Hire, Sell, SetRating, Spend
+from rules.games.necromunda.gangs.founding import Found, Plea, Regroup
+from rules.games.necromunda.gangs.imports import ImportGang
 from tests.games.necromunda.game import A, B, C, Game
 
 
@@ -43,7 +43,7 @@ def test_the_injury_table(dice, state, injury, xp):
     game = hurt(dice)
     zed = game[A].fighter("Zed")
     assert (zed.state, "".join(zed.injuries), zed.xp) == (state, injury, xp)
-    assert game[A].rating == (800 if state == "dead" else 1000) and game[B].credits == 20 * (dice == "65")
+    assert game[A].rating == (800 if state == "dead" else 1000) and game[B].credits.balance == 20 * (dice == "65")
 
 
 def test_an_injury_needs_a_battle_and_a_known_fighter_who_rolls_once():
@@ -77,11 +77,16 @@ def test_names_with_commas_can_be_picked_together():
 def test_the_doctors(doctor, halve, dice, state, injuries, paid):
     game = hurt("62", credits=100)
     if halve:
-        game.do(A, Reputation, spend="chirurgeon", dice=dice)
+        game.do(A, SpendReputation, spend="chirurgeon", dice=dice)
     else:
         game.do(A, Doctor, doctor=doctor, dice=dice)
     zed = game[A].fighter("Zed")
-    assert (zed.state, zed.injuries, 100 - game[A].credits, game[A].reputation) == (state, injuries, paid, 1 - halve)
+    assert (zed.state, zed.injuries, 100 - game[A].credits.balance, game[A].reputation.balance) == (
+        state,
+        injuries,
+        paid,
+        1 - halve,
+    )
 
 
 def test_a_fee_stands_once_it_is_asked_and_only_what_can_be_paid_is_offered():
@@ -118,7 +123,7 @@ def test_the_rating_follows_hiring_advances_and_death():
     game = Game(credits=50).listed()
     game.do(A, Hire, name="New", cost=50)
     game.do(A, EditFighter, name="new", cost=70, xp=0)
-    assert (game[A].rating, game[A].credits) == (1070, 0)
+    assert (game[A].rating, game[A].credits.balance) == (1070, 0)
     game.fight().do(A, Injury, fighter="New", dice="66")
     assert game[A].rating == 1000
     game.do(A, EditFighter, name="New", state="fit")
@@ -131,7 +136,7 @@ def test_a_typed_rating_takes_new_hires_and_can_be_listed_piece_by_piece():
     game = Game(credits=100)
     game.do(A, Hire, name="Old", cost=300, already=True)
     game.do(A, Hire, name="New", cost=100)
-    assert (game[A].rating, game[A].credits) == (1100, 0)
+    assert (game[A].rating, game[A].credits.balance) == (1100, 0)
     assert "have a fighter called New" in game.refusal(A, Hire, name="new", cost=0)
 
 
@@ -142,7 +147,7 @@ def test_credits_are_spent_once_and_only_equipment_adds_to_the_rating():
     assert "costs 20" in game.refusal(A, Hire, name="New", cost=20)
     game.do(A, Sell, amount=5, item="Knife")
     game.do(A, Spend, amount=15, fighter="Runt")
-    assert (game[A].credits, game[A].rating, game[A].fighter("Runt").cost) == (0, 1015, 115)
+    assert (game[A].credits.balance, game[A].rating, game[A].fighter("Runt").cost) == (0, 1015, 115)
 
 
 def test_rewards_entered_again_are_a_correction():
@@ -150,65 +155,67 @@ def test_rewards_entered_again_are_a_correction():
     game.do(A, Rewards, credits=300, reputation=2)
     assert "already stand" in game.refusal(A, Rewards, credits=300)
     game.do(A, Rewards, credits=30)
-    assert (game[A].credits, game[A].reputation, game[A].record.reputation) == (30, 3, 2)
+    assert (game[A].credits.balance, game[A].reputation.balance, game[A].record.reputation) == (30, 3, 2)
     game.do(A, Rewards, reputation=-5)
     game.do(A, Spend, amount=30)
-    assert game[A].reputation == 0 and "spent" in game.refusal(A, Rewards, credits=10)
+    assert game[A].reputation.balance == 0 and "spent" in game.refusal(A, Rewards, credits=10)
 
 
 def test_a_search_finds_rares_costs_one_even_for_nothing_and_is_once_a_downtime():
     game = Game().give(A, reputation=3).fight()
-    game.do(A, Reputation, spend="search", dice="11 63 64")
+    game.do(A, SpendReputation, spend="search", dice="11 63 64")
     assert [label for label in game.offered(A) if "Take" in label] == [
         "Take Guild contact",
         "Take Mine",
         "Take nothing",
     ]
     game.press(A, "Take nothing")
-    assert game[A].reputation == 2 and "after your next battle" in game.refusal(A, Reputation, spend="search")
-    game.fight().do(A, Reputation, spend="search", dice="11 63 64")
+    assert game[A].reputation.balance == 2 and "after your next battle" in game.refusal(
+        A, SpendReputation, spend="search"
+    )
+    game.fight().do(A, SpendReputation, spend="search", dice="11 63 64")
     game.press(A, "Take Guild contact", give="Toxic dump")
     assert game.holds(A) == ["Guild contact", "Bone shrine", "Promethium stash"] and game.collect() == 60
-    assert "you have 0" in Game().give(A, reputation=0).refusal(A, Reputation, spend="search")
+    assert "you have 0" in Game().give(A, reputation=0).refusal(A, SpendReputation, spend="search")
 
 
 def test_a_search_left_unanswered_waits_until_the_income_is_banked():
     game = Game().fight()
-    game.do(A, Reputation, spend="search", dice="62 63 64")
+    game.do(A, SpendReputation, spend="search", dice="62 63 64")
     assert game.collect() == 40
     game.press(A, "Take Mine", give="Toxic dump")
-    assert "Mine" in game.holds(A) and game[A].credits == 40
+    assert "Mine" in game.holds(A) and game[A].credits.balance == 40
 
 
 def test_salvage_is_half_the_items_of_a_battlefield_death_once():
     game = hurt("66 62", "Zed, Krag").give(A, reputation=3)
     game.do(A, Doctor, doctor="none")
-    assert "no fighter to salvage" in game.refusal(A, Reputation, spend="salvage", fighter="Krag", amount=50)
-    assert "cost 200 in all" in game.refusal(A, Reputation, spend="salvage", amount=205)
+    assert "no fighter to salvage" in game.refusal(A, SpendReputation, spend="salvage", fighter="Krag", amount=50)
+    assert "cost 200 in all" in game.refusal(A, SpendReputation, spend="salvage", amount=205)
     game.do(A, SetRating, value=1505)
-    assert "1500" in game.refusal(A, Reputation, spend="salvage", amount=75)
+    assert "1500" in game.refusal(A, SpendReputation, spend="salvage", amount=75)
     game.do(A, SetRating, value=1500)
     game.press(A, "Salvage from Zed", amount=75)
-    assert (game[A].credits, game[A].reputation) == (37, 2)
-    assert "once" in game.refusal(A, Reputation, spend="salvage", amount=75)
+    assert (game[A].credits.balance, game[A].reputation.balance) == (37, 2)
+    assert "once" in game.refusal(A, SpendReputation, spend="salvage", amount=75)
 
 
 def test_rebuilding_credits_stop_at_the_starting_rating_and_end_with_the_downtime():
     game = Game(a=850).give(A, reputation=2)
-    game.do(A, Reputation, spend="rebuild", amount=2)
-    assert "150 are usable" in game.said and (game[A].credits, game[A].reputation) == (0, 0)
+    game.do(A, SpendReputation, spend="rebuild", amount=2)
+    assert "150 are usable" in game.said and (game[A].credits.balance, game[A].reputation.balance) == (0, 0)
     assert "past 1000" in game.refusal(A, Hire, name="New", cost=155)
     game.do(A, Hire, name="New", cost=100)
     game.do(A, Spend, amount=50)
     assert game[A].rating == 1000 and "costs 5" in game.refusal(A, Spend, amount=5)
-    assert "50 rebuilding credits were not spent" in game.open().said and game[A].purse == 0
+    assert "50 rebuilding credits were not spent" in game.open().said and game[A].rebuilding.balance == 0
 
 
 def test_900_may_rebuild_and_905_may_not_and_never_for_the_stash():
-    assert "allowed at 900 or less" in Game(a=905).refusal(A, Reputation, spend="rebuild")
+    assert "allowed at 900 or less" in Game(a=905).refusal(A, SpendReputation, spend="rebuild")
     game = hurt("66", "Runt")
     game.press(A, "Rebuild", amount=1)
-    assert game[A].purse == 100 and "stash" in game.refusal(A, Spend, amount=50)
+    assert game[A].rebuilding.balance == 100 and "stash" in game.refusal(A, Spend, amount=50)
 
 
 def wiped_out():
@@ -230,14 +237,14 @@ def test_founding_again_wins_back_no_slots_and_cannot_be_used_to_reroll():
     assert "founded already" in Game().refusal(A, Found, rating=1000)
     game = wiped_out()
     game.do(A, Found, rating=1000, dice="13 23 33")
-    assert (game[A].rating, game[A].credits, game[A].fighters, game.state.mains_left(A)) == (1000, 0, [], 1)
+    assert (game[A].rating, game[A].credits.balance, game[A].fighters, game.state.mains_left(A)) == (1000, 0, [], 1)
     assert game.holds(A) == ["Iron slag", "Old ruins", "Corpse farm"]
 
 
 def test_a_gang_that_lists_nobody_needs_another_players_word():
     game = Game()
     game.do(A, Regroup)
-    assert "Another player" in game.refusal(A, Vouch, gang=A, true=True) and game.state.mains_left(A) == 2
+    assert "Another player" in game.refusal(A, Plea.confirm) and game.state.mains_left(A) == 2
     game.press(B, "Confirm")
     assert game.collect() == 40 and game.state.mains_left(A) == 1
     game.do(A, Found, rating=950)
@@ -247,4 +254,10 @@ def test_a_gang_that_lists_nobody_needs_another_players_word():
     assert game[A].rating == 1000
     game.do(A, Found, rating=950)
     game.press(C, "Confirm")
-    assert (game[A].rating, game[A].credits) == (950, 0)
+    assert (game[A].rating, game[A].credits.balance) == (950, 0)
+
+
+def test_a_gang_in_debt_gets_its_rewards_and_no_more():
+    game = Game().give(A, credits=-40, reputation=-3).fight()
+    game.do(A, Rewards, credits=10, reputation=1)
+    assert (game[A].credits.balance, game[A].reputation.balance) == (-30, -2)

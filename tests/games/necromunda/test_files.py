@@ -1,4 +1,5 @@
 import json
+import random
 import re
 from importlib import resources
 from pathlib import Path
@@ -8,9 +9,10 @@ import pytest
 from rules.core.seats.seating import Join
 from rules.core.settings import Set
 from rules.core.upload import Upload
-from rules.games.necromunda.doctors import Doctor
-from rules.games.necromunda.injuries import Injury
-from rules.games.necromunda.uploads import ImportGang, UploadTable
+from rules.games.necromunda.downtime.doctors import Doctor
+from rules.games.necromunda.downtime.injuries import Injury
+from rules.games.necromunda.gangs.imports import ImportGang
+from rules.games.necromunda.setup import UploadTable
 from tests.games.necromunda.game import LIST, A, Game
 from tests.harness.table import GM
 
@@ -32,7 +34,7 @@ def test_yaktribe_founds_a_gang_whose_rating_is_its_living_fighters():
     game.do("Late", Join, name="Late")
     game.do("Late", ImportGang, file=upload(json.dumps(YAKTRIBE), "export.txt"))
     gang = game["Late"]
-    assert (gang.rating, gang.credits, gang.reputation, len(gang.holdings)) == (300, 45, 1, 3)
+    assert (gang.rating, gang.credits.balance, gang.reputation.balance, len(gang.holdings)) == (300, 45, 1, 3)
     assert [(f.name, f.xp, f.state, f.injuries) for f in gang.fighters] == [
         ("Krag", 6, "fit", ["Eye Injury"]),
         ("Zoë", 0, "recovery", []),
@@ -58,7 +60,7 @@ def test_a_list_reads_the_same_however_it_is_saved_or_typed(given):
     game = Game(credits=10)
     game.do(A, ImportGang, **given)
     assert [(f.name, f.role, f.cost) for f in game[A].fighters] == [("Krag", "Champion", 245), ("Zoë", "Juve", 55)]
-    assert (game[A].rating, game[A].credits) == (300, 10)
+    assert (game[A].rating, game[A].credits.balance) == (300, 10)
 
 
 @pytest.mark.parametrize(
@@ -106,14 +108,14 @@ def test_a_stale_list_undoes_nothing_that_the_campaign_did():
     assert (game[A].who_are("recovery"), game[A].who_are("dead"), game[A].rating) == (["Krag"], ["Zed"], 800)
     assert game[A].fighter("Krag").injuries == ["-1 BS"] and "no longer in the gang: Runt" in game.said
     game.do(A, ImportGang, file=upload(json.dumps(YAKTRIBE)))
-    assert game[A].credits == 0 and "45 credits are not used" in game.said
+    assert game[A].credits.balance == 0 and "45 credits are not used" in game.said
 
 
 def test_a_groups_own_table_sets_income_effects_and_boons():
     own = "D66;Territory;Income;Effect;Boon\n11 to 16;Sump;2d6 x 10;;\n21–36;Vault;25 cr;guild;Cover\n41-66;Pit;5;;"
     game = Game(file=upload(own), dice={A: "11 36 66"})
     assert "Vault: Cover" in game.open().said
-    assert game.settle().collect(dice="1 2 3") == 10 + 50 + 25 + 5 and game[A].reputation == 2
+    assert game.settle().collect(dice="1 2 3") == 10 + 50 + 25 + 5 and game[A].reputation.balance == 2
     assert "too few" in game.refusal(GM, Set, setting="territory_limit", value="4")
 
 
@@ -138,3 +140,38 @@ def test_a_table_of_incomes_alone_keeps_the_usual_effects():
 )
 def test_a_bad_table_is_refused_with_its_cause(old, new, why):
     assert why in Game().refusal(GM, UploadTable, file=upload(TABLE.replace(old, new)))
+
+
+def padded(rng, header, rows):
+    """Nearly 2 MB of spreadsheet, in columns that are not read and that do not compress."""
+    cells = [[rng.randbytes(45_000 // len(rows)).hex() for _ in range(22)] for _ in rows]
+    lines = [",".join([row, *padding]) for row, padding in zip(rows, cells, strict=True)]
+    return "\n".join([header + ",notes" * 22, *lines])
+
+
+def stored_bytes(club):
+    return club.sql("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0]
+
+
+async def test_large_spreadsheets_add_little_to_the_database_and_leave_the_campaign_exportable(hive, tmp_path):
+    rng = random.Random(0)
+    file = tmp_path / "large.csv"
+    before = stored_bytes(hive)
+    for number in range(6):
+        file.write_text(padded(rng, "name,role,cost", [f"Krag,Champion,{240 + number}", "Runt,Juve,55"]))
+        assert file.stat().st_size > 1_900_000
+        assert f"Rating {295 + number}" in (await hive.do("goliath", f"/gang import file:{file}")).text
+    header, *rows = TABLE.splitlines()
+    file.write_text(padded(rng, header, rows))
+    assert "21 territories" in (await hive.do("gm", f"/gang upload file:{file}")).text
+    assert stored_bytes(hive) - before < 100_000
+
+    exported = await hive.do("gm", "/campaign export")
+    (attachment,) = (each for message in exported.messages for each in message.attachments)
+    data = await attachment.read()
+    assert len(data) < 20_000
+    copy = tmp_path / attachment.filename
+    copy.write_bytes(data)
+    hive.server.channel = hive.server.guild.create_text_channel("another")
+    await hive.do("gm", f"/campaign import file:{copy}")
+    assert (await hive.state()).gangs["Goliath"].rating == 300

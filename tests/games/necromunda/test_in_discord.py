@@ -13,6 +13,7 @@ from rules.campaigns.buttons import Press
 from rules.campaigns.callers import Caller
 from rules.core.model import Refused
 from rules.games.necromunda import RULESET
+from rules.games.necromunda.downtime.income import KeepIncome
 from tests.games.necromunda.game import begin, fight
 from tests.harness.club import labels, picture, text
 
@@ -50,7 +51,7 @@ async def test_six_gangs_play_six_cycles_with_no_gm(club):
     assert state.cycle == 7 and [gang.record.battles for gang in state.gangs.values()] == [6] * 6
     assert sum(gang.record.main_wins for gang in state.gangs.values()) == 18
     assert sum(gang.record.takeovers for gang in state.gangs.values()) >= 6
-    assert all(gang.credits >= 5 * 20 for gang in state.gangs.values())
+    assert all(gang.credits.balance >= 5 * 20 for gang in state.gangs.values())
     assert sum("Receipt: " in post for post in posts) == 35
     assert sum("Reminder: Cycle" in post for post in posts) == 12
     assert [sum(f"\nCycle {n}\n" in post for post in posts) for n in range(2, 8)] == [1] * 6
@@ -70,7 +71,7 @@ async def test_from_confirm_to_banked_income_is_four_taps_at_worst_and_one_publi
         assert reply.requests[0].json["type"] == 7
         (receipt,) = (await hive.do(who, "press Keep")).public
         gang = (await hive.state()).gangs[who.title()]
-        assert f"In all: +{gang.credits} credits" in text(receipt) and gang.credits >= 30
+        assert f"In all: +{gang.credits.balance} credits" in text(receipt) and gang.credits.balance >= 30
 
 
 async def test_a_downtime_is_finished_at_home_after_a_restart(hive):
@@ -98,12 +99,12 @@ async def test_keep_and_reroll_pressed_at_once_pay_once(hive):
     await hive.do("goliath", "/gang income dice:2")
     campaigns, channel = hive.server.bot.campaigns, hive.server.channel
     campaign = await campaigns.find(channel.id)
-    (prompt,) = (each for each in campaign.position.prompts if each.id.startswith("keep"))
+    (prompt,) = (each for each in campaign.position.prompts if isinstance(each.decision, KeepIncome))
     caller = Caller(hive.id("goliath"), "goliath", campaign.guild, channel.id, discord.utils.utcnow())
     presses = [Press(campaign.id, prompt.token, answer.key) for answer in (*prompt.answers, prompt.answers[0])]
     outcomes = await asyncio.gather(*(campaigns.press(caller, each, {}) for each in presses), return_exceptions=True)
     assert [isinstance(each, Refused) for each in outcomes] == [False, True, True]
-    assert campaign.state.gangs["Goliath"].credits == 60
+    assert campaign.state.gangs["Goliath"].credits.balance == 60
 
 
 async def test_a_gang_is_founded_listed_and_nursed_by_forms_alone(hive):

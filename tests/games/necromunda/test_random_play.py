@@ -9,20 +9,36 @@ from rules.core.action import Query, options
 from rules.core.battles.results import ConfirmResult, Result
 from rules.core.fact import changes
 from rules.core.model import Refused
+from rules.core.prompt import Topic, picked
 from rules.core.seats.seating import Join, Leave
 from rules.core.undo.adjust import Adjust
-from rules.games.necromunda import RULESET, steps
-from rules.games.necromunda.challenges import Challenge
-from rules.games.necromunda.founding import Found, Regroup
-from rules.games.necromunda.takeovers import AttackTerritory
-from rules.games.necromunda.uploads import ImportGang
+from rules.games.necromunda import RULESET
+from rules.games.necromunda.battles.challenges import Challenge, OpenChallenge
+from rules.games.necromunda.battles.takeovers import AttackTerritory
+from rules.games.necromunda.downtime import sequence
+from rules.games.necromunda.downtime.discards import Discard
+from rules.games.necromunda.downtime.income import KeepIncome
+from rules.games.necromunda.downtime.sequence import Step
+from rules.games.necromunda.gangs.founding import Found, Regroup
+from rules.games.necromunda.gangs.imports import ImportGang
 from tests.games.necromunda.game import LIST, Game
 from tests.harness.corrections import check_corrections
 from tests.harness.table import GM, Table, plain
 
 COMMANDS = [each for each in RULESET.actions if each.slash and each is not ImportGang and not issubclass(each, Query)]
-HEADINGS = {getattr(each, "heading", "Receipt") for each in RULESET.actions}
-ALWAYS_SHOWS = {f"gang {each}" for each in ("accept", "bank", "discard", "doctor", "hire", "spend", "sell", "workshop")}
+HEADINGS = ("Receipt", "Giant Killer", "Discard", "Scenario rewards", "Injuries", "Stinger Mould", "Mine injury")
+HEADINGS += ("Doctor", "Chirurgeon", "At work", "Fighting pits", "Reputation spent", "Territory search")
+ALWAYS_SHOWS = {f"gang {each}" for each in ("doctor", "hire", "spend", "sell", "workshop")}
+ALWAYS_SHOWS |= {
+    each.kind
+    for each in (
+        OpenChallenge.accept,
+        OpenChallenge.accept_as_side,
+        KeepIncome.keep,
+        KeepIncome.reroll,
+        Discard.give_up,
+    )
+}
 MOVES = 300
 
 
@@ -75,14 +91,27 @@ class Audited(Game):
         assert set(hive.fights) == set(hive.battles) and len(hive.aftermaths) <= 3 * len(hive.seats) + 6
         for seat, gang in hive.gangs.items():
             untold = [entry for downtime in (gang.downtime, *gang.later) for entry in downtime.receipt]
-            crews = [f.crews[seat] for f in (*hive.fights.values(), *hive.challenges.values()) if seat in f.crews]
+            crews = [fight.crews[seat] for fight in hive.engagements(seat)]
             staked = sum(crew.takeover.stake for crew in crews if crew.takeover)
-            assert gang.credits == self.credits[seat] + sum(entry.credits for entry in untold)
-            assert gang.reputation + staked == self.reputation[seat] + sum(entry.reputation for entry in untold)
-            assert min(gang.credits, gang.reputation, gang.purse, gang.unlisted, gang.mains_used) >= 0
+            assert gang.credits.balance == self.credits[seat] + sum(entry.credits for entry in untold)
+            assert gang.reputation.balance + staked == self.reputation[seat] + sum(entry.reputation for entry in untold)
+            assert (
+                min(
+                    gang.credits.balance,
+                    gang.reputation.balance,
+                    gang.rebuilding.balance,
+                    gang.unlisted,
+                    gang.mains_used,
+                )
+                >= 0
+            )
             assert gang.mains_used <= 2 and len({each.name for each in gang.holdings}) == len(gang.holdings)
             assert not gang.downtime.over or (hive.fights_of(seat) and not gang.who_are("critical"))
-            assert not gang.later or steps.step(hive, seat)
+            assert not gang.later or sequence.current(hive, seat)
+            assert len({each.id for each in gang.fighters}) == len(gang.fighters)
+            asked = [prompt.decision.kind for prompt in picked([Topic(Step, seat=seat)], self.prompts)]
+            step = sequence.current(hive, seat)
+            assert asked == ([step.kind] if step else [])
             assert not hive.threat(seat) or hive.threat(seat)[1] in gang.controlled
 
     def wander(self):
@@ -124,15 +153,15 @@ class Audited(Game):
             if self[seat].lists_all and not self[seat].who_are("fit"):
                 self.do(seat, Found, rating=1000)
         for seat, other in zip(seats[::2], seats[1::2], strict=True):
-            before = self[seat].credits, self[other].credits
+            before = self[seat].credits.balance, self[other].credits.balance
             self.fight(seat, seat, other).finish_downtimes([seat, other])
-            assert self[seat].credits > before[0] and self[other].credits > before[1]
+            assert self[seat].credits.balance > before[0] and self[other].credits.balance > before[1]
             assert len(self[seat].controlled) == len(self[other].controlled) == self.state.settings.territory_limit
 
     def finish_downtimes(self, seats):
         for seat in seats:
-            while steps.step(self.state, seat):
-                (prompt,) = (each for each in self.prompts if each.id == steps.prompt_ids(self.state, seat)[0])
+            while sequence.current(self.state, seat):
+                (prompt,) = picked([Topic(Step, seat=seat)], self.prompts)
                 answer = next((each for each in prompt.answers if not each.ask), prompt.answers[0])
                 self.do(seat, answer.action, **answer.values)
 

@@ -3,9 +3,9 @@ import pytest
 from rules.core.battles.results import Cancel, Result
 from rules.core.model import Refused
 from rules.core.seats.seating import Leave
-from rules.games.necromunda.income import Income
-from rules.games.necromunda.reputation import Reputation
-from rules.games.necromunda.takeovers import AttackTerritory
+from rules.games.necromunda.battles.takeovers import AttackTerritory
+from rules.games.necromunda.downtime.income import Income
+from rules.games.necromunda.downtime.reputation import SpendReputation
 from tests.games.necromunda.game import A, B, C, Game
 from tests.harness.table import GM
 
@@ -20,9 +20,9 @@ def attack(game, seat=A, opponent=B, territory="Water still", **more):
 
 def test_1500_attacks_1000_and_loses():
     game = attack(Game(a=1500).give(A, reputation=2))
-    assert game[A].reputation == 0
+    assert game[A].reputation.balance == 0
     game.settle(B)
-    assert (game[B].reputation, game[B].credits, game[A].reputation) == (1 + 2 + 3, 100, 0)
+    assert (game[B].reputation.balance, game[B].credits.balance, game[A].reputation.balance) == (1 + 2 + 3, 100, 0)
     assert "Water still" in game.holds(B)
 
 
@@ -30,9 +30,9 @@ def test_1500_attacks_1000_and_loses():
 @pytest.mark.parametrize("winner", [A, "draw"])
 def test_the_stake_is_held_and_comes_back_unless_the_attacker_loses(rating, stake, winner):
     game = attack(Game(a=rating).give(A, reputation=2))
-    assert game[A].reputation == 2 - stake
+    assert game[A].reputation.balance == 2 - stake
     game.settle(winner)
-    assert game[A].reputation == 2 + game[A].record.reputation
+    assert game[A].reputation.balance == 2 + game[A].record.reputation
     assert ("Water still" in game[A].controlled) == (winner == A)
 
 
@@ -97,10 +97,10 @@ def test_a_duplicate_is_warned_of_and_is_its_own_discard():
 def test_a_counter_has_its_own_stake_and_uses_that_gangs_attempt():
     game = attack(Game(b=1250))
     game.press(B, "Counter", territory="Bone shrine")
-    assert game[B].reputation == 0
+    assert game[B].reputation.balance == 0
     game.settle(A)
     # One to start with, the stake, and Giant Killer at 250.
-    assert game[A].reputation == 3 and "Bone shrine" in game.holds(A)
+    assert game[A].reputation.balance == 3 and "Bone shrine" in game.holds(A)
     assert "one takeover a cycle" in game.refusal(B, AttackTerritory, opponent=C, territory="Synth-station")
 
 
@@ -134,7 +134,7 @@ def test_a_territory_at_stake_is_safe_from_exchange_and_its_gang_from_a_second_t
     game = Game()
     game.do(A, AttackTerritory, **STILL)
     assert "one takeover at a time" in game.refusal(C, AttackTerritory, opponent=B, territory="Road block")
-    game.do(B, Reputation, spend="search", dice="61 62 63")
+    game.do(B, SpendReputation, spend="search", dice="61 62 63")
     with pytest.raises(Refused, match="takeover has been declared"):
         game.press(B, "Take Gambling den", give="Water still")
 
@@ -145,7 +145,7 @@ def test_a_battle_that_is_not_played_costs_nothing(how):
     game.do(A, AttackTerritory, **STILL)
     if how in ("agree", "gm", "quit"):
         game.press(B, "Accept")
-        assert (game[A].reputation, game.state.mains_left(A)) == (0, 1)
+        assert (game[A].reputation.balance, game.state.mains_left(A)) == (0, 1)
     {
         "decline": lambda: game.press(B, "Decline"),
         "withdraw": lambda: game.press(A, "Withdraw"),
@@ -153,7 +153,7 @@ def test_a_battle_that_is_not_played_costs_nothing(how):
         "agree": lambda: (game.press(A, "Ask to call it off"), game.press(B, "Accept")),
         "gm": lambda: game.do(GM, Cancel),
     }.get(how, lambda: game.do(B, Leave))()
-    assert (game[A].reputation, game.state.mains_left(A), game[A].tried) == (1, 2, {})
+    assert (game[A].reputation.balance, game.state.mains_left(A), game[A].tried) == (1, 2, {})
     assert not game.state.battles and not game.state.challenges and not game[A].downtime.over
 
 
@@ -166,3 +166,9 @@ def test_a_changed_limit_is_settled_after_one_main_battle():
     game.press(B, "Discard Water still")
     game.press(B, "Discard Road block")
     assert len(game.holds(B)) == 2 and game.owed_by(B)[0] == "Roll income"
+
+
+def test_a_default_discard_spares_the_territory_that_the_accepted_challenge_is_for():
+    game = attack(Game().give(A, "Iron slag", "Bone shrine", "Hab block")).settle(A)
+    attack(game, C, A, "Bone shrine")
+    assert game.holds(A) == ["Bone shrine", "Hab block", "Water still (won)"]

@@ -4,13 +4,13 @@ import pytest
 
 from rules.core.seats.seating import Join
 from rules.games.necromunda import RULESET
-from rules.games.necromunda.doctors import Doctor
-from rules.games.necromunda.founding import Found
-from rules.games.necromunda.income import Income
-from rules.games.necromunda.injuries import Injury
-from rules.games.necromunda.reputation import Reputation
-from rules.games.necromunda.work import Pits, Work
-from rules.games.necromunda.workshop import Workshop
+from rules.games.necromunda.battles.workshop import Workshop
+from rules.games.necromunda.downtime.doctors import Doctor
+from rules.games.necromunda.downtime.income import Income
+from rules.games.necromunda.downtime.injuries import Injury
+from rules.games.necromunda.downtime.reputation import SpendReputation
+from rules.games.necromunda.downtime.work import Pits, Work
+from rules.games.necromunda.gangs.founding import Found
 from tests.games.necromunda.game import A, B, C, Game
 from tests.harness.table import Table
 
@@ -47,13 +47,13 @@ def holding(*territories, **game):
 def test_each_territory_has_its_rolls_its_boon_and_its_income(rolls, name, dice, pays, boon):
     game = holding(name)
     game.set("territory_limit", 1)
-    game.do(C, Reputation, spend="search", dice=" ".join((rolls.split() * 3)[:3]))
+    game.do(C, SpendReputation, spend="search", dice=" ".join((rolls.split() * 3)[:3]))
     assert game.said.count(f"{name} (") == 3
     game.open()
     boons = [line for each in game.last.notices[-1].card.sections if each.title == A for line in each.lines]
     assert [boon in line for line in boons] == [True] * bool(boon)
     assert game.settle().collect(dice=f"2 {dice}") == 20 + pays
-    assert game[A].reputation == 1 + (name == "Guild contact")
+    assert game[A].reputation.balance == 1 + (name == "Guild contact")
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_founding_rerolls_rare_territories_and_duplicates(dice, held):
     game = Game()
     game.do("late", Join, name="Late")
     game.do("late", Found, rating=1000, dice=dice)
-    assert game.holds("Late") == held and game["Late"].reputation == 1
+    assert game.holds("Late") == held and game["Late"].reputation.balance == 1
 
 
 def test_a_limit_of_sixteen_gives_every_territory_that_is_not_rare():
@@ -81,9 +81,9 @@ def test_the_hideout_is_rerolled_once_and_the_second_roll_stands():
     for first, second, pays in ((2, 5, 100), (5, 2, 70)):
         game = holding("Toxic dump", "Old ruins", "Corpse farm").fight()
         game.do(A, Income, dice=str(first))
-        assert f"In all: +{first * 10 + 50} credits" in game.said and game[A].credits == 0
+        assert f"In all: +{first * 10 + 50} credits" in game.said and game[A].credits.balance == 0
         game.press(A, "Reroll", dice=str(second))
-        assert game[A].credits == pays and "Reroll" not in game.offered(A)
+        assert game[A].credits.balance == pays and "Reroll" not in game.offered(A)
 
 
 def test_a_side_battle_pays_nothing():
@@ -91,7 +91,7 @@ def test_a_side_battle_pays_nothing():
     assert "main battle" in game.refusal(A, Pits, fighter="Zed", target=4)
     assert f"A side battle for {A}: no income" in game.said
     game.do(A, Income)
-    assert game[A].credits == 0 and "In all: nothing" in game.said
+    assert game[A].credits.balance == 0 and "In all: nothing" in game.said
 
 
 @pytest.mark.parametrize(
@@ -118,18 +118,18 @@ def test_a_worker_may_pass_have_a_mishap_or_both(territory, target, dice, double
     game.do(A, Work, territory=territory, fighter="zed", target=target, dice=dice)
     assert "one worker" in game.refusal(A, Work, territory=territory, fighter="Krag", target=4)
     game.press(A, "Keep")
-    assert game[A].credits == 50 + 20 * doubled
+    assert game[A].credits.balance == 50 + 20 * doubled
     assert game[A].who_are("recovery") == ["Zed"] * recovery
 
 
 def test_a_worker_can_still_go_after_the_income_is_banked_but_not_to_a_territory_that_did_not_pay():
     game = holding("Iron slag", "Toxic dump", "Road block").fight()
     game.collect()
-    game.do(A, Reputation, spend="search", dice="23 23 23")
+    game.do(A, SpendReputation, spend="search", dice="23 23 23")
     game.press(A, "Take Old ruins", give="Road block")
     assert "next main battle" in game.refusal(A, Work, territory="Old ruins", fighter="Zed", target=4)
     game.press(A, "Work Iron slag (Strength)", fighter="Zed", target=4, dice="2")
-    assert game[A].credits == 70
+    assert game[A].credits.balance == 70
 
 
 def test_the_receipt_names_the_work_still_open_and_the_form_remembers_the_last_worker():
@@ -148,7 +148,7 @@ def test_a_slave_market_doubles_worked_territories_and_the_price_of_captives():
     assert "no worker is risked" in game.refusal(A, Work, territory="Iron slag", fighter="Zed", target=4)
     assert game.collect(dice="3") == 140
     game.do(B, Injury, dice="65")
-    assert game[A].credits == 175
+    assert game[A].credits.balance == 175
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_a_corpse_farm_counts_both_gangs_once_whenever_they_are_entered(mine, th
     game.do(B, Injury, dice=theirs)
     if not late:
         game.collect()
-    assert game[A].credits == 30 + pays
+    assert game[A].credits.balance == 30 + pays
 
 
 def test_a_death_at_the_doctor_tops_up_a_farmer_who_is_in_another_battle_by_then():
@@ -172,14 +172,14 @@ def test_a_death_at_the_doctor_tops_up_a_farmer_who_is_in_another_battle_by_then
     game.fight(A, A, C)
     game.do(B, Injury, dice="61")
     game.do(B, Doctor, doctor="rogue", dice="3")
-    assert game[A].credits == 30 + 60
+    assert game[A].credits.balance == 30 + 60
     assert game.collect() == 30 + 20
 
 
 def test_a_gambling_triple_goes_to_the_lowest_rating_plus_credits():
     game = holding("Gambling den", "Toxic dump", "Road block", b=900, c=950).give(B, credits=60).fight()
     assert game.collect(dice="1 4 4 4") == 30
-    assert (game[B].credits, game[C].credits) == (60, 60)
+    assert (game[B].credits.balance, game[C].credits.balance) == (60, 60)
 
 
 def test_a_gambler_tied_for_poorest_keeps_a_triple_and_other_ties_are_rolled_off():
@@ -188,7 +188,7 @@ def test_a_gambler_tied_for_poorest_keeps_a_triple_and_other_ties_are_rolled_off
     for seed in range(8):
         game = holding("Gambling den", "Toxic dump", "Road block", a=1005, seed=seed).fight()
         game.collect(dice="1 4 4 4")
-        outcomes.add((game[B].credits, game[C].credits))
+        outcomes.add((game[B].credits.balance, game[C].credits.balance))
     assert outcomes == {(60, 0), (0, 60)}
 
 
@@ -196,7 +196,7 @@ def test_a_mine_triple_pays_and_injures_a_fighter_without_feeding_a_corpse_farm(
     game = holding("Mine", "Corpse farm", "Road block").listed().fight()
     assert game.collect(dice="1 2 2 2") == 10 + 30 + 20 + 10
     game.press(A, "Roll the mine injury", fighter="Zed", dice="4")
-    assert game[A].fighter("Zed").injuries == ["-1 Move"] and game[A].credits == 70
+    assert game[A].fighter("Zed").injuries == ["-1 Move"] and game[A].credits.balance == 70
 
 
 def test_a_mine_injury_is_not_escaped_by_moving_on():
@@ -211,7 +211,7 @@ def test_the_bazaar_gives_its_bare_roll_to_rarity_in_place_of_income():
     game.do(A, Income, dice="1 4")
     game.press(A, "Take the Bazaar's rarity")
     game.press(A, "Keep")
-    assert game[A].credits == 30 and "+4 to your rarity roll" in game.said
+    assert game[A].credits.balance == 30 and "+4 to your rarity roll" in game.said
 
 
 def test_the_pits_give_xp_bets_and_a_flesh_wound_for_one_battle():
@@ -220,7 +220,7 @@ def test_the_pits_give_xp_bets_and_a_flesh_wound_for_one_battle():
     assert "once each" in game.refusal(A, Pits, fighter="Zed", target=4)
     game.do(A, Pits, fighter="Runt", target=5, dice="1")
     assert "3 fighters" in game.refusal(A, Pits, fighter="Boss", target=3)
-    assert [fighter.xp for fighter in game[A].fighters] == [0, 2, 2, 0] and game[A].credits == 5
+    assert [fighter.xp for fighter in game[A].fighters] == [0, 2, 2, 0] and game[A].credits.balance == 5
     assert "flesh wound from the pits: Runt" in game.open().said
     assert "flesh wound from" not in game.settle().open().said
     assert "no Fighting pits" in Game().fight().refusal(A, Pits, fighter="Zed", target=4)
@@ -236,7 +236,7 @@ def test_the_mould_rerolls_one_permanent_injury_and_cannot_kill(reroll, state, i
     game.press(A, "Re-roll for Zed", dice=reroll)
     assert (game[A].fighter("Zed").state, game[A].fighter("Zed").injuries) == (state, injuries)
     game.do(A, Injury, fighter="Krag", dice="53")
-    assert game[A].fighter("Krag").injuries == ["-1 WS"] and game[B].credits == 0
+    assert game[A].fighter("Krag").injuries == ["-1 WS"] and game[B].credits.balance == 0
 
 
 def test_a_late_casualtys_card_names_the_injury_that_the_mould_could_reroll():

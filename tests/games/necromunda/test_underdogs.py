@@ -1,8 +1,8 @@
 import pytest
 
-from rules.games.necromunda.challenges import Challenge
-from rules.games.necromunda.equaliser import Equalise, PickBoon
-from rules.games.necromunda.fighters import SetRating
+from rules.games.necromunda.battles.challenges import Challenge
+from rules.games.necromunda.battles.equaliser import Equalise, PickBoons
+from rules.games.necromunda.gangs.bookkeeping import SetRating
 from tests.games.necromunda.game import A, B, Game
 
 TABLE = [
@@ -20,7 +20,7 @@ TABLE = [
 
 
 def gained(game, seat):
-    return game[seat].credits, game[seat].reputation - 1
+    return game[seat].credits.balance, game[seat].reputation.balance - 1
 
 
 @pytest.mark.parametrize(("gap", "win", "worthy"), [(gap, *pay) for gaps, *pay in TABLE for gap in gaps])
@@ -79,13 +79,20 @@ def test_only_affordable_boons_are_offered(gap, cards, hundreds, third):
 def test_only_xp_repeats_and_change_is_lost():
     game = Game().open()
     game.do(A, Equalise, crew=500, enemy_crew=1150)
-    pick = {"battle": next(iter(game.state.battles))}
     for boon in ("xp", "xp", "nerve"):
-        game.do(A, PickBoon, boon=boon, **pick)
-    assert "Only the XP boon" in game.refusal(A, PickBoon, boon="nerve", **pick)
-    assert "200 at most" in game.refusal(A, PickBoon, boon="fighters", cost=205, **pick)
-    assert "whole gap" in game.refusal(A, PickBoon, boon="cards", **pick)
-    assert "no Equaliser" in game.refusal(B, PickBoon, boon="xp", **pick)
-    game.do(A, PickBoon, boon="fighters", cost=180, **pick)
-    game.do(A, PickBoon, boon="last", **pick)
-    assert "+2 XP" in game.said and "70 of 650 is left over" in game.said and game[A].credits == 0
+        game.do(A, PickBoons.pick, boon=boon)
+    assert "Only the XP boon" in game.refusal(A, PickBoons.pick, boon="nerve")
+    assert "200 at most" in game.refusal(A, PickBoons.add_fighters, cost=205)
+    assert "whole gap" in game.refusal(A, PickBoons.pick, boon="cards")
+    assert "no Equaliser" in game.refusal(B, PickBoons.pick, boon="xp")
+    game.do(A, PickBoons.add_fighters, cost=180)
+    game.do(A, PickBoons.pick, boon="last")
+    assert "+2 XP" in game.said and "70 of 650 is left over" in game.said and game[A].credits.balance == 0
+
+
+def test_the_buttons_of_one_pick_do_not_work_for_the_next():
+    game = Game().open()
+    game.do(A, Equalise, crew=500, enemy_crew=1150)
+    (before,) = (prompt.token for prompt in game.prompts if isinstance(prompt.decision, PickBoons))
+    game.press(A, "Extra XP · 100 credits")
+    assert "Extra XP · 100 credits" in game.owed_by(A) and before not in game.last.position.by_token

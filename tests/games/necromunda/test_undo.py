@@ -26,13 +26,13 @@ async def test_hire_advance_die_and_undo_the_death(hive):
     await fight(hive)
     assert (await gang(hive)).rating == 1320
     await hive.do("goliath", "/gang injury fighter:Runt dice:65")
-    assert ((await gang(hive)).rating, (await gang(hive, "Escher")).credits) == (1250, 20)
+    assert ((await gang(hive)).rating, (await gang(hive, "Escher")).credits.balance) == (1250, 20)
     preview = await hive.refused("goliath", "/undo")
     assert "Injuries: Goliath" in preview and "rating: 1250 → 1320" in preview and "Runt: dead → fit" in preview
     assert "Escher, or the GM, must agree" in preview
     await hive.do("goliath", "press Ask to undo it")
     await hive.do("escher", "press Agree to undo")
-    assert ((await gang(hive)).rating, (await gang(hive, "Escher")).credits) == (1320, 0)
+    assert ((await gang(hive)).rating, (await gang(hive, "Escher")).credits.balance) == (1320, 0)
 
 
 async def test_undoing_a_takeover_names_the_purchase_and_leaves_other_gangs_alone(hive):
@@ -44,24 +44,30 @@ async def test_undoing_a_takeover_names_the_purchase_and_leaves_other_gangs_alon
     await hive.do("goliath", "/result winner:Goliath")
     confirmed = entry(await hive.do("escher", "press Confirm"))
     await hive.script("as goliath\npress Discard Iron slag\n/gang income dice:2\npress Keep")
-    await hive.do("goliath", "/gang spend amount:40 item:a bolter")
+    bolter = entry(await hive.do("goliath", "/gang spend amount:40 item:a bolter"))
     await hive.script("as orlock\n/gang battle opponent:Cawdor\nas cawdor\npress Accept\nas gm\n/result winner:Orlock")
     await hive.script("as orlock\n/gang income\npress Keep")
     others = await gang(hive, "Orlock"), await gang(hive, "Cawdor")
     preview, _ = await undo(hive, confirmed)
-    assert "Goliath buy a bolter" in preview.partition("Would no longer stand")[2] and "Orlock" not in preview
+    assert "Receipt: Goliath" in preview.partition("Would no longer stand")[2] and "Orlock" not in preview
+    assert f"#{bolter} Paying 40 credits leaves a debt of 40" in preview.partition("Would still stand")[2]
     assert (await gang(hive, "Escher")).controlled == ["Toxic dump", "Stinger Mould batch", "Drug den"]
     assert (await gang(hive)).controlled == ["Iron slag", "Fighting pits", "Weapon workshop"]
-    assert (await gang(hive, "Orlock"), await gang(hive, "Cawdor")) == others and not (await gang(hive)).credits
+    assert (await gang(hive, "Orlock"), await gang(hive, "Cawdor")) == others
+    assert (await gang(hive)).credits.balance == -40
 
 
 async def test_the_gm_replaces_the_winner_and_the_income_stands(hive):
     confirmed = entry(await fight(hive))
     await hive.script("as escher\npress Worthy defeat\n/gang income dice:3\npress Keep")
-    assert (await gang(hive, "Escher")).credits == 25 + 30 + 40
+    assert (await gang(hive, "Escher")).credits.balance == 25 + 30 + 40
     await undo(hive, f"{confirmed} winner:Escher")
     escher = await gang(hive, "Escher")
-    assert (escher.credits, escher.record.main_wins, (await gang(hive)).record.main_wins) == (50 + 30 + 40, 1, 0)
+    assert (escher.credits.balance, escher.record.main_wins, (await gang(hive)).record.main_wins) == (
+        50 + 30 + 40,
+        1,
+        0,
+    )
 
 
 async def test_the_gm_confirms_and_collects_for_an_absent_player(hive):
@@ -90,9 +96,11 @@ async def test_thirty_credits_buy_one_twenty_credit_item_by_any_route(hive):
     for who, line in again:
         assert "you have 10" in await hive.refused(who, line)
     _, undone = await undo(hive, first)
-    await hive.do("goliath", "/gang spend amount:20 item:a club")
+    club = entry(await hive.do("goliath", "/gang spend amount:20 item:a club"))
     preview, _ = await undo(hive, entry(undone))
-    assert "a club" in preview.partition("Would no longer stand")[2] and (await gang(hive)).credits == 10
+    assert f"#{club} Paying 20 credits leaves a debt of 10" in preview.partition("Would still stand")[2]
+    assert (await gang(hive)).credits.balance == -10
+    assert "you have -10" in await hive.refused("goliath", "/gang spend amount:1")
 
 
 async def test_income_that_is_undone_rolls_the_same_again(hive):
@@ -104,3 +112,49 @@ async def test_income_that_is_undone_rolls_the_same_again(hive):
         assert "must agree" in await hive.refused("goliath", "/undo")
         await undo(hive, entry(rolled))
     assert len(rolls) == 1
+
+
+async def test_an_adjustment_follows_its_fighter_when_a_rename_is_undone(hive):
+    await hive.script("as goliath\n/gang hire name:Krag cost:0 role:Champion\n/gang hire name:Runt cost:0 role:Juve")
+    first = entry(await hive.do("goliath", "/gang fighter name:Krag rename:Boss"))
+    await hive.do("goliath", "/gang fighter name:Runt rename:Krag")
+    await hive.do("gm", "/gm adjust seat:Goliath what:fighter Krag value:dead reason:Fell off a gantry")
+    await undo(hive, first)
+    fighters = [(each.name, each.role, each.state) for each in (await gang(hive)).fighters]
+    assert fighters == [("Krag", "Champion", "fit"), ("Runt", "Juve", "dead")]
+
+
+async def test_a_purchase_follows_its_fighter_when_a_rename_is_undone(hive):
+    await hive.do("gm", "/gm adjust seat:Goliath what:credits value:50 reason:Left over")
+    await hive.do("goliath", "/gang hire name:Krag cost:10")
+    renamed = entry(await hive.do("goliath", "/gang fighter name:Krag rename:Boss"))
+    await hive.do("goliath", "/gang spend amount:30 fighter:Boss")
+    await undo(hive, renamed)
+    assert [(each.name, each.cost) for each in (await gang(hive)).fighters] == [("Krag", 40)]
+
+
+async def test_a_fighter_kept_elsewhere_outlasts_the_entry_that_first_named_them(hive):
+    await fight(hive)
+    first = entry(await hive.do("goliath", "/gang injury fighter:Zed dice:52"))
+    await hive.do("goliath", "/gang pits fighter:Zed target:4 dice:4")
+    await undo(hive, first)
+    assert [(each.name, each.injuries, each.xp) for each in (await gang(hive)).fighters] == [("Zed", [], 2)]
+
+
+async def test_a_fee_that_could_not_be_paid_never_becomes_an_operation(hive):
+    await hive.do("gm", "/gm adjust seat:Goliath what:credits value:120 reason:Left over")
+    spent = entry(await hive.do("goliath", "/gang spend amount:120"))
+    await fight(hive)
+    await hive.do("goliath", "/gang injury fighter:Zed dice:61")
+    assert "can't pay" in (await hive.do("goliath", "/gang doctor doctor:chirurgeon")).text
+    await undo(hive, spent)
+    assert ((await gang(hive)).who_are("critical"), (await gang(hive)).credits.balance) == (["Zed"], 120)
+
+
+async def test_a_casualty_never_takes_the_die_of_one_who_is_gone(hive):
+    hired = entry(await hive.do("goliath", "/gang hire name:Krag cost:0"))
+    await hive.do("goliath", "/gang hire name:Runt cost:0")
+    await fight(hive)
+    await hive.do("goliath", "/gang injury fighter:Krag, Runt dice:66 12")
+    await undo(hive, hired)
+    assert [(each.name, each.state) for each in (await gang(hive)).fighters] == [("Runt", "fit")]

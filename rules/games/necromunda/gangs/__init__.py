@@ -1,0 +1,1 @@
+"""Founding a gang, and keeping its list."""

@@ -1,0 +1,200 @@
+"""A gang's own bookkeeping: hiring, buying, selling, and keeping its list and rating true."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.core.action import Option
+from rules.core.context import Context
+from rules.core.model import Refused
+from rules.core.notice import EVERYONE, Card
+from rules.core.words.text import bold, command
+from rules.games.necromunda import fighters, stash
+from rules.games.necromunda.downtime import injuries, receipts
+from rules.games.necromunda.fighters import NAME_LENGTH, AnyFighter, FighterRef, FormAction, describe
+from rules.games.necromunda.state import MOST_CREDITS, Fighter, Gang, Hive
+
+AMOUNT = Field(ge=0, le=MOST_CREDITS)
+PRICE = Field(ge=1, le=MOST_CREDITS)
+_OWNER = Option("Who gets it, adding to your rating; leave empty for the stash")
+
+
+class Bookkeeping(FormAction):
+    def tell(self, hive: Hive, title: str, lines: list[str], before: int, ctx: Context) -> None:
+        """`before` is the rating that the gang had."""
+        gang = hive.gangs[ctx.seat]
+        if change := gang.rating - before:
+            lines.append(f"Rating {bold(gang.rating)} = {before} {'+' if change > 0 else '−'} {abs(change)}")
+            for fight in hive.fights_of(ctx.seat):
+                lines.append(f"The open battle with {fight.enemy(ctx.seat)} stays at {fight.crews[ctx.seat].rating}.")
+        card = Card(title=title, lines=lines, colour=hive.colour(ctx.seat))
+        ctx.tell(EVERYONE, card, ask=[receipts.resume_button(gang)])
+        if self.form and not gang.downtime.over:
+            # One purchase is seldom the last, so the card that had the menu keeps it.
+            receipts.show(hive, "Downtime", ctx)
+
+
+class Hire(Bookkeeping):
+    """Hire a fighter, paying from your stash."""
+
+    kind = "gang hire"
+    phases = ("lobby", "live")
+
+    name: Annotated[str, Option("The fighter's name", most=NAME_LENGTH)]
+    cost: Annotated[int, Option("Their cost, with gear"), AMOUNT]
+    role: Annotated[str, Option("Such as Leader, Champion, Ganger or Juve", most=NAME_LENGTH)] = ""
+    already: Annotated[bool, Option("They are in your rating already: list them, and pay nothing")] = False
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = hive.gang(ctx.seat)
+        before = gang.rating
+        namesake = gang.fighter(self.name)
+        if namesake and namesake.state != "dead" and (namesake.listed or not self.already):
+            raise Refused(f"You have a fighter called {namesake.name}. {command('gang fighter')} changes them.")
+        from_elsewhere = self.already and not gang.lists_all
+        lines = []
+        if self.already:
+            gang.unlisted = max(0, gang.unlisted - self.cost)
+        else:
+            hint = "To list a fighter who is in your rating already, add the option “already”." if gang.unlisted else ""
+            lines.append(stash.buy(hive, f"Hired {self.name}", self.cost, ctx, adds_to_rating=True, hint=hint))
+        if namesake and namesake.state != "dead":
+            fighter = namesake
+        else:
+            id_ = fighters.id_by_name(gang, self.name, ctx) if from_elsewhere else ctx.entry
+            if namesake:
+                gang.fighters.remove(namesake)
+            fighter = fighters.add(gang, Fighter(id=id_, name=self.name))
+        fighter.role = self.role
+        fighter.cost = self.cost
+        fighter.listed = True
+        title = f"{ctx.seat} {'list' if self.already else 'hire'} {fighter.name}"
+        self.tell(hive, title, [describe(fighter), *lines], before, ctx)
+
+
+class EditFighter(Bookkeeping):
+    """Change a fighter, as after an advance, with no credits paid."""
+
+    kind = "gang fighter"
+    phases = ("lobby", "live")
+
+    name: Annotated[FighterRef, Option("Which fighter")]
+    role: Annotated[str | None, Option("Their role", most=NAME_LENGTH)] = None
+    cost: Annotated[int | None, Option("Their whole cost now"), AMOUNT] = None
+    advance: Annotated[int | None, Option("What an advance adds to their cost"), PRICE] = None
+    xp: Annotated[int | None, Option("Their XP now", label="XP"), Field(ge=0, le=9999)] = None
+    injuries: Annotated[str | None, Option("All their injuries, with commas between, or none", most=400)] = None
+    state: Annotated[
+        Literal["fit", "recovery", "dead", "retired"] | None, Option("Retired takes them off the list")
+    ] = None
+    rename: Annotated[str | None, Option("A new name", most=NAME_LENGTH)] = None
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = hive.gang(ctx.seat)
+        before = gang.rating
+        fighter = self.name.resolve(hive, ctx)
+        was = describe(fighter)
+        if fighter in injuries.unsettled(hive, ctx.seat):
+            raise Refused(f"First settle the injury to {fighter.name}: {command('gang downtime')}.")
+        if self.state == "retired":
+            gang.fighters.remove(fighter)
+            self.tell(hive, f"{fighter.name} leaves {ctx.seat}", [was], before, ctx)
+            return
+        if self.state:
+            fighter.state = self.state
+        self._change(gang, fighter)
+        fighters.check_size(len(gang.living))
+        if describe(fighter) == was:
+            raise Refused(f"That changes nothing. Add an option, such as xp or cost. Now: {was}")
+        self.tell(hive, f"{ctx.seat}: {fighter.name}", [f"Was: {was}", f"Now: {describe(fighter)}"], before, ctx)
+
+    def _change(self, gang: Gang, fighter: Fighter) -> None:
+        if self.cost is not None and self.advance:
+            raise Refused("Give their whole cost or what the advance adds, but not both.")
+        if (self.cost is not None or self.advance) and not fighter.listed:
+            raise Refused(f"{fighter.name} is kept elsewhere. List them with {command('gang hire')} and “already”.")
+        if self.rename:
+            if gang.fighter(self.rename) not in (None, fighter):
+                raise Refused(f"You have a fighter called {self.rename} already.")
+            fighter.name = self.rename
+        if self.injuries:
+            fighter.injuries = fighters.read_injuries(self.injuries)
+        if self.role:
+            fighter.role = self.role
+        if self.cost is not None:
+            fighter.cost = self.cost
+        if self.advance:
+            fighter.cost += self.advance
+        if self.xp is not None:
+            fighter.xp = self.xp
+
+
+class SetRating(Bookkeeping):
+    """Set your rating, if you keep your list elsewhere."""
+
+    kind = "gang rating"
+    phases = ("lobby", "live")
+
+    value: Annotated[int, Option("Your gang's rating"), AMOUNT]
+    credits: Annotated[int | None, Option("Before your first battle only: correct your stash"), AMOUNT] = None
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = hive.gang(ctx.seat)
+        before = gang.rating
+        listed = gang.rating - gang.unlisted
+        if self.value < listed:
+            raise Refused(
+                f"Your listed fighters alone cost {listed}. To go lower, change them with {command('gang fighter')}."
+            )
+        lines = []
+        if self.credits is not None:
+            if gang.downtimes:
+                raise Refused(f"Since your first battle the bot has kept your credits. Use {command('gang spend')}.")
+            gang.credits.add(self.credits - gang.credits.balance, "Corrected before the first battle", ctx)
+            lines.append(stash.working(gang, ctx))
+        gang.unlisted = self.value - listed
+        if self.value == before:
+            lines.append(f"Rating {bold(before)}, as it was")
+        self.tell(hive, f"{ctx.seat} set their rating", lines, before, ctx)
+
+
+class Spend(Bookkeeping):
+    """Spend credits, on gear or anything else."""
+
+    kind = "gang spend"
+    phases = ("lobby", "live")
+
+    amount: Annotated[int, Option("How many credits"), PRICE]
+    item: Annotated[str | None, Option("On what")] = None
+    fighter: Annotated[AnyFighter | None, _OWNER] = None
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = hive.gang(ctx.seat)
+        before = gang.rating
+        owner = self.fighter.resolve(hive, ctx) if self.fighter else None
+        if owner and owner.state == "dead":
+            raise Refused(f"{owner.name} is dead. Choose a living fighter.")
+        # Rebuilding credits can't buy for the stash, and a gang that lists nobody has no name to give.
+        equipped = owner is not None or (not gang.lists_all and stash.usable_rebuilding(hive, gang) > 0)
+        paid = stash.buy(hive, self.item or "Spent", self.amount, ctx, adds_to_rating=equipped)
+        if owner and owner.listed:
+            owner.cost += self.amount
+        elif equipped:
+            gang.unlisted += self.amount
+        for_ = f"For {owner.name if owner else 'a fighter'}." if equipped else "For the stash."
+        title = f"{ctx.seat} buy {self.item}" if self.item else f"{ctx.seat} spend {self.amount} credits"
+        self.tell(hive, title, [for_, paid], before, ctx)
+
+
+class Sell(Bookkeeping):
+    """Add the credits from selling gear."""
+
+    kind = "gang sell"
+
+    amount: Annotated[int, Option("How many credits it fetched"), PRICE]
+    item: Annotated[str, Option("What you sold")]
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = hive.gang(ctx.seat)
+        gang.credits.add(self.amount, f"Sold {self.item}", ctx)
+        self.tell(hive, f"{ctx.seat} sell {self.item}", [stash.working(gang, ctx)], gang.rating, ctx)

@@ -1,0 +1,16 @@
+"""What the underhive shows when it is asked."""
+
+from rules.core.words.reports import Reports
+from rules.games.necromunda.reports import help, honours, map, roster, standings, status
+from rules.games.necromunda.state import Hive
+
+
+class HiveReports(Reports[Hive]):
+    credit = "Rules: a player's “eternal” campaign, from a forum post, built on Necromunda's Dominion campaign."
+    topics = help.TOPICS
+    score = "rating"
+    status = staticmethod(status.lines)
+    roster = staticmethod(roster.card)
+    standings = staticmethod(standings.table)
+    map = staticmethod(map.card)
+    honours = staticmethod(honours.lines)
