@@ -24,6 +24,7 @@ class Listing(IntEnum):
     MUSTER = 140
     WARLORDS = 160
     SPENDING = 180
+    ANOTHER_LIST = 200
 
 
 class Owing(Decision[Planet]):

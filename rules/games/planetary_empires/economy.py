@@ -8,7 +8,6 @@ from pydantic import Field
 
 from rules.core.action import Option
 from rules.core.context import Context
-from rules.core.model import Refused
 from rules.core.prompt import Answer, Menu
 from rules.core.ref import Filled
 from rules.core.words.names import fold
@@ -76,11 +75,12 @@ class HireUnit(Order):
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         army = planet.armies[ctx.seat]
-        rate = planet.settings.gp_per_point
+        rate = ctx.memory.once("rate", lambda: planet.settings.gp_per_point)
         source = self.source or ("allied" if self.codex else "own")
         if len(army.hires) >= MOST_HIRES:
-            raise Refused(f"An army hires at most {MOST_HIRES} units in a round.")
-        heroes = self._patrons(planet, ctx.seat, source)[: self.heroes][: 100 // _DISCOUNT]
+            ctx.forbid(f"An army hires at most {MOST_HIRES} units in a round.")
+        able = ctx.memory.once("patrons", lambda: self._patrons(planet, ctx.seat, source))
+        heroes = able[: self.heroes][: 100 // _DISCOUNT]
         discount = _DISCOUNT * len(heroes)
         cost = per_cent(self.points * rate, 100 - discount)
         army.gp.pay(cost, f"Hired {self.name}", ctx)

@@ -34,7 +34,7 @@ def facts(planet: Planet) -> Iterator[Fact]:
     """Most telling first, since history shows only an entry's first few changes."""
     live = planet.round.number > 0
     for seat, army in planet.armies.items():
-        yield Fact(seat, "hexes", planet.score(seat)[0], absent=0)
+        yield Fact(seat, "hexes", planet.score(seat)[0], absent=0).leading()
         yield army.gp.fact(seat, "gp")
         yield number(seat, "wins", army, "wins", most=1000)
         yield number(seat, "ceasefires", army, "ceasefires", most=CEASEFIRES)
@@ -43,7 +43,7 @@ def facts(planet: Planet) -> Iterator[Fact]:
         owners = (UNCLAIMED, *planet.armies)
         for name in planet.land:
             setter = partial(_set_owner, planet, name, owners)
-            yield Fact(None, name, planet.owners.get(name, UNCLAIMED), setter, owners, UNCLAIMED)
+            yield Fact(None, name, planet.owners.get(name, UNCLAIMED), setter, owners, UNCLAIMED).leading()
     for seat in planet.armies:
         if live:
             yield from _campaigning(planet, seat)
@@ -67,7 +67,7 @@ def _paperwork(planet: Planet) -> Iterator[Fact]:
         units = f" ({listing(planet.names_of(step.seat, debrief.only))})" if debrief.only else ""
         yield Fact(step.seat, f"owed for {debrief.hex}{units}", step.task, absent="nothing").of(id_, "owed")
     for cession in Cession.open_in(planet):
-        yield Fact(cession.seat, f"hex to give up by {cession.near}", "owed")
+        yield Fact(cession.seat, f"hex to give up by {cession.near}", cession.promised or "owed")
 
 
 @dataclass(kw_only=True)
@@ -187,9 +187,6 @@ def _set_master(planet: Planet, seat: str, master: str) -> None:
     for other in planet.armies.values():
         if other.lost_to == seat:
             other.lost_to = master
-    army.queue = None
-    planet.round.drop(seat)
-    construction.excuse(planet, seat)
 
 
 def _check_site(planet: Planet, name: str, kind: Structure) -> None:

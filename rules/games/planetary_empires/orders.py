@@ -1,7 +1,7 @@
 """What the campaign's actions share."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -11,38 +11,60 @@ from rules.core.decision import Reply, carry_on
 from rules.core.model import Model, Refused
 from rules.core.notice import EVERYONE, Card, only
 from rules.core.prompt import Wanted
+from rules.core.ref import Memory
 from rules.core.words.text import listing, shorten
 from rules.games.planetary_empires.land import hexes
 from rules.games.planetary_empires.state import Planet, Round
 from rules.views.hexmap import BANNERS
 
-_REACHED = "round"
+_MADE_AT = "made at"
+_REACHED = "reached"
 
 
 class Moment(Model):
-    """How far play had come: the round, when it began, and who had yet to declare."""
+    """How far real play had come. Every round waits for everyone, so a replay needs these to get past a gap."""
 
     round: int
     began: datetime
+    initiative: list[str]
     to_declare: list[str]
+    played_on: bool  # whether anyone had done anything in the round
 
 
-@contextmanager
-def _in_its_round(planet: Planet, ctx: Context) -> Iterator[None]:
-    """Every round waits for everyone, so undoing one move would hold up, and so drop, all the play after it.
+def _moment(now: Round, *, played_on: bool) -> dict[str, Any]:
+    assert now.began is not None
+    return {
+        "round": now.number,
+        "began": now.began.isoformat(),
+        "initiative": list(now.initiative),
+        "to_declare": list(now.to_declare),
+        "played_on": played_on,
+    }
 
-    An order therefore remembers the round that it was made in, and any that it led to. In a replay, `move_on` reads
-    that with `first_reached`, and ends the rounds that had ended by then.
-    """
-    made_in = ctx.memory.once(_REACHED, lambda: _moment(planet.round))["round"]
+
+def mark_progress(planet: Planet, ctx: Context) -> None:
+    """Remember how far the round has gone on by itself."""
+    ctx.memory.once(_REACHED, lambda: _moment(planet.round, played_on=bool(planet.round.attacks)))
+
+
+def progress(ctx: Context) -> Iterator[Moment]:
+    """In a replay, each point that this move reached when it was first made."""
+    while then := ctx.memory.once(_REACHED, dict[str, Any]):
+        yield Moment.model_validate(then)
+
+
+def really(what: str, ctx: Context) -> bool:
+    """Ask before something happens by itself. A replay does it only in the move where real play did."""
+    return ctx.memory.once(what, lambda: not ctx.memory.replaying)
+
+
+def _return_to_its_round(planet: Planet, ctx: Context) -> None:
+    """An order remembers when it was made, and a replay catches up with that first."""
+    then = ctx.memory.once(_MADE_AT, lambda: _moment(planet.round, played_on=True))
     if ctx.memory.replaying:
-        carry_on(planet, ctx)
-        if planet.phase != "live" or planet.round.number != made_in:
-            raise Refused(f"That was for round {made_in}, which would not be under way.")
-    yield
-    carry_on(planet, ctx)
-    if ctx.memory.once("ended the round", lambda: planet.round.number != made_in):
-        ctx.memory.once(_REACHED, lambda: _moment(planet.round))
+        carry_on(planet, replace(ctx, memory=Memory([(_REACHED, then)])))
+        if planet.phase != "live" or planet.round.number != then["round"]:
+            raise Refused(f"That was for round {then['round']}, which would not be under way.")
 
 
 class Order(Action[Planet]):
@@ -52,33 +74,16 @@ class Order(Action[Planet]):
         raise NotImplementedError
 
     def apply(self, planet: Planet, ctx: Context) -> None:
-        with _in_its_round(planet, ctx):
-            self.carry_out(planet, ctx)
+        _return_to_its_round(planet, ctx)
+        self.carry_out(planet, ctx)
 
 
 class OrderReply(Reply):
     """The answer to a decision belongs to its round too."""
 
     def apply(self, planet: Any, ctx: Context) -> None:
-        with _in_its_round(planet, ctx):
-            super().apply(planet, ctx)
-
-
-def _moment(now: Round) -> dict[str, Any]:
-    assert now.began is not None
-    return Moment(round=now.number, began=now.began, to_declare=now.to_declare).model_dump(mode="json")
-
-
-def first_reached(ctx: Context) -> Moment | None:
-    """In the replay of an order, how far play had come at this point when the order was first made."""
-    moments = [moment for key, moment in ctx.memory.notes if key == _REACHED]
-    return Moment.model_validate(moments[-1]) if moments and ctx.memory.replaying else None
-
-
-def clock_reached(planet: Planet, before: int, ctx: Context) -> Moment | None:
-    """Remember a round that the clock has begun since round `before`. A replay is given it back."""
-    began = ctx.memory.once("new round", lambda: None if planet.round.number == before else _moment(planet.round))
-    return Moment.model_validate(began) if began and ctx.memory.replaying else None
+        _return_to_its_round(planet, ctx)
+        super().apply(planet, ctx)
 
 
 def colour(planet: Planet, seat: str) -> int:

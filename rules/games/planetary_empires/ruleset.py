@@ -48,8 +48,12 @@ class PlanetaryEmpires(Ruleset[Planet]):
     def setting_changed(self, planet: Planet, setting: str, ctx: Context) -> None:
         if setting == "pool":
             muster.check_limit(planet)
+        elif setting == "hexes_each":
+            planet.size = None
+            setup.lay_out(planet)
 
     def menus(self, planet: Planet) -> Iterator[Menu]:
+        yield from muster.menus(planet)
         yield from warlords.menus(planet)
         if planet.phase == "live":
             for subject in (construction, declarations, defence, unclaimed, loans, economy):

@@ -19,14 +19,13 @@ from rules.games.planetary_empires.armies.muster import Muster
 from rules.games.planetary_empires.battles import loans
 from rules.games.planetary_empires.decisions import Ordeal
 from rules.games.planetary_empires.land import board, hexes, terraform
+from rules.games.planetary_empires.land.terraform import LEAST_EACH
 from rules.games.planetary_empires.orders import announce, hex_named
 from rules.games.planetary_empires.reports import map as maps
 from rules.games.planetary_empires.rounds import construction, reckoning
 from rules.games.planetary_empires.state import Army, Planet
 from rules.lists.spreadsheets import write_csv
 from rules.views.hexmap import BANNERS
-
-_LEAST_EACH = 7
 
 
 def set_up(planet: Planet, file: Upload | None, ctx: Context) -> None:
@@ -51,7 +50,7 @@ def lay_out(planet: Planet) -> None:
     """Fit the map to those who have joined, and give each a start: their own, a marked one, or one with room."""
     if planet.seed is not None:
         players = max(2, len(planet.armies))
-        size = max(planet.size or players * terraform.HEXES_EACH, players * _LEAST_EACH)
+        size = max(planet.size or players * planet.settings.hexes_each, players * LEAST_EACH)
         land, starts = terraform.generate(players, size, planet.seed)
         planet.put_table("board", board.table(land))
         planet.starts = dict.fromkeys(starts, "")
@@ -73,8 +72,9 @@ def found(planet: Planet, seat: str, ctx: Context) -> None:
     if planet.phase == "lobby":
         lay_out(planet)
         return
-    if (name := reckoning.land(planet, seat)) is None:
-        raise Refused("Every hex is claimed or under attack, so a new army has nowhere to land.")
+    name = reckoning.land(planet, seat, ctx)
+    if name is None:
+        ctx.forbid("Every hex is claimed or under attack, so a new army has nowhere to land.")
     now = planet.round
     now.initiative.append(seat)
     if now.stage == "construction":
@@ -84,7 +84,7 @@ def found(planet: Planet, seat: str, ctx: Context) -> None:
     lines = ["A latecomer gets the unclaimed hex with most room (house rule)."]
     if now.stage == "battles":
         lines.append("Their first attack is in the next round.")
-    announce(planet, seat, f"{seat} landed at {name}", lines, ctx, [Muster])
+    announce(planet, seat, f"{seat} landed at {name}" if name else f"{seat} found no land", lines, ctx, [Muster])
 
 
 def retire(planet: Planet, seat: str, ctx: Context) -> None:
@@ -150,13 +150,15 @@ class Reroll(Action[Planet]):
     by = "gm"
     phases = ("lobby",)
 
-    hexes: Annotated[int | None, Option(f"How many hexes, up to {board.MOST}; 8 a player if left out")] = None
+    hexes: Annotated[
+        int | None, Option(f"How many hexes, up to {board.MOST}; by the setting hexes_each if left out")
+    ] = None
     seed: Annotated[int | None, Field(ge=0, lt=10**6), Option("The number of an earlier map, to have it back")] = None
 
     def apply(self, planet: Planet, ctx: Context) -> None:
-        least = _LEAST_EACH * max(2, len(planet.armies))
+        least = LEAST_EACH * max(2, len(planet.armies))
         if self.hexes is not None and not least <= self.hexes <= board.MOST:
-            raise Refused(f"A generated map needs {_LEAST_EACH} hexes a player: choose from {least} to {board.MOST}.")
+            raise Refused(f"A generated map needs {LEAST_EACH} hexes a player: choose from {least} to {board.MOST}.")
         planet.seed = _seed(ctx) if self.seed is None else self.seed
         planet.size = self.hexes
         lay_out(planet)

@@ -1,5 +1,6 @@
 """The state of the planet. Terrain and force pools are tables. A unit appears here, by id, once it has a history."""
 
+from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
@@ -161,9 +162,9 @@ class Round(Model):
     sabotaged: list[str] = []
     former: dict[str, str | None] = {}  # the owner at the start of the round, of each hex that has changed hands
 
-    def attack_on(self, name: str) -> Attack:
-        """The one that is still to be played."""
-        return next(each for each in self.attacks if each.hex == name and each.outcome == "open")
+    def attack_of(self, fight: Fight) -> Attack:
+        unplayed = (each for each in self.attacks if each.outcome == "open")
+        return next(each for each in unplayed if (each.attacker, each.hex) == (fight.attacker, fight.hex))
 
     def drop(self, seat: str) -> None:
         """Wait no more for an army that has left, or that now serves another."""
@@ -192,6 +193,16 @@ class Planet(core.State):
     @property
     def to_win(self) -> int:
         return max(2, per_cent(len(self.land), self.settings.victory_share))
+
+    @property
+    def most_held(self) -> int:
+        return max(Counter(self.owners.values()).values(), default=0)
+
+    @property
+    def share_in_reach(self) -> bool:
+        """Whether a hex a round would come to the winning share, from the start or from where the leader now is."""
+        rounds_left = self.settings.rounds + 1 - max(1, self.round.number)
+        return self.to_win <= max(1 + self.settings.rounds, self.most_held + rounds_left)
 
     @property
     def sovereigns(self) -> list[str]:

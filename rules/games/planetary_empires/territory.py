@@ -1,10 +1,10 @@
 """What a hex is worth, what stands on it, and what happens when it changes hands."""
 
 from rules.core.ref import Choice
-from rules.core.words.text import bold
+from rules.core.words.text import bold, count
 from rules.games.planetary_empires.charts import Structure
 from rules.games.planetary_empires.land import hexes
-from rules.games.planetary_empires.state import Planet
+from rules.games.planetary_empires.state import Fight, Planet
 
 UNCLAIMED = "unclaimed"
 
@@ -37,6 +37,17 @@ def as_own(planet: Planet, name: str) -> Choice:
     return Choice(name, f"{label}, {planet.structures[name]}" if name in planet.structures else label)
 
 
+def out_of_play(planet: Planet, fight: Fight) -> str | None:
+    """Why the attack can't win its hex, which only a correction brings about."""
+    owner = planet.owners.get(fight.hex)
+    if owner != fight.defender:
+        held = f"held by {owner}" if owner else UNCLAIMED
+        return f"{fight.hex} is {held}, so it is not at stake."
+    if master := planet.armies[fight.attacker].master:
+        return f"{fight.attacker} serves {master}, so {fight.hex} is not at stake."
+    return None
+
+
 def transfer(planet: Planet, name: str, to: str | None) -> list[str]:
     """Hand a hex over, razing whatever stands there, and say what that changes."""
     loser = planet.owners.pop(name, None)
@@ -44,7 +55,11 @@ def transfer(planet: Planet, name: str, to: str | None) -> list[str]:
     lines = []
     if to is not None:
         planet.owners[name] = to
-        lines.append(f"Now {bold(planet.score(to)[0])} of the {planet.to_win} hexes needed.")
+        held = planet.score(to)[0]
+        if planet.share_in_reach:
+            lines.append(f"Now {bold(held)} of the {planet.to_win} hexes needed.")
+        else:
+            lines.append(f"Now {bold(count(held, 'hex', 'hexes'))}.")
     if structure := planet.structures.pop(name, None):
         lines.append(f"The {structure} there is razed.")
     if (project := planet.round.projects.get(name)) and not project.razed:

@@ -57,7 +57,7 @@ def facts(planet: Planet, seat: str) -> Iterator[Fact]:
 
     yield one_of(seat, "warlord", planet.name_of(seat, army.warlord.unit) or NONE, list(heroes), set_warlord)
     yield status(seat, "warlord trait", army.warlord, "trait", _TRAITS)
-    yield flag(seat, "warlord re-roll", army.warlord, "may_reroll")
+    yield flag(seat, "warlord re-roll", army.warlord, "may_reroll").internal()
     for id_, unit in units.items():
         role = ", ".join([unit.role, *unit.flags])
         yield Fact(seat, f"points of {unit.name}", unit.points, partial(_set_points, planet, seat, unit)).of(

@@ -7,12 +7,18 @@ from rules.core.settings import Set
 from rules.games.planetary_empires.battles.defence import UseStructure
 from rules.games.planetary_empires.battles.fights import SetTerms
 from rules.games.planetary_empires.battles.unclaimed import PlayLocals
+from rules.games.planetary_empires.paperwork import debriefs
+from rules.games.planetary_empires.paperwork.losses import Losses
 from rules.games.planetary_empires.rounds.construction import Build
 from rules.games.planetary_empires.rounds.declarations import Pass
 from rules.games.planetary_empires.setup import EditHex
 from rules.games.planetary_empires.state import Wound
 from tests.games.planetary_empires.front import Front, duel, refused
 from tests.harness.table import GM, words
+
+
+def labels(notice):
+    return [button.label for ask in notice.asks for button in ask.buttons]
 
 
 def attacked(terrain, roll):
@@ -218,17 +224,65 @@ def test_an_army_that_was_wiped_out_is_not_offered_no_losses():
 def test_the_battle_card_has_each_units_record_and_leaves_the_next_slot_to_another_card():
     front = Front(Red="B2", Blue="C2")
     front.give("Red", advances={"Line": {"Fleet": ""}}, wounds={"Priest": {"WS": Wound(lost=1, printed=4)}})
-    battle, slot = front.attack("Red", "C2").last.notices
+    battle, defence, slot = front.attack("Red", "C2").last.notices
     assert "🩸 Priest: -1 WS (now 3)\n⭐ Line: Fleet\nCaptain, Scouts, Veterans" in words(battle.card)
-    assert sum(len(ask.buttons) for ask in battle.asks) <= 8 and slot.asks[0].buttons[0].label == "Attack"
+    assert len(labels(battle)) == 4 and labels(defence) == ["1500 points, standard", "Set other terms"]
+    assert slot.asks[0].buttons[0].label == "Attack"
 
 
-def test_a_wiped_out_player_chooses_among_hexes_that_are_not_under_attack():
-    front = Front(Red="B2 B1 C1", Blue="C2").attack("Red", "C2").attack("Blue", "B2")
-    front.result("Blue", battle="Red v Blue").press("Red", "Wiped out")
-    assert [label for label in front.owed_by("Red") if "Give" in label] == ["Give up B1: jungle", "Give up C1: plain"]
+def test_a_wiped_out_player_chooses_a_hex_next_to_the_battle():
+    front = Front(Red="B2 B1 C1", Blue="C2").attack("Red", "C2").result("Blue")
+    front.press("Red", "Wiped out")
+    offered = [label for label in front.owed_by("Red") if "Give" in label]
+    assert offered == ["Give up B1: jungle", "Give up B2: plain", "Give up C1: plain"]
     front.press("Red", "Give up C1: plain")
     assert front.state.owners["C1"] == "Blue"
+
+
+@pytest.mark.parametrize(("winner", "holder"), [("Red", "Blue"), ("Green", "Green")])
+@pytest.mark.parametrize("wipe_out_first", [True, False])
+def test_a_wipe_out_costs_its_hex_whichever_battle_is_reported_first(wipe_out_first, winner, holder):
+    front = Front("Red Blue Green", Red="B2", Blue="C2", Green="B3").attack("Red", "C2")
+    front.do("Blue", Pass)
+    front.attack("Green", "B2")
+    if not wipe_out_first:
+        front.result(winner, battle="Green v Red")
+    front.result("Blue", battle="Red v Blue")
+    while "Wiped out" not in front.owed_by("Red") or "C2" not in debriefs.in_hand(front.state, "Red").hex:
+        easy = ("Ordinary defeat", "No losses", "No advance")
+        front.press("Red", next(label for label in front.owed_by("Red") if label in easy))
+    front.press("Red", "Wiped out")
+    if wipe_out_first:
+        assert front.state.owners["B2"] == "Red" and "goes after that battle" in front.said
+        front.result(winner)
+    assert front.state.owners["B2"] == holder and front.state.held_by("Red") == ["A1"]
+
+
+@pytest.mark.parametrize("fates", [{}, {"fled": "Line"}, {"destroyed": "Tank", "withdrew": "Line"}])
+def test_a_wipe_out_loses_every_unit_that_was_fielded(fates):
+    front = duel("Blue")
+    front.press("Red", "Wiped out")
+    with refused("loses every unit that it fielded"):
+        front.do("Red", Losses.record, **fates)
+    assert "Red named no losses for the wipe-out" in front.end_round().said
+
+
+def test_the_defender_sets_the_size_up_to_their_own_pool():
+    front = Front(Red="B2", Blue="C2")
+    front.do("Red", Build, hex="A1", structure="Bastion", units="Guard, Guns, Tank, Veterans, Priest")
+    front.do("Blue", Build, hex="F8", structure="Bastion", units="Guard, Veterans")
+    front.attack("Red", "C2")
+    assert "1500 points, standard" in front.owed_by("Blue")
+    with refused("from 500 to 2205 points"):
+        front.do("Blue", SetTerms, points=2206)
+    front.do("Blue", SetTerms, points=3500 - 1000 - 295)
+    assert [fight.points for fight in front.state.fights.values()] == [2205]
+
+
+def test_a_card_against_the_locals_has_only_its_own_battles_button():
+    front = Front(Blue="C2").attack("Red", "A2", dice="2").attack("Blue", "C3", dice="2")
+    buttons = labels(front.last.notices[0])
+    assert [label for label in buttons if "Play" in label] == ["Play the locals at C3"] and len(buttons) == 5
 
 
 @pytest.mark.parametrize(("more", "held"), [("D8", ["D8"]), ("", ["A1"])])

@@ -13,8 +13,10 @@ from bot.pictures import hex_art
 from rules.core.lifecycle import End, Start
 from rules.core.notice import Picture
 from rules.core.seats.seating import Join, Leave
+from rules.core.settings import Set
 from rules.core.upload import Upload
 from rules.games.planetary_empires import RULESET
+from rules.games.planetary_empires.armies.muster import Import
 from rules.games.planetary_empires.land import hexes, terraform
 from rules.games.planetary_empires.reports.map import picture
 from rules.games.planetary_empires.rounds.construction import Build
@@ -49,13 +51,65 @@ def test_a_generated_map_gives_every_player_the_same_start(players):
     assert len(land) == 300 and not hexes.cut_off(land) and all(map(hexes.read, land))
 
 
+@pytest.mark.parametrize("players", range(2, 13))
+def test_on_the_usual_map_one_hex_lies_between_neighbours_and_each_has_a_city_and_a_town(players):
+    for seed in range(4):
+        land, starts = terraform.generate(players, 4 * players, seed)
+        kinds = Counter(land.values())
+        assert (len(land), kinds["city"], kinds["town"]) == (4 * players, players, players)
+        assert players < 4 or set(kinds) == KINDS
+        assert {min(hexes.distance(a, b) for b in starts if b != a) for a in starts} == {2}
+        assert all({"city", "town"} <= set(map(land.get, hexes.around(start))) for start in starts)
+        for each in (4, 5, 6):
+            land, _ = terraform.generate(players, each * players, seed)
+            assert len(land) == each * players and not hexes.cut_off(land)
+
+
+@pytest.mark.parametrize("players", [2, 8, 12])
+def test_silent_armies_have_all_had_their_slots_in_three_days(players):
+    table = lobby(players)
+    for seat in table.state.playing:
+        table.do(seat, Import, lines="Host, 2500, Elites")
+    table.do(GM, Start)
+    table.skip(hours=71)
+    assert (table.state.round.number, len(table.state.round.to_declare)) == (1, 1)
+    table.skip(hours=1)
+    assert table.state.round.number == 2
+
+
+def test_a_wrong_list_can_be_replaced_and_a_pool_with_no_hero_is_asked_for_a_warlord():
+    table = lobby(1)
+    table.press("Army 0", "Paste a list", lines="Wrong, 100, Troops")
+    table.press("Army 0", "Paste a list", lines="Boyz, 300, Troops; Boss, 200, Elites")
+    table.press("Army 0", "Choose a warlord", unit="Boss", dice="1")
+    assert table.state.armies["Army 0"].warlord.trait == "Inspiring Presence"
+    assert [unit.name for unit in table.state.pool("Army 0").values() if unit.hero] == ["Boss"]
+
+
+def test_hexes_each_sizes_the_map_until_the_start():
+    table = lobby(3)
+    table.do(GM, Set, setting="hexes_each", value="6")
+    assert len(table.state.land) == 18
+    table.do(GM, Start)
+    with refused("hexes_each"):
+        table.do(GM, Set, setting="hexes_each", value="5")
+
+
+@pytest.mark.parametrize(("players", "goal"), [(3, "8 hexes win"), (6, "most hexes after round 8")])
+def test_a_share_that_is_out_of_reach_is_not_given_as_the_goal(players, goal):
+    table = lobby(players)
+    table.do(GM, Start)
+    assert goal in words(RULESET.reports.standings(table.state).card)
+    assert ("to win at once" in table.said) == (players == 3)
+
+
 def test_the_map_follows_the_lobby_and_takes_twelve():
     table = lobby(12)
-    assert len(table.state.land) == 96 and len(set(table.state.owners.values())) == 12
+    assert len(table.state.land) == 48 and len(set(table.state.owners.values())) == 12
     with refused("at most 12"):
         table.do("late", Join, name="Late")
     table.do("Army 3", Leave)
-    assert len(table.state.land) == 88 and "Army 3" not in table.state.owners.values()
+    assert len(table.state.land) == 44 and "Army 3" not in table.state.owners.values()
 
 
 def test_a_reroll_changes_the_map_and_its_number_brings_it_back():
@@ -65,8 +119,8 @@ def test_a_reroll_changes_the_map_and_its_number_brings_it_back():
     assert table.state.land != first
     table.do(GM, Reroll, seed=seed)
     assert table.state.land == first
-    for size in (27, 301):
-        with refused("from 28 to 300"):
+    for size in (15, 301):
+        with refused("from 16 to 300"):
             table.do(GM, Reroll, hexes=size)
 
 

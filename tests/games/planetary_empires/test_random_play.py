@@ -24,7 +24,7 @@ from rules.games.planetary_empires.battles.loans import Borrow
 from rules.games.planetary_empires.economy import HireUnit
 from rules.games.planetary_empires.land import hexes
 from rules.games.planetary_empires.rounds.construction import unready
-from tests.harness.corrections import check_corrections
+from tests.harness.corrections import change_a_winner, check_corrections
 from tests.harness.table import GM, Table, words
 
 POOL = "Lord, 200, HQ; Seer, 100, HQ; Line, 310, Troops; Levy, 90, Troops; Tank, 400, Elites, vehicle; Guard, 500"
@@ -166,6 +166,18 @@ async def test_undo_redo_and_export_keep_the_game(request, tmp_path_factory):
         for seed in seeds(request.config)
     ]
     assert sum(judged) >= len(judged)
+
+
+async def test_a_changed_winner_loses_no_battle(seed, tmp_path):
+    # These seeds have players who answer, and so battles.
+    table = play(seed + seed // 3, moves=260)
+    planet, results = await change_a_winner(table, tmp_path, random.Random(seed))
+    wins = Counter(result.winner for result in results)
+    assert {seat: army.wins for seat, army in planet.armies.items()} == {seat: wins[seat] for seat in planet.armies}
+    if planet.phase == "live":
+        assert set(planet.fights) == set(planet.battles)
+        assert set(planet.structures) <= set(planet.owners) and set(planet.owners.values()) <= set(planet.sovereigns)
+        assert all(not planet.armies[seat].master for seat in planet.round.to_declare)
 
 
 def test_whatever_is_undone_the_rest_replays_to_a_sound_game(seed):

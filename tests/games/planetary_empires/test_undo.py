@@ -68,14 +68,16 @@ async def test_undoing_a_battle_names_the_purchase_and_leaves_the_others_untouch
     entries = await two_rounds(four)
     others, deadline = await of(four, "Green", "Gold"), (await four.state()).timers["deadline"]
     preview = await four.refused("red", f"/undo entry:{entries[entry]}")
-    assert "B1: Red → Blue" in preview and "Red hired Militia" in preview.partition("Would no longer stand")[2]
-    assert "Blue, or the GM, must agree" in preview
+    assert "B1: Red → Blue" in preview and "leaves a debt of 30" in preview.partition("Would still stand")[2]
+    assert "The GM must agree" in preview and "New dice" not in preview
     await four.do("red", "press Ask to undo it")
     assert (await four.state()).owners["B1"] == "Red"
-    await four.do("blue", "press Agree to undo")
+    await four.do("gm", "press Agree to undo")
     planet = await four.state()
-    assert (planet.owners["B1"], planet.armies["Red"].gp.balance, planet.armies["Blue"].gp.balance) == ("Blue", 10, 40)
-    assert not planet.armies["Red"].hires and not planet.armies["Blue"].absences
+    balances = [planet.armies[seat].gp.balance for seat in ("Red", "Blue")]
+    assert (planet.owners["B1"], balances) == ("Blue", [10 - 40, 10 + 30])
+    assert [hire.name for hire in planet.armies["Red"].hires] == ["Militia"] and not planet.armies["Blue"].absences
+    assert "you have -30" in await four.refused("red", "/army hire name:More points:1")
     assert await of(four, "Green", "Gold") == others and planet.timers["deadline"].due == deadline.due
 
 
@@ -179,8 +181,9 @@ async def test_a_slot_that_lapsed_is_never_taken_for_another_armys(four):
 
 async def test_rounds_that_the_clock_ended_outlive_an_undo(four):
     passed = await did(four, "red", "/army pass")
-    for _ in range(3 + 5):
-        await four.skip("1 day")
+    # Three slots of 12 hours, and then a round of a day's construction and four slots.
+    for _ in range(3 + 2 + 4):
+        await four.skip("12 hours")
     before = await four.state()
     await four.script(f"as gm\n/undo entry:{passed}\npress Undo it")
     planet = await four.state()

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from rules.core.context import Context
-from rules.core.model import Refused
 from rules.core.ref import Filled, Named, Ref
 from rules.core.words.names import find, match
 from rules.core.words.text import listing
@@ -37,9 +36,9 @@ def strength(planet: Planet, seat: str, at: str | None = None) -> int:
     return pool.total(available(planet, seat, at).values()) + sum(hire.points for hire in planet.armies[seat].hires)
 
 
-def largest_battle(planet: Planet, seats: Iterable[str | None], at: str) -> int:
-    """House: no more than the smaller available pool, but at least 500."""
-    return max(SMALLEST, min(LARGEST, *(strength(planet, seat, at) for seat in seats if seat)))
+def largest_battle(planet: Planet, chooser: str, at: str) -> int:
+    """House: no more than the available pool of whoever sets the size, but at least 500."""
+    return max(SMALLEST, min(LARGEST, strength(planet, chooser, at)))
 
 
 def heroes_with(planet: Planet, seat: str, advance: str, at: str | None = None) -> list[str]:
@@ -169,12 +168,12 @@ class FreeUnit(UnitRef):
         return priced(available(planet, seat).values())
 
 
-def fielded(planet: Planet, seat: str, ids: Sequence[str]) -> list[Unit]:
+def fielded(planet: Planet, seat: str, ids: Sequence[str], ctx: Context) -> list[Unit]:
     """Those units, provided that they can all be fielded."""
     units = planet.pool(seat)
     away = missing(planet, seat)
     for id_ in ids:
         if id_ in away:
             free = listing((unit.name for unit in available(planet, seat).values()), "or")
-            raise Refused(f"{units[id_].name} is not available: {away[id_]}. Choose from {free}.")
+            ctx.forbid(f"{units[id_].name} is not available: {away[id_]}. Choose from {free}.")
     return [units[id_] for id_ in ids]

@@ -1,6 +1,6 @@
 """Mustering a force pool. It is fixed when the campaign starts, but for the flags that a file can get wrong."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -9,7 +9,7 @@ from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.decision import Implied
 from rules.core.model import Refused
-from rules.core.prompt import Answer
+from rules.core.prompt import Answer, Menu
 from rules.core.words.text import bold, command, count, listing
 from rules.games.planetary_empires import army_lists, pool
 from rules.games.planetary_empires.armies import forces
@@ -20,6 +20,8 @@ from rules.games.planetary_empires.decisions import Listing, OfUnit
 from rules.games.planetary_empires.orders import announce
 from rules.games.planetary_empires.pool import Unit
 from rules.games.planetary_empires.state import Planet
+
+_REPLACE = "another list"  # the menu
 
 
 class Muster(Implied[Planet]):
@@ -39,10 +41,13 @@ class Muster(Implied[Planet]):
         return f"muster up to {planet.settings.pool} points"
 
     def buttons(self, planet: Planet) -> list[Answer]:
-        return [
-            Answer("Upload a list", Import, ask=("file",), style="primary"),
-            Answer("Paste a list", Import, ask=("lines",)),
-        ]
+        return _LISTS
+
+
+def menus(planet: Planet) -> Iterator[Menu]:
+    """A wrong list can be replaced for as long as the pool is open."""
+    if seats := tuple(seat for seat, army in planet.armies.items() if army.mustering and planet.pool(seat)):
+        yield Menu(_REPLACE, "", _LISTS, seats, order=Listing.ANOTHER_LIST)
 
 
 def fix_pool(planet: Planet, seat: str) -> None:
@@ -152,7 +157,13 @@ class Import(Action[Planet]):
             f"Vehicles: {listing(unit.name for unit in units if unit.vehicle)}.",
             f"{command('army edit')} corrects a unit.",
         ]
-        announce(planet, ctx.seat, f"{ctx.seat} mustered", lines, ctx)
+        announce(planet, ctx.seat, f"{ctx.seat} mustered", lines, ctx, [_REPLACE])
+
+
+_LISTS = [
+    Answer("Upload a list", Import, ask=("file",), style="primary"),
+    Answer("Paste a list", Import, ask=("lines",)),
+]
 
 
 class Add(Action[Planet]):

@@ -11,7 +11,7 @@ from rules.core.model import Refused
 from rules.core.prompt import Answer, Menu, Prompt, Topic
 from rules.core.seats.seating import JOIN
 from rules.core.words.text import bold, command, listing
-from rules.games.planetary_empires.armies import forces
+from rules.games.planetary_empires.armies import forces, muster
 from rules.games.planetary_empires.charts import TRAITS
 from rules.games.planetary_empires.decisions import Listing
 from rules.games.planetary_empires.orders import announce, note
@@ -26,6 +26,11 @@ def _heroes(planet: Planet, seat: str) -> list[Unit]:
     return [unit for unit in planet.pool(seat).values() if unit.hero]
 
 
+def _candidates(planet: Planet, seat: str) -> list[Unit]:
+    """A list need not mark its heroes, and then any unit may lead."""
+    return _heroes(planet, seat) or list(planet.pool(seat).values())
+
+
 def _order(planet: Planet, seat: str) -> int:
     return Listing.WARLORDS + list(planet.armies).index(seat)
 
@@ -35,11 +40,11 @@ class HeroRef(forces.UnitRef):
 
     @classmethod
     def on_offer(cls, planet: Planet, seat: str) -> dict[str, str]:
-        return forces.priced(_heroes(planet, seat))
+        return forces.priced(_candidates(planet, seat))
 
 
 class ChooseWarlord(Implied[Planet]):
-    """Owed by an army that has a hero, but no warlord with a trait."""
+    """Owed by an army that has a pool, but no warlord with a trait."""
 
     kind = "planet warlord"
     text = "choose a warlord"
@@ -48,13 +53,15 @@ class ChooseWarlord(Implied[Planet]):
     @classmethod
     def arising(cls, planet: Planet) -> Iterator[Self]:
         for seat, army in planet.armies.items():
-            if not (army.warlord.trait and army.warlord.unit) and _heroes(planet, seat):
+            if not (army.warlord.trait and army.warlord.unit) and planet.pool(seat):
                 yield cls(seats=[seat])
 
     def buttons(self, planet: Planet) -> list[Answer]:
         (seat,) = self.seats
         warlord = planet.armies[seat].warlord
-        usual = {"unit": planet.name_of(seat, warlord.unit or _heroes(planet, seat)[0].id)}
+        usual = {"unit": planet.name_of(seat, warlord.unit or _candidates(planet, seat)[0].id)}
+        if not warlord.trait:
+            usual["table"] = "Command"
         ask = ("unit",) if warlord.trait else ("unit", "table")
         return [Answer("Choose a warlord", RollWarlord, usual, ask, "primary", rolls=not warlord.trait)]
 
@@ -71,7 +78,7 @@ class RollWarlord(Action[Planet]):
     dice_help = "The D6 that you threw, such as 4"
 
     unit: Annotated[HeroRef | None, Option("The hero who leads your army", label="Warlord")] = None
-    table: Annotated[TraitTable | None, Option("The table of traits to roll on")] = None
+    table: Annotated[TraitTable | None, Option("The table of traits to roll on. Every roll needs one")] = None
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         warlord = planet.armies[ctx.seat].warlord
@@ -90,18 +97,24 @@ class RollWarlord(Action[Planet]):
             warlord.trait = TRAITS[self.table][roll - 1]
             warlord.may_reroll = not old
             line = f"🎲 {self.table} {roll}: {bold(warlord.trait)}" + (f", in place of {old}." if old else ".")
+        lines = [line]
+        if not hero.hero:
+            muster.keep(planet, ctx.seat, (planet.pool(ctx.seat) | {hero.id: hero._replace(hero=True)}).values())
+            lines.append(f"{hero.name} now counts as a hero.")
         warlord.unit = hero.id
         # This is an army's last step in the lobby, whose own card has scrolled away by now.
         ask = (Topic(_REROLL, seat=ctx.seat), START, JOIN)
-        announce(planet, ctx.seat, f"{hero.name} leads {ctx.seat}", [line], ctx, ask)
+        announce(planet, ctx.seat, f"{hero.name} leads {ctx.seat}", lines, ctx, ask)
 
     def _hero(self, planet: Planet, ctx: Context) -> Unit:
         army = planet.armies[ctx.seat]
         leader = army.warlord.unit
-        heroes = _heroes(planet, ctx.seat)
+        heroes = _candidates(planet, ctx.seat)
         choices = listing((hero.name for hero in heroes), "or")
         if not heroes:
-            raise Refused(f"A warlord is a hero, and your pool has none. {command('army edit')} marks a unit as one.")
+            raise Refused(
+                f"A warlord comes from your pool, and you have none yet. Begin with {command('army import')}."
+            )
 
         def usual() -> str:
             if not leader and len(heroes) > 1:
@@ -110,7 +123,7 @@ class RollWarlord(Action[Planet]):
 
         id_ = self.unit.resolve(planet, ctx) if self.unit else HeroRef.assume(planet, ctx, usual)
         unit = planet.pool(ctx.seat)[id_]
-        if not unit.hero:
+        if unit not in heroes:
             raise Refused(f"{unit.name} is not a hero. Choose from {choices}.")
         if army.warlord.trait and leader not in ("", id_) and not army.mustering:
             name = planet.name_of(ctx.seat, leader)

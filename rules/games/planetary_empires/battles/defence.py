@@ -32,12 +32,12 @@ class UseStructure(Order):
         if fight.defence:
             chosen = fights.structure_used(fight, effect=True)
             raise Refused(f"A defender uses one structure, and yours is chosen. {chosen}")
-        if self.structure not in choices:
+        at = ctx.memory.once("where it stands", lambda: choices.get(self.structure))
+        if at is None:
             raise Refused(
                 "A defender may use a finished structure on the hex or next to it, unless a captured hero has "
                 f"given it away. You may use: {listing(choices)}."
             )
-        at = choices[self.structure]
         strength = ctx.dice.roll("the structure", fight.defender or "", sides=3)[0] if at == fight.hex else 1
         fight.defence = Defence(structure=self.structure, at=at, strength=strength)
         announce(planet, ctx.seat, f"The defence of {fight.hex}", [fights.structure_used(fight, effect=True)], ctx)
@@ -52,8 +52,9 @@ class Champion(Ref[Planet, str]):
     def among(cls, planet: Planet, seat: str | None, filled: Filled) -> list[Named[str]]:
         for fight in planet.fights.values():
             if fight.defender and seat in (fight.defender, fight.stand_in):
-                armies = [fight.defender, *(planet.subordinates(seat) if seat == fight.defender else ())]
-                return [Named(planet.seats[each].id, each, each) for each in armies if each != fight.defending]
+                able = [fight.defender, *(planet.subordinates(seat) if seat == fight.defender else ())]
+                others = (each for each in planet.armies if each not in (fight.attacker, fight.defending))
+                return [Named(planet.seats[each].id, each, each, offered=each in able) for each in others]
         return []
 
 
@@ -68,6 +69,8 @@ class HandOver(Order):
         old = fights.defended(planet, ctx)
         fight = planet.fights[old]
         champion = self.player.resolve(planet, ctx)
+        if champion != fight.defender and planet.armies[champion].master != ctx.seat:
+            ctx.forbid(f"{champion} does not serve you. Only a subordinate can be sent to defend.")
         refunds = loans.return_loans(planet, fight, ctx, fight.defending)
         fight.stand_in = None if champion == fight.defender else champion
         # A new battle, so that no button can report a result for an army that no longer fights.
@@ -75,7 +78,8 @@ class HandOver(Order):
         del planet.fights[old]
         new = fights.begin(planet, fight, ctx)
         most = fights.largest(planet, fight)
-        if Terms.open_in(planet, about=old) or fight.points > most:
+        too_large = ctx.memory.once("too large", lambda: fight.points > most)
+        if Terms.open_in(planet, about=old) or too_large:
             fight.points = min(fight.points, most)
             ctx.open(Terms(about=new), champion)
         lines = [f"The hex is still {fight.defender}'s to lose."] if fight.stand_in else []

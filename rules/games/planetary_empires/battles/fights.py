@@ -24,7 +24,7 @@ from rules.games.planetary_empires.charts import (
     Structure,
 )
 from rules.games.planetary_empires.decisions import Listing, Owing
-from rules.games.planetary_empires.orders import Order, colour
+from rules.games.planetary_empires.orders import Order, announce, colour
 from rules.games.planetary_empires.pool import Unit
 from rules.games.planetary_empires.state import Army, Fight, Planet
 
@@ -40,7 +40,7 @@ _MOST_NAMED = 30
 
 
 class BeforeBattle(Owing):
-    """To be answered before the battle that it is about is played. The battle's card carries it."""
+    """To be answered before the battle that it is about is played."""
 
     once = True
     timer = DEADLINE
@@ -85,7 +85,7 @@ class SetTerms(Order):
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         id_ = defended(planet, ctx)
         fight = planet.fights[id_]
-        check_points(self.points, largest(planet, fight))
+        check_points(self.points, largest(planet, fight), ctx)
         fight.points = self.points
         fight.type = self.type
         fight.special = self.special
@@ -119,13 +119,13 @@ def side_id(id_: str, seat: str) -> str:
 
 
 def largest(planet: Planet, fight: Fight) -> int:
-    return forces.largest_battle(planet, (fight.attacker, fight.defending), fight.hex)
+    return forces.largest_battle(planet, fight.defending or fight.attacker, fight.hex)
 
 
-def check_points(points: int | None, most: int) -> None:
+def check_points(points: int | None, most: int, ctx: Context) -> None:
     if points is not None and not SMALLEST <= points <= most:
-        why = "" if most == LARGEST else " It is no larger than the smaller available pool (house rule)."
-        raise Refused(f"This battle may be from {SMALLEST} to {most} points.{why}")
+        why = "" if most == LARGEST else " It is no larger than your available pool (house rule)."
+        ctx.forbid(f"This battle may be from {SMALLEST} to {most} points.{why}")
 
 
 def usable(planet: Planet, fight: Fight) -> dict[Structure, str]:
@@ -142,12 +142,12 @@ def vacant(planet: Planet, id_: str) -> bool:
     return not BeforeBattle.open_in(planet, about=id_)
 
 
-def begin(planet: Planet, fight: Fight, ctx: Context) -> str:
+def begin(planet: Planet, fight: Fight, ctx: Context, id_: str = "") -> str:
     """Open the battle, for `brief` to announce."""
     attacker = fight.attacker
     foe = fight.defending or LOCALS
     sides = {attacker: attacker, foe: fight.defending}
-    battle = open_battle(planet, f"{attacker} v {foe}", sides, ctx, withdrawable_by=attacker)
+    battle = open_battle(planet, f"{attacker} v {foe}", sides, ctx, withdrawable_by=attacker, id_=id_)
     planet.fights[battle.id] = fight
     for seat in battle.seats:
         muster.fix_pool(planet, seat)
@@ -158,6 +158,10 @@ def brief(planet: Planet, id_: str, lines: list[str], ctx: Context) -> None:
     """Post a new battle, with the units that each side can field."""
     sides = [_side(planet, planet.fights[id_], seat) for seat in planet.battles[id_].seats]
     show(planet, id_, lines, ctx, sides)
+    # The other side's choices have a card of their own, as they are no use to the attacker.
+    for owed in BeforeBattle.open_in(planet, about=id_):
+        title = f"{owed.seat}: before the battle at {planet.fights[id_].hex}"
+        announce(planet, owed.seat, title, [], ctx, [owed, Topic(STRUCTURE, id_), Topic(STAND_IN, id_)])
 
 
 def show(planet: Planet, id_: str, lines: list[str], ctx: Context, sections: Sequence[Section] = ()) -> None:
@@ -168,10 +172,8 @@ def show(planet: Planet, id_: str, lines: list[str], ctx: Context, sections: Seq
         sections=list(sections),
         colour=colour(planet, planet.fights[id_].attacker),
     )
-    ask = [Topic(each, id_) for each in (BeforeBattle, STRUCTURE, STAND_IN, PlayBattle)]
+    ask = [Topic(PlayBattle, id_), Topic(PLAY_LOCALS, id_)]
     ask += [Topic(BORROW, side_id(id_, seat)) for seat in planet.battles[id_].seats]
-    if vacant(planet, id_):
-        ask.append(Topic(PLAY_LOCALS))
     ctx.tell(EVERYONE, card, ask)
 
 

@@ -46,7 +46,7 @@ class LoanRequest(OfUnit, Offer[Planet]):
     def accepted(self, planet: Planet, ctx: Context) -> None:
         name = self.unit_name(planet)
         if why := forces.missing(planet, self.seat).get(self.unit):
-            raise Refused(f"{name} is not available: {why}.")
+            ctx.forbid(f"{name} is not available: {why}.")
         payer = planet.armies[self.maker].gp
         payee = planet.armies[self.seat].gp
         too_dear = f"That costs {self.fee} GP, and {self.maker} can pay only {payer.balance}."
@@ -115,19 +115,20 @@ class Borrow(Order):
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         owner = self.player.resolve(planet, ctx)
         fight = planet.fights[BattleRef.assume(planet, ctx, lambda: self._battle(planet, ctx.seat)).id]
-        if not (allies := _free_allies(planet, fight, ctx.seat)):
+        allies = ctx.memory.once("allies", lambda: _free_allies(planet, fight, ctx.seat))
+        if not allies:
             raise Refused("Each loan takes a hero in the battle who is a Trusted Ally, and you have none free.")
         if owner not in _lenders(planet, fight):
             raise Refused(f"{owner} fights in this battle. Borrow from a player who does not.")
-        units = forces.fielded(planet, owner, self.unit.resolve_each(planet, ctx, player=owner))
+        units = forces.fielded(planet, owner, self.unit.resolve_each(planet, ctx, player=owner), ctx)
         spoken_for = [loan.unit for loan in fight.loans if loan.owner == owner]
         spoken_for += [each.unit for each in LoanRequest.open_in(planet, seat=owner, about=fight.hex)]
         if len(units) != 1 or units[0].id in spoken_for:
             raise Refused("Name one unit that is not already asked for in this battle.")
         (unit,) = units
-        fee = per_cent(unit.points, 50)
+        fee = ctx.memory.once("fee", lambda: per_cent(unit.points, 50))
         if fee > (balance := planet.armies[ctx.seat].gp.balance):
-            raise Refused(f"That costs {fee} GP, and you have {balance}.")
+            ctx.forbid(f"That costs {fee} GP, and you have {balance}.")
         muster.fix_pool(planet, owner)
         ctx.open(LoanRequest(about=fight.hex, maker=ctx.seat, unit=unit.id, hero=allies[0], fee=fee), owner)
         lines = [
@@ -153,7 +154,7 @@ def return_loans(planet: Planet, fight: Fight, ctx: Context, seat: str | None = 
     for loan in [each for each in fight.loans if seat in (None, each.borrower, each.owner)]:
         fight.loans.remove(loan)
         name = planet.name_of(loan.owner, loan.unit)
-        refund = min(loan.fee, planet.armies[loan.owner].gp.balance)
+        refund = min(loan.fee, max(0, planet.armies[loan.owner].gp.balance))
         planet.armies[loan.owner].gp.pay(refund, f"Repaid {loan.borrower} for {name}", ctx)
         planet.armies[loan.borrower].gp.add(refund, f"Repaid by {loan.owner} for {name}", ctx)
         lines.append(f"{name} went home, and {loan.owner} repaid {refund} GP.")

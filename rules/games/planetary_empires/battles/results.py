@@ -22,12 +22,14 @@ from rules.games.planetary_empires.state import GRACE, Debrief, Fight, Planet
 def decide(planet: Planet, battle: Battle, winner: str | None, ctx: Context) -> None:
     fight = planet.fights.pop(battle.id)
     attacker = fight.attacker
-    taken = winner == attacker or (winner is None and fight.locals == "Minor Unrest")
-    planet.round.attack_on(fight.hex).outcome = "taken" if taken else "held"
+    won = winner == attacker or (winner is None and fight.locals == "Minor Unrest")
+    no_prize = territory.out_of_play(planet, fight)
+    taken = won and not no_prize
+    planet.round.attack_of(fight).outcome = "taken" if taken else "held"
     if winner is None:
-        lines = ["A draw, which is enough in Minor Unrest." if taken else "A draw, and the attacker needed a win."]
+        lines = ["A draw, which is enough in Minor Unrest." if won else "A draw, and the attacker needed a win."]
     else:
-        lines = [f"{bold(attacker)} {'beat' if taken else 'lost to'} {fight.defending or 'the locals'}."]
+        lines = [f"{bold(attacker)} {'beat' if won else 'lost to'} {fight.defending or 'the locals'}."]
     if winner in planet.armies:
         planet.armies[winner].wins += 1
     if taken:
@@ -36,7 +38,13 @@ def decide(planet: Planet, battle: Battle, winner: str | None, ctx: Context) -> 
         betrayed.remove(attacker)
     keeper = attacker if taken else fight.defender
     title = f"{attacker} took {fight.hex}" if taken else f"{keeper or 'The locals'} held {fight.hex}"
+    if no_prize:
+        title = f"{battle.title} at {fight.hex}: no hex changed hands"
     ctx.tell(EVERYONE, Card(title=title, lines=lines, colour=colour(planet, keeper) if keeper else None))
+    if no_prize and ctx.memory.replaying:
+        ctx.remark(no_prize)
+    elif no_prize:
+        ctx.add_lines(no_prize)
     _debrief_armies(planet, battle, fight, winner, ctx)
     _debrief_rival(planet, battle, fight, winner, ctx)
     _debrief_lenders(planet, battle, fight, ctx)

@@ -24,11 +24,12 @@ from rules.games.planetary_empires.orders import Order, announce, d6
 from rules.games.planetary_empires.state import Absence, Attack, Fight, Planet
 
 
-def enter(planet: Planet, attack: Attack, fight: Fight, ctx: Context, *, asked: bool) -> None:
-    """Find out who lives in the hex, and either take it or open the battle."""
+def enter(planet: Planet, attack: Attack, fight: Fight, ctx: Context, battle_id: str) -> None:
+    """Find out who lives in the hex, and either take it or open the battle. A queued attack has a `battle_id`."""
     seat = attack.attacker
-    kind = planet.land[attack.hex]
-    if attack.hex in planet.armies[seat].hated_in:
+    asked = not battle_id
+    kind = ctx.memory.once(f"terrain of {attack.hex}", lambda: planet.land[attack.hex])
+    if ctx.memory.once(f"hated in {attack.hex}", lambda: attack.hex in planet.armies[seat].hated_in):
         fight.locals = "Full Rebellion"
         lines = [f"The {kind} is still in {bold(fight.locals)}."]
     elif kind in INHABITED:
@@ -38,14 +39,18 @@ def enter(planet: Planet, attack: Attack, fight: Fight, ctx: Context, *, asked: 
     else:
         lines = ["A plain is taken free (house rule)."]
     if fight.locals:
-        id_ = fights.begin(planet, fight, ctx)
+        id_ = fights.begin(planet, fight, ctx, battle_id)
         if fight.locals == "Full Rebellion":
             lines += _call_on_rival(planet, id_, ctx)
         fights.brief(planet, id_, lines, ctx)
-        return
-    attack.outcome = "taken"
-    lines += territory.transfer(planet, attack.hex, seat)
-    announce(planet, seat, f"{seat} took {attack.hex}", lines, ctx)
+    elif no_prize := territory.out_of_play(planet, fight):
+        attack.outcome = "held"
+        announce(planet, seat, f"{seat} gained nothing at {attack.hex}", [], ctx)
+        ctx.remark(no_prize)
+    else:
+        attack.outcome = "taken"
+        lines += territory.transfer(planet, attack.hex, seat)
+        announce(planet, seat, f"{seat} took {attack.hex}", lines, ctx)
 
 
 def _inhabited(planet: Planet, fight: Fight, roll: int, ctx: Context) -> list[str]:
@@ -75,9 +80,12 @@ def _zone_of_risk(planet: Planet, fight: Fight, roll: int, ctx: Context) -> list
 def _resist(planet: Planet, fight: Fight, ctx: Context) -> list[str]:
     seat = fight.attacker
     coming = planet.round.number + 1
-    planet.round.sabotaged.append(fight.hex)
+    if not territory.out_of_play(planet, fight):
+        planet.round.sabotaged.append(fight.hex)
     away = [id_ for id_, absence in planet.armies[seat].absences.items() if absence.back > coming]
-    troops = [unit for id_, unit in planet.pool(seat).items() if unit.troops and id_ not in away]
+    units = planet.pool(seat)
+    free = [id_ for id_, unit in units.items() if unit.troops and id_ not in away]
+    troops = [units[id_] for id_ in ctx.memory.once(f"troops at {fight.hex}", lambda: free) if id_ in units]
     if not troops:
         return ["It pays nothing this round.", "There are no Troops to hunt the rebels."]
     unit = troops[ctx.dice.draw("the rebel hunt", seat, len(troops))]
@@ -85,18 +93,24 @@ def _resist(planet: Planet, fight: Fight, ctx: Context) -> list[str]:
     return ["It pays nothing this round.", f"{bold(unit.name)} will miss round {coming}, hunting the rebels."]
 
 
+def _nearest(planet: Planet, fight: Fight) -> list[str]:
+    reach = [(hexes.distance(fight.hex, name), seat) for name, seat in planet.owners.items() if seat != fight.attacker]
+    least = min((distance for distance, _ in reach), default=0)
+    return sorted({seat for distance, seat in reach if distance == least})
+
+
 def _call_on_rival(planet: Planet, id_: str, ctx: Context) -> list[str]:
     fight = planet.fights[id_]
-    reach = [(hexes.distance(fight.hex, name), seat) for name, seat in planet.owners.items() if seat != fight.attacker]
-    if not reach:
+    nearest = ctx.memory.once(f"rivals at {fight.hex}", lambda: _nearest(planet, fight))
+    nearest = [seat for seat in nearest if seat in planet.armies]
+    if not nearest:
         return []
-    least = min(reach)[0]
-    nearest = sorted({seat for distance, seat in reach if distance == least})
     rival = nearest[ctx.dice.draw("the nearest rival", fight.attacker, len(nearest))]
     line = f"Nearest rival: {bold(rival)}"
     if len(nearest) > 1:
         line += ", by a roll"
-    if all(unit.points > fight.points for unit in forces.available(planet, rival).values()):
+    has_unit = any(unit.points <= fight.points for unit in forces.available(planet, rival).values())
+    if not ctx.memory.once(f"can send to {fight.hex}", lambda: has_unit):
         return [f"{line}, with no unit to send."]
     ctx.open(Rebellion(about=id_), rival)
     return [f"{line}."]
@@ -125,9 +139,9 @@ class Rebellion(BeforeBattle):
     def lead(self, planet: Planet, ctx: Context, units: Annotated[forces.FreeUnit, _DETACHMENT]) -> None:
         fight = self.fight(planet)
         sent = units.resolve_each(planet, ctx)
-        points = pool.total(forces.fielded(planet, ctx.seat, sent))
+        points = pool.total(forces.fielded(planet, ctx.seat, sent, ctx))
         if not sent or points > fight.points:
-            raise Refused(f"Send from one unit up to the battle's {fight.points} points. That is {points}.")
+            ctx.forbid(f"Send from one unit up to the battle's {fight.points} points. That is {points}.")
         fight.rival = ctx.seat
         fight.detachment = sent
         planet.battles[self.about].sides[LOCALS] = ctx.seat
@@ -138,7 +152,7 @@ class Rebellion(BeforeBattle):
     @answer("Stay out", kind="army decline-rebels")
     def stay_out(self, planet: Planet, ctx: Context) -> None:
         title = f"{ctx.seat} stayed out of {self.fight(planet).hex}"
-        ask = (Topic(PlayBattle.kind, self.about), PLAY_LOCALS)
+        ask = (Topic(PlayBattle.kind, self.about), Topic(PLAY_LOCALS, self.about))
         announce(planet, ctx.seat, title, ["The PDF fights alone."], ctx, ask)
 
 
@@ -174,9 +188,8 @@ class PlayLocals(Order):
 
 
 def menus(planet: Planet) -> Iterator[Menu]:
-    """One menu for all the battles, or an early round would give every player a button for each."""
-    vacant = [fight for id_, fight in planet.fights.items() if fights.vacant(planet, id_)]
-    if seats := tuple(seat for seat in planet.armies if any(fight.attacker != seat for fight in vacant)):
-        answers = [Answer(f"Play the locals at {fight.hex}", PlayLocals, {"hex": fight.hex}) for fight in vacant]
-        menu = "Play the locals…" if len(vacant) > 1 else ""
-        yield Menu(PLAY_LOCALS, "", answers, seats, menu=menu, about=str(planet.round.number), order=Listing.LOCALS)
+    for id_, fight in planet.fights.items():
+        others = tuple(seat for seat in planet.armies if seat != fight.attacker)
+        if others and fights.vacant(planet, id_):
+            answers = [Answer(f"Play the locals at {fight.hex}", PlayLocals, {"hex": fight.hex})]
+            yield Menu(PLAY_LOCALS, "", answers, others, about=id_, order=Listing.LOCALS)

@@ -1,4 +1,4 @@
-"""Generating a fair map. Every start is the middle of a like patch of hexes, and the patches tile the land."""
+"""Generating a fair map. Every start is in a like patch of hexes, and the patches tile the land."""
 
 from collections.abc import Collection, Sequence
 from math import dist, isqrt, sqrt
@@ -8,7 +8,8 @@ from rules.games.planetary_empires.land import hexes
 from rules.games.planetary_empires.land.board import WILD
 from rules.games.planetary_empires.land.hexes import Axial
 
-HEXES_EACH = 8
+LEAST_EACH = 4
+_FULL_PATCH = 7  # a start and all its neighbours
 
 
 def _point(cell: Axial) -> tuple[float, float]:
@@ -29,9 +30,9 @@ def _middle(cells: Collection[Axial]) -> tuple[float, float]:
     return sum(xs) / len(xs), sum(ys) / len(ys)
 
 
-def _starts(players: int, radius: int, seed: int) -> list[Axial]:
-    """The middles of the patches nearest to a point that the seed picks."""
-    a, b = (radius + 1, radius) if seed % 2 else (radius, radius + 1)
+def _starts(players: int, step: Axial, seed: int) -> list[Axial]:
+    """The starts nearest to a point that the seed picks. `step` leads from one to the next."""
+    a, b = step
     lattice = [(i * a - j * b, i * b + j * (a + b)) for i, j in _within(3)]
     # Four patches or more are gathered round the gap between two or three, so that few are hemmed in on every side.
     focus = _middle([(0, 0), (a, b), (-b, a + b)][: 2 + seed // 2 % 2])
@@ -39,11 +40,36 @@ def _starts(players: int, radius: int, seed: int) -> list[Axial]:
     return [nearest[index] for index in _shuffled(players, seed, "starts")]
 
 
-def generate(players: int, size: int, seed: int) -> tuple[dict[str, str], list[str]]:
-    """The terrain of `size` hexes, which must be at least 7 for each player, and a start for each player."""
+def _small_patches(players: int, seed: int, mix: list[str]) -> tuple[dict[Axial, str], list[Axial]]:
+    """Each start has a city, a town and open country beside it, on the side that faces its rivals."""
+    # Two armies fill their map in a few rounds. To meet in time they share two hexes, and have plains to cross.
+    duel = players == 2
+    starts = _starts(players, (1, 1) if duel else (2, 0), seed)
+    middle = _middle(starts)
+    wilds = [kind for kind in mix if kind in WILD]
+
+    def from_middle(cell: Axial) -> float:
+        return round(dist(_point(cell), middle), 6)
+
+    def remoteness(cell: Axial) -> tuple[int, float]:
+        return -sum(hexes.steps(cell, start) == 1 for start in starts), from_middle(cell)
+
+    land: dict[Axial, str] = {}
+    # The innermost are dealt first, since they share all their neighbours.
+    for index, (q, r) in enumerate(sorted(starts, key=from_middle)):
+        wild = wilds[index % len(wilds)]
+        land[q, r] = wild if duel else ("outpost", "plain")[index % 2]
+        free = [(q + dq, r + dr) for dq, dr in hexes.STEPS if (q + dq, r + dr) not in land]
+        beside = ["city", "town", "plain" if duel else wild]
+        for cell, pick in zip(sorted(free, key=remoteness), _shuffled(len(beside), seed, f"{q},{r}"), strict=False):
+            land[cell] = beside[pick]
+    return land, starts
+
+
+def _full_patches(players: int, size: int, seed: int, mix: list[str]) -> tuple[dict[Axial, str], list[Axial]]:
+    """Each start is in the middle of as many whole rings as there is room for."""
     radius = max(r for r in (1, 2, 3) if (3 * r * (r + 1) + 1) * players <= size)
-    starts = _starts(players, radius, seed)
-    mix = ["outpost", "city", "town", "plain", *(WILD[index] for index in _shuffled(len(WILD), seed, "wilds"))]
+    starts = _starts(players, (radius + 1, radius) if seed % 2 else (radius, radius + 1), seed)
     patch = _within(radius)
     land: dict[Axial, str] = {}
     for q, r in starts:
@@ -52,11 +78,22 @@ def generate(players: int, size: int, seed: int) -> tuple[dict[str, str], list[s
             (patch[i] for i in _shuffled(len(patch), seed, f"{q},{r}")), key=lambda c: hexes.steps(c, (0, 0))
         )
         land |= {(q + dq, r + dr): mix[index % len(mix)] for index, (dq, dr) in enumerate(dealt)}
+    return land, starts
+
+
+def generate(players: int, size: int, seed: int) -> tuple[dict[str, str], list[str]]:
+    """The terrain of `size` hexes, which must be at least 4 for each player, and a start for each player."""
+    mix = ["outpost", "city", "town", "plain", *(WILD[index] for index in _shuffled(len(WILD), seed, "wilds"))]
+    if size < _FULL_PATCH * players:
+        land, starts = _small_patches(players, seed, mix)
+    else:
+        land, starts = _full_patches(players, size, seed, mix)
+    dealt_each = len(land) // players
     middle = _middle(starts)
     sea = _within(isqrt(size) + 3)
     spare = sorted((cell for cell in sea if cell not in land), key=lambda cell: dist(_point(cell), middle))
     for index, pick in enumerate(_shuffled(size - len(land), seed, "coast")):
-        land[spare[pick]] = mix[(len(patch) + index // players) % len(mix)]
+        land[spare[pick]] = mix[(dealt_each + index // players) % len(mix)]
     left = min(q for q, _ in land)
     top = min(r + (q - left) // 2 for q, r in land)
     names = {(q, r): hexes.named(q - left, r + (q - left) // 2 - top) for q, r in land}

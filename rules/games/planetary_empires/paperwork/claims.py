@@ -21,7 +21,9 @@ class Claim(Step):
         """Some of the detachment must live, though it may have fled."""
         debrief = self.debrief(planet)
         living = forces.available(planet, self.seat)
-        return debrief.hex not in planet.owners and any(unit in living for unit in debrief.only or ())
+        if debrief.hex in planet.owners or planet.armies[self.seat].master:
+            return False
+        return any(unit in living for unit in debrief.only or ())
 
     def question(self, planet: Planet) -> str:
         return f"claim {self.debrief(planet).hex} (the default), or leave it"

@@ -8,7 +8,7 @@ from rules.core.context import Context
 from rules.core.decision import answer
 from rules.core.model import Refused
 from rules.core.prompt import Answer
-from rules.core.words.text import bold, listing
+from rules.core.words.text import bold, command, listing
 from rules.games.planetary_empires.armies import forces
 from rules.games.planetary_empires.decisions import Listing
 from rules.games.planetary_empires.orders import announce, note
@@ -89,7 +89,9 @@ class Losses(Step):
     def buttons(self, planet: Planet) -> list[Answer]:
         debrief = self.debrief(planet)
         fates = ["destroyed", "fled", "withdrew"]
-        if LedUnit.on_offer(planet, self.seat):
+        if debrief.wiped_out:
+            fates = ["destroyed"]
+        elif LedUnit.on_offer(planet, self.seat):
             fates.append("leaders")
         names = len(debrief.only or planet.pool(self.seat))
         if planet.armies[self.seat].revered == "taken":
@@ -123,6 +125,13 @@ class Losses(Step):
         fleeing = _each(fled, planet, ctx)
         withdrawing = _each(withdrew, planet, ctx)
         leaderless = _each(leaders, planet, ctx)
+        if debrief.wiped_out and (fleeing or withdrawing or not (dead or debrief.barred)):
+            ctx.forbid("An army that is wiped out loses every unit that it fielded. Name them all as destroyed.")
+        ctx.for_each([*dead, *fleeing, *withdrawing], lambda id_: self._check_fought(planet, id_))
+        fought = unaccounted(planet, debrief)
+        dead = [id_ for id_ in dead if id_ in fought]
+        fleeing = [id_ for id_ in fleeing if id_ in fought]
+        withdrawing = [id_ for id_ in withdrawing if id_ in fought]
         self._check(planet, dead, [*fleeing, *withdrawing], leaderless)
         lines = destroy(planet, debrief, dead)
         lines += [self._flee(planet, id_) for id_ in fleeing]
@@ -135,18 +144,28 @@ class Losses(Step):
         else:
             note(f"No more losses at {debrief.hex}" if debrief.barred else f"No losses at {debrief.hex}", ctx)
 
-    def _check(self, planet: Planet, dead: list[str], running: list[str], leaderless: list[str]) -> None:
+    def lapse(self, planet: Planet, ctx: Context) -> None:
+        """Only the players know what a wiped-out army fielded, so that goes to the GM."""
         debrief = self.debrief(planet)
+        if debrief.wiped_out and not debrief.barred:
+            lines = [f"Every unit fielded is lost. The GM can set the status of each with {command('gm adjust')}."]
+            announce(planet, self.seat, f"{self.seat} named no losses for the wipe-out at {debrief.hex}", lines, ctx)
+
+    def _check_fought(self, planet: Planet, unit: str) -> None:
+        fought = unaccounted(planet, self.debrief(planet))
+        if unit not in fought:
+            name = planet.name_of(self.seat, unit)
+            choices = listing(planet.names_of(self.seat, fought))
+            raise Refused(f"{name} was not in this battle, or is already recorded. Choose from {choices}.")
+
+    def _check(self, planet: Planet, dead: list[str], running: list[str], leaderless: list[str]) -> None:
         units = planet.pool(self.seat)
-        fought = unaccounted(planet, debrief)
         fates = [*dead, *running]
-        for id_ in (*fates, *(each for each in leaderless if each not in debrief.barred)):
-            name = planet.name_of(self.seat, id_)
-            if id_ not in fought:
-                choices = listing(planet.names_of(self.seat, fought))
-                raise Refused(f"{name} was not in this battle, or is already recorded. Choose from {choices}.")
-            if fates.count(id_) > 1:
-                raise Refused(f"{name} is in two lists. A unit is destroyed, flees or withdraws: only one of them.")
+        for id_ in leaderless:
+            if id_ not in self.debrief(planet).barred:
+                self._check_fought(planet, id_)
+        if twice := planet.names_of(self.seat, (id_ for id_ in fates if fates.count(id_) > 1)):
+            raise Refused(f"{twice[0]} is in two lists. A unit is destroyed, flees or withdraws: only one of them.")
         if bearers := planet.names_of(self.seat, (id_ for id_ in running if id_ not in units)):
             raise Refused(f"{bearers[0]} goes where his hero goes. List him only if he was slain.")
         if heroes := planet.names_of(self.seat, (id_ for id_ in leaderless if id_ not in units or units[id_].hero)):

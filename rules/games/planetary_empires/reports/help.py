@@ -30,9 +30,9 @@ TOPICS = {
     ],
     "battles": [
         "The attacker sets the size and type for an unclaimed hex, and the defender for a claimed one: 500 to 2500 "
-        "points, and no more than the smaller available pool (house rule). The attacker needs a win.",
-        "If you are wiped out you also lose a hex next to the battle. To prevent that, quit the field with one of "
-        "your two ceasefires, and report a win for the other side.",
+        "points, and no more than the chooser's own available pool (house rule). The attacker needs a win.",
+        "If you are wiped out you lose every unit fielded, and a hex next to the battle. To prevent that, quit the "
+        "field with one of your two ceasefires, and report a win for the other side.",
     ],
     "locals": [
         "A city, town or outpost rolls a D6.\n"

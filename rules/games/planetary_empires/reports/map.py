@@ -2,7 +2,7 @@
 
 from rules.core.notice import Card, Picture
 from rules.core.words.text import command, listing
-from rules.games.planetary_empires.reports.standings import extent, flag, stage
+from rules.games.planetary_empires.reports.standings import extent, flag, goal, stage
 from rules.games.planetary_empires.state import Planet
 from rules.games.planetary_empires.territory import building
 from rules.views.hexmap import Force, HexMap, Thrust
@@ -25,7 +25,8 @@ def picture(planet: Planet) -> Picture:
         for each in planet.round.attacks
         if each.outcome != "withdrawn" and each.attacker in armies and planet.phase == "live"
     ]
-    subtitle = f"{stage(planet)} · {planet.to_win} of {len(planet.land)} hexes to win"
+    to_win = goal(planet, f"{planet.to_win} of {len(planet.land)} hexes to win")
+    subtitle = f"{stage(planet)} · {to_win}"
     held = [f"{force.name}: {listing(force.hexes, most=12)}." for force in forces]
     view = HexMap(
         title=planet.name,

@@ -15,6 +15,11 @@ def stage(planet: Planet) -> str:
     return f"Ended in round {number}" if number else "Before the war"
 
 
+def goal(planet: Planet, share: str) -> str:
+    """How to win: by the `share`, if that is in reach."""
+    return share if planet.share_in_reach else f"most hexes after round {planet.settings.rounds}"
+
+
 def emblem(planet: Planet, seat: str) -> str:
     return BANNERS[planet.armies[seat].banner].glyph
 
@@ -45,7 +50,8 @@ def table(planet: Planet) -> reports.Standings:
         place(planet, seat, [f"{count(army.wins, 'win')} · {army.gp.balance} GP"])
         for seat, army in planet.armies.items()
     ]
-    return reports.standings(planet, [f"{stage(planet)} · {planet.to_win} hexes win"], ("hexes", "gp"), places)
+    to_win = goal(planet, f"{planet.to_win} hexes win")
+    return reports.standings(planet, [f"{stage(planet)} · {to_win}"], ("hexes", "gp"), places)
 
 
 def honours(planet: Planet) -> list[str]:

@@ -156,15 +156,15 @@ class Build(Order):
             raise Refused(f"{why} {legal}: {listing(sites)}.")
         free = forces.available(planet, ctx.seat).values()
         if pool.total(free) < BUILDERS:
-            raise Refused(f"A structure takes {BUILDERS} points of units, and you have {pool.total(free)} free.")
+            ctx.forbid(f"A structure takes {BUILDERS} points of units, and you have {pool.total(free)} free.")
         if self.units is None:
             asked = ctx.open(Builders(hex=name, structure=kind), ctx.seat)
             ctx.tell(only(ctx.seat), Card(title=f"A {kind} at {name}"), ask=[asked])
             return
-        builders = forces.fielded(planet, ctx.seat, self.units.resolve_each(planet, ctx))
+        builders = forces.fielded(planet, ctx.seat, self.units.resolve_each(planet, ctx), ctx)
         if (points := pool.total(builders)) < BUILDERS:
             others = listing((f"{unit.name} ({unit.points})" for unit in free if unit not in builders), "or")
-            raise Refused(f"A structure takes {BUILDERS} points of whole units, and that is {points}. Add {others}.")
+            ctx.forbid(f"A structure takes {BUILDERS} points of whole units, and that is {points}. Add {others}.")
         _begin_building(planet, name, kind, builders, ctx)
 
 

@@ -1,8 +1,8 @@
 """Declaring attacks, one slot at a time in initiative order."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
-from typing import Annotated
+from itertools import takewhile
+from typing import Annotated, NamedTuple
 
 from rules.core.action import Option
 from rules.core.context import Context
@@ -17,7 +17,7 @@ from rules.games.planetary_empires.battles import fights, unclaimed
 from rules.games.planetary_empires.battles.fights import TYPE, Terms
 from rules.games.planetary_empires.charts import LARGEST
 from rules.games.planetary_empires.decisions import Listing, Owing
-from rules.games.planetary_empires.orders import Order, announce, note
+from rules.games.planetary_empires.orders import Order, announce, note, really
 from rules.games.planetary_empires.reports.standings import stage
 from rules.games.planetary_empires.rounds import construction, targets
 from rules.games.planetary_empires.state import Attack, Fight, Planet, Queue
@@ -45,13 +45,27 @@ class Slot(Owing):
         return [attack, Answer("Pass", Pass)]
 
     def allowance(self, planet: Planet) -> Allowance:
-        return Allowance(f"{self.seat}'s declaration", f"{planet.settings.declare_hours} hours")
+        return Allowance(f"{self.seat}'s declaration", f"{_slot_hours(planet)} hours")
 
     def stands(self, planet: Planet) -> bool:
         return planet.round.to_declare[:1] == self.seats
 
     def lapse(self, planet: Planet, ctx: Context) -> None:
         _pass(planet, ctx, "Their slot lapsed.")
+
+
+def _slot_hours(planet: Planet) -> int:
+    """House: the slots share a limit, so that a large and silent club still has most of the round to play in."""
+    settings = planet.settings
+    if not settings.declare_total_hours:
+        return settings.declare_hours
+    share = settings.declare_total_hours // max(1, len(planet.round.initiative))
+    return max(1, min(settings.declare_hours, share))
+
+
+class _Target(NamedTuple):
+    hex: str  # or a pass
+    defender: str | None = None
 
 
 def _use_slot(planet: Planet, ctx: Context) -> str:
@@ -62,25 +76,40 @@ def _use_slot(planet: Planet, ctx: Context) -> str:
     return seat
 
 
-def _declare(planet: Planet, name: str, points: int | None, type_: str | None, ctx: Context, *, asked: bool) -> None:
+def _declare(
+    planet: Planet, target: _Target, points: int | None, type_: str | None, ctx: Context, battle_id: str = ""
+) -> None:
+    """Only a queued attack has a `battle_id`, and it takes no table dice."""
     now = planet.round
+    name, defender = target
     seat = _use_slot(planet, ctx)
-    defender = planet.owners.get(name)
     now.passed = [each for each in now.passed if each != seat]
     muster.fix_pool(planet, seat)
-    attack = Attack(attacker=seat, hex=name, origin=targets.frontier(planet, seat)[name], defender=defender)
+    origin = ctx.memory.once(f"origin for {name}", lambda: targets.frontier(planet, seat).get(name, name))
+    attack = Attack(attacker=seat, hex=name, origin=origin, defender=defender)
     now.attacks.append(attack)
-    size = min(points or planet.settings.usual_points, forces.largest_battle(planet, (seat, defender), name))
+    most = forces.largest_battle(planet, defender or seat, name)
+    size = ctx.memory.once(f"points at {name}", lambda: min(points or planet.settings.usual_points, most))
     fight = Fight(hex=name, attacker=seat, defender=defender, points=size, type=type_ or "standard")
     if defender is None:
-        unclaimed.enter(planet, attack, fight, ctx, asked=asked)
+        unclaimed.enter(planet, attack, fight, ctx, battle_id)
     else:
-        id_ = fights.begin(planet, fight, ctx)
+        id_ = fights.begin(planet, fight, ctx, battle_id)
         ctx.open(Terms(about=id_), defender)
         fights.brief(planet, id_, [], ctx)
-    if attack.outcome == "open" and now.to_declare and _choice_made(planet, now.to_declare[0]) is None:
+    if attack.outcome == "open" and _asks_next(planet, ctx) and now.to_declare:
         # A battle's card has buttons enough of its own, so the next slot gets another.
         announce(planet, now.to_declare[0], f"{stage(planet)}: declarations", [], ctx, [Slot])
+
+
+def _asks_next(planet: Planet, ctx: Context) -> bool:
+    """A replay goes by what real play did, since looking at the next army's queue would give it away."""
+
+    def asks() -> bool:
+        waiting = planet.round.to_declare
+        return not ctx.memory.replaying and bool(waiting) and _must_ask(planet, waiting[0])
+
+    return ctx.memory.once("asks the next army", asks)
 
 
 def _pass(planet: Planet, ctx: Context, *lines: str) -> None:
@@ -90,79 +119,94 @@ def _pass(planet: Planet, ctx: Context, *lines: str) -> None:
     announce(planet, seat, f"{seat} passed", lines, ctx, [] if planet.pool(seat) else [muster.Muster])
 
 
-def _battle_id(planet: Planet, seat: str, queue: Queue, name: str) -> str:
+def _battle_id(planet: Planet, seat: str, queue: Queue, target: _Target) -> str:
     """Any move may set a queue off, so its battle is numbered by the queue, the two armies and the choice of hex."""
-    defender = planet.armies[planet.owners[name]].banner + 1 if name in planet.owners else 0
+    defender = planet.armies[target.defender].banner + 1 if target.defender else 0
     pair = planet.armies[seat].banner * (len(BANNERS) + 1) + defender
-    return f"{queue.id}.{pair * _RANKED + queue.targets.index(name) + 1}"
+    return f"{queue.id}.{pair * _RANKED + queue.targets.index(target.hex) + 1}"
 
 
-def _first_choice(queue: Queue | None, legal: list[str]) -> str | None:
-    return next((name for name in queue.targets if name in legal or name == PASS), None) if queue else None
-
-
-def _choice_made(planet: Planet, seat: str) -> str | None:
-    """The hex that the army's slot goes to, or a pass; or None, if the army must be asked."""
+def _must_ask(planet: Planet, seat: str) -> bool:
+    queue = planet.armies[seat].queue
     legal = targets.legal(planet, seat)
-    return _first_choice(planet.armies[seat].queue, legal) if legal else PASS
+    return bool(legal) and not (queue and {*legal, PASS}.intersection(queue.targets))
+
+
+def _queued_target(planet: Planet, seat: str, queue: Queue, ctx: Context) -> _Target | None:
+    """The first that is legal. A replay has only the one that real play declared, against the same defender."""
+    if ctx.memory.replaying:
+        ranked = [_Target(name, defender) for name in queue.targets for defender in (None, *planet.armies)]
+    else:
+        legal = targets.legal(planet, seat)
+        ranked = [_Target(name, planet.owners.get(name)) for name in queue.targets if name in (*legal, PASS)]
+    for target in ranked:
+        against = planet.seats[target.defender].id if target.defender else ""
+        if ctx.sets_off(f"{planet.seats[seat].id} {queue.id} {target.hex} {against}"):
+            return target
+    return None
+
+
+def _follow_queue(planet: Planet, seat: str, ctx: Context) -> bool:
+    """Use the army's slot as its queue says, if it says anything that can be done."""
+    queue = planet.armies[seat].queue
+    target = _queued_target(planet, seat, queue, ctx) if queue else None
+    if queue is None or target is None:
+        return False
+    _take_slot(planet, seat, ctx)
+    if target.hex == PASS:
+        _pass(planet, ctx)
+    elif target.defender:
+        _declare(planet, target, None, None, ctx, _battle_id(planet, seat, queue, target))
+    else:
+        _declare(planet, target, queue.points, queue.type, ctx, _battle_id(planet, seat, queue, target))
+    return True
 
 
 def next_slot(planet: Planet, ctx: Context) -> bool:
     """Deal with the slot that is due, if it needs no answer. Otherwise open it, and return False."""
     seat = planet.round.to_declare[0]
-    queue = planet.armies[seat].queue
-    wanted = _choice_made(planet, seat)
-    if wanted is None:
-        if not Slot.open_in(planet):
-            ctx.open(Slot(about=str(planet.round.number)), seat)
-        return False
-    if queue and wanted != PASS:
-        as_queued = replace(ctx, entry=_battle_id(planet, seat, queue, wanted))
-        if wanted in planet.owners:
-            _declare(planet, wanted, None, None, as_queued, asked=False)
-        else:
-            _declare(planet, wanted, queue.points, queue.type, as_queued, asked=False)
-    elif targets.legal(planet, seat):
-        _pass(planet, ctx)
-    else:
+    seat_id = planet.seats[seat].id
+    if not targets.legal(planet, seat) and really(f"no target for {seat_id}", ctx):
         _pass(planet, ctx, targets.unable(planet, seat) or "No hex is a legal target.")
-    return True
+        return True
+    may_follow = ctx.memory.replaying or not _must_ask(planet, seat)
+    if may_follow and really(f"queue of {seat_id}", ctx) and _follow_queue(planet, seat, ctx):
+        return True
+    if not Slot.open_in(planet, seat=seat):
+        ctx.open(Slot(about=str(planet.round.number)), seat)
+    return False
 
 
-def _check_slot_to_come(planet: Planet, seat: str) -> None:
-    if master := planet.armies[seat].master:
-        raise Refused(f"You serve {master}, and a subordinate declares nothing. You may be sent to defend.")
-    if seat not in planet.round.to_declare:
-        raise Refused("You have had your slot: each player declares one attack a round, or passes.")
+def release_queues(planet: Planet, waiting: Collection[str], ctx: Context) -> None:
+    """In a replay, set off the queues that had gone by now, and that a correction is holding up."""
+    for seat in dict.fromkeys([*planet.round.to_declare, *planet.armies]):
+        if seat not in waiting:
+            _follow_queue(planet, seat, ctx)
 
 
-def _check_turn(planet: Planet, seat: str) -> None:
-    _check_slot_to_come(planet, seat)
+def _check_slot_to_come(planet: Planet, ctx: Context) -> None:
+    if master := planet.armies[ctx.seat].master:
+        ctx.forbid(f"You serve {master}, and a subordinate declares nothing. You may be sent to defend.")
+    if ctx.seat not in planet.round.to_declare:
+        ctx.forbid("You have had your slot: each player declares one attack a round, or passes.")
+
+
+def _check_turn(planet: Planet, ctx: Context) -> None:
+    _check_slot_to_come(planet, ctx)
     now = planet.round
     ahead = f"{command('army queue')} declares for you when your slot comes."
     if now.stage == "construction":
         unready = listing(construction.unready(planet))
-        raise Refused(f"Declarations open after construction. Still to press Ready: {unready}. {ahead}")
-    if before := now.to_declare[: now.to_declare.index(seat)]:
-        raise Refused(f"Attacks are declared in initiative order, and you come after {listing(before)}. {ahead}")
+        ctx.forbid(f"Declarations open after construction. Still to press Ready: {unready}. {ahead}")
+    if before := list(takewhile(lambda seat: seat != ctx.seat, now.to_declare)):
+        ctx.forbid(f"Attacks are declared in initiative order, and you come after {listing(before)}. {ahead}")
 
 
-def _keep_slot(planet: Planet, seat: str, ctx: Context) -> None:
-    """A replayed declaration was made in its turn. It stands though an undo has since put someone else ahead."""
+def _take_slot(planet: Planet, seat: str, ctx: Context) -> None:
+    """A declaration was made in its turn. It stands though a correction has since put someone else ahead."""
     now = planet.round
-    if seat in now.initiative and not any(attack.attacker == seat for attack in now.attacks):
-        now.to_declare = [seat, *(each for each in now.to_declare if each != seat)]
-        now.passed = [each for each in now.passed if each != seat]
-        construction.close(planet, ctx)
-
-
-def release_queues(planet: Planet, waiting: Collection[str], ctx: Context) -> None:
-    """In a replay, set off the queues that had gone by now, and that an undone declaration is holding up."""
-    for seat in list(planet.round.to_declare):
-        queue = planet.armies[seat].queue
-        if queue and seat not in waiting and _first_choice(queue, targets.legal(planet, seat)):
-            _keep_slot(planet, seat, ctx)
-            next_slot(planet, ctx)
+    now.to_declare = [seat, *(each for each in now.to_declare if each != seat)]
+    construction.close(planet, ctx)
 
 
 class AttackHex(Order):
@@ -177,19 +221,18 @@ class AttackHex(Order):
     type: Annotated[str | None, TYPE] = None
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        if ctx.memory.replaying:
-            _keep_slot(planet, ctx.seat, ctx)
-        _check_turn(planet, ctx.seat)
-        name = targets.named(planet, ctx.seat, self.name)
+        _check_turn(planet, ctx)
+        name = targets.named(planet, ctx, self.name)
         if why := targets.unable(planet, ctx.seat):
-            raise Refused(why)
-        defender = planet.owners.get(name)
-        if ctx.memory.once("defender", lambda: defender) != defender:
-            raise Refused(f"{name} would be in other hands, so that would be another battle.")
+            ctx.forbid(why)
+        defender = ctx.memory.once("defender", lambda: planet.owners.get(name))
+        if defender and defender not in planet.armies:
+            raise Refused(f"{defender} would not be there to defend {name}.")
         if defender and (self.points is not None or self.type):
             raise Refused(f"{defender} holds {name}, and the defender sets points and type. Leave them out.")
-        fights.check_points(self.points, forces.largest_battle(planet, [ctx.seat], name))
-        _declare(planet, name, self.points, self.type, ctx, asked=True)
+        fights.check_points(self.points, forces.largest_battle(planet, ctx.seat, name), ctx)
+        _take_slot(planet, ctx.seat, ctx)
+        _declare(planet, _Target(name, defender), self.points, self.type, ctx)
 
 
 class Pass(Order):
@@ -198,12 +241,9 @@ class Pass(Order):
     kind = "army pass"
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        has_slot = bool(Slot.open_in(planet, seat=ctx.seat))
-        in_turn = ctx.memory.once("in turn", lambda: has_slot) or has_slot
-        if in_turn and ctx.memory.replaying:
-            _keep_slot(planet, ctx.seat, ctx)
-        _check_slot_to_come(planet, ctx.seat)
-        if in_turn:
+        _check_slot_to_come(planet, ctx)
+        if ctx.memory.once("in turn", lambda: bool(Slot.open_in(planet, seat=ctx.seat))):
+            _take_slot(planet, ctx.seat, ctx)
             _pass(planet, ctx)
         else:
             planet.armies[ctx.seat].queue = Queue(id=ctx.entry, targets=[PASS])
@@ -229,10 +269,10 @@ class QueueTargets(Order):
     type: Annotated[str | None, TYPE] = None
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        _check_slot_to_come(planet, ctx.seat)
-        fights.check_points(self.points, LARGEST)
+        _check_slot_to_come(planet, ctx)
+        fights.check_points(self.points, LARGEST, ctx)
         army = planet.armies[ctx.seat]
-        ranked = list(dict.fromkeys(self._ranked(planet, ctx.seat)))
+        ranked = list(dict.fromkeys(self._ranked(planet, ctx)))
         if not ranked:
             army.queue = None
             note("Your queue is empty", ctx, "You will be asked when your slot comes.")
@@ -242,12 +282,12 @@ class QueueTargets(Order):
         if PASS not in ranked:
             ctx.add_lines("If none is legal when your slot comes, you are asked.")
 
-    def _ranked(self, planet: Planet, seat: str) -> Iterator[str]:
+    def _ranked(self, planet: Planet, ctx: Context) -> Iterator[str]:
         for typed in filter(None, (self.first, self.second, self.third)):
             if fold(typed) == PASS:
                 yield PASS
                 return
-            yield targets.named(planet, seat, typed)
+            yield targets.named(planet, ctx, typed)
 
 
 _QUEUE = (Answer("Queue targets", QueueTargets, ask=("first", "second", "third", "points", "type")),)

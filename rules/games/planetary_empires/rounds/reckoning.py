@@ -29,21 +29,24 @@ def close_round(planet: Planet, ctx: Context, *, asked: bool) -> None:
         army.shaken = []
         army.queue = None
         muster.fix_pool(planet, seat)
-    lines = _subjugate(planet)
+    lines = _subjugate(planet, ctx)
     lines += ranked([place(planet, seat, details) for seat, details in news.items()])
     if now.number == 1:
         lines.append("GP hire units for a round (house rule).")
     ctx.tell(EVERYONE, Card(title=f"Round {now.number} is over", lines=lines))
 
 
-def land(planet: Planet, seat: str) -> str | None:
+def land(planet: Planet, seat: str, ctx: Context) -> str | None:
     """House: an army with neither land nor master is given the unclaimed hex with most room, if there is one."""
     contested = [claim.debrief(planet).hex for claim in Claim.open_in(planet)]
     unclaimed = (name for name in planet.land if name not in planet.owners)
     free = [name for name in unclaimed if name not in contested and not planet.under_attack(name)]
     if not free:
         return None
-    name = hexes.farthest(free, list(planet.owners))
+    roomiest = hexes.farthest(free, list(planet.owners))
+    name = ctx.memory.once(f"landing of {planet.seats[seat].id}", lambda: roomiest)
+    if name not in free:
+        name = roomiest
     planet.owners[name] = seat
     planet.round.former.pop(name, None)
     return name
@@ -57,7 +60,7 @@ def _conqueror(planet: Planet, seat: str, landless: list[str]) -> str | None:
     return None if chain[-1] in landless else chain[-1]
 
 
-def _subjugate(planet: Planet) -> list[str]:
+def _subjugate(planet: Planet, ctx: Context) -> list[str]:
     landless = [seat for seat in planet.sovereigns if not planet.held_by(seat)]
     conquerors = {seat: _conqueror(planet, seat, landless) for seat in landless}
     for army in planet.armies.values():
@@ -69,7 +72,7 @@ def _subjugate(planet: Planet) -> list[str]:
             for each in fallen:
                 planet.armies[each].master = master
             lines.append(f"🏳️ {listing(map(bold, fallen))} will now serve {bold(master)}.")
-        elif name := land(planet, seat):
+        elif name := land(planet, seat, ctx):
             lines.append(
                 f"{bold(seat)}, with no land and no master, landed afresh on {planet.place(name)} (house rule)."
             )

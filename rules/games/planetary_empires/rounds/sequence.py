@@ -19,7 +19,7 @@ from rules.core.words.text import command, listing, moment
 from rules.games.planetary_empires.armies import muster
 from rules.games.planetary_empires.battles import fights, loans
 from rules.games.planetary_empires.decisions import paperwork_timer
-from rules.games.planetary_empires.orders import Moment, Order, clock_reached, d6, first_reached
+from rules.games.planetary_empires.orders import Moment, Order, d6, mark_progress, progress, really
 from rules.games.planetary_empires.paperwork import defeats, lapsing
 from rules.games.planetary_empires.reports.map import picture
 from rules.games.planetary_empires.reports.standings import emblem, extent, flag, stage
@@ -34,7 +34,11 @@ def start(planet: Planet, ctx: Context) -> None:
     for seat in planet.armies:
         muster.fix_pool(planet, seat)
     lines = [f"{flag(planet, seat)} · {name}, {planet.land[name]}" for name, seat in planet.owners.items()]
-    lines.append(f"Take {planet.to_win} hexes to win at once, or hold the most after round {planet.settings.rounds}.")
+    last = planet.settings.rounds
+    if planet.share_in_reach:
+        lines.append(f"Take {planet.to_win} hexes to win at once, or hold the most after round {last}.")
+    else:
+        lines.append(f"To win, hold the most hexes after round {last}.")
     late = [seat for seat, army in planet.armies.items() if army.mustering]
     lines.append(f"Force pools are now fixed, except for {listing(late)}." if late else "Force pools are now fixed.")
     ctx.tell(EVERYONE, Card(title=f"{planet.name} begins", lines=lines), ask=[muster.Muster])
@@ -56,10 +60,24 @@ def _roll_off(tied: list[str], rolls: dict[str, list[int]], ctx: Context, asked:
     return [seat for group in groups for seat in _roll_off(group, rolls, ctx, asked)]
 
 
-def _begin(planet: Planet, ctx: Context, *, asked: bool) -> None:
+def _initiative(
+    planet: Planet, rolls: dict[str, list[int]], ctx: Context, asked: bool, then: Moment | None
+) -> list[str]:
+    """Fewest hexes first. A correction keeps the order that was played in, and so needs no new dice."""
+
+    def by_hexes() -> list[list[str]]:
+        if then:
+            return [[seat] for seat in then.initiative]
+        return _ties(planet.sovereigns, lambda seat: len(planet.held_by(seat)))
+
+    groups = ctx.memory.once(f"ties after round {planet.round.number}", by_hexes)
+    order = [seat for group in groups for seat in _roll_off(group, rolls, ctx, asked) if seat in planet.armies]
+    return order + [seat for seat in planet.sovereigns if seat not in order]
+
+
+def _begin(planet: Planet, ctx: Context, *, asked: bool, then: Moment | None = None) -> None:
     rolls: dict[str, list[int]] = {}
-    groups = _ties(planet.sovereigns, lambda seat: len(planet.held_by(seat)))
-    order = [seat for group in groups for seat in _roll_off(group, rolls, ctx, asked)]
+    order = _initiative(planet, rolls, ctx, asked, then)
     number = planet.round.number + 1
     planet.round = Round(number=number, began=ctx.now, initiative=order, to_declare=list(order))
     clear_timer(planet, GRACE)
@@ -91,7 +109,7 @@ def _close_declarations(planet: Planet, ctx: Context) -> None:
         )
 
 
-def _end(planet: Planet, ctx: Context, *, asked: bool) -> None:
+def _end(planet: Planet, ctx: Context, *, asked: bool, then: Moment | None = None) -> None:
     lapsing.lapse(planet, ctx)
     if victory.win_on_share(planet, ctx):
         return
@@ -99,7 +117,7 @@ def _end(planet: Planet, ctx: Context, *, asked: bool) -> None:
     if planet.round.number >= planet.settings.rounds:
         victory.win_at_limit(planet, ctx)
     else:
-        _begin(planet, ctx, asked=asked)
+        _begin(planet, ctx, asked=asked, then=then)
 
 
 def _call_off_the_rest(planet: Planet, ctx: Context) -> list[str]:
@@ -116,23 +134,38 @@ def _call_off_the_rest(planet: Planet, ctx: Context) -> list[str]:
 def _catch_up(planet: Planet, then: Moment, ctx: Context) -> None:
     """End the rounds before that one. It begins when it first did, so its deadlines stay the same."""
     while planet.phase == "live" and planet.round.number < then.round:
+        # A battle that a correction has opened again holds its round up, unless the next has been played in.
+        if planet.fights and not then.played_on:
+            return
         declarations.release_queues(planet, (), ctx)
         _call_off_the_rest(planet, ctx)
-        _end(planet, replace(ctx, now=then.began), asked=False)
+        _end(planet, replace(ctx, now=then.began), asked=False, then=then)
     if planet.phase == "live" and planet.round.number == then.round:
         declarations.release_queues(planet, then.to_declare, ctx)
 
 
 def move_on(planet: Planet, ctx: Context) -> None:
-    """Do everything that needs nobody's answer. A replay also ends the rounds that had ended by now."""
-    if then := first_reached(ctx):
-        _catch_up(planet, then, ctx)
-    before = planet.round.number
+    """Do everything that needs nobody's answer. A replay goes as far as real play had by now, and no further."""
+    if ctx.memory.replaying:
+        _play_on(planet, ctx)
+        for then in progress(ctx):
+            _catch_up(planet, then, ctx)
+            _play_on(planet, ctx)
+        return
+    before = (planet.round.number, list(planet.round.to_declare))
+    _excuse_subordinates(planet)
     _play_on(planet, ctx)
-    by_clock = clock_reached(planet, before, ctx) if ctx.member is None else None
-    # The clock never calls off a battle, so one that a correction has opened again holds the round up.
-    if by_clock and not planet.fights:
-        _catch_up(planet, by_clock, ctx)
+    if (planet.round.number, planet.round.to_declare) != before:
+        mark_progress(planet, ctx)
+
+
+def _excuse_subordinates(planet: Planet) -> None:
+    """A correction or the GM can put an army under a master when it already has a place in the round."""
+    for seat in list(planet.round.initiative):
+        if planet.armies[seat].master:
+            planet.armies[seat].queue = None
+            planet.round.drop(seat)
+            construction.excuse(planet, seat)
 
 
 def _play_on(planet: Planet, ctx: Context) -> None:
@@ -153,8 +186,10 @@ def _play_on(planet: Planet, ctx: Context) -> None:
             _close_declarations(planet, ctx)
         elif planet.fights or (lapsing.outstanding(planet) and not planet.lapsed(paperwork_timer(planet))):
             return
-        else:
+        elif really(f"end of round {now.number}", ctx):
             _end(planet, ctx, asked=False)
+        else:
+            return
 
 
 def timer_due(planet: Planet, timer: str, ctx: Context) -> None:
@@ -207,8 +242,8 @@ class EndRound(Order):
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         reported = [battle.title for battle in planet.battles.values() if battle.report]
-        if reported and not ctx.memory.replaying:
-            raise Refused(
+        if reported:
+            ctx.forbid(
                 f"A result is waiting for {listing(reported)}. "
                 f"First settle it with {command('gm rule')}, or void it with {command('gm cancel')}."
             )

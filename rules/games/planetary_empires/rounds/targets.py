@@ -1,5 +1,6 @@
 """Who may attack what."""
 
+from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.ref import Choice, Filled
 from rules.core.words.text import listing, shorten
@@ -58,19 +59,24 @@ def legal(planet: Planet, seat: str) -> list[str]:
     return [name for name in frontier(planet, seat) if not _barred(planet, seat, name)]
 
 
-def named(planet: Planet, seat: str, typed: str) -> str:
-    """The hex meant, provided that the seat may attack it."""
+def named(planet: Planet, ctx: Context, typed: str) -> str:
+    """The hex meant, provided that the acting seat may attack it."""
+    seat = ctx.seat
     name = hexes.read(typed) or ""
+
+    def with_choices(why: str) -> str:
+        return f"{why} You may attack: {listing(legal(planet, seat))}."
+
     if name not in planet.land:
-        why: str | None = f"There is no hex called “{shorten(typed, 30)}” on this map."
-    elif name in frontier(planet, seat):
+        raise Refused(with_choices(f"There is no hex called “{shorten(typed, 30)}” on this map."))
+    if name in frontier(planet, seat):
         why = _barred(planet, seat, name)
     elif planet.owners.get(name) == seat:
         why = f"{name} is already yours."
     else:
         why = f"{name} is not next to your territory, as it stood when the round began."
     if why:
-        raise Refused(f"{why} You may attack: {listing(legal(planet, seat))}.")
+        ctx.forbid(with_choices(why))
     return name
 
 

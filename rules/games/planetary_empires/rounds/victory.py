@@ -1,7 +1,5 @@
 """Winning the planet."""
 
-from collections import Counter
-
 from rules.core.context import Context
 from rules.core.lifecycle import finish
 from rules.core.notice import EVERYONE, Card
@@ -21,7 +19,7 @@ def _win(planet: Planet, winners: list[str], how: str, ctx: Context) -> None:
 
 
 def win_on_share(planet: Planet, ctx: Context) -> bool:
-    held = max(Counter(planet.owners.values()).values(), default=0)
+    held = planet.most_held
     if held < planet.to_win:
         return False
     leader = max(planet.armies, key=planet.score)

@@ -31,7 +31,7 @@ def call_off(planet: Planet, battle: Battle, ctx: Context) -> None:
     """A withdrawn attack is spent. One that is voided, through no choice of the attacker's, can be declared again."""
     now = planet.round
     fight = planet.fights.pop(battle.id)
-    attack = now.attack_on(fight.hex)
+    attack = now.attack_of(fight)
     withdrawn = ctx.acting == fight.attacker
     retired = planet.seats[fight.attacker].retired
     ctx.add_lines(*loans.return_loans(planet, fight, ctx))
@@ -40,7 +40,7 @@ def call_off(planet: Planet, battle: Battle, ctx: Context) -> None:
         ctx.add_lines("That was their attack for this round.")
     else:
         now.attacks.remove(attack)
-        if not retired and not planet.lapsed(DEADLINE):
+        if fight.attacker in now.initiative and not retired and not planet.lapsed(DEADLINE):
             now.to_declare.append(fight.attacker)
             ctx.add_lines(f"{bold(fight.attacker)} may declare again.")
     if fight.defender and (withdrawn or retired):
