@@ -27,7 +27,7 @@ class Move(Order):
     phases = ("lobby", "live")
 
     force: Annotated[ForceRef, Option("Which task force")]
-    to: Annotated[str, Option("It goes one region a turn until it is there", suggestions.regions)]
+    to: Annotated[str, Option("Where to. Once the war starts, it goes one region a turn", suggestions.regions)]
 
     def give(self, known: War, team: Team, ctx: Context) -> None:
         self._check_not_a_ship(team)
