@@ -62,5 +62,5 @@ class Adjustments(commands.Cog):
         if campaign is None or not campaign.is_gm(interaction.user.id):
             return []
         seat = find(interaction.namespace.seat or "", campaign.state.seats)
-        facts = campaign.rules.facts(campaign.view(interaction.user.id))
+        facts = campaign.rules.all_facts(campaign.view(interaction.user.id))
         return [fact for fact in facts if fact.adjustable and (not seat or fact.seat in (None, seat))]

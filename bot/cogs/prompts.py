@@ -18,7 +18,7 @@ from rules.campaigns.corrections import undo
 from rules.campaigns.service import Campaigns
 from rules.core.action import seat_names
 from rules.core.battles.fighting import BattleRef, WinnerRef
-from rules.core.battles.results import BATTLE, WINNER, Result
+from rules.core.battles.results import BATTLE, WINNER, Result, ScoresNeeded
 from rules.core.model import Refused
 from rules.core.notice import Card, Notice
 from rules.core.undo.requests import UndoRequest
@@ -45,11 +45,25 @@ class Prompts(commands.Cog):
     async def result(
         self, interaction: Interaction, winner: str | None = None, battle: str | None = None, for_: str | None = None
     ) -> None:
-        if winner is not None:
-            await self._moves.perform(interaction, Result, {"winner": winner, "battle": battle, "for": for_})
+        if winner is None:
+            campaign = await self._lookup.campaign_here(interaction)
+            await self._show(interaction, campaign, status.results_owed(campaign, interaction.user.id, for_))
             return
+        try:
+            await self._moves.perform(interaction, Result, {"winner": winner, "battle": battle, "for": for_})
+        except ScoresNeeded as needed:
+            # One that has already taken too long can no longer open a form.
+            if interaction.response.is_done():
+                raise
+            await self._ask_for_scores(interaction, needed)
+
+    async def _ask_for_scores(self, interaction: Interaction, needed: ScoresNeeded) -> None:
         campaign = await self._lookup.campaign_here(interaction)
-        await self._show(interaction, campaign, status.results_owed(campaign, interaction.user.id, for_))
+        stands_in = needed.seat and needed.seat != campaign.seat_of(interaction.user.id)
+        for_seat = handle(needed.seat) if needed.seat and stands_in else None
+        press = buttons.Press(campaign.id, needed.prompt.token, needed.form.key, for_seat)
+        form = Form(needed.form, campaign.view(interaction.user.id), needed.seat)
+        await interaction.response.send_modal(form.modal(controls.press_id("form", press), {}))
 
     @result.autocomplete("winner")
     @inputs.suggesting

@@ -10,6 +10,7 @@ from bot.ui import cards, controls, inputs, messages, replies
 from bot.ui.replies import Interaction
 from bot.ui.routing import route
 from rules.core.action import seat_names
+from rules.core.house import counters
 from rules.core.model import Refused
 from rules.core.notice import Card, File
 from rules.core.words.names import handle, match
@@ -51,7 +52,9 @@ class Reports(commands.Cog):
         # Standings are public, so they come from the view of someone with no seat.
         standings = campaign.rules.reports.standings(campaign.rules.view(campaign.state, None, False))
         if format == "csv":
-            standings.card.file = File(name="standings.csv", text=write_csv(standings.columns, standings.rows))
+            standings.card.picture = None
+            sheet = counters.in_columns(standings, campaign.state)
+            standings.card.file = File(name="standings.csv", text=write_csv(sheet.columns, sheet.rows))
         await self._send(interaction, campaign, standings.card, private=False)
 
     @app_commands.command(description="The campaign's map")
@@ -79,6 +82,7 @@ class Reports(commands.Cog):
 
     async def _roster(self, interaction: Interaction, campaign: Campaign, seat: str, page: int) -> None:
         card = campaign.rules.reports.roster(campaign.view(interaction.user.id), seat)
+        card.lines += counters.lines(campaign.state, seat)
         pages = messages.of_card(card, self._lookup.markup(campaign), most=cards.SCREEN)
         page = max(0, min(page, len(pages) - 1))
         if len(pages) > 1:

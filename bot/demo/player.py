@@ -117,7 +117,10 @@ class Player:
         try:
             if verb.startswith("/"):
                 command, options = self.command(line)
-                return await self._actor.slash(self.server.channel, command, **options)
+                result = await self._actor.slash(self.server.channel, command, **options)
+                if result.modal:
+                    self.form = result
+                return result
             if verb in ("press", "click", "choose"):
                 return await self._press(rest)
             if verb == "fill":

@@ -67,7 +67,7 @@ class Viewer:
 
     def facts(self, state: State) -> list[Fact]:
         rules = self.journal.position.rules
-        return list(rules.facts(rules.view(state, self.seat, self.sees_all)))
+        return rules.all_facts(rules.view(state, self.seat, self.sees_all))
 
     def changes(self, before: State, after: State) -> list[Change]:
         return changes(self.facts(before), self.facts(after))

@@ -10,6 +10,7 @@ from rules.core import decision, lifecycle, settings
 from rules.core.action import Action, Query
 from rules.core.battles import results
 from rules.core.context import Context
+from rules.core.house import tables
 from rules.core.model import Refused
 from rules.core.notice import Notice
 from rules.core.prompt import Prompt
@@ -33,6 +34,7 @@ CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
     *seating.ACTIONS,
     *gms.ACTIONS,
     *settings.ACTIONS,
+    *tables.ACTIONS,
     *results.ACTIONS,
     *results.FORMS,
     *deadlines.ACTIONS,

@@ -12,6 +12,7 @@ from rules.core.action import Action
 from rules.core.context import Context
 from rules.core.decision import Decision, answers_of
 from rules.core.fact import Fact
+from rules.core.house import counters
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Prompt
@@ -59,6 +60,7 @@ class Ruleset(Generic[S]):
     seating = Seating()
     groups: Mapping[str, str] = {}  # the descriptions of its top-level commands, where the title will not do
     fog_of_war = False  # rosters and maps are private, the GM holds no seat, and only the GM admits latecomers
+    house_rules = True  # the GM may add counters and dice tables
     upgrades: Mapping[int, Upgrade] = {}  # by the format that each reads
 
     def set_up(self, state: S, file: Upload | None, ctx: Context, /) -> None:
@@ -164,6 +166,10 @@ class Ruleset(Generic[S]):
         """Its own top-level commands, with their descriptions."""
         roots = (each.kind.split()[0] for each in self.all_actions if each.slash and " " in each.kind)
         return {**self.groups, **{root: self.title for root in roots if root not in ("attack", *self.groups)}}
+
+    def all_facts(self, view: S) -> list[Fact]:
+        """The game's own, and the counters that its GM has added."""
+        return [*self.facts(view), *counters.facts(view)]
 
     def prompts(self, state: S) -> list[Prompt]:
         """Everything that is owed or on offer, most pressing first."""

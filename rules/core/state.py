@@ -143,6 +143,11 @@ class Settled(Model):
         return any((each.battle, each.winner) == (self.battle, self.winner) for each in results)
 
 
+class HouseCounter(Model):
+    start: int
+    values: dict[str, int] = {}  # by seat's id, where it has changed
+
+
 class Timer(Model):
     label: str
     due: datetime
@@ -198,6 +203,7 @@ class State(Model):
     paused_at: datetime | None = None
     rolled: dict[str, int] = {}  # how often each purpose and subject has been rolled for
     freed: list[Roll] = []  # the rolls of undone actions, lowest occurrence first
+    counters: dict[str, HouseCounter] = {}  # that the GM has added, as house rules
     tables: dict[str, str] = {}  # the digest of each, by name
     texts: SkipJsonSchema[InstanceOf[Texts]] = Field(default_factory=Texts, exclude=True, repr=False)
 

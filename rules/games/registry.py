@@ -3,7 +3,7 @@
 from typing import Any
 
 from rules.core.ruleset import Ruleset
-from rules.games import civil_war, imperial_storm, necromunda, pilots, planetary_empires
+from rules.games import civil_war, club, imperial_storm, necromunda, pilots, planetary_empires
 
 _ALL: tuple[Ruleset[Any], ...] = (
     civil_war.RULESET,
@@ -11,5 +11,6 @@ _ALL: tuple[Ruleset[Any], ...] = (
     necromunda.RULESET,
     imperial_storm.RULESET,
     planetary_empires.RULESET,
+    club.RULESET,
 )
 RULESETS: dict[str, Ruleset[Any]] = {rules.key: rules for rules in _ALL}

@@ -166,7 +166,7 @@ def _check(archive: Archive) -> None:
     view = rules.view(state, None, True)
     rules.reports.standings(view)
     rules.reports.map(view, None)
-    list(rules.facts(view))
+    rules.all_facts(view)
     for seat in state.seats:
         rules.reports.roster(view, seat)
     for prompt in position.prompts:

@@ -234,6 +234,7 @@ class ScoresNeeded(Refused):
 
     def __init__(self, state: State, battle: Battle, winner: str | None, seat: str | None) -> None:
         super().__init__(f"That result needs its score. {scores.how_to_score(battle, seat)}")
+        self.seat = seat
         self.prompt = PlayBattle(about=battle.id).identified(state).prompt(state)
         self.form = self.prompt.answers[[*battle.sides, None].index(winner)]
 

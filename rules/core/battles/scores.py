@@ -71,14 +71,15 @@ def lines(scores: Scores, claims: Claims | None = None) -> list[str]:
 
 
 class ClaimRef(Ref[State, str]):
-    """One of the claims of the battle that `battle` names."""
+    """One of the claims of the battle that `battle` names, or else of the player's own."""
 
     noun = "claim in this battle"
 
     @classmethod
     def among(cls, state: State, seat: str | None, filled: Filled) -> Iterable[Named[str]]:
         for battle in state.battles.values():
-            if filled.get("battle") in (battle.id, cls.to(battle.id)):
+            named = filled.get("battle")
+            if named in (battle.id, cls.to(battle.id)) or (named is None and seat in battle.seats):
                 for name, for_winner in battle.claimable.items():
                     yield Named(name, name, name, f"{name} (the winner only)" if for_winner else name)
 

@@ -8,6 +8,7 @@ from rules.core.state import State, Timer
 from rules.core.time.periods import length, shift
 
 DEADLINE = "deadline"  # the turn's, cycle's or round's timer: the one that /deadline moves
+OFF = "off"  # a period that a game lets its GM turn off
 
 
 def set_timer(state: State, name: str, label: str, due: datetime, ctx: Context, *, remind: bool = True) -> None:
@@ -44,7 +45,8 @@ def give_grace(state: State, ctx: Context) -> None:
 
 def period(state: State) -> str:
     """The time between deadlines; empty if they do not repeat."""
-    return str(getattr(state.settings, state.settings.period)) if state.settings.period else ""
+    every = str(getattr(state.settings, state.settings.period)) if state.settings.period else OFF
+    return "" if every == OFF else every
 
 
 def set_deadline(state: State, label: str, ctx: Context) -> None:

@@ -52,9 +52,9 @@ class Adjust(Action[State]):
     def apply(self, state: State, ctx: Context) -> None:
         def known_to(audience: Audience) -> list[Fact]:
             view = ctx.rules.view(state, next(iter(audience.seats), None), audience == GM)
-            return list(ctx.rules.facts(view))
+            return ctx.rules.all_facts(view)
 
-        every = list(ctx.rules.facts(state))
+        every = ctx.rules.all_facts(state)
         fact = self._fact(state, [each for each in every if each.adjustable], ctx)
         audiences = [EVERYONE, only(fact.seat), GM] if fact.seat else [EVERYONE, GM]
         before = [known_to(audience) if ctx.rules.keeps_secrets else every for audience in audiences]

@@ -1,0 +1,1 @@
+"""What the league table and the realm share, and the realm's layout."""
