@@ -17,7 +17,7 @@ from rules.core.notice import Style
 from rules.core.prompt import Answer, Prompt
 from rules.core.state import Owed, Phase, S, State, decision_id
 from rules.core.time.periods import shift
-from rules.core.time.timers import clear_timer, set_timer
+from rules.core.time.timers import DEADLINE, allow_overtime, clear_timer, set_timer
 from rules.core.words.text import command
 
 P = ParamSpec("P")
@@ -240,6 +240,8 @@ class Decision(Owed, Generic[S]):
         if allowance := self.allowance(state):
             due = shift(ctx.now, allowance.period, state.settings.timezone)
             set_timer(state, self.id, allowance.label, due, ctx, remind=allowance.remind)
+        elif self.due_by(state) == DEADLINE and not self.has_default:
+            allow_overtime(state, ctx)
         return self
 
     def settle(self, state: State, seat: str | None) -> None:
@@ -334,11 +336,16 @@ def prompts(state: State, kinds: Iterable[type[Decision[Any]]]) -> Iterator[Prom
 
 def carry_on(state: State, ctx: Context) -> None:
     """After a move or a timer: close what has become pointless, and let the game go on if it can."""
+    _close_pointless(state)
+    if state.phase == "live":
+        ctx.rules.move_on(state, ctx)
+        _close_pointless(state)
+
+
+def _close_pointless(state: State) -> None:
     for decision in stored(state):
         if not decision.stands(state):
             decision.close(state)
-    if state.phase == "live":
-        ctx.rules.move_on(state, ctx)
 
 
 def excuse(state: State, seat: str) -> None:

@@ -15,7 +15,7 @@ from rules.core.seats.seating import Application, joining
 from rules.core.settings import Set
 from rules.core.state import ANY_PHASE, State
 from rules.core.time.periods import Zone
-from rules.core.time.timers import give_grace
+from rules.core.time.timers import NEXT_GAME, give_grace, set_deadline
 from rules.core.undo.requests import UndoRequest
 from rules.core.upload import Upload
 from rules.core.words.reports import line_up
@@ -65,6 +65,18 @@ class Start(Action[State]):
     def apply(self, state: State, ctx: Context) -> None:
         state.phase = "live"
         ctx.rules.start(state, ctx)
+        if state.first_deadline:
+            set_deadline(state, NEXT_GAME, ctx)
+        opening = next(told.notice.card for told in ctx.told if told.notice.audience.everyone)
+        opening.lines += _missing_players(state, ctx)
+
+
+def _missing_players(state: State, ctx: Context) -> list[str]:
+    empty = [seat for seat in state.playing if not state.seats[seat].members]
+    if ctx.rules.seating.founded or not empty:
+        return []
+    whom = listing(map(bold, empty))
+    return [f"Nobody plays {whom} yet, so the GM acts for them until someone uses {command('campaign join')}."]
 
 
 class End(Action[State]):

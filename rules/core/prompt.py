@@ -10,6 +10,7 @@ from typing import Any
 from rules.core.action import Action
 from rules.core.notice import Ask, Button, Style
 from rules.core.state import Owed, State
+from rules.core.time.timers import in_force
 from rules.core.words.text import bold, listing, member, moment
 
 DICE = "dice"
@@ -94,7 +95,7 @@ class Prompt:
             return ""
         who = self._who(state, reader)
         line = f"{who}: {self.text}" if who else self.text
-        timer = state.timers.get(self.timer)
+        timer = state.timers.get(in_force(state, self.timer))
         if timer is None or not dated:
             return f"{line}."
         if state.paused_at:
@@ -166,8 +167,11 @@ def picked(wanted: Iterable[Wanted], prompts: Sequence[Prompt]) -> list[Prompt]:
 
 
 def asks(prompts: Iterable[Prompt], state: State, reader: str | None = None) -> list[Ask]:
-    """Prompts as one message shows them. Of neighbours that are due together, the last says when."""
+    """Prompts as one message shows them. Of neighbours that the same seats owe by the same time, the last says when."""
     prompts = list(prompts)
     worded = [prompt for prompt in prompts if prompt.text]
-    undated = {first.id for first, second in pairwise(worded) if first.timer == second.timer}
+    undated = set()
+    for first, second in pairwise(worded):
+        if (first.timer, first.seats, first.gm) == (second.timer, second.seats, second.gm):
+            undated.add(first.id)
     return [prompt.shown(state, reader, dated=prompt.id not in undated) for prompt in prompts]

@@ -200,7 +200,9 @@ class State(Model):
     decisions: list[Annotated[SerializeAsAny[Owed], BeforeValidator(_as_its_kind)]] = []
     timers: dict[str, Timer] = {}
     anchor: datetime | None = None  # a deadline that later ones keep in step with, such as club night
+    first_deadline: datetime | None = None  # set in the lobby, where no clock runs
     paused_at: datetime | None = None
+    last_played: str = ""  # the digest of the newest result, which leads to those before it
     rolled: dict[str, int] = {}  # how often each purpose and subject has been rolled for
     freed: list[Roll] = []  # the rolls of undone actions, lowest occurrence first
     counters: dict[str, HouseCounter] = {}  # that the GM has added, as house rules

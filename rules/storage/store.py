@@ -31,6 +31,7 @@ from rules.storage.schema import NOWHERE
 DAMAGE = (Unreadable, ValueError, LookupError, TypeError, zlib.error)
 _ARRIVAL = "(SELECT coalesce(max(arrival), 0) + 1 FROM campaigns WHERE channel = ?1)"
 ENTRY = "entry, at, member, seat, kind, action, rolls, move, format, notices"
+_TEXT = "INSERT OR IGNORE INTO texts VALUES (?, ?, ?)"
 JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _COLUMNS = {"label", "at", "member", "seat", "kind", "action", "rolls"}  # the rest of an entry is in the column `move`
 
@@ -62,6 +63,9 @@ async def _load(db: Database, id_: int, row: int | None) -> Campaign | None:
     stored = zlib.decompress(state)
     texts = await _texts(db, id_, stored)
     snapshot = codec.snapshot(rules, format_, stored, texts)
+    # The next snapshot will name any text that an upgrade has made.
+    for digest, text in texts.added.items():
+        db.later(_TEXT, id_, digest, _pack(text.encode()))
     people = await db.rows("SELECT key, user, name, reminders, away_until FROM members WHERE campaign = ?", id_)
     return Campaign(
         id=id_,
@@ -219,7 +223,7 @@ def entry(id_: int, outcome: Outcome, posts: list[Post], before: State | None) -
         statements.append(("UPDATE campaigns SET live = ? WHERE id = ?", (live, id_)))
     texts = outcome.texts if before else position.state.texts.shared
     for digest, text in texts.items():
-        statements.append(("INSERT OR IGNORE INTO texts VALUES (?, ?, ?)", (id_, digest, _pack(text.encode()))))
+        statements.append((_TEXT, (id_, digest, _pack(text.encode()))))
     for post in posts:
         values = (id_, post.nonce, post.notice.model_dump_json(), FORMAT)
         statements.append(("INSERT INTO outbox VALUES (NULL, ?, ?, ?, NULL, ?)", values))

@@ -27,7 +27,8 @@ async def test_reminders_come_three_days_and_a_day_before_and_when_due(war):
         hours = int(wait.split()[0]) * 24
         assert not (await war.skip(f"{hours - 1} hours")).messages
         reply = await war.skip("1 hour")
-        assert (titles(reply), reply.pinged, reply.labels) == ([expected], {war.id("rebel")}, ["Attack a system"])
+        assert (titles(reply), reply.pinged - {war.id("gm")}) == ([expected], {war.id("rebel")})
+        assert reply.labels == ["Attack a system"]
     assert not (await war.skip("8 weeks")).messages
     assert "the battle of Hoth" in (await war.do("rebel", "/attack system name:Hoth")).text
 
@@ -145,3 +146,33 @@ async def test_dms_go_only_to_those_who_opt_in_and_closed_dms_do_no_harm(war):
     assert "Reminder: Turn 1" in text(direct["rebel"].last_message) and not direct["imperial"].history()
     war.env.inject_error("POST", f"/channels/{direct['rebel'].id}/messages", status=403, code=50007, times=None)
     assert titles(await war.skip("3 days")) == ["Reminder: Turn 1", "Time is up: Turn 1"]
+
+
+async def test_the_gm_hears_of_a_lapse_and_a_battle_declared_after_it_gets_the_next_date(war):
+    await war.skip("13 days")
+    lapse = await war.skip("1 day")
+    assert lapse.pinged == {war.id("rebel"), war.id("gm")} and "/deadline extend" in lapse.text
+    await war.skip("2 days")
+    assert f"Due {stamp(2026, 1, 31)}" in (await war.do("rebel", "/attack system name:Hoth")).text
+    reminder = await war.skip("11 days")
+    assert (titles(reminder), reminder.pinged) == (["Reminder: Turn 1"], {war.id("rebel"), war.id("imperial")})
+    assert "was due" not in await war.refused("visitor", "/deadline show")
+
+
+async def test_a_dispute_after_a_lapsed_deadline_is_reminded_of(war):
+    await war.do("rebel", "/attack system name:Hoth")
+    await war.skip("15 days")
+    await war.do("rebel", "/result winner:Rebels")
+    await war.do("imperial", "/result winner:Empire")
+    reminder = await war.skip("11 days")
+    assert (titles(reminder), reminder.pinged) == (["Reminder: Turn 1"], {war.id("gm")})
+
+
+async def test_club_night_can_be_set_in_the_lobby_and_an_empty_side_is_pointed_out(club):
+    await club.do("gm", "/campaign create ruleset:civil-war name:Early")
+    await club.do("rebel", "/campaign join name:Rebels")
+    await club.do("gm", "/deadline set when:2026-01-06 19:00 every:1 week")
+    assert stamp(2026, 1, 6, 19) in await club.refused("rebel", "/deadline show")
+    started = await club.do("gm", "/campaign start")
+    assert "Nobody plays Empire yet" in started.text
+    assert f"Turn 1: due {stamp(2026, 1, 6, 19)}" in await club.refused("rebel", "/deadline show")

@@ -112,3 +112,24 @@ def test_periods_and_zones_are_read_as_people_type_them():
             read_period(bad)
     with pytest.raises(ValueError, match="Europe/London"):
         read_zone("Europe/Lundon")
+
+
+def test_figures_that_could_be_a_day_or_a_time_ask_which():
+    with pytest.raises(Ambiguous, match="20 January or 20:01") as doubt:
+        read("20.01")
+    assert [f"{at:%Y-%m-%d %H:%M}" for at in doubt.value.readings] == ["2028-01-20 22:59", "2027-03-19 19:01"]
+    assert read("19.30") == "2027-03-19 18:30"
+    assert read("29.11") == "2027-11-29 22:59"
+
+
+@pytest.mark.parametrize("month_first", [False, True])
+def test_a_date_with_full_stops_has_its_day_first(month_first):
+    assert read("29.11. 19:00", month_first=month_first) == "2027-11-29 18:00"
+    assert read("5.4. 19:00", month_first=month_first) == "2027-04-05 17:00"
+
+
+def test_a_discord_timestamp_is_read_as_it_stands():
+    stamp = int(datetime(2027, 7, 2, 17, tzinfo=UTC).timestamp())
+    assert read(f"<t:{stamp}:F>") == read(f"<t:{stamp}>") == "2027-07-02 17:00"
+    with pytest.raises(Refused, match="already passed"):
+        read("<t:1700000000:R>")

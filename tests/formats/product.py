@@ -30,6 +30,9 @@ PASTED = {
     "planetary-empires": "Lord, 200, HQ; Line, 310, Troops; Tank, 400, Elites, vehicle; Guard, 600, Elites",
 }
 # Every export and import draws a new secret.
+# What the core has added to every game since format 1.
+NEWER_LINES = ("The GM can give more time", "Nobody plays")
+NEWER_PROMPTS = ("date", "write up")
 SEAL = re.compile(r"\b[0-9a-f]{64}\b")
 
 
@@ -129,16 +132,15 @@ class Played:
         audience = notice.audience
         return {
             "to": "everyone" if audience.everyone else list(audience.seats) or "the GM",
-            "words": self.words(notice.card),
-            "asks": self._asks(notice.asks),
+            "words": [line for line in self.words(notice.card) if not line.startswith(NEWER_LINES)],
         }
-
-    def _asks(self, asks):
-        return [[self.text(ask.line), *(button.label for button in ask.buttons)] for ask in asks]
 
     def facts(self):
         rules = self.campaign.rules
         return [[fact.seat, fact.what, fact.value] for fact in rules.facts(self.campaign.state)]
+
+    def _prompts(self):
+        return [prompt for prompt in self.campaign.position.prompts if prompt.name not in NEWER_PROMPTS]
 
     def prompts(self):
         state = self.campaign.state
@@ -151,7 +153,7 @@ class Played:
                 "line": self.text(prompt.line(state)),
                 "buttons": [answer.label for answer in prompt.offered(state)],
             }
-            for prompt in self.campaign.position.prompts
+            for prompt in self._prompts()
         ]
 
     def shows(self):
@@ -242,7 +244,7 @@ class Played:
         return await self.service.act(self.caller(user, now), action, values)
 
     def _button(self, prompt_at, label):
-        prompt = self.campaign.position.prompts[prompt_at]
+        prompt = self._prompts()[prompt_at]
         return prompt, next(each for each in prompt.offered(self.campaign.state) if each.label == label)
 
     def only_looks(self, prompt_at, label):

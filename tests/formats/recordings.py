@@ -38,7 +38,18 @@ def recorded(version, game):
     changes = f"tests.games.{game.replace('-', '_')}.since_format_{version}"
     if find_spec(changes):
         import_module(changes).translate(campaigns)
+    _drop_asks(campaigns)
     return campaigns
+
+
+def _drop_asks(recording):
+    """Which card repeats a prompt is a matter of layout. The prompts themselves are compared at every stop."""
+    if isinstance(recording, dict):
+        recording.pop("asks", None)
+        recording = list(recording.values())
+    if isinstance(recording, list):
+        for each in recording:
+            _drop_asks(each)
 
 
 def export(version, campaign):

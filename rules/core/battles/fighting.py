@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
+from rules.core.battles import record
 from rules.core.context import Context
 from rules.core.decision import stored
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.ref import Filled, Named, Ref
 from rules.core.state import Battle, Owed, Settled, State
+from rules.core.time.timers import allow_overtime
 from rules.core.words.names import find, match
 from rules.core.words.text import bold, command, listing
 
@@ -37,6 +39,7 @@ def open_battle(
         id_ = next(each for number in count(2) if (each := f"{id_}.{number}") not in state.battles)
     state.battles[id_] = Battle(id=id_, title=title, sides=dict(sides), withdrawable_by=withdrawable_by)
     note_player(state, state.battles[id_], ctx)
+    allow_overtime(state, ctx)
     return state.battles[id_]
 
 
@@ -76,6 +79,7 @@ def decide(state: State, battle: Battle, winner: str | None, ctx: Context, note:
     ctx.battles.append(battle.id)
     kept = battle.model_dump(include={"title", "sides", "players", "allies", "scores", "claims"})
     ctx.results.append(Settled(battle=battle.id, winner=winner, **kept))
+    record.add(state, ctx.results[-1], ctx)
     first = len(ctx.told)
     ctx.rules.battle_decided(state, battle, winner, ctx)
     if len(ctx.told) == first:

@@ -8,8 +8,8 @@ from rules.core.action import Action
 from rules.core.context import Context
 from rules.core.notice import EVERYONE, Card
 from rules.core.state import State, Timer
-from rules.core.time.timers import reminder_times
-from rules.core.words.text import listing
+from rules.core.time.timers import DEADLINE, OVERTIME, clear_timer, in_force, reminder_times
+from rules.core.words.text import command, listing
 
 
 class Tick(Action[State]):
@@ -37,6 +37,9 @@ class Tick(Action[State]):
             if name in self.ran_out and current and not timer.lapsed and timer.due <= ctx.now:
                 _run_out(state, name, ctx)
                 decision.carry_on(state, ctx)
+                # Whatever the lapse itself has opened is overdue with the rest.
+                if name == DEADLINE:
+                    clear_timer(state, OVERTIME)
         _remind(state, {name: timer for name, timer in to_remind.items() if state.timers.get(name) is timer}, ctx)
 
 
@@ -53,7 +56,7 @@ def _run_out(state: State, name: str, ctx: Context) -> None:
             break
         defaulted.add(due[0].id)
         due[0].take_default(state, ctx)
-    if not its_own and state.timers.get(name) is timer:
+    if not its_own and name != OVERTIME and state.timers.get(name) is timer:
         ctx.rules.timer_due(state, name, ctx)
 
 
@@ -64,12 +67,18 @@ def _remind(state: State, timers: dict[str, Timer], ctx: Context) -> None:
     for timer in timers.values():
         timer.reminded = ctx.now
     prompts = ctx.rules.prompts(state)
-    owed = [prompt for prompt in prompts if prompt.timer in timers and not prompt.optional and not prompt.secret]
+    awaited = (prompt for prompt in prompts if not prompt.optional and not prompt.secret)
+    owed = [prompt for prompt in awaited if in_force(state, prompt.timer) in timers]
     if not owed:
         return
-    due = [timers[name] for name in dict.fromkeys(prompt.timer for prompt in owed)]
+    due = [timers[name] for name in dict.fromkeys(in_force(state, prompt.timer) for prompt in owed)]
     labels = listing(dict.fromkeys(timer.label for timer in due))
     title = f"Time is up: {labels}" if all(timer.lapsed for timer in due) else f"Reminder: {labels}"
     notice = ctx.tell(EVERYONE, Card(title=title, lines=[state.name]), ask=owed)
     notice.reminder = True
-    notice.pings = list(dict.fromkeys(key for prompt in owed for key in prompt.members(state)))
+    members = [key for prompt in owed for key in prompt.members(state)]
+    deadline = timers.get(in_force(state, DEADLINE))
+    if deadline and deadline.lapsed and deadline in due:
+        members.append(state.gm)
+        ctx.add_lines(f"The GM can give more time with {command('deadline extend')}.")
+    notice.pings = list(dict.fromkeys(members))

@@ -11,14 +11,20 @@ from rules.core.notice import EVERYONE, Card
 from rules.core.state import State
 from rules.core.time.outage import Outage
 from rules.core.time.periods import Period, shift
-from rules.core.time.timers import DEADLINE, period, postpone, reminder_times, set_timer
+from rules.core.time.timers import DEADLINE, NEXT_GAME, in_force, period, postpone, reminder_times, set_timer
 from rules.core.time.when import spelled
 from rules.core.words.text import bold, command, moment
 
+_OPENING = "The first round of play"
+
 
 def _move(state: State, due: datetime, ctx: Context) -> Card:
-    label = state.timers[DEADLINE].label if DEADLINE in state.timers else "The next game"
-    set_timer(state, DEADLINE, label, due, ctx)
+    label = state.timers[DEADLINE].label if DEADLINE in state.timers else NEXT_GAME
+    if state.phase == "lobby":
+        label = _OPENING
+        state.first_deadline = due
+    else:
+        set_timer(state, DEADLINE, label, due, ctx)
     lines = [f"Now due {moment(due)}.", f"On the campaign's clock, that is {spelled(due, state.settings.timezone)}."]
     if state.paused_at:
         lines.append("The clock is paused, so this moves later until the campaign resumes.")
@@ -33,15 +39,20 @@ class ShowDeadline(Query[State]):
     kind = "deadline show"
     slash = False
     by = "anyone"
+    phases = ("lobby", "live")
 
     def apply(self, state: State, ctx: Context) -> None:
         view: State = ctx.rules.view(state, ctx.acting, ctx.is_gm)
         lines = ["The clock is paused: these move later until the campaign resumes."] if view.paused_at else []
+        if view.first_deadline:
+            lines.append(f"{bold(_OPENING)}: due {moment(view.first_deadline)}.")
         for name, timer in sorted(view.timers.items(), key=lambda item: item[1].due):
+            if in_force(view, name) != name:
+                continue
             lines.append(f"{bold(timer.label)}: {'was due' if timer.lapsed else 'due'} {moment(timer.due)}.")
-            if name == DEADLINE and not view.paused_at and (coming := reminder_times(view, timer)):
+            if name == in_force(view, DEADLINE) and not view.paused_at and (coming := reminder_times(view, timer)):
                 lines.append(f"The next reminder is {moment(min(coming))}.")
-        if not view.timers:
+        if not view.timers and not view.first_deadline:
             lines.append(f"Nothing is due. The GM can set a date with {command('deadline set')}.")
         every = f" Deadlines come every {period(view)}." if period(view) else ""
         lines.append(f"The campaign keeps {view.settings.timezone} time.{every} Reminders: {view.settings.reminders}.")
@@ -54,6 +65,7 @@ class SetDeadline(Action[State]):
     kind = "deadline set"
     slash = False
     by = "gm"
+    phases = ("lobby", "live")
 
     when: datetime
     every: Annotated[Period | None, Option("Repeat at the same local time, such as 1 week")] = None
@@ -82,7 +94,7 @@ class ExtendDeadline(Action[State]):
     def apply(self, state: State, ctx: Context) -> None:
         if DEADLINE not in state.timers:
             raise Refused(f"There is no deadline to extend. Set one with {command('deadline set')}.")
-        old = state.timers[DEADLINE]
+        old = state.timers[in_force(state, DEADLINE)]
         due = shift(old.due, self.extra, state.settings.timezone)
         if state.paused_at and not old.lapsed:
             # The pause so far is still to be added.

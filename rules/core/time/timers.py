@@ -9,15 +9,33 @@ from rules.core.time.periods import length, shift
 
 DEADLINE = "deadline"  # the turn's, cycle's or round's timer: the one that /deadline moves
 OFF = "off"  # a period that a game lets its GM turn off
+OVERTIME = "overtime"  # the next date, for what has become due since the deadline lapsed
+NEXT_GAME = "The next game"  # the deadline's label, in a game that sets none itself
 
 
 def set_timer(state: State, name: str, label: str, due: datetime, ctx: Context, *, remind: bool = True) -> None:
     """Start or replace a timer. `label` reads well before "is due": "Turn 3"."""
     state.timers[name] = Timer(label=label, due=due, since=ctx.now, reminded=ctx.now if remind else None)
+    if name == DEADLINE:
+        clear_timer(state, OVERTIME)
 
 
 def clear_timer(state: State, name: str) -> None:
     state.timers.pop(name, None)
+    if name == DEADLINE:
+        clear_timer(state, OVERTIME)
+
+
+def in_force(state: State, name: str) -> str:
+    """The timer that now counts for whatever is due by that one."""
+    return OVERTIME if name == DEADLINE and OVERTIME in state.timers else name
+
+
+def allow_overtime(state: State, ctx: Context) -> None:
+    """Something has become due by the deadline. If that has lapsed, nobody would be reminded, so set the next date."""
+    timer = state.timers.get(in_force(state, DEADLINE))
+    if timer and timer.lapsed and period(state):
+        set_timer(state, OVERTIME, timer.label, _next_date(state, ctx.now), ctx)
 
 
 def postpone(timer: Timer, stopped: datetime, now: datetime, zone: str) -> None:
@@ -50,19 +68,25 @@ def period(state: State) -> str:
 
 
 def set_deadline(state: State, label: str, ctx: Context) -> None:
-    """Start the next turn's clock: one period, or up to the regular date if the GM has set one."""
+    """Start the next turn's clock. The first turn has any date that the GM set in the lobby."""
+    if state.first_deadline and state.first_deadline > ctx.now:
+        set_timer(state, DEADLINE, label, state.first_deadline, ctx)
+    elif period(state):
+        set_timer(state, DEADLINE, label, _next_date(state, ctx.now), ctx)
+    else:
+        clear_timer(state, DEADLINE)
+    state.first_deadline = None
+
+
+def _next_date(state: State, now: datetime) -> datetime:
+    """One period on, or the regular date if the GM has set one."""
     every = period(state)
     zone = state.settings.timezone
-    if not every:
-        clear_timer(state, DEADLINE)
-        return
     if state.anchor is None:
-        due = shift(ctx.now, every, zone)
-    else:
-        # A turn that begins just before club night gets until the next one.
-        earliest = ctx.now + length(every) / 2
-        due = shift(state.anchor, every, zone, -((state.anchor - earliest) // length(every)))
-    set_timer(state, DEADLINE, label, due, ctx)
+        return shift(now, every, zone)
+    # A turn that begins just before club night gets until the next one.
+    earliest = now + length(every) / 2
+    return shift(state.anchor, every, zone, -((state.anchor - earliest) // length(every)))
 
 
 def reminder_times(state: State, timer: Timer) -> list[datetime]:

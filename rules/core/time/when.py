@@ -1,5 +1,6 @@
 """Reading a typed date and time. What could mean two things is refused, never guessed."""
 
+import calendar
 import re
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -18,7 +19,15 @@ _CLOCK = re.compile(
     r"|(?:\bat |^|(?<=day )|(?<=tomorrow )|(?<=tonight ))(\d{1,2})(?:\.(\d\d))?(?:$| (?=to|on |this |next ))",
     re.ASCII,
 )
+_DAY = r"(?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_MONTH = r"(?P<month>[a-z]{3,9})\.?"
+_YEAR = r"(?: (?P<year>20\d\d))?"
+_IN_WORDS = (re.compile(rf"{_DAY} (?:of )?{_MONTH}{_YEAR}"), re.compile(rf"{_MONTH} {_DAY}{_YEAR}"))
+_IN_FIGURES = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\.|[-/.]((?:20)?\d\d))?")
 _ISO = re.compile(r"(20\d\d)[-/.](\d\d?)[-/.](\d\d?)")
+_STAMP = re.compile(r"<t:([0-9]{1,11})(?::[a-z])?>")
+_DAY_OR_TIME = re.compile(r"(0?[1-9]|1[0-9]|2[0-3])\.(0[1-9]|1[0-2])")
+_ONLY_A_DAY = re.compile(r"(2[4-9]|3[01])\.\d\d?")  # no hour is as late
 _EXAMPLES = "Try “friday 7pm”, “in 2 weeks” or “2027-07-02 19:00”."
 
 
@@ -37,8 +46,13 @@ def read_time(typed: str, now: datetime, zone: str, *, month_first: bool = False
     """The moment meant, on the campaign's clock. A day with no time means the end of that day."""
     words = " ".join(re.sub(r"(?<=\d)t(?=\d)|,", " ", typed.lower()).split())
     local = now.astimezone(ZoneInfo(zone))
-    clock = _CLOCK.search(words)
-    rest = " ".join((_CLOCK.sub(" ", words, 1)).split()).removeprefix("on ")
+    if stamp := _STAMP.fullmatch(words):
+        return _within_reach(datetime.fromtimestamp(int(stamp[1]), UTC), now, zone)
+    if both_ways := _DAY_OR_TIME.fullmatch(words):
+        raise _day_or_time(int(both_ways[1]), int(both_ways[2]), local, zone)
+    clock = None if _ONLY_A_DAY.fullmatch(words) else _CLOCK.search(words)
+    rest = words[: clock.start()] + " " + words[clock.end() :] if clock else words
+    rest = " ".join(rest.split()).removeprefix("on ")
     if rest.startswith("in ") and not clock:
         return shift(now, _period(rest, typed), zone)
     times = _times(clock, evening=rest == "tonight", exact=bool(_ISO.fullmatch(rest))) if clock else [END_OF_DAY]
@@ -52,11 +66,25 @@ def read_time(typed: str, now: datetime, zone: str, *, month_first: bool = False
     if len(readings) > 1:
         both = " or ".join(spelled(at, zone) for at in readings)
         raise Ambiguous(f"“{typed}” could be {both}. Give the date.", readings)
-    if readings[0] <= now:
-        raise Refused(f"{spelled(readings[0], zone)} has already passed. Give a time in the future.")
-    if readings[0] > now + FURTHEST:
-        raise Refused(f"{spelled(readings[0], zone)} is more than two years away. Check the year.")
-    return readings[0]
+    return _within_reach(readings[0], now, zone)
+
+
+def _within_reach(at: datetime, now: datetime, zone: str) -> datetime:
+    if at <= now:
+        raise Refused(f"{spelled(at, zone)} has already passed. Give a time in the future.")
+    if at > now + FURTHEST:
+        raise Refused(f"{spelled(at, zone)} is more than two years away. Check the year.")
+    return at
+
+
+def _day_or_time(first: int, second: int, local: datetime, zone: str) -> Ambiguous:
+    day = date(local.year, second, first)
+    if day < local.date():
+        day = day.replace(year=day.year + 1)
+    at = time(first, second)
+    soonest = local.date() if at > local.time() else local.date() + timedelta(days=1)
+    why = f"Is that the day or the time? Type {day.day} {day:%B} or {at:%H:%M}."
+    return Ambiguous(why, [_moment(day, END_OF_DAY, zone), _moment(soonest, at, zone)])
 
 
 def _unreadable(typed: str) -> Refused:
@@ -118,31 +146,33 @@ def _date(words: str, today: date, month_first: bool, typed: str) -> date:
             return date(*map(int, iso.groups()))
         except ValueError:
             raise Refused(f"There is no such date as {words}.") from None
-    # Anything else, such as a zone's name or a stray hour, dateparser would drop or misread in silence.
-    day = r"(?:the )?\d\d?(?:st|nd|rd|th)?"
-    month = r"[a-z]{3,9}\.?"
-    if not re.fullmatch(
-        rf"\d\d?[-/.]\d\d?(?:[-/.](?:20)?\d\d)?|(?:{day} (?:of )?{month}|{month} {day})(?: 20\d\d)?", words
-    ):
-        raise _unreadable(typed)
-    import dateparser
-
-    dated = bool(re.search(r"[ ]20\d\d$|\d[-/.]\d+[-/.]\d", words))
-    gap = " " if " " in words else "/"
-    words = re.sub("[-.](?=[0-9])", "/", words)
-    for full in [words] if dated else [f"{words}{gap}{today.year + ahead}" for ahead in (0, 1)]:
-        found = dateparser.parse(
-            full,
-            languages=["en"],
-            settings={
-                "DATE_ORDER": "MDY" if month_first else "DMY",
-                "STRICT_PARSING": True,
-                "PARSERS": ["absolute-time"],
-            },
-        )
+    day, month, year = _parts(words, month_first, typed)
+    for each in [year] if year else [today.year, today.year + 1]:
+        try:
+            found = date(each, month, day)
+        except ValueError:
+            continue
         # A date only just gone by is a slip, and not a plan for next year.
-        if found and (dated or found.date() > today - timedelta(days=60)):
-            return found.date()
+        if year or found > today - timedelta(days=60):
+            return found
+    raise _unreadable(typed)
+
+
+def _parts(words: str, month_first: bool, typed: str) -> tuple[int, int, int | None]:
+    """The day, the month and any year. A stray word, such as a zone's name, is refused rather than dropped."""
+    if figures := _IN_FIGURES.fullmatch(words):
+        first = int(figures[1])
+        second = int(figures[3])
+        year = 2000 + int(figures[4][-2:]) if figures[4] else None
+        # Nobody who puts the month first writes a date with full stops.
+        if second > 12 or (month_first and first <= 12 and figures[2] != "."):
+            return second, first, year
+        return first, second, year
+    for pattern in _IN_WORDS:
+        if found := pattern.fullmatch(words):
+            for number, name in enumerate(calendar.month_name):
+                if name.lower().startswith(found["month"]):
+                    return int(found["day"]), number, int(found["year"]) if found["year"] else None
     raise _unreadable(typed)
 
 
