@@ -46,18 +46,29 @@ class Answering:
         self._throttle = throttle
         self._clock = DiscordClock()
 
+    def wrap(self, command: app_commands.Command[Any, ..., Any] | app_commands.ContextMenu) -> None:
+        """Have a command answered as a press is. A refusal is an answer, so it must not reach the tree as an error."""
+        callback: Any = command.callback
+
+        async def answered(*args: Any, **values: Any) -> None:
+            interaction = next(each for each in args if isinstance(each, discord.Interaction))
+            await self.answer(interaction, lambda _: callback(*args, **values))
+
+        # discord.py has no public way to go around a command, or to run one again.
+        command._callback = answered
+
     async def answer(self, interaction: Interaction, handle: Handle) -> None:
-        """For a press or a form. The tree takes a command through the same steps."""
-        if not await self.admit(interaction):
+        if not await self._admit(interaction):
             return
         try:
             await handle(interaction)
+        except Late:
+            await self._handle_again(interaction, handle)
         except Exception as error:
-            await self.recover(interaction, error, handle)
-        else:
-            await self._delivery.warn_gm(interaction)
+            await self.explain(interaction, error)
+        await self._delivery.warn_gm(interaction)
 
-    async def admit(self, interaction: Interaction) -> bool:
+    async def _admit(self, interaction: Interaction) -> bool:
         """Whether to go on. If not, the caller has been told why."""
         try:
             self._throttle.check(interaction.user.id)
@@ -67,18 +78,11 @@ class Answering:
             await self._presence.heard_from(interaction.guild_id)
             await self._scheduler.restart_clocks(interaction.guild_id)
         except Exception as error:
-            await self._explain(interaction, error)
+            await self.explain(interaction, error)
             return False
         interaction.extras["expiry"] = expiry
         check_in_time.set(expiry.check)
         return True
-
-    async def recover(self, interaction: Interaction, error: Exception, handle: Handle) -> None:
-        if isinstance(error, Late):
-            await self._handle_again(interaction, handle)
-        else:
-            await self._explain(interaction, error)
-        await self._delivery.warn_gm(interaction)
 
     async def _handle_again(self, interaction: Interaction, handle: Handle) -> None:
         """It looked old when it came to be saved. It is played only if Discord still takes an answer to it."""
@@ -90,9 +94,9 @@ class Answering:
         try:
             await handle(interaction)
         except Exception as error:
-            await self._explain(interaction, error)
+            await self.explain(interaction, error)
 
-    async def _explain(self, interaction: Interaction, error: Exception) -> None:
+    async def explain(self, interaction: Interaction, error: Exception) -> None:
         try:
             if isinstance(error, Stale):
                 await self._show_what_is_open(interaction, error)
@@ -140,22 +144,6 @@ class Answering:
 class Tree(app_commands.CommandTree[Any]):
     answering: Answering  # set by the client, since discord.py builds the tree
 
-    async def interaction_check(self, interaction: Interaction, /) -> bool:
-        if interaction.type is discord.InteractionType.autocomplete:
-            return True
-        return await self.answering.admit(interaction)
-
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
-        cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
-        await self.answering.recover(interaction, cause, _run_command)
-
-
-async def _run_command(interaction: Interaction) -> None:
-    """discord.py has no public way to run a command again. Ours use no transformers, so options go as they came."""
-    command: Any = interaction.command
-    given = dict(iter(interaction.namespace))
-    values = {each.name: given[each.display_name] for each in command.parameters if each.display_name in given}
-    if command.binding is None:
-        await command.callback(interaction, **values)
-    else:
-        await command.callback(command.binding, interaction, **values)
+        """What goes wrong before a command runs, such as one that Discord still lists and the bot has dropped."""
+        await self.answering.explain(interaction, error)

@@ -11,7 +11,7 @@ from discord.ext import commands
 
 from bot import permissions
 from bot.answering import Answering, Tree
-from bot.cogs import actions, adjust, campaign, deadlines, dice, guide, history, privacy, prompts, reports, undo
+from bot.cogs import actions, adjust, campaign, deadlines, dice, guide, history, lists, privacy, prompts, reports, undo
 from bot.cogs.standalone import Standalones
 from bot.delivery import Delivery
 from bot.limits import Throttle
@@ -91,6 +91,12 @@ class Adjutant(commands.AutoShardedBot):
             await self.add_cog(cog)
             self.router.add(cog)
         actions.add_commands(self.tree, self.lookup, moves, standalones)
+        list_menu = lists.use_as_my_list(self.lookup, moves)
+        self.tree.add_command(list_menu)
+        self._answering.wrap(list_menu)
+        for command in self.tree.walk_commands():
+            if isinstance(command, discord.app_commands.Command):
+                self._answering.wrap(command)
 
     async def setup_hook(self) -> None:
         await self.campaigns.db.open()
@@ -141,12 +147,10 @@ class Adjutant(commands.AutoShardedBot):
         if interaction.type in _PRESSES:
             await self._answering.answer(interaction, self.router.handle)
 
-    async def on_app_command_completion(self, interaction: replies.Interaction, command: object) -> None:
-        await self.delivery.warn_gm(interaction)
-
     async def close(self) -> None:
         self.presence.leave(discord.utils.utcnow())
         self.scheduler.stop()
+        self.delivery.boards.hurry()
         # A post that is cut off here is sent after the restart.
         await self._tasks.finish(seconds=3)
         self.delivery.stop()

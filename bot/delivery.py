@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
+from bot.boards import Boards
 from bot.expiry import ALREADY_ACKNOWLEDGED
 from bot.lookup import Lookup
 from bot.tasks import Tasks
@@ -51,6 +52,7 @@ class Delivery:
         self._on_move = on_move
         self._on_unblocked = on_unblocked
         self._outbox = campaigns.outbox
+        self.boards = Boards(client, campaigns.outbox, lookup, tasks)
         # The campaigns that a task is working on, so that no second task sends the same post.
         self._sending: set[int] = set()
         self._tidying: set[int] = set()
@@ -72,6 +74,7 @@ class Delivery:
         return any(post.message is None and not post.notice.reminder for post in posts)
 
     def stop(self) -> None:
+        self.boards.stop()
         for _, timer in self._retries.values():
             timer.cancel()
 
@@ -123,10 +126,17 @@ class Delivery:
         message, *more = self._messages(campaign, post, post.notice.asks)
         if more or message.picture:
             return False
+        replaced = _replaced(campaign, post)
+        if replaced and (interaction.message is None or interaction.message.id != replaced):
+            return False
         self._sending.add(campaign.id)
         try:
-            sent = await interaction.response.send_message(**await message.parts())
-            self._outbox.shown(campaign, post, sent.message_id, post.notice.asks)
+            if replaced:
+                await interaction.response.edit_message(**await message.changes())
+                self._outbox.shown(campaign, post, replaced, post.notice.asks)
+            else:
+                sent = await interaction.response.send_message(**await message.parts())
+                self._outbox.shown(campaign, post, sent.message_id, post.notice.asks)
         except discord.HTTPException as error:
             # discord.py tried again after losing the answer, and the first try had landed.
             if error.code != ALREADY_ACKNOWLEDGED:
@@ -164,6 +174,7 @@ class Delivery:
             self._sending.discard(campaign.id)
         if campaign.id not in self._parked:
             await self._tidy(campaign)
+            self.boards.touch(campaign)
         try:
             if self.holds_up(campaign.id):
                 await self._outages.stop_one(campaign.id, discord.utils.utcnow())
@@ -176,7 +187,7 @@ class Delivery:
     async def _send(self, campaign: Campaign, post: Post) -> bool:
         channel = self._client.get_partial_messageable(campaign.channel)
         asks = live_asks(campaign, post)
-        if post.notice.reminder and (not asks or any(p.notice.reminder for p in _after(campaign, post))):
+        if post.notice.reminder and (not asks or any(_repeats(each, asks) for each in _after(campaign, post))):
             # Held up for so long that it no longer matters, or that a newer one says the same.
             self._outbox.forget(campaign, post)
             return True
@@ -186,8 +197,9 @@ class Delivery:
         try:
             pages = await self.chronicle(campaign) if post.notice.chronicle else self._messages(campaign, post, asks)
             for page, message in enumerate(pages):
-                sent = await channel.send(nonce=f"{post.nonce}{page}", **await message.parts())
-                self._lookup.lost_cards.note(sent.id)
+                over = _replaced(campaign, post) if message is pages[-1] else None
+                sent = await message.put(channel, over, f"{post.nonce}{page}")
+                self._lookup.lost_cards.note(sent)
         except Unreadable as error:
             log.warning("Left out a chronicle, as its history is damaged (%s). Run adjutant check", error)
             self._outbox.forget(campaign, post)
@@ -214,7 +226,7 @@ class Delivery:
             return True
         self._parked.pop(campaign.id, None)
         self._unwarned.discard(campaign.id)
-        self._outbox.shown(campaign, post, sent.id, asks)
+        self._outbox.shown(campaign, post, sent, asks)
         if post.notice.reminder:
             await self._copy_by_dm(campaign, post)
         return True
@@ -270,6 +282,16 @@ def _unsent(campaign: Campaign) -> Post | None:
 
 def _after(campaign: Campaign, post: Post) -> list[Post]:
     return campaign.posts[campaign.posts.index(post) + 1 :]
+
+
+def _repeats(post: Post, asks: list[Ask]) -> bool:
+    return post.notice.reminder and {ask.prompt for ask in asks} <= {ask.prompt for ask in post.notice.asks}
+
+
+def _replaced(campaign: Campaign, post: Post) -> int | None:
+    """The message to edit. A reminder is always a new one, since an edit pings nobody."""
+    slot = campaign.slots.get(post.notice.slot)
+    return slot.id if slot and not post.notice.reminder else None
 
 
 def _wanted(campaign: Campaign, post: Post) -> Notice:

@@ -12,8 +12,13 @@ from rules.campaigns.service import NO_CAMPAIGN, Campaigns, here
 from rules.core.action import Action, Suggest, seat_names
 from rules.core.engine import CORE_ACTIONS, seat_for
 from rules.core.model import Refused
+from rules.core.ref import Choice
+from rules.core.time.when import Ambiguous, exactly, read_time, spelled
+from rules.core.words.text import clean
 from rules.storage.campaign import Campaign
 from rules.storage.files import Unreadable
+
+_TIMES = ["tomorrow 7pm", "saturday 7pm", "in 1 week", "in 2 weeks"]
 
 
 class Lookup:
@@ -55,6 +60,21 @@ class Lookup:
         for_ = None if suggest is seat_names else filled.get("for")
         seat = seat_for(campaign.state, campaign.key_of(interaction.user.id), for_)
         return inputs.narrow(suggest(campaign.view(interaction.user.id), seat, filled), typed)
+
+    async def readings(self, interaction: Interaction, typed: str, suggest: Suggest | None) -> inputs.Suggestions:
+        """How a typed time is read, or why it can't be."""
+        if suggest and not typed.strip():
+            return await self.suggestions(interaction, typed, suggest)
+        zone = (await self.campaign_here(interaction)).state.settings.timezone
+        caller = inputs.caller(interaction)
+        wanted = [clean(typed)] if typed.strip() else _TIMES
+        try:
+            readings = [read_time(each, caller.now, zone, month_first=caller.month_first) for each in wanted]
+        except Ambiguous as doubt:
+            readings = doubt.readings
+        except Refused as refusal:
+            return inputs.narrow([Choice(typed[:100], self.markup().plain(str(refusal)))], "")
+        return inputs.narrow((Choice(exactly(at, zone), spelled(at, zone)) for at in readings), "")
 
     def markup(self, campaign: Campaign | None = None) -> Markup:
         return Markup(campaign.members if campaign else {}, self.links)

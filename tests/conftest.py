@@ -35,7 +35,7 @@ def errors():
 
 
 @pytest.fixture
-async def club(tmp_path, monkeypatch, errors):
+async def club(tmp_path, monkeypatch, errors, request):
     """The bot on a simulated server that also enforces Discord's limits, and honours nonces."""
     dispatch = router.dispatch
     faults = []
@@ -57,6 +57,9 @@ async def club(tmp_path, monkeypatch, errors):
     monkeypatch.setattr(router, "dispatch", checked)
     # simcord sits out any shorter timer in real time.
     monkeypatch.setattr("bot.delivery.FIRST_RETRY", 60)
+    # The board would draw a second map in nearly every test.
+    if not request.node.get_closest_marker("board"):
+        monkeypatch.setattr("bot.boards.Boards.touch", lambda *_: None)
     async with simulate(tmp_path / "adjutant.db") as server:
         yield Club(server)
     if faults:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Coroutine, Mapping
+from datetime import datetime
 from typing import Any
 
 import discord
@@ -19,7 +20,7 @@ from rules.core.upload import Upload
 from rules.games.registry import RULESETS
 
 FOR_HELP = "GM only: the player to act for"
-_GROUPS = {"attack": "Declare an attack"}
+_GROUPS = {"attack": "Declare an attack", "battle": "A battle's date and its story", "night": "Club night"}
 Autocomplete = Callable[[Interaction, str], Coroutine[Any, Any, inputs.Suggestions]]
 Perform = Callable[[Interaction, type[Action[Any]], Mapping[str, Any]], Coroutine[Any, Any, None]]
 
@@ -56,7 +57,7 @@ def _annotation(action: type[Action[Any]], name: str) -> Any:
         return discord.User
     if kind is Upload:
         return discord.Attachment
-    return app_commands.Range[str, None, option.max_length] if kind is str else kind
+    return app_commands.Range[str, None, option.max_length] if kind in (str, datetime) else kind
 
 
 def _command(
@@ -72,6 +73,9 @@ def _command(
     completers = {
         field: _autocomplete(lookup, option.suggest, action) for field, option in marks.items() if option.suggest
     }
+    for field in marks:
+        if field_type(action, field) is datetime:
+            completers[field] = _readings(lookup, marks[field].suggest)
     if action.rolls:
         kinds[DICE] = app_commands.Range[str, None, 400]
         helps[DICE] = action.dice_help
@@ -98,6 +102,15 @@ def _autocomplete(lookup: Lookup, suggest: Suggest, action: type[Action[Any]] | 
     @inputs.suggesting
     async def complete(interaction: Interaction, typed: str) -> inputs.Suggestions:
         return await lookup.suggestions(interaction, typed, suggest, action)
+
+    complete.__qualname__ = "complete"
+    return complete
+
+
+def _readings(lookup: Lookup, suggest: Suggest | None) -> Autocomplete:
+    @inputs.suggesting
+    async def complete(interaction: Interaction, typed: str) -> inputs.Suggestions:
+        return await lookup.readings(interaction, typed, suggest)
 
     complete.__qualname__ = "complete"
     return complete

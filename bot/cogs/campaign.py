@@ -170,6 +170,7 @@ class Lifecycle(commands.Cog):
             self._scheduler.retry()
         card = Card(title=f"{campaign.state.name} has been deleted by its GM")
         await replies.send(interaction, messages.of_card(card, self._lookup.markup()), private=False)
+        self._delivery.boards.touch(campaign)
         for post in campaign.posts:
             if post.message:
                 await self._delivery.set_buttons(campaign, post.message, [])

@@ -1,12 +1,15 @@
 """Looking at a campaign: rosters, standings and the map."""
 
 from typing import Literal
+from urllib.parse import urlsplit
 
+import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.lookup import Lookup
 from bot.ui import cards, controls, inputs, messages, replies
+from bot.ui.pages import page as html_page
 from bot.ui.replies import Interaction
 from bot.ui.routing import route
 from rules.core.action import seat_names
@@ -14,6 +17,7 @@ from rules.core.house import counters
 from rules.core.model import Refused
 from rules.core.notice import Card, File
 from rules.core.words.names import handle, match
+from rules.core.words.text import command, moment
 from rules.lists.spreadsheets import write_csv
 from rules.storage.campaign import Campaign
 
@@ -24,11 +28,20 @@ class Reports(commands.Cog):
 
     @app_commands.command(description="A player's forces")
     @app_commands.guild_only
-    @app_commands.describe(player="Whose; your own if left out")
-    async def roster(self, interaction: Interaction, player: str | None = None) -> None:
+    @app_commands.describe(player="Whose; your own if left out", format="csv is for a spreadsheet; print is a page")
+    async def roster(
+        self, interaction: Interaction, player: str | None = None, format: Literal["card", "csv", "print"] = "card"
+    ) -> None:
         campaign = await self._lookup.campaign_here(interaction)
         state = campaign.state
         seat = match(player, state.seats, "player", state.playing) if player else campaign.seat_of(interaction.user.id)
+        if format != "card":
+            if seat is None:
+                raise Refused("You have no roster of your own. Say whose, with the option “player”.")
+            await self._send(
+                interaction, campaign, self._copy(campaign, interaction.user.id, seat, format), private=True
+            )
+            return
         if seat is not None:
             await self._roster(interaction, campaign, seat, 0)
             return
@@ -65,6 +78,25 @@ class Reports(commands.Cog):
         card = campaign.rules.reports.map(campaign.view(user), campaign.seat_of(user))
         await self._send(interaction, campaign, card, private=campaign.rules.fog_of_war)
 
+    def _copy(self, campaign: Campaign, user: int, seat: str, format: str) -> Card:
+        rules = campaign.rules
+        view = campaign.view(user)
+        roster = rules.reports.roster(view, seat)
+        if format == "print":
+            footer = f"{view.name}, {moment(discord.utils.utcnow())}"
+            markup = self._lookup.markup(campaign)
+            file = html_page("roster.html", markup, view.settings.timezone, card=roster, footer=footer)
+            return Card(title=roster.title, lines=["Open the file in a browser, and print it."], file=file)
+        sheet = rules.reports.sheet(view, seat)
+        line = "It can be edited, and imported again as a list."
+        if sheet is None:
+            if not _may_see(campaign, user, seat):
+                raise Refused(f"Only {seat} and the GM can have that roster as a file.")
+            facts = [fact for fact in rules.facts(view) if fact.seat == seat]
+            sheet = write_csv(["name", *(fact.what for fact in facts)], [[seat, *(fact.value for fact in facts)]])
+            line = f"It can be edited, and the GM can import it again with {command('gm import')}."
+        return Card(title=roster.title, lines=[line], file=File(name="roster.csv", text=sheet))
+
     async def _send(self, interaction: Interaction, campaign: Campaign, card: Card, *, private: bool) -> None:
         await replies.send(interaction, messages.of_card(card, self._lookup.markup(campaign)), private=private)
 
@@ -91,10 +123,17 @@ class Reports(commands.Cog):
             pages[page].rows = [
                 [controls.button(label, id_, disabled=not 0 <= to < len(pages)) for label, id_, to in ids]
             ]
+        link = campaign.state.seats[seat].link
+        if link and _may_see(campaign, interaction.user.id, seat):
+            pages[page].rows.append([controls.link(f"The list at {urlsplit(link).hostname}", link)])
         pages[page].rows += _others(campaign, seat)
         # Browsing is private, so that it moves no card that others are reading.
         private = campaign.rules.fog_of_war or interaction.message is not None
         await replies.send(interaction, [pages[page]], private=private, replace=replies.on_private_message(interaction))
+
+
+def _may_see(campaign: Campaign, user: int, seat: str) -> bool:
+    return not campaign.rules.fog_of_war or campaign.is_gm(user) or campaign.seat_of(user) == seat
 
 
 def _others(campaign: Campaign, shown: str | None) -> controls.Rows:

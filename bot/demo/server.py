@@ -32,11 +32,6 @@ def _quiet_bot(database: Path) -> Adjutant:
     return bot
 
 
-def _stop_watching_the_tree(bot: Adjutant) -> None:
-    """simcord wraps the tree's error handler, and would report each refusal as a fault. The handler logs real ones."""
-    del bot.tree.on_error
-
-
 class Server:
     def __init__(self, env: simcord.Env, bot: Adjutant, database: Path) -> None:
         self.env = env
@@ -76,7 +71,6 @@ class Server:
     async def start(self, bot: Adjutant | None = None) -> None:
         self.bot = bot or _quiet_bot(self.database)
         await self.env.restart_bot(self.bot)
-        _stop_watching_the_tree(self.bot)
 
 
 @asynccontextmanager
@@ -88,7 +82,6 @@ async def simulate(database: Path) -> AsyncIterator[Server]:
     env.backend.bot_user.name = "Adjutant"
     try:
         await env.start()
-        _stop_watching_the_tree(bot)
         server = Server(env, bot, database)
         await env.settle(idle=0.0005)
         yield server

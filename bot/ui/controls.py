@@ -31,6 +31,10 @@ def button(label: str, id_: str, style: Style = "secondary", *, disabled: bool =
     )
 
 
+def link(label: str, url: str) -> Control:
+    return discord.ui.Button(label=shorten(label, 80), url=url)
+
+
 def menu(placeholder: str, id_: str, entries: Iterable[tuple[object, str]]) -> Control:
     """Each entry is a value and its label."""
     options = [discord.SelectOption(value=str(value), label=shorten(label, 100)) for value, label in entries]

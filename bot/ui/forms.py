@@ -1,6 +1,8 @@
 """The form behind a button, made from the fields of its action, and what is read back from it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
 from typing import Any, Literal, get_args, get_origin
 
 import discord
@@ -112,6 +114,8 @@ class Form:
         offered = self._offered(name)
         if not offered:
             return [fields.text_box(question, ", ".join(chosen), long=option.long)]
+        if kind is datetime:
+            return _time_fields(question, offered, draft)
         if len(offered) > MENU:
             typed = "".join(draft.get(long_lists.box_id(name), ()))
             return long_lists.controls(question, offered, chosen, typed, room)
@@ -121,6 +125,14 @@ class Form:
         if (required or present) and not option.many and 2 <= len(offered) <= fields.MOST_RADIO_BUTTONS:
             return [fields.radio_buttons(question, offered, chosen[:1])]
         return [fields.menu(question, offered, chosen)]
+
+
+def _time_fields(question: Question, offered: Sequence[Choice], draft: Draft) -> list[Field]:
+    """The usual times to pick from, and a box for any other."""
+    usual = replace(question, help="In the campaign's time zone", required=False)
+    other = replace(question, id=f"{question.id}:other", label="Or type a date and time", required=False)
+    picked = draft.get(usual.id, ())
+    return [fields.menu(usual, offered, picked), fields.text_box(other, "".join(draft.get(other.id, ())))]
 
 
 def _given(draft: Draft, name: str) -> list[str] | None:

@@ -43,6 +43,7 @@ def caller(interaction: Interaction) -> Caller:
         channel=home_channel(interaction),
         now=discord.utils.utcnow(),
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
+        month_first=interaction.locale is discord.Locale.american_english,
     )
 
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
+from rules.core.time.when import spelled
 from rules.core.words.text import BOLD, MARK
 from rules.storage.campaign import Member
 
@@ -31,10 +33,20 @@ class Markup:
                 out.append(escape(self.name(int(value))))
             elif kind == "t":
                 out.append(f"<t:{value}:f> (<t:{value}:R>)")
+            elif kind == "l":
+                out.append(f"https://discord.com/channels/{value}")
             else:
                 out.append(self.links.get(value) or f"`{value}`")
             out.append(escape(after))
         return "".join(out).replace(BOLD, "**")
+
+    def on_paper(self, text: str, zone: str) -> str:
+        """For a file, where Discord can't show a time in the reader's own zone."""
+
+        def dated(mark: re.Match[str]) -> str:
+            return spelled(datetime.fromtimestamp(int(mark[2]), UTC), zone) if mark[1] == "t" else mark[0]
+
+        return self.plain(MARK.sub(dated, text))
 
     def plain(self, text: str) -> str:
         """For labels, footers and menus, which show no Markdown."""

@@ -5,6 +5,7 @@ import io
 import logging
 from base64 import b64decode
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,6 +27,7 @@ class Message:
     pings: list[int] = field(default_factory=list)  # user ids
     picture: Picture | None = None
     file: File | None = None
+    small_print: str = ""
 
     async def parts(self) -> dict[str, Any]:
         """The arguments to send it with. Only its `pings` can be mentioned."""
@@ -43,10 +45,32 @@ class Message:
             parts["files"] = files
         if self.rows:
             parts["view"] = controls.Layout(self.rows)
+        content = []
         if pings := self.pings[:80]:
-            parts["content"] = " ".join(f"<@{user}>" for user in pings)
+            content.append(" ".join(f"<@{user}>" for user in pings))
             parts["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(user) for user in pings])
+        if self.small_print:
+            content.append(f"-# ||{self.small_print}||")
+        if content:
+            parts["content"] = "\n".join(content)
         return parts
+
+    async def changes(self) -> dict[str, Any]:
+        """The arguments that turn another message into this one."""
+        parts = await self.parts()
+        parts["attachments"] = parts.pop("files", [])
+        return {"content": None, "view": None, **parts}
+
+    async def put(self, channel: discord.PartialMessageable, over: int | None, nonce: str | None = None) -> int:
+        """Edit the message `over`, or send a new one if there is none or it has been deleted. Returns the id."""
+        if over is not None:
+            with suppress(discord.NotFound):
+                await channel.get_partial_message(over).edit(**await self.changes())
+                return over
+        parts = await self.parts()
+        if nonce:
+            parts["nonce"] = nonce
+        return (await channel.send(**parts)).id
 
 
 async def _draw(picture: Picture) -> discord.File | None:
@@ -73,6 +97,7 @@ def of_card(
 def of_notice(notice: Notice, campaign: int, markup: Markup, *, public: bool) -> list[Message]:
     lines = [ask.line for ask in notice.asks if ask.line]
     messages = of_card(notice.card, markup, lines, cards.byline(notice, markup))
+    messages[-1].small_print = notice.small_print
     if public:
         messages[-1].rows = controls.public_rows(campaign, notice.asks)
         return messages

@@ -29,6 +29,7 @@ class Caller(Person):
     channel: int  # a thread counts as its channel
     now: datetime
     manages_server: bool = False
+    month_first: bool = False  # how they write a date in figures
 
 
 @dataclass(frozen=True)

@@ -228,6 +228,7 @@ async def whole(journal: Journal, user: int, index: int) -> Card:
         lines.append("This entry has been undone.")
     elif _corrected(viewer, entry):
         lines.append("A correction has changed this entry. It is shown as it now stands.")
+    lines += [notice.small_print for notice in viewer.notices(entry) if notice.small_print]
     sections = []
     for card in (notice.card for notice in viewer.notices(entry)):
         within = (line for section in card.sections if section.lines for line in (bold(section.title), *section.lines))

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
-from rules.campaigns.callers import Person
+from rules.campaigns.callers import Caller, Person
 from rules.core import engine
-from rules.core.action import Action
+from rules.core.action import Action, field_type, options
 from rules.core.prompt import DICE
+from rules.core.time.when import read_time
 from rules.core.words.text import clean
 from rules.storage.campaign import Campaign, Member
 
@@ -27,7 +29,7 @@ class Request:
     kind: type[Action[Any]]
     values: Mapping[str, Any]
 
-    def options(self, caller: Person) -> Options:
+    def options(self, caller: Caller) -> Options:
         """The values, sorted out, having checked that the caller may take such an action."""
         changed: dict[int, Member] = {}
         key = _enrol(self.campaign, caller, changed)
@@ -38,6 +40,10 @@ class Request:
         for_ = clean(str(fields.pop("for", None) or "")) or None
         dice = clean(str(fields.pop(DICE, None) or "")) or None
         engine.admit(self.campaign.state, self.kind, key, for_)
+        zone = self.campaign.state.settings.timezone
+        for name in options(self.kind):
+            if field_type(self.kind, name) is datetime and isinstance(typed := fields.get(name), str):
+                fields[name] = read_time(clean(typed), caller.now, zone, month_first=caller.month_first)
         return Options(key, for_, dice, fields, changed)
 
 

@@ -26,7 +26,7 @@ from rules.core.upload import Upload
 from rules.core.words.text import clean, command, listing
 from rules.games.registry import RULESETS
 from rules.storage import scrubbing, store
-from rules.storage.campaign import Campaign, Member
+from rules.storage.campaign import EVENT, Campaign, Member
 from rules.storage.database import Database, Statement
 from rules.storage.files import Unreadable
 from rules.storage.journal import Journal
@@ -184,6 +184,7 @@ class Campaigns:
             self._recent.pop(campaign.channel, None)
             campaign.channel = caller.channel
             campaign.posts = [post for post in campaign.posts if not post.message]
+            campaign.slots = {name: slot for name, slot in campaign.slots.items() if name == EVENT}
             self.hold(campaign)
 
     async def next_wake(self, after: datetime | None = None) -> datetime | None:

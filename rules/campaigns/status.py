@@ -1,12 +1,13 @@
 """One member's private picture of a campaign: what they owe, and who is being waited for."""
 
+from rules.campaigns import board
 from rules.core.engine import seat_for
 from rules.core.model import Refused
 from rules.core.notice import GM, Card, Notice, Section, only
 from rules.core.prompt import Prompt, asks
 from rules.core.seats.seating import application, ways_in
 from rules.core.words.reports import line_up
-from rules.core.words.text import bold, command, member
+from rules.core.words.text import bold, command, member, message_link
 from rules.storage.campaign import Campaign
 
 
@@ -45,6 +46,8 @@ def status(campaign: Campaign, user: int) -> Notice:
         lines += [state.outcome] if state.outcome else line_up(state)
     if state.paused_at:
         lines.append("The campaign's clock is paused.")
+    if slot := campaign.slots.get(board.SLOT):
+        lines.append(f"The board: {message_link(campaign.guild, campaign.channel, slot.id)}")
     own = _mine(campaign, user)
     shown = asks(own, state, seat)
     ids = {prompt.id for prompt in own}

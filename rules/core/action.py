@@ -30,7 +30,7 @@ DICE_HELP = "The faces thrown on the table, in order, such as 3 5"
 
 @dataclass(frozen=True)
 class Option:
-    """Marks a field that users fill in: a str, Ref, int, bool, Literal or file. Only buttons set the other fields."""
+    """Marks a field that users fill in: a str, Ref, int, bool, Literal, time or file. Only buttons set the others."""
 
     help: str
     suggest: Suggest | None = None  # a Ref has its own

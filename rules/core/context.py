@@ -146,7 +146,7 @@ class Context:
             notice = self.told[-1].notice
             notice.card.lines += self._unsaid
             self.remarks += [Remark(notice.audience, text) for text in self._unsaid]
-            self._unsaid = []
+            self._unsaid.clear()
 
     def open(self, decision: D, *seats: str) -> D:
         """Have those seats owe a decision. With none, it is the GM's."""

@@ -11,6 +11,8 @@ from rules.core.action import Action, Query
 from rules.core.battles import results
 from rules.core.context import Context
 from rules.core.house import tables
+from rules.core.evenings import night
+from rules.core.evenings.dates import OfferDate
 from rules.core.model import Refused
 from rules.core.notice import Notice
 from rules.core.prompt import Prompt
@@ -18,6 +20,7 @@ from rules.core.ref import Memory, Note
 from rules.core.rolls import Dice
 from rules.core.ruleset import Ruleset, decisions_in
 from rules.core.seats import gms, seating
+from rules.core.seats.links import Link
 from rules.core.state import Seat, State, Texts
 from rules.core.time import deadlines
 from rules.core.time.clock import Tick
@@ -38,6 +41,9 @@ CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
     *results.ACTIONS,
     *results.FORMS,
     *deadlines.ACTIONS,
+    *night.ACTIONS,
+    OfferDate,
+    Link,
     *(each for kind in decisions_in("rules.core") for each in decision.answers_of(kind)),
     Adjust,
     Undo,
@@ -74,7 +80,8 @@ class Position:
         """From a snapshot of the present format. The texts that its move added are shared from now on."""
         texts.shared.update(texts.added)
         state = parse(rules, snapshot, Texts(texts.shared))
-        return cls(rules, snapshot, state, [*lifecycle.lobby(rules, state), *rules.prompts(state)], numbers)
+        prompts = [*lifecycle.lobby(rules, state), *rules.prompts(state), *night.menus(rules, state)]
+        return cls(rules, snapshot, state, prompts, numbers)
 
     @cached_property
     def wake(self) -> datetime | None:

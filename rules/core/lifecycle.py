@@ -24,8 +24,8 @@ from rules.core.words.text import bold, command, listing
 START = "start"  # the GM's prompt in the lobby
 
 
-def seal_line(ctx: Context) -> str:
-    return f"Dice seal, for checking the rolls later: {ctx.dice.seal}"
+def _tell_with_seal(card: Card, ctx: Context) -> None:
+    ctx.tell(EVERYONE, card).small_print = f"Dice seal, for checking the rolls later: {ctx.dice.seal}"
 
 
 class Create(Action[State]):
@@ -50,8 +50,7 @@ class Create(Action[State]):
             lines.append(f"Deadlines are in {self.timezone} time.")
         else:
             lines.append(f"Deadlines are in UTC, until the GM sets a time zone here or with {command('campaign set')}.")
-        lines.append(seal_line(ctx))
-        ctx.tell(EVERYONE, Card(title=state.name, lines=lines))
+        _tell_with_seal(Card(title=state.name, lines=lines), ctx)
 
 
 class Start(Action[State]):
@@ -108,8 +107,8 @@ class Export(Action[State]):
             raise Refused("An export holds the game's secrets, so until the campaign ends only the GM can have one.")
         if ctx.acting and state.phase != "ended" and ctx.rules.view(state, ctx.acting, True) != state:
             raise Refused("An export would show you a rival's secret orders. Try again once they have been played.")
-        lines = ["The file reveals the secret behind the dice so far, so a new one is now in use.", seal_line(ctx)]
-        ctx.tell(EVERYONE, Card(title=f"{state.name} has been exported", lines=lines))
+        lines = ["The file reveals the secret behind the dice so far, so a new one is now in use."]
+        _tell_with_seal(Card(title=f"{state.name} has been exported", lines=lines), ctx)
 
 
 class Import(Action[State]):
@@ -135,7 +134,7 @@ class Import(Action[State]):
         lines = [bold(ctx.rules.title), state.outcome] if state.outcome else [bold(ctx.rules.title)]
         if state.playing and state.phase != "ended":
             lines.append(f"Claim your seat with the buttons of {command('status')}: {listing(state.playing, 'or')}.")
-        ctx.tell(EVERYONE, Card(title=f"{state.name} has been imported", lines=[*lines, seal_line(ctx)]))
+        _tell_with_seal(Card(title=f"{state.name} has been imported", lines=lines), ctx)
 
 
 class Restore(Action[State]):
@@ -154,9 +153,8 @@ class Restore(Action[State]):
             "Anything that was played after the backup is lost, and its cards no longer count.",
             f"{command('history')} has what stands, and {command('status')} has what is next.",
             "The dice have a new secret.",
-            seal_line(ctx),
         ]
-        ctx.tell(EVERYONE, Card(title=f"{state.name} has been restored from a backup", lines=lines))
+        _tell_with_seal(Card(title=f"{state.name} has been restored from a backup", lines=lines), ctx)
 
 
 class Recover(Action[State]):
@@ -186,6 +184,7 @@ def finish(state: State, outcome: str, ctx: Context, winners: Sequence[str] = ()
     state.battles = {}
     state.decisions = []
     state.timers = {}
+    state.night = None
     ctx.rules.ended(state, ctx)
     view = ctx.rules.view(state, None, False)
     card = ctx.rules.reports.standings(view).card

@@ -78,6 +78,8 @@ class Notice(Model):
     asks: list[Ask] = []
     pings: list[int] = []
     reminder: bool = False  # members may mute these
+    slot: str = ""  # it takes the place of the last post with this name, which is edited
+    small_print: str = ""  # for the record, and hidden until it is tapped
     chronicle: bool = False  # stands for the chronicle, which is written when it is sent
     # The byline: the entry, who made it, the seat they stood in for, and any dice thrown by hand.
     entry: str = ""

@@ -15,7 +15,7 @@ from rules.core.fact import Fact
 from rules.core.house import counters
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Prompt
+from rules.core.prompt import Answer, Prompt
 from rules.core.state import Battle, Owed, S, Texts
 from rules.core.upload import Upload
 from rules.core.words.reports import Reports, line_up
@@ -49,6 +49,14 @@ class Seating:
         return not self.sides
 
 
+@dataclass(frozen=True)
+class Match:
+    """How a seat opens a battle against a certain rival."""
+
+    answer: Answer
+    times: int = 1  # how many battles the seat may still open in that way
+
+
 class Ruleset(Generic[S]):
     """A game. Its rules are in its actions, its decisions and these hooks, and have no I/O, clock or randomness."""
 
@@ -56,6 +64,7 @@ class Ruleset(Generic[S]):
     title: str
     state: type[S]
     actions: Sequence[type[Action[Any]]] = ()  # its decisions, and their answers, need no listing
+    list_action: type[Action[Any]] | None = None  # takes a list as its `file`, for “Use as my list”
     reports: Reports[S] = Reports()
     seating = Seating()
     groups: Mapping[str, str] = {}  # the descriptions of its top-level commands, where the title will not do
@@ -104,6 +113,10 @@ class Ruleset(Generic[S]):
 
     def setting_changed(self, state: S, setting: str, ctx: Context, /) -> None:
         return
+
+    def match(self, state: S, seat: str, rival: str, /) -> Match | None:
+        """For club night's pairings: the button by which `seat` may now bring `rival` to battle, if there is one."""
+        return None
 
     def battle_decided(self, state: S, battle: Battle, winner: str | None, ctx: Context, /) -> None:
         """Apply a settled result. `winner` is a key of `battle.sides`, or None for a draw.

@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, SerializeAsAny
 from pydantic.json_schema import SkipJsonSchema
 
+from rules.core.evenings.plans import Appointment, Night
 from rules.core.model import Model
 from rules.core.rolls import Roll
 from rules.core.time.periods import Zone, length, read_period
@@ -84,6 +85,7 @@ class Seat(Model):
     id: str
     members: list[int] = []
     retired: bool = False
+    link: str = ""  # to the site where its list is kept
 
 
 Scores = dict[str, dict[str, int]]  # by the score's name, and then by side
@@ -112,6 +114,7 @@ class Battle(Model):
     report: Report | None = None
     disputed: bool = False
     counterclaim: Report | None = None
+    date: Appointment | None = None
     due: bool = True  # by the deadline, and reminded of with it
 
     @property
@@ -201,6 +204,7 @@ class State(Model):
     timers: dict[str, Timer] = {}
     anchor: datetime | None = None  # a deadline that later ones keep in step with, such as club night
     first_deadline: datetime | None = None  # set in the lobby, where no clock runs
+    night: Night | None = None
     paused_at: datetime | None = None
     last_played: str = ""  # the digest of the newest result, which leads to those before it
     rolled: dict[str, int] = {}  # how often each purpose and subject has been rolled for

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from rules.core.engine import Position
 from rules.core.model import Refused
@@ -24,6 +24,7 @@ class Member:
     away_until: float | None = None
 
 
+EVENT = "event"  # the one slot that is not a message in the channel
 NOBODY = Member(0, "a former player", "mute")
 
 
@@ -36,6 +37,13 @@ class Post:
     message: int | None = None
 
 
+class Slot(NamedTuple):
+    """Something in Discord that the bot keeps up to date: a message, or a scheduled event."""
+
+    id: int
+    shown: str = ""  # tells whether what it shows has changed
+
+
 @dataclass
 class Campaign:
     id: int
@@ -46,6 +54,7 @@ class Campaign:
     members: dict[int, Member]
     posts: list[Post]  # in order: those not yet sent, and those sent that still have buttons
     latest: str = ""  # the headline of the last public entry
+    slots: dict[str, Slot] = field(default_factory=dict)
     deleted: bool = False
 
     def check_kept(self) -> None:

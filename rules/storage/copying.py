@@ -91,7 +91,7 @@ def _salvage_campaign(db: sqlite3.Connection, copy: sqlite3.Connection, id_: int
     _insert(copy, "campaigns", campaign)
     _insert(copy, "members", rows_of(db, "*", "members", id_))
     losses = []
-    for table, what in (("texts", "its maps and tables"), ("outbox", "its unsent posts")):
+    for table, what in (("texts", "its maps and tables"), ("outbox", "its unsent posts"), ("slots", "its board")):
         try:
             _insert(copy, table, rows_of(db, "*", table, id_))
         except Unreadable:

@@ -1,7 +1,7 @@
 """Keeping track of posts: which are still to be sent, and which have buttons to take away."""
 
 from rules.core.notice import OUTDATED, Ask
-from rules.storage.campaign import Campaign, Post
+from rules.storage.campaign import Campaign, Post, Slot
 from rules.storage.codec import FORMAT
 from rules.storage.database import Database
 from rules.storage.files import Unreadable
@@ -38,6 +38,10 @@ class Outbox:
 
     def shown(self, campaign: Campaign, post: Post, message: int | None, asks: list[Ask]) -> None:
         """Record that the post stands in the channel with these buttons."""
+        if message is not None and post.notice.slot:
+            self.fill(campaign, post.notice.slot, Slot(message))
+            for replaced in [each for each in campaign.posts if each.message == message and each is not post]:
+                self.forget(campaign, replaced)
         if message is None or not any(ask.buttons for ask in asks):
             self.forget(campaign, post)
             return
@@ -56,6 +60,18 @@ class Outbox:
     def forget(self, campaign: Campaign, post: Post) -> None:
         campaign.posts = [other for other in campaign.posts if other is not post]
         self._db.later(f"DELETE FROM outbox {_ROW}", campaign.id, post.nonce)
+
+    def fill(self, campaign: Campaign, name: str, slot: Slot | None) -> None:
+        if campaign.deleted or campaign.slots.get(name) == slot:
+            return
+        if slot is None:
+            del campaign.slots[name]
+            self._db.later("DELETE FROM slots WHERE campaign = ? AND name = ?", campaign.id, name)
+            return
+        campaign.slots[name] = slot
+        # The campaign may be deleted before this is written.
+        sql = "INSERT OR REPLACE INTO slots SELECT id, ?, ?, ? FROM campaigns WHERE id = ?"
+        self._db.later(sql, name, slot.id, slot.shown, campaign.id)
 
     async def save(self) -> None:
         await self._db.settle()

@@ -2,9 +2,17 @@
 
 VERSION = 2
 APPLICATION_ID = 0x41444A55  # "ADJU"
+_SLOTS = """CREATE TABLE slots (  -- messages that are edited in place, and club night's scheduled event
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    id INTEGER NOT NULL,
+    shown TEXT NOT NULL,
+    PRIMARY KEY (campaign, name)
+) STRICT, WITHOUT ROWID"""
 # The script that takes a database from each older version to the next. A backup is made first.
 MIGRATIONS = {
-    1: """
+    1: f"""
+{_SLOTS};
 ALTER TABLE outbox ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE campaigns ADD COLUMN gm INTEGER;
 ALTER TABLE campaigns ADD COLUMN stopped_at REAL;
@@ -92,6 +100,8 @@ CREATE TABLE outbox (
     format INTEGER NOT NULL DEFAULT 1
 ) STRICT;
 CREATE INDEX outbox_by_campaign ON outbox (campaign);
+
+{_SLOTS};
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 """

@@ -21,7 +21,7 @@ from rules.core.undo.journal import Entry, as_told
 from rules.core.words.text import command
 from rules.games.registry import RULESETS
 from rules.storage import codec
-from rules.storage.campaign import Campaign, Member, Post
+from rules.storage.campaign import EVENT, Campaign, Member, Post, Slot
 from rules.storage.codec import FORMAT
 from rules.storage.database import Database, Statement
 from rules.storage.files import Unreadable
@@ -76,7 +76,17 @@ async def _load(db: Database, id_: int, row: int | None) -> Campaign | None:
         members={key: Member(*rest) for key, *rest in people},
         posts=await _posts(db, id_, rules),
         latest=latest,
+        slots=await _slots(db, id_),
     )
+
+
+async def _slots(db: Database, id_: int) -> dict[str, Slot]:
+    """If they are damaged, each is posted afresh."""
+    try:
+        rows = await db.rows("SELECT name, id, shown FROM slots WHERE campaign = ?", id_)
+    except Unreadable:
+        return {}
+    return {name: Slot(*rest) for name, *rest in rows}
 
 
 async def _texts(db: Database, id_: int, snapshot: bytes) -> Texts:
@@ -173,6 +183,7 @@ def moving(campaign: Campaign, channel: int) -> list[Statement]:
     return [
         (f"UPDATE campaigns SET channel = ?1, arrival = {_ARRIVAL} WHERE id = ?2", (channel, campaign.id)),
         ("DELETE FROM outbox WHERE campaign = ? AND message IS NOT NULL", (campaign.id,)),
+        ("DELETE FROM slots WHERE campaign = ? AND name != ?", (campaign.id, EVENT)),
     ]
 
 

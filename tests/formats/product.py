@@ -33,6 +33,7 @@ PASTED = {
 # What the core has added to every game since format 1.
 NEWER_LINES = ("The GM can give more time", "Nobody plays")
 NEWER_PROMPTS = ("date", "write up")
+DUE = re.compile(r" (Due [-0-9: ]+|Was due [-0-9: ]+|The clock is paused)\.$")
 SEAL = re.compile(r"\b[0-9a-f]{64}\b")
 
 
@@ -65,6 +66,11 @@ def verified(data):
 def headings(page):
     """A page of history without the few changes that it picks out under each entry."""
     return [line for line in page if not line.startswith("↳")]
+
+
+def undated(notice):
+    """Which line of a status carries a date is a matter of layout. Each prompt's date is compared by itself."""
+    return notice | {"words": [DUE.sub("", line) for line in notice["words"]]}
 
 
 class Played:
@@ -180,7 +186,7 @@ class Played:
             "rows": [list(row) for row in (standings.columns, *standings.rows)],
             "rosters": rosters,
             "maps": maps,
-            "status": {name: self.notice(status.status(campaign, user)) for user, name in everyone.items()},
+            "status": {name: undated(self.notice(status.status(campaign, user))) for user, name in everyone.items()},
             "prompts": self.prompts(),
             "wakes": self.wake and self.wake.astimezone(UTC).isoformat(),
         }

@@ -10,7 +10,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from tests.formats.product import headings
+from tests.formats.product import headings, undated
 
 FOLDER = Path(__file__).parent
 
@@ -38,18 +38,20 @@ def recorded(version, game):
     changes = f"tests.games.{game.replace('-', '_')}.since_format_{version}"
     if find_spec(changes):
         import_module(changes).translate(campaigns)
-    _drop_asks(campaigns)
+    _drop_layout(campaigns)
     return campaigns
 
 
-def _drop_asks(recording):
+def _drop_layout(recording):
     """Which card repeats a prompt is a matter of layout. The prompts themselves are compared at every stop."""
     if isinstance(recording, dict):
         recording.pop("asks", None)
+        if "status" in recording:
+            recording["status"] = {name: undated(notice) for name, notice in recording["status"].items()}
         recording = list(recording.values())
     if isinstance(recording, list):
         for each in recording:
-            _drop_asks(each)
+            _drop_layout(each)
 
 
 def export(version, campaign):

@@ -39,8 +39,22 @@ def open_battle(
         id_ = next(each for number in count(2) if (each := f"{id_}.{number}") not in state.battles)
     state.battles[id_] = Battle(id=id_, title=title, sides=dict(sides), withdrawable_by=withdrawable_by)
     note_player(state, state.battles[id_], ctx)
+    _take_table(state, state.battles[id_], ctx)
     allow_overtime(state, ctx)
     return state.battles[id_]
+
+
+def _take_table(state: State, battle: Battle, ctx: Context) -> None:
+    """A battle that club night has paired is played by those at its table."""
+    names = {state.seats[name].id: name for name in battle.seats}
+    table = state.night.table_for(names, ctx.member) if state.night else None
+    if table is None:
+        return
+    table.battle = battle.id
+    table.title = battle.title
+    for player in table.players:
+        if player.member is not None:
+            battle.players.setdefault(names[player.seat], player.member)
 
 
 def note_player(state: State, battle: Battle, ctx: Context) -> None:

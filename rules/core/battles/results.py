@@ -10,6 +10,7 @@ from rules.core.battles.fighting import DRAW, BattleRef, Unsettled, WinnerRef, c
 from rules.core.battles.scores import ClaimRef
 from rules.core.context import Context
 from rules.core.decision import Allowance, Decision, Implied, answer
+from rules.core.evenings.dates import date_button
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer, Prompt
@@ -148,6 +149,8 @@ class PlayBattle(_OfBattle, Implied[State]):
 
     def prompts(self, state: State) -> Iterator[Prompt]:
         yield self.prompt(state, **self.outcomes(state))
+        dating = [date_button(self.battle(state))]
+        yield self.aside("date", dating, self.battle(state).seats, gm=True, **self.place(state))
         if attacker := self.battle(state).withdrawable_by:
             yield self.aside("withdraw", [self.button(PlayBattle.withdraw)], [attacker], **self.place(state))
 

@@ -6,6 +6,7 @@ from typing import Self
 from rules.core import decision
 from rules.core.action import Action
 from rules.core.context import Context
+from rules.core.evenings import dates, night
 from rules.core.notice import EVERYONE, Card
 from rules.core.state import State, Timer
 from rules.core.time.timers import DEADLINE, OVERTIME, clear_timer, in_force, reminder_times
@@ -41,6 +42,9 @@ class Tick(Action[State]):
                 if name == DEADLINE:
                     clear_timer(state, OVERTIME)
         _remind(state, {name: timer for name, timer in to_remind.items() if state.timers.get(name) is timer}, ctx)
+        if state.phase != "ended":
+            dates.keep_time(state, ctx)
+            night.keep_time(state, ctx)
 
 
 def _run_out(state: State, name: str, ctx: Context) -> None:

@@ -10,7 +10,7 @@ from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.state import State
 from rules.core.time.outage import Outage
-from rules.core.time.periods import Period, shift
+from rules.core.time.periods import Period, shift, usual_periods
 from rules.core.time.timers import DEADLINE, NEXT_GAME, in_force, period, postpone, reminder_times, set_timer
 from rules.core.time.when import spelled
 from rules.core.words.text import bold, command, moment
@@ -37,7 +37,6 @@ class ShowDeadline(Query[State]):
     """When things are due, and when the reminders come."""
 
     kind = "deadline show"
-    slash = False
     by = "anyone"
     phases = ("lobby", "live")
 
@@ -63,12 +62,13 @@ class SetDeadline(Action[State]):
     """Set the deadline, and optionally how often it comes round."""
 
     kind = "deadline set"
-    slash = False
     by = "gm"
     phases = ("lobby", "live")
 
-    when: datetime
-    every: Annotated[Period | None, Option("Repeat at the same local time, such as 1 week")] = None
+    when: Annotated[datetime, Option("Such as friday 7pm, in the campaign's time zone")]
+    every: Annotated[
+        Period | None, Option("Repeat at the same local time, such as 1 week", usual_periods, free=True)
+    ] = None
 
     def apply(self, state: State, ctx: Context) -> None:
         if self.when <= ctx.now:

@@ -60,5 +60,9 @@ def read_zone(typed: str) -> str:
     raise ValueError(f"that is not a time zone; {hint}")
 
 
+def usual_periods(view: object, seat: object, filled: object) -> list[str]:
+    return ["1 day", "3 days", "1 week", "2 weeks", "4 weeks"]
+
+
 Period = Annotated[str, AfterValidator(read_period)]
 Zone = Annotated[str, AfterValidator(read_zone)]

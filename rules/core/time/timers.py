@@ -103,4 +103,8 @@ def next_tick(state: State) -> datetime | None:
     if state.paused_at or state.phase == "ended":
         return None
     running = [timer for timer in state.timers.values() if not timer.lapsed]
-    return min((at for timer in running for at in (timer.due, *reminder_times(state, timer))), default=None)
+    times = [at for timer in running for at in (timer.due, *reminder_times(state, timer))]
+    times += [battle.date.wake for battle in state.battles.values() if battle.date and battle.date.wake]
+    if state.night:
+        times.append(state.night.wake)
+    return min(times, default=None)

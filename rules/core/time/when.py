@@ -42,9 +42,17 @@ def spelled(at: datetime, zone: str) -> str:
     return f"{local:%A} {local.day} {local:%B %Y, %H:%M} ({zone})"
 
 
+def exactly(at: datetime, zone: str) -> str:
+    """A spelling that has only one reading."""
+    return f"{at.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M}"
+
+
 def read_time(typed: str, now: datetime, zone: str, *, month_first: bool = False) -> datetime:
     """The moment meant, on the campaign's clock. A day with no time means the end of that day."""
     words = " ".join(re.sub(r"(?<=\d)t(?=\d)|,", " ", typed.lower()).split())
+    # Some clients send a suggestion's label, which is as `spelled` wrote it.
+    labelled = words.endswith(f" ({zone.lower()})")
+    words = words.removesuffix(f" ({zone.lower()})")
     local = now.astimezone(ZoneInfo(zone))
     if stamp := _STAMP.fullmatch(words):
         return _within_reach(datetime.fromtimestamp(int(stamp[1]), UTC), now, zone)
@@ -55,7 +63,8 @@ def read_time(typed: str, now: datetime, zone: str, *, month_first: bool = False
     rest = " ".join(rest.split()).removeprefix("on ")
     if rest.startswith("in ") and not clock:
         return shift(now, _period(rest, typed), zone)
-    times = _times(clock, evening=rest == "tonight", exact=bool(_ISO.fullmatch(rest))) if clock else [END_OF_DAY]
+    exact = labelled or bool(_ISO.fullmatch(rest))
+    times = _times(clock, evening=rest == "tonight", exact=exact) if clock else [END_OF_DAY]
     if not words:
         raise Refused(f"Say when. {_EXAMPLES}")
     readings = [_moment(day, at, zone) for at in times for day in _days(rest, at, local, month_first, typed)]

@@ -31,7 +31,7 @@ def address(
             moving = dict.fromkeys(key for prompt in newly_owed for key in prompt.members(state))
             # Whoever acted is already looking at the first notice.
             looking = ctx.member if index == 0 and not action.secret else None
-            notice.pings = [key for key in moving if key != looking]
+            notice.pings = [key for key in dict.fromkeys([*notice.pings, *moving]) if key != looking]
     return notices
 
 
@@ -45,7 +45,9 @@ def _carried(
     last_private = None
     any_in_public = False
     for (notice, _), prompts in zip(ctx.told, carried, strict=True):
-        if notice.audience.everyone and not notice.reminder:
+        if notice.audience.everyone and (notice.reminder or notice.slot):
+            continue
+        if notice.audience.everyone:
             last_public = prompts
             any_in_public = any_in_public or bool(prompts)
         elif notice.reaches(ctx.acting, ctx.is_gm):
@@ -54,17 +56,15 @@ def _carried(
         home = last_private if prompt.secret or last_public is None else last_public
         if prompt.id not in old and prompt.id not in placed and home is not None:
             home.append(prompt)
-    if last_public == [] and not any_in_public and not isinstance(action, Query):
-        last_public += _repeated(ctx, action, state, after)
+    # Once play has begun, what was already due is on the board.
+    if state.phase == "lobby" and last_public == [] and not any_in_public and not isinstance(action, Query):
+        last_public += _repeated(state, after)
     return carried
 
 
-def _repeated(ctx: Context, action: Action[Any], state: State, prompts: Sequence[Prompt]) -> list[Prompt]:
-    """Nothing new is owed, so say again what is: the player's own business, or else everyone's."""
-    waiting = [prompt for prompt in prompts if not prompt.secret]
-    if state.phase == "live" and not action.secret:
-        waiting = [prompt for prompt in waiting if ctx.acting in prompt.seats and not prompt.optional] or waiting
-    first = waiting[:_MOST_REPEATED]
+def _repeated(state: State, prompts: Sequence[Prompt]) -> list[Prompt]:
+    """Nothing new is owed, so say again what is."""
+    first = [prompt for prompt in prompts if not prompt.secret][:_MOST_REPEATED]
     sizes = {prompt.id: 1 if prompt.menu else len(prompt.offered(state)) for prompt in first}
     room = _MOST_BUTTONS - sum(sizes[prompt.id] for prompt in first if not prompt.optional)
     fitting = []

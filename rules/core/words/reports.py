@@ -51,6 +51,10 @@ class Reports(Generic[S]):
                 lines = [f"{_heading(column)}: {cell}" for column, cell in zip(table.columns[1:], row, strict=True)]
         return roster(view, seat, lines)
 
+    def sheet(self, view: S, seat: str, /) -> str | None:
+        """The seat's list, as a CSV that the game imports. A game without lists gives the seat's facts instead."""
+        return None
+
     def map(self, view: S, seat: str | None, /) -> Card:
         return Card(title=f"Map: {view.name}", lines=["This game has no map.", *self.standings(view).card.lines])
 

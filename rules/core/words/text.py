@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 BOLD = "\x02"
-MARK = re.compile(r"\x01([mt](?=[0-9]{1,11}\x04)|c(?=/[\w :-]*\x04))([^\x04]*)\x04")
+MARK = re.compile(r"\x01([mt](?=[0-9]{1,11}\x04)|l(?=[0-9/]{5,62}\x04)|c(?=/[\w :-]*\x04))([^\x04]*)\x04")
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 
 
@@ -36,6 +36,10 @@ def moment(at: datetime) -> str:
 def command(typed: str) -> str:
     """A slash command, given without the slash. Never put users' text in one."""
     return f"\x01c/{typed}\x04"
+
+
+def message_link(guild: int, channel: int, message: int) -> str:
+    return f"\x01l{guild}/{channel}/{message}\x04"
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

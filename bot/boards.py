@@ -1,0 +1,157 @@
+"""Keeping a campaign's pinned board, and its club night's scheduled event, in step with it."""
+
+import asyncio
+import logging
+import time
+
+import discord
+
+from bot.lookup import Lookup
+from bot.tasks import Tasks
+from bot.ui import controls, messages
+from bot.ui.replies import UNREACHABLE
+from rules.campaigns import board
+from rules.core.evenings.night import LASTS
+from rules.core.evenings.plans import Night
+from rules.core.state import digest_of
+from rules.core.words.text import shorten
+from rules.storage.campaign import EVENT, Campaign, Slot
+from rules.storage.outbox import Outbox
+
+log = logging.getLogger(__name__)
+PAUSE = 60  # seconds between edits, so that a run of moves does not draw the map for each
+
+
+class Boards:
+    def __init__(self, client: discord.Client, outbox: Outbox, lookup: Lookup, tasks: Tasks) -> None:
+        self._client = client
+        self._outbox = outbox
+        self._lookup = lookup
+        self._tasks = tasks
+        self._waiting: dict[int, tuple[Campaign, asyncio.TimerHandle]] = {}
+        self._edited: dict[int, float] = {}  # within the last pause, oldest first
+        self._updating: set[int] = set()
+
+    def touch(self, campaign: Campaign) -> None:
+        """The campaign may have changed."""
+        if campaign.id in self._waiting:
+            return
+        now = time.monotonic()
+        while self._edited and next(iter(self._edited.values())) < now - PAUSE:
+            del self._edited[next(iter(self._edited))]
+        if campaign.id in self._edited or campaign.id in self._updating:
+            timer = asyncio.get_running_loop().call_later(PAUSE, self._begin, campaign)
+            self._waiting[campaign.id] = (campaign, timer)
+        else:
+            self._begin(campaign)
+
+    def hurry(self) -> None:
+        """Begin every update that is waiting, as the bot is about to stop."""
+        for campaign, timer in list(self._waiting.values()):
+            timer.cancel()
+            self._begin(campaign)
+
+    def stop(self) -> None:
+        for _, timer in self._waiting.values():
+            timer.cancel()
+        self._waiting.clear()
+
+    def _begin(self, campaign: Campaign) -> None:
+        self._waiting.pop(campaign.id, None)
+        if campaign.id in self._updating:
+            self.touch(campaign)
+        else:
+            self._updating.add(campaign.id)
+            self._tasks.spawn(self._update(campaign))
+
+    async def _update(self, campaign: Campaign) -> None:
+        try:
+            for step in (self._show_board, self._show_night):
+                try:
+                    await step(campaign)
+                except UNREACHABLE as error:
+                    log.info("The board or event of campaign %s waits for its next move: %s", campaign.id, error)
+            await self._outbox.save()
+        finally:
+            self._updating.discard(campaign.id)
+
+    async def _show_board(self, campaign: Campaign) -> None:
+        slot = campaign.slots.get(board.SLOT)
+        channel = self._client.get_partial_messageable(campaign.channel)
+        if campaign.deleted:
+            if slot:
+                await channel.get_partial_message(slot.id).delete()
+            return
+        if slot is None and campaign.state.phase != "live":
+            return
+        card = board.card(campaign)
+        message, *more = messages.of_card(card, self._lookup.markup(campaign))
+        assert message.embed is not None
+        # A secret move leaves this as it was, so not even the time of an edit gives one away.
+        shown = digest_of(f"{message.embed.to_dict()} {card.picture}")
+        if slot and slot.shown == shown:
+            return
+        if more:
+            message.embed.set_footer(text="/standings has the rest.")
+        message.picture = card.picture
+        message.rows = [[controls.button("What do I owe?", "status", "primary")]]
+        self._edited.pop(campaign.id, None)
+        self._edited[campaign.id] = time.monotonic()
+        sent = await message.put(channel, slot.id if slot else None)
+        self._outbox.fill(campaign, board.SLOT, Slot(sent, shown))
+        if (slot is None or slot.id != sent) and self._may(campaign).pin_messages:
+            await channel.get_partial_message(sent).pin()
+
+    async def _show_night(self, campaign: Campaign) -> None:
+        guild = self._client.get_guild(campaign.guild)
+        slot = campaign.slots.get(EVENT)
+        night = None if campaign.deleted or campaign.state.phase == "ended" else campaign.state.night
+        if guild is None or (night is None and slot is None) or not guild.me.guild_permissions.create_events:
+            return
+        if not self._is_open_to_all(campaign, guild):
+            night = None
+        shown = _summary(campaign, night) if night else ""
+        if slot and slot.shown == shown:
+            return
+        now = discord.utils.utcnow()
+        event = await _still_to_come(guild, slot.id) if slot else None
+        if night is None or night.at <= now:
+            if event:
+                await event.delete()
+            self._outbox.fill(campaign, EVENT, None)
+            return
+        keep = event.edit if event else guild.create_scheduled_event
+        event = await keep(
+            name=shorten(f"Club night: {campaign.state.name}", 100),
+            description=f"Say whether you are coming in <#{campaign.channel}>.",
+            start_time=night.at,
+            end_time=night.at + LASTS,
+            entity_type=discord.EntityType.external,
+            privacy_level=discord.PrivacyLevel.guild_only,
+            location=night.place or "The club",
+        )
+        self._outbox.fill(campaign, EVENT, Slot(event.id, shown))
+
+    def _may(self, campaign: Campaign) -> discord.Permissions:
+        guild = self._client.get_guild(campaign.guild)
+        channel = guild and guild.get_channel_or_thread(campaign.channel)
+        return channel.permissions_for(guild.me) if guild and channel else discord.Permissions.none()
+
+    def _is_open_to_all(self, campaign: Campaign, guild: discord.Guild) -> bool:
+        """The whole server sees an event, and it may give a player's address."""
+        channel = guild.get_channel_or_thread(campaign.channel)
+        if channel is None or (isinstance(channel, discord.Thread) and channel.is_private()):
+            return False
+        return channel.permissions_for(guild.default_role).view_channel
+
+
+def _summary(campaign: Campaign, night: Night) -> str:
+    return digest_of(f"{campaign.state.name} {campaign.channel} {night.at} {night.place}")
+
+
+async def _still_to_come(guild: discord.Guild, id_: int) -> discord.ScheduledEvent | None:
+    try:
+        event = await guild.fetch_scheduled_event(id_, with_counts=False)
+    except discord.NotFound:
+        return None
+    return event if event.start_time > discord.utils.utcnow() else None
