@@ -100,6 +100,8 @@ class Ref(str, Generic[S, T]):
         """Several names, between commas, semicolons or lines. A name that has a comma of its own is not split."""
         names = [each.name for each in self.among(state, ctx.acting, filled)]
         parts = ctx.memory.once(f"each {self.noun}: {self}", lambda: self.split_among(names))
+        if not parts:
+            raise Refused(f"Name at least one {self.noun}.")
         refs: list[Ref[S, T]] = [type(self)(part) for part in parts]
         return ctx.for_each(refs, lambda each: each.resolve(state, ctx, **filled))
 

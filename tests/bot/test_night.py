@@ -97,7 +97,7 @@ def board(club):
 @pytest.mark.board
 async def test_the_board_is_one_message_that_follows_play_and_status_links_to_it(war):
     first = board(war)
-    assert "Rebels: choose a system" in text(first) and "Standings" in text(first) and first.attachments
+    assert "Rebels: choose your attack" in text(first) and "Standings" in text(first) and first.attachments
     attack = await war.do("rebel", "/attack system name:Hoth")
     assert not [each for each in attack.requests if each.method == "PATCH" and str(first.id) in each.path]
     await war.skip("1 hour")

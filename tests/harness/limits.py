@@ -14,6 +14,9 @@ CHECKBOX_GROUP = 22
 def check_commands(commands):
     assert len(commands) <= 100
     for command in commands:
+        if command.get("type") == 3:
+            assert 1 <= len(command["name"]) <= 32 and not command.get("description"), command
+            continue
         assert _definition(command, 0) <= 8000, f"/{command['name']} is too large"
 
 
@@ -74,6 +77,9 @@ def _embed(embed):
 
 
 def _controls(controls):
+    links = [control for control in controls if "url" in control]
+    assert all(len(link["url"]) <= 512 and len(link["label"]) <= 80 for link in links)
+    controls = [control for control in controls if "url" not in control]
     assert len({control["custom_id"] for control in controls}) == len(controls)
     for control in controls:
         assert 1 <= len(control["custom_id"]) <= 100

@@ -134,6 +134,8 @@ class Resume(Action[State]):
                 postpone(timer, state.paused_at, ctx.now, state.settings.timezone)
         state.paused_at = None
         lines = ["Every deadline has moved later by the length of the pause."]
+        if (deadline := state.timers.get(in_force(state, DEADLINE))) and not deadline.lapsed:
+            lines.append(f"{deadline.label} is now due {moment(deadline.due)}.")
         ctx.tell(EVERYONE, Card(title=f"{state.name} resumes", lines=lines))
 
 

@@ -10,7 +10,7 @@ from rules.core.prompt import Prompt, asks, picked
 from rules.core.state import State
 
 _MOST_REPEATED = 4
-_MOST_BUTTONS = 8
+_MOST_BUTTONS = 5
 
 
 def address(
