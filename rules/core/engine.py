@@ -10,9 +10,9 @@ from rules.core import decision, lifecycle, settings
 from rules.core.action import Action, Query
 from rules.core.battles import results
 from rules.core.context import Context
-from rules.core.house import tables
 from rules.core.evenings import night
 from rules.core.evenings.dates import OfferDate
+from rules.core.house import tables
 from rules.core.model import Refused
 from rules.core.notice import Notice
 from rules.core.prompt import Prompt
