@@ -60,6 +60,27 @@ class FullResult(Result):
         give(state, *self.meant(state, ctx), ctx, self.score, self.claims)
 
 
+class TickClaims(Action[State]):
+    """Change one's own claims in a report. The other side then confirms it afresh."""
+
+    kind = "tick claims"
+    slash = False
+
+    battle: BattleRef
+    claims: Annotated[ClaimRef | None, CLAIMS] = None
+
+    def apply(self, state: State, ctx: Context) -> None:
+        battle = self.battle.resolve(state, ctx)
+        earlier = battle.report
+        if earlier is None or battle.disputed:
+            raise Refused("There is no report waiting to be confirmed.")
+        ticked = self.claims.ticked(state, battle, earlier.winner, ctx) if self.claims else []
+        if ticked == earlier.claims.get(ctx.seat, []):
+            ctx.forbid("Your claims are as they were, so nothing has changed.")
+        claims = earlier.claims | {ctx.seat: ticked}
+        _report(state, battle, earlier.model_copy(update={"seat": ctx.seat, "claims": claims}), ctx)
+
+
 class Rule(Action[State]):
     """Settle a battle's result, disputed or not."""
 
@@ -185,8 +206,7 @@ class ConfirmResult(_OfBattle, Unsettled):
         if battle.claimable:
             report = self.report(state)
             ticked = {seat: {"claims": ", ".join(names)} for seat, names in report.claims.items()}
-            values = {"winner": report.winner or DRAW, "battle": BattleRef.to(battle.id)}
-            tick = Answer("Tick claims", FullResult, values, ask=("claims",), starts=ticked)
+            tick = Answer("Tick claims", TickClaims, {"battle": BattleRef.to(battle.id)}, ("claims",), starts=ticked)
             yield self.aside("tick claims", [tick], battle.seats, **self.place(state))
 
     def due_by(self, state: State) -> str:
@@ -368,4 +388,4 @@ def late_prompts(state: State) -> Iterator[Prompt]:
 
 
 ACTIONS = (Result, Rule, Cancel)
-FORMS = (FullResult, FullRule)
+FORMS = (FullResult, FullRule, TickClaims)

@@ -21,7 +21,8 @@ _SHAPES = {
     "list_type": "it should be a list: [[double brackets]] for a heading, or [ ] around its values",
     "bool_type": "it should be true or false",
     "bool_parsing": "it should be true or false",
-    "int_type": "it should be a whole number, with no quotes",
+    "int_type": "it should be a whole number",
+    "int_from_float": "it should be a whole number",
 }
 
 
@@ -56,6 +57,11 @@ def text_of(most: int, least: int = 0) -> BeforeValidator:
     return BeforeValidator(read)
 
 
+def _not_a_flag(typed: object) -> object:
+    return str(typed) if isinstance(typed, bool) else typed
+
+
+Whole = Annotated[int, BeforeValidator(_not_a_flag)]  # in quotes or not. Pydantic alone would read true as 1
 Name = Annotated[str, text_of(40, least=1)]
 Note = Annotated[str, text_of(500)]
 

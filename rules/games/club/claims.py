@@ -36,8 +36,9 @@ def _grant(payee: Payee, claim: Claim, *, optional: bool = False) -> list[str]:
     """An `optional` claim that can't be afforded is left out, where another is refused."""
     gains = payee.work_out(claim.gives, claim.name)
     short = [gain.counter for gain in gains if -gain.amount > max(payee.player.counters[gain.counter].balance, 0)]
-    if optional and short:
-        return [f"{claim.name}: left out, for want of {short[0]}"]
+    # What was bought stays bought in a replay, as a debt if need be.
+    if optional and (lacking := payee.ctx.memory.once(f"{payee.seat} lacks for {claim.name}", lambda: short)):
+        return [f"{claim.name}: left out, for want of {lacking[0]}"]
     payee.take(gains, claim.name, buying=True)
     for record in payee.player.records(payee.round):
         tally(record.claims, claim.name)

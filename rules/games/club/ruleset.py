@@ -72,9 +72,11 @@ def _for_players(club: Club) -> Iterator[Answer]:
     if club.now.pairing == "free":
         score = ["score"] if club.now.scores else []
         ticks = ["claims"] if any(claim.after for claim in club.book.claims) else []
-        yield Answer(
-            "Report a game", battles.Played, ask=("opponent", "result", *score, *stake, *ticks), style="primary"
-        )
+        # Where there are several scores, the form names them.
+        blanks = ", ".join(f"{name} ?-?" for name in club.now.scores)
+        values = {"score": blanks} if len(club.now.scores) > 1 else {}
+        asked = ("opponent", "result", *score, *stake, *ticks)
+        yield Answer("Report a game", battles.Played, values, asked, style="primary")
         yield Answer("Challenge", battles.MakeChallenge, ask=("opponent", *stake))
     if alone := [claim for claim in club.book.claims if not claim.after]:
         amount = ["amount"] if any(rewards.uses(claim.gives, "amount") for claim in alone) else []

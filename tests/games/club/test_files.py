@@ -10,6 +10,7 @@ HEAD = 'name = "Ours"\n[counters]\npoints = 0\n'
 MISTAKES = {
     "[battle]": "line 4, battle: There is no key called “battle”. Did you mean battles?",
     "[battles]\nwin = { pionts = 3 }": "line 5, battles.win.pionts: There is no counter called “pionts”",
+    "[battles]\nper_round = true": "line 5, battles.per_round: it should be a whole number",
     "[battles]\nwin = 3": "line 5, battles.win: it should be in braces",
     "[battles]\nwin = { points = 1.5 }": "line 5, battles.win.points: it should be a whole number",
     '[battles]\nwin = { points = "2D" }': "line 5, battles.win.points: “2D” is not a number, or dice",
@@ -37,7 +38,7 @@ def test_a_mistake_is_refused_with_its_line_and_its_cause(text):
 
 def test_case_spacing_and_line_endings_make_no_difference():
     club = Season(
-        'Counters.points = 0\r\n[Battles]\r\nWin = { Points = "+3" }\r\n[[rounds]]\r\nPairing = "Round-Robin"'
+        'Counters.points = "0"\r\n[Battles]\r\nWin = { Points = "+3" }\r\n[[rounds]]\r\nPairing = "Round-Robin"'
     )
     club.games("Ann>Di")
     assert club.has("Ann") == 3

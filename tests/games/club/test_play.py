@@ -156,3 +156,13 @@ def test_the_campaign_ends_at_its_target():
     club = Season("counters = { points = 0 }\nbattles.win = { points = 3 }\nstandings.ends_at = 5")
     club.games("Bo>Ann Bo>Cy")
     assert club.state.outcome == "Bo won. Bo reached 5 points."
+
+
+def test_a_claim_can_be_unticked_and_an_empty_form_confirms_nothing():
+    club = Season("escalation")
+    club.report("Ann", "Bo", claims="Fully painted")
+    with pytest.raises(Refused, match="nothing has changed"):
+        club.press("Bo", "Tick claims")
+    club.press("Ann", "Tick claims")
+    club.press("Bo", "Confirm")
+    assert (club.has("Ann"), club.has("Ann", "painting")) == (3, 0)

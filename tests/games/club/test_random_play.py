@@ -87,3 +87,15 @@ async def test_later_rounds_stand_when_an_old_confirmation_is_undone(tmp_path):
     state = campaign.state
     assert state.round == 2 and [battle.title for battle in state.battles.values()] == ["Ann v Bo"]
     assert [player.season.wins for player in state.players.values()] == [1, 1, 1, 0]
+
+
+async def test_a_purchase_that_a_changed_winner_makes_unaffordable_stands_as_a_debt(tmp_path):
+    club = Season("""
+        counters = { gold = 0 }
+        battles.win = { gold = 10 }
+        claims = [{ name = "Hire", after = "battle", gives = { gold = -4 } }, { name = "Buy", gives = { gold = -5 } }]
+    """)
+    club.game("Ann", "Bo", claims="Hire")
+    club.claim("Ann", "Buy")
+    state, _ = await change_a_winner(club, tmp_path, random.Random(0))
+    assert state.players["Ann"].counters["gold"].balance == -9

@@ -3,16 +3,16 @@
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, StrictInt
+from pydantic import BeforeValidator, Field
 
-from rules.core.house.files import Name, Note, Part, one_of, text_of
+from rules.core.house.files import Name, Note, Part, Whole, one_of, text_of
 from rules.core.house.rewards import MOST, Reward
 from rules.core.house.tables import Tables
 from rules.core.time.periods import Period
 
 REPEATS = ("any", "not twice running", "once a round", "once")
 OPPONENTS = ("anyone", "other teams", "own team")
-Limit = Annotated[StrictInt, Field(ge=0, le=1000)]  # 0 is no limit
+Limit = Annotated[Whole, Field(ge=0, le=1000)]  # 0 is no limit
 Figure = Annotated[str, text_of(60, least=1)]
 Names = Annotated[list[Name], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 Percent = Annotated[float, Field(ge=0, le=100)]
@@ -37,7 +37,7 @@ class Round(Battles):
     name: Annotated[str, text_of(60)] = ""
     note: Note = ""
     lasts: Period | None = None
-    repeat: Annotated[StrictInt, Field(ge=1, le=200)] | None = None
+    repeat: Annotated[Whole, Field(ge=1, le=200)] | None = None
     everyone: Reward = {}
     pairing: Annotated[str, one_of("pairing", "free", "swiss", "round robin", "gm", "none")] = "free"
     stake: Annotated[str, one_of("stake", "none", "unclaimed", "held", "any")] = "none"
@@ -67,8 +67,8 @@ class Territory(Part):
     note: Note = ""
     owner: Name | None = None
     safe: bool = False
-    worth: Annotated[StrictInt, Field(ge=0, le=1000)] = 1
-    copies: Annotated[StrictInt, Field(ge=1, le=64)] = 1
+    worth: Annotated[Whole, Field(ge=0, le=1000)] = 1
+    copies: Annotated[Whole, Field(ge=1, le=64)] = 1
     links: Names = []
     at: Annotated[list[Percent], Field(min_length=2, max_length=2)] | None = None
 
@@ -92,7 +92,7 @@ class Standings(Part):
     reach: Limit = 0
     each_round: bool = False
     awards: Annotated[dict[Name, Figure], Field(max_length=20)] = {}
-    ends_at: dict[Figure, Annotated[StrictInt, Field(ge=1)]] = {}
+    ends_at: dict[Figure, Annotated[Whole, Field(ge=1)]] = {}
 
     @classmethod
     def in_full(cls, given: Any) -> Any:
@@ -110,7 +110,7 @@ class Parts(Part):
     name: Annotated[str, text_of(60, least=1)]
     game: Annotated[str, text_of(60)] = ""
     teams: Names = Field(default=[], max_length=16)
-    counters: dict[Name, Annotated[StrictInt, Field(ge=-MOST, le=MOST)]] = Field(default={}, max_length=10)
+    counters: dict[Name, Annotated[Whole, Field(ge=-MOST, le=MOST)]] = Field(default={}, max_length=10)
     battles: Battles = Field(default_factory=Battles)
     rounds: list[Round] = Field(default=[], max_length=60)
     claims: list[Claim] = Field(default=[], max_length=100)
