@@ -63,8 +63,15 @@ def why_not(club: Club, seat: str, other: str) -> str:
     return ""
 
 
+def challenges_left(club: Club, seat: str) -> int:
+    """With no limit, there is one for every player."""
+    if not club.now.challenges:
+        return len(club.players)
+    waiting = sum(each.maker == seat for each in Challenge.open_in(club))
+    return club.now.challenges - club.players[seat].in_round(club.round).challenges - waiting
+
+
 def why_no_challenge(club: Club, seat: str, other: str) -> str:
-    most = club.now.challenges
     if other == GUEST:
         return f"A guest can't answer a challenge. Report the game with {command('club played')}."
     if club.closing:
@@ -73,9 +80,8 @@ def why_no_challenge(club: Club, seat: str, other: str) -> str:
         return f"You already have a battle open with {other}."
     if any({each.maker, *each.seats} == {seat, other} for each in Challenge.open_in(club)):
         return f"There is already a challenge between you and {other}. {command('status')} has its buttons."
-    waiting = sum(each.maker == seat for each in Challenge.open_in(club))
-    if most and club.players[seat].in_round(club.round).challenges + waiting >= most:
-        return f"You may make {count(most, 'challenge')} a round."
+    if challenges_left(club, seat) < 1:
+        return f"You may make {count(club.now.challenges, 'challenge')} a round."
     return why_not(club, seat, other)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.core.context import Context
 from rules.core.house import rewards
 from rules.core.prompt import Answer, Menu
-from rules.core.ruleset import Ruleset, Seating
+from rules.core.ruleset import Match, Ruleset, Seating
 from rules.core.settings import Set
 from rules.core.state import Battle
 from rules.core.time.timers import DEADLINE
@@ -50,6 +50,14 @@ class ClubRules(Ruleset[Club]):
             yield Menu("presets", answers=presets, gm=True, menu=f"Rules: {club.settings.preset}. Choose others…")
         if club.phase == "live" and club.playing and (answers := list(_for_players(club))):
             yield Menu("play", answers=answers, seats=tuple(club.playing), owner="you")
+
+    def match(self, club: Club, seat: str, rival: str) -> Match | None:
+        if battles.why_no_challenge(club, seat, rival):
+            return None
+        values = {"opponent": battles.Challenged.to(club.seats[rival].id)}
+        stake = ("territory",) if club.now.stake != "none" else ()
+        challenge = Answer(f"Challenge {rival}", battles.MakeChallenge, values, stake)
+        return Match(challenge, battles.challenges_left(club, seat))
 
     def battle_cancelled(self, club: Club, battle: Battle, ctx: Context) -> None:
         del club.fixtures[battle.id]

@@ -166,3 +166,12 @@ def test_a_claim_can_be_unticked_and_an_empty_form_confirms_nothing():
     club.press("Ann", "Tick claims")
     club.press("Bo", "Confirm")
     assert (club.has("Ann"), club.has("Ann", "painting")) == (3, 0)
+
+
+def test_club_night_is_offered_only_the_challenges_that_are_legal():
+    club = Season('battles.challenges = 2\nstandings = { ladder = "swap", reach = 1 }')
+    assert club.rules.match(club.state, "Ann", "Cy") is None
+    match = club.rules.match(club.state, "Bo", "Cy")
+    club.do("Bo", match.answer.action, **match.answer.values)
+    assert club.owed_by("Cy") == ["Accept", "Decline"]
+    assert (match.times, club.rules.match(club.state, "Bo", "Ann").times) == (2, 1)
