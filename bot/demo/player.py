@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.demo.server import Member, Result, Server, SetupError, controls
+from bot.demo.server import Member, Result, Server, SetupError, User, controls
 from bot.ui.long_lists import box_id
 from rules.core.model import Refused
 from rules.core.time.periods import length, read_period
@@ -21,9 +21,15 @@ press Confirm               the newest button, or menu entry, with that label
 fill name:Naboo             answer the form that is open
 as imperial                 become another member; any new name joins the server
 say TEXT                    an ordinary message; @Adjutant mentions the bot
+dm /status                  a command, press or message in your DMs with the bot
+in lounge                   go to another channel; any new name creates one
+leave rebel                 that member leaves the server
+pins                        show the channel's pinned board
 skip 3 days                 let time pass
+outage 3 days               let time pass while the bot is off
 restart                     stop the bot and start it again
 help, quit"""
+_PRESS = ("press", "click", "choose")
 
 
 def _pairs(text: str, names: Iterable[str]) -> dict[str, str]:
@@ -46,6 +52,13 @@ def _file(path: str) -> tuple[str, bytes]:
         return Path(path).name, Path(path).expanduser().read_bytes()
     except OSError as error:
         raise Refused(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _seconds(period: str, verb: str) -> float:
+    try:
+        return length(read_period(period)).total_seconds()
+    except ValueError as error:
+        raise Refused(f"After “{verb}”, {error}.") from None
 
 
 def form_fields(modal: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -108,8 +121,9 @@ class Player:
         self.server = server
         self.name = name
         self.form: Result | None = None
+        self._form_opener: Member | User | None = None
 
-    async def do(self, line: str) -> Result | str | None:
+    async def do(self, line: str) -> Result | str | list[discord.Message] | None:
         """Carry out one line, and return the interaction that it made or anything to print."""
         verb, _, rest = line.strip().partition(" ")
         verb = verb.lower()
@@ -117,12 +131,11 @@ class Player:
         try:
             if verb.startswith("/"):
                 command, options = self.command(line)
-                result = await self._actor.slash(self.server.channel, command, **options)
-                if result.modal:
-                    self.form = result
-                return result
-            if verb in ("press", "click", "choose"):
-                return await self._press(rest)
+                return self._noting_form(await self._actor.slash(self.server.channel, command, **options), self._actor)
+            if verb in _PRESS:
+                return await self._press(rest, self._actor, self.server.history(self.name))
+            if verb == "dm":
+                return await self._in_dm(rest)
             if verb == "fill":
                 return await self._fill(rest)
             if verb == "suggest":
@@ -142,16 +155,52 @@ class Player:
     def _actor(self) -> Member:
         return self.server.member(self.name)
 
-    async def _stage(self, verb: str, rest: str) -> str | None:
+    async def _in_dm(self, line: str) -> Result | None:
+        user = self._actor.user
+        verb, _, rest = line.partition(" ")
+        if not line:
+            raise Refused("Say what to do in the DM, such as: dm /status")
+        if line.startswith("/"):
+            command, options = self.command(line)
+            return self._noting_form(await user.slash(command, **options), user)
+        if verb.lower() in _PRESS:
+            return await self._press(rest.strip(), user, user.dm_channel.history(viewer=user))
+        if verb.lower() == "fill":
+            return await self._fill(rest.strip())
+        await user.send_dm(rest.strip() if verb.lower() == "say" else line)
+        return None
+
+    async def _leave(self, typed: str) -> str:
+        name = match(typed, self.server.members, "member") if typed else self.name
+        if len(self.server.members) == 1:
+            raise Refused("Somebody must stay. Bring in another member first, such as with: as newcomer")
+        await self.server.leave(name)
+        if name == self.name:
+            self.name = next(iter(self.server.members))
+            self.form = None
+        return f"{name} has left the server, and “as {name}” brings them back."
+
+    async def _stage(self, verb: str, rest: str) -> str | list[discord.Message] | None:
         if verb == "as" and rest:
-            self.name = find(rest, self.server.members) or rest[:32]
+            self.name = find(rest, [*self.server.members, *self.server.users]) or rest[:32]
             self.form = None
             self.server.member(self.name)
         elif verb == "skip":
-            try:
-                await self.server.skip(length(read_period(rest)).total_seconds())
-            except ValueError as error:
-                raise Refused(f"To skip, {error}.") from None
+            await self.server.skip(_seconds(rest, verb))
+        elif verb == "outage":
+            await self.server.restart(down_for=_seconds(rest, verb))
+        elif verb == "in":
+            name = "-".join(rest.removeprefix("#").lower().split())[:100]
+            if not name:
+                raise Refused(
+                    f"Name a channel. A new name creates one, and there are: {', '.join(self.server.channels)}."
+                )
+            await self.server.enter(name)
+            self.form = None
+        elif verb == "pins":
+            return self.server.channel.pinned_messages() or "Nothing is pinned in this channel."
+        elif verb == "leave":
+            return await self._leave(rest)
         elif verb == "say":
             assert self.server.bot.user is not None
             await self._actor.send(self.server.channel, re.sub("(?i)@adjutant", self.server.bot.user.mention, rest))
@@ -187,10 +236,10 @@ class Player:
             return self.server.member(typed.removeprefix("@"))
         return _file(typed) if parameter.type is kinds.attachment else typed
 
-    async def _press(self, label: str) -> Result:
+    async def _press(self, label: str, actor: Member | User, history: list[discord.Message]) -> Result:
         offered = [
             (getattr(option, "label", "") or "", message, control, option)
-            for message in reversed(self.server.history(self.name))
+            for message in reversed(history)
             for control in controls(message)
             if not control.disabled
             for option in getattr(control, "options", [control])
@@ -202,10 +251,16 @@ class Player:
             raise Refused(f"There is no button “{label}”. The buttons in the channel are: {labels}.")
         _, message, control, option = found[0]
         if option is control:
-            result = await self._actor.click(message, custom_id=control.custom_id)
+            result = await actor.click(message, custom_id=control.custom_id)
         else:
-            result = await self._actor.select(message, [option.value], custom_id=control.custom_id)
-        self.form = result if result.modal else None
+            result = await actor.select(message, [option.value], custom_id=control.custom_id)
+        self.form = None
+        return self._noting_form(result, actor)
+
+    def _noting_form(self, result: Result, actor: Member | User) -> Result:
+        if result.modal:
+            self.form = result
+            self._form_opener = actor
         return result
 
     async def _fill(self, text: str) -> Result:
@@ -218,6 +273,6 @@ class Player:
             values |= _enter(name, typed, own)
         # What is left out is sent empty, and a form with a required field empty can't be sent.
         values = {id_: value for id_, value in values.items() if value not in ("", [], None)}
-        result = await self._actor.submit_modal(self.form, values)
+        result: Result = await (self._form_opener or self._actor).submit_modal(self.form, values)
         self.form = None
         return result

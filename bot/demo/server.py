@@ -1,4 +1,4 @@
-"""The simulated Discord server. All use of simcord goes through here, for the demo and the tests alike."""
+"""The simulated Discord server, for the demo and the tests alike."""
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
@@ -17,6 +17,8 @@ simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.0005  # type: ignore[ind
 SetupError = simcord.SetupError
 Result = simcord.InteractionResult
 Member = simcord.MemberActor
+User = simcord.UserHandle
+Channel = simcord.ChannelHandle
 
 
 def controls(message: discord.Message) -> Iterator[Any]:
@@ -39,12 +41,27 @@ class Server:
         self.database = database
         self.guild = env.create_guild("Wargames club")
         self.channel = self.guild.create_text_channel("campaign")
+        self.channels = {"campaign": self.channel}
         self.members: dict[str, Member] = {}
+        self.users: dict[str, User] = {}  # those who have left too
 
     def member(self, name: str) -> Member:
         if name not in self.members:
-            self.members[name] = self.guild.add_member(self.env.create_user(name))
+            if name not in self.users:
+                self.users[name] = self.env.create_user(name)
+            self.members[name] = self.guild.add_member(self.users[name])
         return self.members[name]
+
+    async def leave(self, name: str) -> None:
+        self.guild.remove_member(self.members.pop(name))
+        await self.env.settle(idle=0.0005)
+
+    async def enter(self, name: str) -> None:
+        """Make that the channel in which lines are played. A new name creates one."""
+        if name not in self.channels:
+            self.channels[name] = self.guild.create_text_channel(name)
+            await self.env.settle(idle=0.0005)
+        self.channel = self.channels[name]
 
     def history(self, name: str) -> list[discord.Message]:
         """The channel as that member sees it, private replies included."""

@@ -12,10 +12,19 @@ from typing import TextIO
 
 import click
 
+from bot.demo.page import Page
 from bot.demo.player import HELP, Player
 from bot.demo.screen import Screen
 from bot.demo.server import Server, simulate
 from rules.core.model import Refused
+
+# The opening of `--empty`. The page can act only as members who are in the server.
+EMPTY = """\
+as player1
+as player2
+as player3
+as gm
+note Begin with: /campaign create ruleset:{ruleset} name:Our campaign"""
 
 
 def run(opening: str, script: TextIO, pictures: Path | None, *, browser: bool) -> None:
@@ -28,15 +37,12 @@ async def _session(database: Path, opening: str, script: TextIO, pictures: Path 
         player = Player(server)
         screen = Screen(server, pictures)
         server.member(player.name)
-        if browser:
-            # The page can't show Discord's tappable command links, so commands are written out.
-            server.bot.lookup.links.clear()
         notes = [said for line in opening.splitlines() if isinstance(said := await player.do(line), str)]
         news = [message for message in screen.unseen(player.name) if not message.flags.ephemeral]
         for name in server.members:
             screen.unseen(name)
         if browser:
-            await _serve(server, player, screen, script)
+            await _serve(server, player, screen, script, notes)
             return
         click.echo(f"Adjutant, on a simulated server. Nothing here is kept.\n\n{HELP}\n")
         for message in news[-2:]:
@@ -47,27 +53,32 @@ async def _session(database: Path, opening: str, script: TextIO, pictures: Path 
             await _play(line, player, screen)
 
 
-async def _serve(server: Server, player: Player, screen: Screen, script: TextIO) -> None:
-    viewers = sorted(server.members.values(), key=lambda member: member.name != player.name)
-    async with server.env.preview(server.channel, viewers=viewers, layout="channel") as page:
-        click.echo(f"Open {page.url}")
-        click.echo("Type / in its message box, and switch member with “Viewing as”.")
-        click.echo("Here, “skip 3 days” lets time pass, and Ctrl-C ends the demo.")
+async def _serve(server: Server, player: Player, screen: Screen, script: TextIO, notes: list[str]) -> None:
+    def announce(url: str) -> None:
+        click.echo(f"Open {url}")
         if script.isatty():
-            webbrowser.open(page.url)
+            webbrowser.open(url)
 
-        async def follow_keyboard() -> None:
-            async for line in _lines(script, player):
-                await _play(line, player, screen)
-                await page.refresh()
-            if script.isatty():
-                await page.close()
+    async def follow_keyboard() -> None:
+        async for line in _lines(script, player):
+            await _play(line, player, screen)
+            await page.show(player.name)
+        if script.isatty():
+            ended.set()
 
-        keyboard = asyncio.create_task(follow_keyboard())
-        try:
-            await page.wait_closed()
-        finally:
+    ended = asyncio.Event()
+    page = Page(server, on_open=announce, on_end=ended.set)
+    await page.show(player.name)
+    click.echo("Type / in its message box, and switch member with “Viewing as”.")
+    click.echo("Here, “skip 3 days” lets time pass, “as NAME” adds a member, “help” has the rest, and Ctrl-C ends it.")
+    click.echo("\n".join(notes))
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            keyboard = tasks.create_task(follow_keyboard())
+            await ended.wait()
             keyboard.cancel()
+    finally:
+        await page.close()
 
 
 async def _play(line: str, player: Player, screen: Screen) -> None:
@@ -78,6 +89,9 @@ async def _play(line: str, player: Player, screen: Screen) -> None:
         return
     if isinstance(done, str):
         click.echo(done)
+    elif isinstance(done, list):
+        for message in done:
+            await screen.show(message)
     elif done is not None and done.modal:
         screen.show_form(done.modal)
     for message in screen.unseen(player.name):

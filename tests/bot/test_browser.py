@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.harness.browser import CHROMIUM, demo_page
 
@@ -24,7 +25,10 @@ def test_a_turn_is_played_in_the_browser_by_form_command_and_button():
         page.get_by_role("button", name="Send").click()
         page.get_by_text("You play").first.wait_for()
 
-        demo.stdin.write("skip 11 days\n")
+        # The newest post comes into view even if the reader had scrolled away.
+        page.get_by_text("The Death Star destroys").last.scroll_into_view_if_needed()
+        demo.stdin.write("as newcomer\nskip 11 days\n")
         demo.stdin.flush()
-        page.get_by_text("Reminder: Turn 8").first.wait_for()
+        expect(page.get_by_text("Reminder: Turn 8").last).to_be_in_viewport(timeout=30_000)
+        page.get_by_role("combobox", name="Viewing as").select_option(label="newcomer")
     assert demo.returncode == 0
