@@ -1,6 +1,4 @@
-# Untested: this file has not been built.
-#   docker build -t adjutant .
-#   docker run -d --restart on-failure:20 -e DISCORD_TOKEN -v adjutant:/data adjutant
+# Untested: this file has not been built. docs/hosting.md has the steps.
 FROM python:3.12-slim
 WORKDIR /src
 COPY pyproject.toml constraints.txt README.md ./

@@ -54,10 +54,14 @@ def run(path: Path | None, sync: bool) -> None:
             config.save_token(file, token)
             click.echo(f"The token is saved in {file}, which only you can read.")
 
+    _start_log()
+    asyncio.run(live.serve(settings, token, sync=sync, on_login=keep_token))
+
+
+def _start_log() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("bot").setLevel(logging.INFO)
     logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in str(record.msg))
-    asyncio.run(live.serve(settings, token, sync=sync, on_login=keep_token))
 
 
 @main.command()
@@ -85,8 +89,7 @@ def demo(
             f"The demo needs {error.name}: install Adjutant with its extra, as '.[demo]'."
         ) from None
     logging.basicConfig(level=logging.ERROR)
-    begin = f"note Begin with: /campaign create ruleset:{ruleset} name:Our campaign"
-    opening = begin if empty else RULESETS[ruleset].demo()
+    opening = terminal.EMPTY.format(ruleset=ruleset) if empty else RULESETS[ruleset].demo()
     terminal.run(opening, script or named or sys.stdin, pictures, browser=browser)
 
 
@@ -161,6 +164,40 @@ def _existing(database: Path) -> Path:
     if not database.exists():
         raise click.ClickException(f"There is no database at {database}.")
     return database
+
+
+@main.command()
+@_config_option
+@click.option(
+    "--channel",
+    type=click.IntRange(1, 2**63 - 1),
+    metavar="ID",
+    help="Also post, edit and remove a test card in this channel.",
+)
+def doctor(path: Path | None, channel: int | None) -> None:
+    """Check this machine and the bot's place on Discord, and say how to fix each fault. The bot can keep running."""
+    from bot.doctor.examination import examine
+    from rules.core.words.text import count
+
+    colours = {"ok": "green", "note": "yellow", "FAIL": "red"}
+
+    async def report(settings: "Config") -> int:
+        # The channel to try may also be a campaign's, and its findings are given once.
+        seen = set()
+        async for finding in examine(settings, channel):
+            if finding not in seen:
+                seen.add(finding)
+                text = f"{finding.text}\nFix: {finding.fix}" if finding.fix else finding.text
+                click.secho(finding.verdict.ljust(6), fg=colours[finding.verdict], nl=False)
+                click.echo(text.replace("\n", "\n      "))
+        return sum(finding.verdict == "FAIL" for finding in seen)
+
+    _start_log()
+    with _settings(path) as settings:
+        failures = asyncio.run(report(settings))
+    if failures:
+        raise click.ClickException(f"{count(failures, 'check')} failed.")
+    click.echo("No check failed." if channel else "No check failed. To try posting a card too, add --channel ID.")
 
 
 @main.command()

@@ -46,6 +46,7 @@ class Adjutant(commands.AutoShardedBot):
             tree_cls=Tree,
         )
         self.always_sync = False
+        self.contact = ""  # how to reach the host
         self.campaigns = Campaigns(database)
         self.backups = Backups(database)
         self.throttle = Throttle()
@@ -84,7 +85,7 @@ class Adjutant(commands.AutoShardedBot):
             undo.Undo(self.campaigns, self.lookup, self.delivery),
             adjust.Adjustments(self.lookup, moves),
             dice.Dice(self.lookup, self.throttle, self),
-            privacy.Privacy(self.campaigns, self.lookup, self.delivery, self.scheduler, self.backups),
+            privacy.Privacy(self.campaigns, self.lookup, self.delivery, self.scheduler, self.backups, self.contact),
             guide.Guide(self.lookup, self.tree),
             standalones,
         ):

@@ -18,10 +18,13 @@ class BadConfig(Exception):
 
 
 class Config(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="ADJUTANT_", env_ignore_empty=True, extra="forbid")
+    model_config = SettingsConfigDict(
+        env_prefix="ADJUTANT_", env_ignore_empty=True, extra="forbid", str_strip_whitespace=True
+    )
 
     token: SecretStr = Field(default=SecretStr(""), validation_alias="DISCORD_TOKEN")
     database: Path = Field(default_factory=lambda: platformdirs.user_data_path("adjutant") / "adjutant.db")
+    contact: str = Field(default="", max_length=200)
     backups: int = Field(default=DAYS_KEPT, ge=0, le=3650)
     backup_folder: Path | None = None
     api_url: HttpUrl | None = None

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import re
 import signal
 from collections.abc import Callable
@@ -16,16 +17,32 @@ from bot.client import Adjutant, create_bot
 from bot.config import Config
 from rules.storage.files import Unusable, sole_user
 
+log = logging.getLogger(__name__)
+TOKEN = re.compile(r"[\w.-]+", re.ASCII)
+NOT_A_TOKEN = "That is not a bot token: one holds only letters, digits, dots, - and _."
 WRONG_TOKEN = "Discord rejected the token. Reset it on the Bot page of the Developer Portal, and give me the new one."
+# Discord resets a token after 1,000 logins in a day. These, and then one every two minutes, come to 820.
+SPARE_LOGINS = 100
+LOGIN_PAUSE = 120
+
+
+def use_api(config: Config) -> None:
+    if config.api_url:
+        discord.http.Route.BASE = str(config.api_url).rstrip("/")
+
+
+def unreachable(config: Config, error: Exception) -> str:
+    where = config.api_url.host if config.api_url else "Discord"
+    return f"Cannot use {where}: {' '.join(str(error).split())[:200]}"
 
 
 async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[], None]) -> None:
-    if not re.fullmatch(r"[\w.-]+", token, re.ASCII):
-        raise click.ClickException("That is not a bot token: one holds only letters, digits, dots, - and _.")
-    if config.api_url:
-        discord.http.Route.BASE = str(config.api_url).rstrip("/")
+    if not TOKEN.fullmatch(token):
+        raise click.ClickException(NOT_A_TOKEN)
+    use_api(config)
     bot = create_bot(config.database)
     bot.always_sync = sync
+    bot.contact = config.contact
     bot.throttle.per_minute = config.commands_per_minute
     bot.campaigns.per_server = config.campaigns_per_server
     bot.backups.days = config.backups
@@ -49,8 +66,7 @@ async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[]
     except Unusable as error:
         raise click.ClickException(str(error)) from None
     except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
-        where = config.api_url.host if config.api_url else "Discord"
-        raise click.ClickException(f"Cannot use {where}: {' '.join(str(error).split())[:200]}") from None
+        raise click.ClickException(unreachable(config, error)) from None
     finally:
         with held:
             await bot.close()
@@ -63,6 +79,9 @@ async def _session(bot: Adjutant, token: str, on_login: Callable[[], None]) -> N
     click.echo(f"Logged in as {bot.user}. Campaigns are kept in {bot.campaigns.db.path}.")
     click.echo(f"Invite the bot to a server: {bot.presence.invite_link()}")
     # discord.py reconnects to a fixed address, which would take the token past a proxy to the real Discord.
-    _, gateway, _ = await bot.http.get_bot_gateway()
+    _, gateway, logins = await bot.http.get_bot_gateway()
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)
+    if (used := logins["total"] - logins["remaining"]) >= SPARE_LOGINS:
+        log.warning("Waiting two minutes to connect, as the bot has logged in %s times today", used)
+        await asyncio.sleep(LOGIN_PAUSE)
     await bot.connect()

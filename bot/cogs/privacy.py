@@ -23,21 +23,33 @@ _KEPT = [
     "Erasing takes your id and name out of every campaign, on every server, and gives up your seats. Your moves stay, "
     "as a former player's. Messages already posted in Discord are not changed.",
 ]
+_ASK = "This bot's host does. To have something corrected or deleted, or to report a problem, contact {contact}"
 
 
 class Privacy(commands.Cog):
     def __init__(
-        self, campaigns: Campaigns, lookup: Lookup, delivery: Delivery, scheduler: Scheduler, backups: Backups
+        self,
+        campaigns: Campaigns,
+        lookup: Lookup,
+        delivery: Delivery,
+        scheduler: Scheduler,
+        backups: Backups,
+        contact: str,
     ) -> None:
         self._campaigns = campaigns
         self._lookup = lookup
         self._delivery = delivery
         self._scheduler = scheduler
         self._backups = backups
+        self._contact = contact
 
     @app_commands.command(description="What I keep about you, and a way to erase it")
     async def privacy(self, interaction: Interaction) -> None:
         (message,) = messages.of_card(Card(title="Privacy", lines=["\n\n".join(_KEPT)]), self._lookup.markup())
+        assert message.embed is not None
+        # Not through the card, whose escaping would keep the host's link from being tapped.
+        contact = discord.utils.escape_markdown(self._contact) or "whoever added me to your server"
+        message.embed.add_field(name="Who holds this data", value=_ASK.format(contact=contact))
         message.rows = [
             [controls.button("Erase my name and id", "erase", "danger"), controls.button("Never mind", "keep")]
         ]

@@ -6,11 +6,13 @@ import os
 import re
 from asyncio.subprocess import DEVNULL, PIPE, STDOUT
 from contextlib import asynccontextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 
 import discord
 from aiohttp import web
 
+from bot.permissions import INVITE
 from tests.harness.process import ADJUTANT
 
 TOKEN = "stand.in.token"
@@ -19,6 +21,7 @@ CHANNEL = 400
 GM = 200
 BOT = {"id": "100", "username": "Adjutant", "discriminator": "0", "avatar": None, "bot": True}
 PRIVATE = 64
+BOT_ROLE = 500
 
 
 def user(id_):
@@ -29,6 +32,20 @@ def answer(body, status=200):
     # discord.py wants exactly this content type, and takes a 429 with no Via for a ban.
     headers = {"Content-Type": "application/json", "Via": "1.1 stand-in"}
     return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
+
+
+def refusal(status, code, message):
+    return answer({"message": message, "code": code}, status)
+
+
+def as_stored(definition):
+    """Discord gives a command back without what is false or empty, and with its permissions as text."""
+    stored = {key: value for key, value in definition.items() if value is not False and value not in (None, [])}
+    if "default_member_permissions" in stored:
+        stored["default_member_permissions"] = str(stored["default_member_permissions"])
+    if "options" in stored:
+        stored["options"] = [as_stored(each) for each in stored["options"]]
+    return stored
 
 
 async def until(condition, seconds=30):
@@ -55,6 +72,14 @@ class Wire:
         self.guilds = [GUILD]  # those that the next session has
         self.faults = []  # the status of each next post to a channel
         self.attempts = 0  # at posting to a channel
+        self.commands = {}  # by server; the global ones are under None
+        self.application = {"bot_public": False, "privacy_policy_url": "https://example.org/privacy"}
+        self.logins_left = 1000
+        self.clock_ahead = timedelta(0)
+        self.role = discord.Permissions(INVITE.value)  # the bot's, in every server
+        self.channels = {}  # by id: what differs from an open text channel
+        self.refusals = {}  # by method and path pattern: a status, a code and a message
+        self.requests = []  # each one's method and path
         self._events = []
         self._pending = {}
         self._nonces = {}
@@ -156,7 +181,13 @@ class Wire:
         return self.messages[id_]
 
     async def rest(self, request):
+        response = await self._rest(request)
+        response.headers["Date"] = format_datetime(datetime.now(UTC) + self.clock_ahead, usegmt=True)
+        return response
+
+    async def _rest(self, request):
         path = request.match_info["path"]
+        self.requests.append(f"{request.method} {path}")
         body = None
         files = []
         try:
@@ -178,12 +209,27 @@ class Wire:
             return answer(self._message(self._pending[found[1]][0], body, files))
         if request.headers.get("Authorization") != f"Bot {TOKEN}":
             return answer({"message": "401: Unauthorized", "code": 0}, 401)
+        for pattern, refused in self.refusals.items():
+            if re.fullmatch(pattern, f"{request.method} {path}"):
+                return refusal(*refused)
+        if found := re.fullmatch(r"applications/100/(?:guilds/(\d+)/)?commands", path):
+            return self._commands(int(found[1]) if found[1] else None, body)
         if found := re.fullmatch(r"channels/(\d+)/messages", path):
             return self._post(found[1], body, files)
         if found := re.fullmatch(r"channels/\d+/messages/(\d+)", path):
-            self.messages[found[1]]["components"] = body["components"]
+            if request.method == "DELETE":
+                del self.messages[found[1]]
+                return web.Response(status=204)
+            self.messages[found[1]] |= {key: body[key] for key in ("embeds", "components") if key in body}
             return answer(self.messages[found[1]])
-        return self._about(path, body)
+        return self._about(path)
+
+    def _commands(self, guild, body):
+        if body is not None:
+            self.syncs += guild is None
+            added = {"application_id": "100", "version": "1", "description": ""}
+            self.commands[guild] = [added | as_stored(each) | {"id": str(next(self._ids))} for each in body]
+        return answer(self.commands.get(guild, []))
 
     def _post(self, channel, body, files):
         self.attempts += 1
@@ -195,18 +241,26 @@ class Wire:
             self._nonces[body["nonce"]] = self._message(channel, body, files)
         return answer(self._nonces[body["nonce"]])
 
-    def _about(self, path, body):
+    def _about(self, path):
         if path == "users/@me":
             return answer(BOT)
         if path == "oauth2/applications/@me":
             application = {"id": "100", "name": "Adjutant", "description": "", "icon": None, "verify_key": ""}
-            return answer(application | {"bot_public": True, "bot_require_code_grant": False, "owner": user(GM)})
+            return answer(application | {"bot_require_code_grant": False, "owner": user(GM)} | self.application)
         if path == "gateway/bot":
-            limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+            limit = {"total": 1000, "remaining": self.logins_left, "reset_after": 0, "max_concurrency": 1}
             return answer({"url": self._gateway_url, "shards": 1, "session_start_limit": limit})
-        if path == "applications/100/commands":
-            self.syncs += 1
-            return answer([each | {"id": str(id_), "application_id": "100"} for id_, each in enumerate(body, 1)])
+        if path == "users/@me/guilds":
+            return answer([{"id": str(id_), "name": "Club"} for id_ in self.guilds])
+        if found := re.fullmatch(r"guilds/(\d+)", path):
+            everyone = {"id": found[1], "name": "@everyone", "permissions": "0"}
+            own = {"id": str(BOT_ROLE), "name": "Adjutant", "permissions": str(self.role.value)}
+            return answer({"id": found[1], "name": "Club", "owner_id": str(GM), "roles": [everyone, own]})
+        if re.fullmatch(r"guilds/\d+/members/100", path):
+            return answer({"user": BOT, "roles": [str(BOT_ROLE)], "joined_at": None, "flags": 0})
+        if found := re.fullmatch(r"channels/(\d+)", path):
+            channel = {"id": found[1], "guild_id": str(GUILD), "type": 0, "name": "campaign", "position": 0}
+            return answer(channel | self.channels.get(int(found[1]), {}))
         return answer({"message": "404: Not Found", "code": 0}, 404)
 
 

@@ -1,0 +1,1 @@
+"""`adjutant doctor`: the checks that only a host can make, on their own machine and against Discord."""
