@@ -44,11 +44,16 @@ class Form:
                 modal.add_item(field)
         if DICE in self._answer.ask and len(self._names) < _MOST_FIELDS:
             label = "Table dice (optional)" if self._names else "Table dice"
-            dice = Question(DICE, label, self._answer.action.dice_help, required=not self._names, max_length=400)
+            dice = Question(DICE, label, self._dice_help(), required=not self._names, max_length=400)
             modal.add_item(fields.text_box(dice, "".join(draft.get(DICE, ()))))
         # As with buttons, the id alone routes the reply, so a form left open survives a restart.
         modal.stop()
         return modal
+
+    def _dice_help(self) -> str:
+        if self._answer.dice_help and self._seat:
+            return self._answer.dice_help(self._view, self._seat)
+        return self._answer.action.dice_help
 
     def filled(self, interaction: Interaction) -> dict[str, Any]:
         """What was entered, by field."""

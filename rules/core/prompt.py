@@ -1,7 +1,7 @@
 """A decision or a menu as it is shown: its line and its buttons. /status and reminders are made of these too."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -32,6 +32,7 @@ class Answer:
     style: Style = "secondary"
     rolls: bool | None = None  # whether it takes table dice, where that differs from its action
     starts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by seat: what its form starts with
+    dice_help: Callable[[Any, str], str] | None = None  # given the view and the seat: which table dice to throw
 
     @cached_property
     def key(self) -> str:

@@ -111,6 +111,7 @@ class Battle(Model):
     scores: Scores = {}  # these two are filled in as it is settled
     claims: Claims = {}
     withdrawable_by: str | None = None
+    declared_by: int | None = None  # the member whose attack it is, where their team-mates may not withdraw it
     report: Report | None = None
     disputed: bool = False
     counterclaim: Report | None = None

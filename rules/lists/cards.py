@@ -100,6 +100,11 @@ class XCard:
         steps = {"agility": pilot.agility, "initiative": pilot.skill, "size": "".join(pilot.sizes)}
         return dict(self.scale).get(str(steps[self.scaled_by]))
 
+    def suits(self, ship: str, ship_ids: tuple[str, ...] = ()) -> bool:
+        """Whether an upgrade is for that type of ship. A table may name it, or give its id."""
+        allowed = {*self.ship_ids, *map(fold, self.ships)}
+        return not allowed or bool(allowed & {*ship_ids, fold(ship)})
+
     def serves(self, faction: str) -> bool:
         return not self.factions or faction in self.factions
 

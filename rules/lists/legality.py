@@ -60,8 +60,7 @@ def _fits(card: XCard, ship: Ship) -> bool:
         return False
     if any(other.id == _GRANTED_BY.get(card.id) for other in ship.upgrades):
         return True
-    allowed = {*card.ship_ids, *map(fold, card.ships)}
-    return not allowed or bool(allowed & {*pilot.ship_ids, fold(pilot.ships[0])})
+    return card.suits(pilot.ships[0], pilot.ship_ids)
 
 
 def _copies(fielded: list[XCard]) -> Iterator[str]:

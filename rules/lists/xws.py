@@ -156,15 +156,11 @@ def priced(listed: SquadList, table: str) -> Squad:
     return squad
 
 
-def brought(file: Upload | None, text: str | None, table: str) -> Squad:
-    """A squad that a player uploaded or pasted, read against their campaign's card table."""
+def brought(file: SquadList | None, text: str | None) -> SquadList:
+    """The squad of a command that takes either a file or pasted text."""
     if bool(file) == bool(text):
         raise Refused("Export the squad from your builder as XWS, then either attach the file or paste its text.")
-    return priced(uploaded(file) if file else pasted(text or ""), table)
-
-
-def read_squad(file: Upload, cards: Cards, *, first_edition_cards: bool) -> Squad:
-    return _look_up(uploaded(file), cards, first_edition_cards=first_edition_cards)
+    return file or pasted(text or "")
 
 
 def _look_up(listed: SquadList, cards: Cards, *, first_edition_cards: bool) -> Squad:

@@ -5,13 +5,13 @@ import pytest
 from rules.core.model import Refused
 from rules.core.upload import Upload
 from rules.lists.cards import first_edition, read_cards
-from rules.lists.xws import read_squad
+from rules.lists.xws import priced, uploaded
 
 CARDS = read_cards(first_edition())
 
 
 def squad(data):
-    return read_squad(Upload(name="squad.json", data=json.dumps(data).encode()), CARDS, first_edition_cards=True)
+    return priced(uploaded(Upload(name="squad.json", data=json.dumps(data).encode())), first_edition())
 
 
 @pytest.mark.parametrize("typed", ["pilot", "PILOTS", "Pilot.", "Ｐｉｌｏｔ"])

@@ -13,7 +13,7 @@ from rules.core.ref import Filled, Named, Ref
 from rules.core.state import Battle, Owed, Settled, State
 from rules.core.time.timers import allow_overtime
 from rules.core.words.names import find, match
-from rules.core.words.text import bold, command, listing
+from rules.core.words.text import bold, command, listing, member
 
 DRAW = "draw"
 
@@ -84,6 +84,9 @@ def void(state: State, battle: Battle, why: str, ctx: Context) -> None:
 def withdraw(state: State, battle: Battle, ctx: Context) -> None:
     if battle.withdrawable_by != ctx.seat or battle.report:
         raise Refused(f"Only the attacker may withdraw, before a result. The GM can use {command('gm cancel')}.")
+    declarer = battle.declared_by
+    if declarer in state.seats[ctx.seat].members and declarer != ctx.member and not ctx.is_gm:
+        ctx.forbid(f"{member(declarer)} declared that attack, so only they or the GM may withdraw it.")
     void(state, battle, f"{bold(ctx.seat)} withdrew the attack.", ctx)
 
 
@@ -130,7 +133,7 @@ class BattleRef(Ref[State, Battle]):
 
         def fitting() -> str:
             title = typed and match(typed, [battle.title for battle in battles], cls.noun)
-            return _only([battle for battle in battles if title in (None, battle.title)], ctx.acting, winner).id
+            return _only([battle for battle in battles if title in (None, battle.title)], state, ctx, winner).id
 
         return cls.assume(state, ctx, fitting)
 
@@ -145,9 +148,13 @@ class BattleRef(Ref[State, Battle]):
         return f"Battle #{id_} is not open."
 
 
-def _only(battles: list[Battle], seat: str | None, winner: str | None) -> Battle:
+def _only(battles: list[Battle], state: State, ctx: Context, winner: str | None) -> Battle:
+    seat = ctx.acting
     battles = [battle for battle in battles if seat in battle.seats] or battles
     battles = [battle for battle in battles if winner and find(winner, battle.sides)] or battles
+    # A seat's only member plays all its battles, whether or not they have acted in each yet.
+    if seat and len(state.seats[seat].members) > 1:
+        battles = [battle for battle in battles if ctx.member in battle.players.values()] or battles
     if len(battles) > 1:
         raise Refused(f"Say which battle: {listing((f'#{each.id} {each.title}' for each in battles), 'or')}.")
     return battles[0]

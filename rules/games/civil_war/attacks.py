@@ -150,6 +150,8 @@ def _declare(war: War, kind: Literal["system", "base"], system: str, points: int
     ctx.close(*Attack.open_in(war))
     title = f"the battle of {system}" if kind == "system" else f"the assault on the {war.base_name(enemy(ctx.seat))}"
     battle = open_battle(war, title, {side: side for side in SIDES}, ctx, withdrawable_by=ctx.seat)
+    if war.several_tables:
+        battle.declared_by = ctx.member
     assault = Assault(
         battle=battle.id,
         turn=war.turn,
@@ -182,7 +184,7 @@ def briefing(war: War, assault: Assault) -> Card:
     lines += tables.flown_by(war, war.battles[assault.battle])
     dead = war.dead()
     for side in SIDES:
-        lines.append(f"{bold(war.label(side))}: Pilot Skill up to {war.sides[side].renown}")
+        lines.append(f"{bold(war.label(side))}: {war.skill_name} up to {war.cap(war.sides[side].renown)}")
         stars = [each.name for each in war.recruits(side) if each.status == "joined" and fold(each.name) not in dead]
         if stars:
             lines.append(f"↳ plus {listing(stars)}")

@@ -18,17 +18,18 @@ from rules.games.civil_war.renown import pilots_of
 from rules.games.civil_war.state import COLOURS, War, enemy
 from rules.lists.cards import PILOT, Cards
 
-_MORTAL = (PILOT, "Crew", "Title", "Astromech", "Salvaged Astromech", "Gunner")
+_MORTAL = (PILOT, "Crew", "Title", "Astromech", "Salvaged Astromech", "Gunner", "Tactical Relay")
 MOST_FALLEN = 300
 
 
-def _uniques(cards: Cards, faction: str, renown: int = 99, joined: frozenset[str] = frozenset()) -> list[str]:
-    """Those that a faction could field at that Renown, with those recruits."""
-    pilots = [card for name, card in pilots_of(cards, faction) if card.skill <= renown or name in joined]
-    ships = {card.ships[0] for card in pilots}
+def _uniques(cards: Cards, faction: str, cap: int = 99, joined: frozenset[str] = frozenset()) -> list[str]:
+    """Those that a faction could field under that cap, with those recruits."""
+    pilots = [card for name, card in pilots_of(cards, faction) if card.skill <= cap or name in joined]
+    ships = {(card.ships[0], card.ship_ids) for card in pilots}
     slots = {slot for card in pilots for slot in card.slots}
     # Titles and astromechs name no faction: they belong to whoever has the ship or the slot.
-    fitting = [card for card in cards.upgrades if card.serves(faction) and (not card.ships or ships & set(card.ships))]
+    serving = (card for card in cards.upgrades if card.serves(faction) and (card.unique or card.grants))
+    fitting = [card for card in serving if any(card.suits(*ship) for ship in ships)]
     granted = {slot for card in fitting if card.type == "Title" for slot in card.grants}
     usable = (card for card in fitting if not slots or card.type in slots | granted or card.type == "Title")
     return sorted({card.name for card in (*pilots, *usable) if card.unique and card.type in _MORTAL}, key=fold)
@@ -39,7 +40,7 @@ def _suggest_living(war: War, seat: str | None, filled: Filled) -> Iterator[str]
     gone = war.dead() | set(war.barred())
     earlier, comma, _ = str(filled.get("name") or "").rpartition(",")
     for side in [seat] if seat else war.sides:
-        names = _uniques(war.cards, war.faction(side), war.sides[side].renown, frozenset(war.joined(side)))
+        names = _uniques(war.cards, war.faction(side), war.cap(war.sides[side].renown), frozenset(war.joined(side)))
         yield from (f"{earlier}{comma} {name}".lstrip() for name in names if fold(name) not in gone)
 
 

@@ -1,10 +1,10 @@
 """Faction Major Victories: three wins running put an enemy system out of play."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from rules.core.action import Option
 from rules.core.context import Context
-from rules.core.decision import Decision, answer
+from rules.core.decision import Decision, Reply, answer
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.ref import Filled
@@ -63,6 +63,20 @@ class Prize(SystemRef):
 _PRIZE = Option("A system that the enemy won in battle", label="System to put out of play")
 
 
+class _Choice(Reply):
+    """With nothing neutral, declining opens the final battle, which must outlast a correction of the Major Victory."""
+
+    def apply(self, war: Any, ctx: Context) -> None:
+        opened_final = self.method_name == "decline" and ctx.memory.once("nothing neutral", lambda: not war.neutral)
+        try:
+            super().apply(war, ctx)
+        except Refused:
+            # Without a neutral system, the final battle has already opened by itself.
+            if not (opened_final and war.neutral):
+                raise
+            ctx.tell(EVERYONE, Card(title=f"No Major Victory for {ctx.seat} to decline", colour=COLOURS[ctx.seat]))
+
+
 class MajorVictory(Decision[War]):
     """It is known by its number among the side's own, so its answer stands if a correction has it earned sooner."""
 
@@ -71,6 +85,7 @@ class MajorVictory(Decision[War]):
     text = "put an enemy system out of play, or decline"
     timer = DEADLINE
     order = 1
+    replies = _Choice
 
     def stands(self, war: War) -> bool:
         return bool(targets(war, self.seats[0]))
@@ -89,7 +104,7 @@ class MajorVictory(Decision[War]):
             raise Refused(f"{rule}: {listing(choices, 'or')}.")
         del war.owners[name]
         war.ruined.append(name)
-        title = _FATES[war.faction(ctx.seat)].format(name)
+        title = _FATES.get(war.faction(ctx.seat), "{} is laid waste").format(name)
         lines = [f"{name} is out of play for good.", f"It now takes {war.majority} systems to win."]
         ctx.tell(EVERYONE, Card(title=title, lines=lines, colour=COLOURS[ctx.seat]))
         win_on_majority(war, ctx.seat, ctx)

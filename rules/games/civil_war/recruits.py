@@ -14,6 +14,7 @@ from rules.core.words.text import command, listing
 from rules.games.civil_war.galaxy import SIDES
 from rules.games.civil_war.renown import pilots_of
 from rules.games.civil_war.state import COLOURS, Recruit, SystemRef, War, enemy
+from rules.lists.cards import faction_title
 
 PER_SIDE = 5
 # Every system here is on both built-in maps.
@@ -38,6 +39,51 @@ _FLAVOURFUL = {
         "IG-88B": "Dantooine",
         "Prince Xizor": "Naboo",
         "Fenn Rau": "Mandalore",
+    },
+}
+_SECOND_EDITION = {
+    "rebel": _FLAVOURFUL["rebel"],
+    "imperial": {
+        "Darth Vader": "Hoth",
+        "Maarek Stele": "Geonosis",
+        "Rear Admiral Chiraneau": "Endor",
+        "Soontir Fel": "Sullust",
+        "Grand Inquisitor": "Mandalore",
+    },
+    "scum": {
+        "Bossk": "Dagobah",
+        "Dengar": "Alderaan",
+        "Boba Fett": "Dantooine",
+        "Prince Xizor": "Naboo",
+        "Fenn Rau": "Mandalore",
+    },
+    "resistance": {
+        "Poe Dameron": "Yavin",
+        "Rey": "Tatooine",
+        "Nien Nunb": "Sullust",
+        "Chewbacca": "Kashyyyk",
+        "Han Solo": "Corellia",
+    },
+    "firstorder": {
+        "Kylo Ren": "Endor",
+        "Major Vonreg": "Dantooine",
+        "Quickdraw": "Hoth",
+        "Midnight": "Bespin",
+        "Blackout": "Dagobah",
+    },
+    "galacticrepublic": {
+        "Anakin Skywalker": "Tatooine",
+        "Obi-Wan Kenobi": "Mandalore",
+        "Padmé Amidala": "Naboo",
+        "Luminara Unduli": "Kashyyyk",
+        "Plo Koon": "Corellia",
+    },
+    "separatistalliance": {
+        "Count Dooku": "Geonosis",
+        "General Grievous": "Sullust",
+        "Darth Maul": "Dagobah",
+        "Jango Fett": "Bespin",
+        "Zam Wesell": "Dantooine",
     },
 }
 
@@ -102,7 +148,7 @@ class AssignRecruit(Action[War]):
         _check_on(war)
         if taken := find(self.pilot, (recruit.name for recruit in war.sides[enemy(ctx.seat)].recruits)):
             raise Refused(f"{taken} is already a recruit for {enemy(ctx.seat)}. Choose another pilot.")
-        pilot = match(self.pilot, _free_pilots(war, ctx.seat), f"unique {war.faction(ctx.seat).title()} pilot")
+        pilot = match(self.pilot, _free_pilots(war, ctx.seat), f"unique {faction_title(war.faction(ctx.seat))} pilot")
         system = self.system.resolve(war, ctx)
         if system in war.owners:
             raise Refused(f"{system} is a home system, and takes no recruit. Choose a neutral one.")
@@ -140,11 +186,12 @@ class DealRecruits(Action[War]):
 
     def apply(self, war: War, ctx: Context) -> None:
         _check_on(war)
+        favourites = _SECOND_EDITION if war.cards.second_edition else _FLAVOURFUL
         for side in SIDES:
             recruits = war.sides[side].recruits
             pilots = _free_pilots(war, side)
             # A group's own map or cards may lack ours: then the best pilots take the emptiest systems.
-            usual = {find(name, pilots): system for name, system in _FLAVOURFUL[war.faction(side)].items()}
+            usual = {find(name, pilots): system for name, system in favourites.get(war.faction(side), {}).items()}
             for pilot in dict.fromkeys([*filter(None, usual), *pilots]):
                 free = [name for name in war.neutral if name not in war.waiting(side)]
                 if len(recruits) == PER_SIDE or not free:

@@ -26,7 +26,8 @@ def legal_pilots(war: War, side: str, renown: int) -> list[XCard]:
     gone = war.dead() | set(war.barred())
     joined = war.joined(side)
     pilots = pilots_of(war.cards, war.faction(side))
-    return [card for name, card in pilots if (card.skill <= renown or name in joined) and name not in gone]
+    cap = war.cap(renown)
+    return [card for name, card in pilots if (card.skill <= cap or name in joined) and name not in gone]
 
 
 def earns_chance(war: War, side: str, renown: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.core.context import Context
 from rules.core.prompt import Menu
 from rules.core.ruleset import Ruleset, Seating
-from rules.games.civil_war import attacks, casualties, end_phase, facts, recruits, setup, squads, tables, turns
+from rules.games.civil_war import attacks, casualties, end_phase, facts, forces, recruits, setup, squads, tables, turns
 from rules.games.civil_war.galaxy import SIDES
 from rules.games.civil_war.reports import WarReports
 from rules.games.civil_war.state import War
@@ -47,6 +47,7 @@ class CivilWar(Ruleset[War]):
         return war.settings.first == "coin"
 
     def menus(self, war: War) -> Iterator[Menu]:
+        yield from forces.menus(war)
         yield from squads.menus(war)
         yield from recruits.menus(war)
         yield from tables.menus(war)

@@ -10,9 +10,8 @@ from rules.core.rolls import COIN
 from rules.core.upload import Kept, Upload
 from rules.core.words.reports import line_up
 from rules.core.words.text import bold, command
-from rules.games.civil_war import galaxy, recruits, turns
+from rules.games.civil_war import forces, galaxy, recruits, turns
 from rules.games.civil_war.galaxy import EMPIRE, REBELS, SIDES
-from rules.games.civil_war.renown import pilots_of
 from rules.games.civil_war.state import Side, War
 from rules.lists import cards
 from rules.lists.spreadsheets import has_columns
@@ -54,23 +53,16 @@ def _lay_out(war: War, table: str) -> None:
         war.sides.setdefault(side, Side(base="")).base = war.home(side)
 
 
-def _check_factions(war: War) -> None:
-    for faction in map(war.faction, SIDES):
-        if not pilots_of(war.cards, faction):
-            raise Refused(f"The card table has no pilots whose faction is {faction.title()}, and one side needs them.")
-
-
-def _take(war: War, table: Table) -> str:
+def _take(war: War, table: Table) -> list[str]:
     if table.of == "cards":
-        war.put_table("cards", table.kept.read(war))
-        _check_factions(war)
-        return f"A card table of {len(war.cards.pilots)} pilots and {len(war.cards.upgrades)} upgrades."
+        news = forces.take_cards(war, table.kept.read(war))
+        return [f"A card table of {len(war.cards.pilots)} pilots and {len(war.cards.upgrades)} upgrades.", *news]
     if war.phase != "lobby":
         raise Refused("The map is fixed once the campaign has started. A card table has a points column.")
     war.put_table("own board", table.kept.read(war))
     war.settings.map = "own"
     _lay_out(war, war.table("own board"))
-    return f"A map of {len(war.systems)} systems, of which {war.majority} win."
+    return [f"A map of {len(war.systems)} systems, of which {war.majority} win."]
 
 
 def setting_changed(war: War, setting: str, ctx: Context) -> None:
@@ -78,9 +70,8 @@ def setting_changed(war: War, setting: str, ctx: Context) -> None:
         if war.settings.map == "own" and "own board" not in war.tables:
             raise Refused(f"First upload your own map, with {command('war upload')}.")
         _lay_out(war, war.table("own board") if war.settings.map == "own" else galaxy.built_in(war.settings.map))
-    if setting == "scum":
-        _check_factions(war)
-    if setting in ("map", "scum"):
+    forces.setting_changed(war, setting, ctx)
+    if war.phase == "lobby":
         recruits.drop_misfits(war, ctx)
     if setting == "battle_sizes" and str(war.points(3)) != war.settings.battle_sizes.rpartition(" ")[2]:
         ctx.add_lines(f"Battles stop at {war.points(3)} points until you raise max_points.")
@@ -111,6 +102,6 @@ class UploadTable(Action[War]):
     file: Annotated[Table, Option("A map as CSV or TOML, or a card table as CSV", reads=read_table)]
 
     def apply(self, war: War, ctx: Context) -> None:
-        ctx.tell(EVERYONE, Card(title=f"Now playing with {self.file.kept.name}", lines=[_take(war, self.file)]))
+        ctx.tell(EVERYONE, Card(title=f"Now playing with {self.file.kept.name}", lines=_take(war, self.file)))
         if war.phase == "lobby":
             recruits.drop_misfits(war, ctx)

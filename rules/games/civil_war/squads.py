@@ -1,6 +1,5 @@
 """Checking a squad against what its side may field."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -8,26 +7,25 @@ from rules.core.action import Option, Query
 from rules.core.context import Context
 from rules.core.notice import Card, Section, only
 from rules.core.prompt import Answer, Menu
-from rules.core.upload import Upload
 from rules.core.words.names import fold
-from rules.core.words.text import bold, count, listing
+from rules.core.words.text import bold, count
 from rules.games.civil_war.state import Assault, War
 from rules.games.civil_war.tables import needs_defender
-from rules.lists.cards import XCard
-from rules.lists.xws import Squad, brought
+from rules.lists import legality, xws
+from rules.lists.cards import faction_title
+from rules.lists.xws import Ship, Squad, SquadList
 
 
 def breaches(war: War, side: str, squad: Squad, limit: int) -> Iterator[str]:
     faction = war.faction(side)
     renown = war.sides[side].renown
+    cap = war.cap(renown)
     dead = war.dead()
     barred = war.barred()
     if squad.faction != faction:
-        yield f"The squad's faction is {squad.faction.title()}, and yours is {faction.title()}."
+        yield f"The squad's faction is {faction_title(squad.faction)}, and yours is {faction_title(faction)}."
     if squad.points > limit:
         yield f"{squad.points} points is {squad.points - limit} over the limit of {limit}."
-    for missing in squad.unknown:
-        yield f"The card table has no {missing}, so it is not in the total."
     fielded = [card for ship in squad.ships for card in (ship.pilot, *ship.upgrades)]
     for card in fielded:
         name = fold(card.name)
@@ -36,22 +34,17 @@ def breaches(war: War, side: str, squad: Squad, limit: int) -> Iterator[str]:
         elif name in barred:
             fate = f"waits to be won on {barred[name].system}" if barred[name].status == "waiting" else "is locked"
             yield f"{card.name} is a Special Recruit who {fate}."
-        if card.skill > renown and name not in war.joined(side):
-            yield f"{card.name} has Pilot Skill {card.skill}, above your Renown of {renown}."
-        if not card.serves(squad.faction) and not _maul_with_ezra(card, fielded):
-            yield f"{card.name} is for {listing(each.title() for each in card.factions)} squads only."
-    for ship in squad.ships:
-        for card in ship.upgrades:
-            if card.ships and fold(ship.pilot.ships[0]) not in map(fold, card.ships):
-                yield f"{card.name} does not fit a {ship.pilot.ships[0]}."
-    for name, times in Counter(card.name for card in fielded if card.unique).items():
-        if times > 1:
-            yield f"{name} is unique, and appears {times} times."
+        if card.skill > cap and name not in war.joined(side):
+            allowed = f"your Renown of {renown}" if cap == renown else f"the {cap} that Renown {renown} allows"
+            yield f"{card.name} has {war.skill_name} {card.skill}, above {allowed}."
+    yield from legality.breaches(squad)
 
 
-def _maul_with_ezra(card: XCard, fielded: list[XCard]) -> bool:
-    """Maul's card lets him join any squad that has Ezra Bridger."""
-    return card.name == "Maul" and any(other.name == "Ezra Bridger" for other in fielded)
+def _ship_line(ship: Ship) -> str:
+    line = f"{ship.pilot.name} · {count(ship.points, 'point')}"
+    if ship.pilot.loadout and not ship.pilot.fixed:
+        line += f" · loadout {ship.spent} of {ship.pilot.loadout}"
+    return line
 
 
 class CheckSquad(Query[War]):
@@ -60,21 +53,21 @@ class CheckSquad(Query[War]):
     kind = "war squad"
     phases = ("lobby", "live")
 
-    file: Annotated[Upload | None, Option("The squad, exported from your builder as XWS")] = None
+    file: Annotated[SquadList | None, Option("The squad, exported from your builder as XWS", reads=xws.uploaded)] = None
     text: Annotated[str | None, Option("The XWS as text, in place of a file", label="Or paste it", long=True)] = None
     battle: str | None = None  # a button names it
 
     def apply(self, war: War, ctx: Context) -> None:
-        squad = brought(self.file, self.text, war.table("cards"))
+        squad = xws.priced(xws.brought(self.file, self.text), war.table("cards"))
         assault = self._assault(war, ctx)
         limit = assault.points if assault else war.points(3)
         faults = list(dict.fromkeys(breaches(war, ctx.seat, squad, limit)))
         against = "for this battle" if assault else "in the largest battle"
-        ships = [f"{ship.pilot.name} · {count(ship.points, 'point')}" for ship in squad.ships]
+        total = f"{bold(f'{squad.points} points')}, of {limit} {against}."
         card = Card(
             title=f"Not legal: {count(len(faults), 'breach', 'breaches')}" if faults else "This squad is legal",
-            lines=[f"{bold(f'{squad.points} points')}, of {limit} {against}.", *(f"❌ {fault}" for fault in faults)],
-            sections=[Section(title="Ships", lines=ships)],
+            lines=[total, *(f"❌ {fault}" for fault in faults), *squad.notes],
+            sections=[Section(title="Ships", lines=[_ship_line(ship) for ship in squad.ships])],
             colour=0xE5484D if faults else 0x46A758,
         )
         ctx.tell(only(ctx.seat), card)

@@ -12,13 +12,16 @@ from rules.core.ref import Filled, Named, Ref
 from rules.core.time.periods import Period
 from rules.core.words.names import fold
 from rules.games.civil_war.galaxy import EMPIRE, REBELS, SIDES, System, board
-from rules.lists.cards import Cards, read_cards
+from rules.lists.cards import Cards, faction_named, faction_title, read_cards
 
-BASES = {REBELS: "Rebel base", EMPIRE: "Death Star"}
 COLOURS = {REBELS: 0xFF8A3D, EMPIRE: 0x5AB4FF}
 WINS = 3  # for a Major Victory
 SMALL_MAP = 16
 MOST_TABLES = 12
+USUAL_FACTIONS = {REBELS: "rebel", EMPIRE: "imperial"}
+FACTION_SETTINGS = {REBELS: "rebels_as", EMPIRE: "empire_as"}
+
+Faction = Literal["rebel", "imperial", "scum", "resistance", "first order", "republic", "separatist"]
 
 
 def _read_sizes(typed: str) -> str:
@@ -29,12 +32,17 @@ def _read_sizes(typed: str) -> str:
 
 
 class Settings(core.Settings):
-    fixed_at_start = ("first", "map", "scum")
+    fixed_at_start = ("first", "map", "scum", "rebels_as", "empire_as")
     period = "turn"
 
     first: Literal["coin", "rebels", "empire"] = Field(default="coin", description="Who has the first turn")
     map: Literal["full", "short", "own"] = Field(default="full", description="32 systems, 16, or an uploaded list")
-    scum: Literal["none", "rebels", "empire"] = Field(default="none", description="The side played as Scum")
+    cards: Literal["first", "legacy", "amg", "xwa", "own"] = Field(
+        default="first", description="First edition, a second-edition points list, or an uploaded table"
+    )
+    rebels_as: Faction = Field(default="rebel", description="The faction that Rebels are played as")
+    empire_as: Faction = Field(default="imperial", description="The faction that Empire is played as")
+    scum: Literal["none", "rebels", "empire", "both"] = Field(default="none", description="The side played as Scum")
     major_victories: bool = Field(default=True, description="Whether three wins running earn a Major Victory")
     recruits: bool = Field(default=True, description="Whether Special Recruits are in play")
     chances_keep: bool = Field(default=False, description="Whether a chance at a base or recruit keeps until used")
@@ -129,6 +137,14 @@ class War(core.State):
         return 2 if len(self.systems) <= SMALL_MAP else 1
 
     @property
+    def skill_name(self) -> str:
+        return "initiative" if self.cards.second_edition else "Pilot Skill"
+
+    def cap(self, renown: int) -> int:
+        """The best pilot that Renown allows. House: initiative runs to 6, where Pilot Skill ran to 9."""
+        return (2 * renown + 1) // 3 if self.cards.second_edition else renown
+
+    @property
     def several_tables(self) -> bool:
         return self.settings.tables > 1
 
@@ -165,15 +181,19 @@ class War(core.State):
         return next(name for name, system in self.systems.items() if system.home == side)
 
     def faction(self, side: str) -> str:
-        if self.settings.scum == side.lower():
-            return "scum"
-        return "rebel" if side == REBELS else "imperial"
+        return faction_named(getattr(self.settings, FACTION_SETTINGS[side]), second_edition=True)
+
+    def played_as(self, side: str) -> str:
+        """The title of the side's faction, if that is not its usual one."""
+        faction = self.faction(side)
+        return "" if faction == USUAL_FACTIONS[side] else faction_title(faction)
 
     def label(self, side: str) -> str:
-        return f"{side} (Scum)" if self.faction(side) == "scum" else side
+        return f"{side} ({self.played_as(side)})" if self.played_as(side) else side
 
     def base_name(self, side: str) -> str:
-        return "Scum base" if self.faction(side) == "scum" else BASES[side]
+        faction = self.faction(side)
+        return "Death Star" if faction == "imperial" else f"{faction_title(faction)} base"
 
     def points(self, symbols: int) -> int:
         small, medium, large = map(int, self.settings.battle_sizes.split(", "))

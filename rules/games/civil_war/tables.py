@@ -46,7 +46,7 @@ class Fly(Action[War]):
         battle = BattleRef.meant(self.battle, war, ctx)
         before = battle.players.get(ctx.seat)
         if before == ctx.member:
-            raise Refused(f"You are already flying in {battle.title}.")
+            raise Refused(f"You are already flying in {battle.title}. Name another with the option “battle”.")
         battle.players[ctx.seat] = ctx.member
         lines = flown_by(war, battle)
         if before is not None:

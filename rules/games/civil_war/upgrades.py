@@ -3,6 +3,17 @@
 from rules.core.ruleset import Stored, Upgrade
 from rules.core.state import Texts, decision_id
 
+_FIRST_EDITION_1 = "5f3dd6b82cc1a98e77fea2aa"  # the digest of the one card table that was built in
+
+
+def _forces_1(war: Stored) -> None:
+    settings = war["settings"]
+    if war["tables"]["cards"] != _FIRST_EDITION_1:
+        settings["cards"] = "own"
+        war["tables"]["own cards"] = war["tables"]["cards"]
+    if settings["scum"] != "none":
+        settings[f"{settings['scum']}_as"] = "scum"
+
 
 def _assaults_1(war: Stored) -> list[Stored]:
     """There was at most one battle, and the attacker of the turn had declared it."""
@@ -18,6 +29,7 @@ def _assaults_1(war: Stored) -> list[Stored]:
 
 def _state_1(war: Stored, texts: Texts) -> None:
     """The flags for what each side owed become decisions, and the winner is taken out of the outcome's words."""
+    _forces_1(war)
     owed = []
     counting_losses = {}
     for name, side in war["sides"].items():

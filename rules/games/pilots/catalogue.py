@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import resources
 
@@ -13,8 +13,6 @@ from rules.lists.spreadsheets import Row, read_csv
 REBEL = "rebel"
 IMPERIAL = "imperial"
 NONE = "none"
-ELITE = "Elite"
-CREW = "Crew"
 TITLE = "Title"
 MODIFICATION = "Modification"
 SHIP_COLUMNS = {"name": ("ship", "ship type"), "cost": ("price", "gc"), "basic": (), "model": (), "also": ()}
@@ -29,6 +27,17 @@ class ShipType:
     also: tuple[str, ...]
     size: str
     bar: tuple[str, ...]
+    plainest: XCard | None  # the pilot card that it takes its facts from
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return self.plainest.ship_ids if self.plainest else ()
+
+    def cost_of(self, card: XCard, skill: int) -> int | None:
+        """An upgrade's price, which may depend on the ship or the pilot. None if it is not sold."""
+        if card.scaled_by and self.plainest:
+            return card.cost(replace(self.plainest, skill=skill))
+        return card.points if card.priced else None
 
 
 def built_in(table: str) -> str:
@@ -41,6 +50,11 @@ def several(typed: str | None) -> list[str]:
 
 class Catalogue:
     def __init__(self, cards: Cards, ships: list[Row]) -> None:
+        self.cards = cards
+        self.elite = "Talent" if cards.second_edition else "Elite"
+        self.crew = ("Crew", "Gunner") if cards.second_edition else ("Crew",)
+        self.ordnance = ("Torpedo", "Missile", "Device" if cards.second_edition else "Bomb")
+        self.top_skill = 6 if cards.second_edition else 9
         self.pilots: dict[str, list[XCard]] = {}
         for card in cards.pilots:
             self.pilots.setdefault(card.ships[0], []).append(card)
@@ -55,6 +69,7 @@ class Catalogue:
         for card in cards.upgrades:
             self._add_upgrade(card)
         self._models = {fold(model): model for model in self.pilots}
+        self._with_id = {id_: card.ships[0] for card in cards.pilots for id_ in card.ship_ids}
         self.ships: dict[str, ShipType] = {}
         for row in ships:
             self._add_ship(row)
@@ -79,12 +94,18 @@ class Catalogue:
             raise row.fault(f"{name} is listed twice")
         model = row.text("model") or name
         model = next(filter(None, (self._models.get(fold(each)) for each in (model, name, *also))), model)
-        pilots = self.pilots.get(model, [])
+        pilots = [card for card in self.pilots.get(model, []) if not card.fixed]
+        if self.cards.second_edition:
+            # Each faction's version of a ship has a bar of its own.
+            pilots = [card for card in pilots if card.serves(REBEL)] or pilots
         plainest = min(pilots, key=lambda card: (card.unique, not card.serves(REBEL), card.points), default=None)
-        bar = [slot for slot in plainest.slots if slot not in (ELITE, TITLE, MODIFICATION)] if plainest else []
+        bar = [slot for slot in plainest.slots if slot != self.elite] if plainest else []
+        if not self.cards.second_edition:
+            # Every first-edition ship has these two slots, unprinted.
+            bar = [*(slot for slot in bar if slot not in (TITLE, MODIFICATION)), TITLE, MODIFICATION]
         size = plainest.sizes[0] if plainest and plainest.sizes else "small"
         cost = row.number("cost", 0, 999)
-        self.ships[name] = ShipType(name, cost, row.flag("basic"), model, also, size, (*bar, TITLE, MODIFICATION))
+        self.ships[name] = ShipType(name, cost, row.flag("basic"), model, also, size, tuple(bar), plainest)
 
     def find_ship(self, typed: str) -> ShipType | None:
         return self._ships.get(fold(typed))
@@ -99,6 +120,10 @@ class Catalogue:
     def find_model(self, typed: str) -> str | None:
         return ship.model if (ship := self.find_ship(typed)) else self._models.get(fold(typed))
 
+    def ships_for(self, upgrade: XCard) -> Iterable[str]:
+        """The names of the ships that an upgrade is limited to."""
+        return upgrade.ships or [self._with_id.get(id_, id_) for id_ in upgrade.ship_ids]
+
     def namesakes(self, typed: str) -> list[str]:
         """The upgrades that a name may mean."""
         return self._upgrades.get(fold(typed), [])
@@ -110,7 +135,11 @@ class Catalogue:
         return next(name for name in self.namesakes(card.name) if self.upgrades[name] == card)
 
     def price(self, card: str) -> int:
+        """The lowest that it sells for. A trade-in fetches half of this, so that no card can be sold at a profit."""
         return max(0, self.upgrades[card].points)
+
+    def price_on(self, card: str, ship: str, skill: int) -> int:
+        return max(0, self.ships[ship].cost_of(self.upgrades[card], skill) or 0)
 
 
 def ship_rows(text: str, name: str = "The ship table") -> list[Row]:

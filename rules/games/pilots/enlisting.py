@@ -19,7 +19,7 @@ from rules.games.pilots.state import Squadron
 from rules.games.pilots.stock import Stock
 
 
-def _cashback(squadron: Squadron, kind: ShipType) -> int:
+def cashback(squadron: Squadron, kind: ShipType) -> int:
     return max(0, squadron.settings.grant - kind.cost)
 
 
@@ -28,7 +28,7 @@ def _premium(squadron: Squadron, kind: ShipType) -> int:
 
 
 def _starters(view: Squadron, seat: str | None, filled: Filled) -> list[Choice]:
-    return [Choice(kind.name, f"{kind.name} (+{_cashback(view, kind)} GC)") for kind in Stock(view).basic_ships()]
+    return [Choice(kind.name, f"{kind.name} (+{cashback(view, kind)} GC)") for kind in Stock(view).basic_ships()]
 
 
 def _replacements(view: Squadron, seat: str | None, filled: Filled) -> list[Choice]:

@@ -6,28 +6,29 @@ from itertools import count
 
 from rules.core.model import Refused
 from rules.core.words.text import bold, command, listing
-from rules.games.pilots.catalogue import CREW, ELITE, MODIFICATION, REBEL, TITLE, Catalogue, ShipType
+from rules.games.pilots.catalogue import MODIFICATION, REBEL, TITLE, Catalogue, ShipType
 from rules.games.pilots.state import Pilot, Ship
-from rules.lists.cards import XCard
+from rules.lists.cards import XCard, faction_title
 
 ELITE_SKILL = 3
 MOST_SHIPS = 10
-ORDNANCE = ("Torpedo", "Missile", "Bomb")
 
 
-def barred(card: XCard, kind: ShipType, skill: int) -> str:
+def barred(shop: Catalogue, card: XCard, kind: ShipType, skill: int) -> str:
     """Which of the card's own limits keeps it off this type of ship, if any does."""
     if not card.serves(REBEL):
-        return f"it is for {listing(each.title() for each in card.factions)} pilots only"
+        return f"it is for {listing(map(faction_title, card.factions))} pilots only"
     if card.id == "r2d6":
         return "it gives an Elite slot to a pilot who has none, and here that slot must be bought"
-    if card.ships and kind.model not in card.ships:
-        return f"it is for the {listing(card.ships, 'or', 4)} only"
+    if not card.suits(kind.model, kind.ids):
+        return f"it is for the {listing(shop.ships_for(card), 'or', 4)} only"
     if card.sizes and kind.size not in card.sizes:
         return f"it is for {listing(card.sizes, 'or')} ships only"
-    least = max(card.min_skill, ELITE_SKILL) if card.type == ELITE else card.min_skill
+    least = max(card.min_skill, ELITE_SKILL) if card.type == shop.elite else card.min_skill
     if skill < least:
         return f"it takes Pilot Skill {least}"
+    if kind.cost_of(card, skill) is None:
+        return "the card table has no price for it"
     return ""
 
 
@@ -35,6 +36,7 @@ class Bay:
     """A ship's upgrade bar, as its cards have changed it."""
 
     def __init__(self, shop: Catalogue, ship: Ship, skill: int) -> None:
+        self._shop = shop
         self.ship = ship
         self.kind = shop.ships[ship.type]
         self._skill = skill
@@ -50,16 +52,18 @@ class Bay:
         return bool(self.bar[slot]) and not self.free[slot]
 
     def misfit(self, card: XCard) -> str:
-        if why := barred(card, self.kind, self._skill):
+        if why := barred(self._shop, card, self.kind, self._skill):
             return why
         if not self.bar[card.type]:
             return f"there is no {card.type} slot. The bar is {listing(self.bar.elements())}"
         if not self._has_room(card):
             held = [other.name for other in self.cards if other.type == card.type]
+            if len(set(_slots(card))) > 1:
+                return f"it takes free {listing(_slots(card))} slots"
             if len(_slots(card)) > 1:
                 return f"it takes {len(_slots(card))} {card.type} slots, and the ship has {self.free[card.type]} free"
             return f"the {card.type} {'slots hold' if self.bar[card.type] > 1 else 'slot holds'} {listing(held)}"
-        if card in self.cards and (card.limited or card.type in (ELITE, MODIFICATION, TITLE)):
+        if card in self.cards and (card.limited or card.type in (self._shop.elite, MODIFICATION, TITLE)):
             return "a ship may have only one"
         if not all(self.bar[slot] for slot in card.needs):
             return f"it needs {listing(card.needs)} slots"
@@ -72,7 +76,8 @@ class Bay:
         return ""
 
     def _has_room(self, card: XCard) -> bool:
-        return self.free[card.type] + card.grants.count(card.type) >= len(_slots(card))
+        slots = _slots(card)
+        return all(self.free[slot] + card.grants.count(slot) >= slots.count(slot) for slot in slots)
 
 
 def _slots(card: XCard) -> tuple[str, ...]:
@@ -84,17 +89,17 @@ def has_astromech(shop: Catalogue, ship: Ship) -> bool:
 
 
 def crew(shop: Catalogue, ship: Ship) -> list[str]:
-    return [name for name in ship.cards if shop.upgrades[name].type == CREW]
+    return [name for name in ship.cards if shop.upgrades[name].type in shop.crew]
 
 
 def ordnance(shop: Catalogue, ship: Ship) -> list[str]:
     """Refits take an ordnance slot and cost nothing, but can't be fired."""
-    return [name for name in ship.cards if shop.upgrades[name].type in ORDNANCE and shop.price(name)]
+    return [name for name in ship.cards if shop.upgrades[name].type in shop.ordnance and shop.price(name)]
 
 
 def personal(shop: Catalogue, name: str) -> bool:
     """Crew and elite cards are never traded in, and need no ship."""
-    return shop.upgrades[name].type in (CREW, ELITE)
+    return shop.upgrades[name].type in (*shop.crew, shop.elite)
 
 
 def add_ship(pilot: Pilot, kind: str, entry: str, *, first: bool = False) -> Ship:
@@ -154,7 +159,7 @@ def slot_lines(shop: Catalogue, pilot: Pilot, ship: Ship) -> list[str]:
     lines = [f"{card.type}: {bold(name)}" for name, card in zip(ship.cards, bay.cards, strict=True)]
     if empty := [f"{number} × {slot}" if number > 1 else slot for slot, number in bay.free.items()]:
         lines.append(f"Empty: {', '.join(empty)}")
-    if pilot.elite and (why := barred(shop.upgrades[pilot.elite], bay.kind, pilot.skill)):
+    if pilot.elite and (why := barred(shop, shop.upgrades[pilot.elite], bay.kind, pilot.skill)):
         lines.append(f"{pilot.elite} can't be used in this ship: {why}.")
     return lines
 

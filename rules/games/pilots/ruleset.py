@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.core.context import Context
 from rules.core.prompt import Menu
 from rules.core.ruleset import Ruleset, Seating
-from rules.games.pilots import enlisting, facts, ledger, setup
+from rules.games.pilots import editions, enlisting, facts, ledger, setup
 from rules.games.pilots.debriefs import debrief, survival
 from rules.games.pilots.emperor import aces, collection, editing, reveal
 from rules.games.pilots.emporium import buying, hangar, shop, swaps, training
@@ -60,7 +60,7 @@ class Pilots(Ruleset[Squadron]):
 
     set_up = staticmethod(setup.set_up)
     start = staticmethod(setup.start)
-    setting_changed = staticmethod(collection.setting_changed)
+    setting_changed = staticmethod(setup.setting_changed)
     no_battle = staticmethod(debrief.no_battle)
     adjusted = staticmethod(adjusted)
     facts = staticmethod(facts.facts)
@@ -84,7 +84,7 @@ class Pilots(Ruleset[Squadron]):
         squadron.missions = [mission for mission in squadron.missions if mission.stage != "flying"]
 
     def menus(self, squadron: Squadron) -> Iterator[Menu]:
-        for chapter in (roll_call, tally, jumps, leader, editing, shop):
+        for chapter in (editions, roll_call, tally, jumps, leader, editing, shop):
             yield from chapter.menus(squadron)
 
     def view(self, squadron: Squadron, seat: str | None, gm: bool) -> Squadron:

@@ -15,11 +15,10 @@ from rules.core.state import ANY_PHASE
 from rules.core.upload import Kept, Upload
 from rules.core.words.reports import line_up
 from rules.core.words.text import bold, command, count, listing
-from rules.games.pilots import stock
-from rules.games.pilots.catalogue import SHIP_COLUMNS, Catalogue, built_in, catalogue, several, ship_rows
-from rules.games.pilots.emperor import speciality
+from rules.games.pilots import editions, stock
+from rules.games.pilots.catalogue import SHIP_COLUMNS, Catalogue, catalogue, several, ship_rows
+from rules.games.pilots.emperor import collection, speciality
 from rules.games.pilots.emperor.aces import AceFates
-from rules.games.pilots.emperor.collection import take_collection
 from rules.games.pilots.emperor.speciality import (
     Loadout,
     imperial_model,
@@ -67,11 +66,15 @@ def read_table(file: Upload) -> Table:
 
 
 def set_up(squadron: Squadron, file: Upload | None, ctx: Context) -> None:
-    squadron.put_table("cards", cards.first_edition())
-    for table in ("ships", "speciality"):
-        squadron.put_table(table, built_in(table))
+    editions.lay_out(squadron)
     if file:
         _take(squadron, read_table(file), ctx)
+
+
+def setting_changed(squadron: Squadron, setting: str, ctx: Context) -> None:
+    if setting == "cards":
+        editions.change_cards(squadron, ctx)
+    collection.setting_changed(squadron, setting, ctx)
 
 
 def start(squadron: Squadron, ctx: Context) -> None:
@@ -87,7 +90,7 @@ def _take(squadron: Squadron, table: Table, ctx: Context) -> str:
     if table.of == "ships":
         return _take_ships(squadron, table, ctx)
     if table.of == "collection":
-        return take_collection(squadron, table.rows(squadron), table.kept.name)
+        return collection.take_collection(squadron, table.rows(squadron), table.kept.name)
     read = speciality.read_table(table.rows(squadron), table.kept.name)
     checked = [[_checked(squadron.shop, each) for each in entries] for entries in read]
     squadron.put_table("speciality", write_table(checked))
@@ -110,6 +113,8 @@ def _take_cards(squadron: Squadron, table: Table, ctx: Context) -> str:
     text = table.kept.read(squadron)
     shop = catalogue(text, squadron.table("ships"))
     _check_restock(squadron, table, shop, ctx)
+    if text != squadron.table("cards"):
+        squadron.settings.cards = "own"
     squadron.put_table("cards", text)
     read = cards.read_cards(text)
     news = f"A card table of {count(len(read.pilots), 'pilot')} and {count(len(read.upgrades), 'upgrade')}."
@@ -201,7 +206,8 @@ def _speciality_card(squadron: Squadron) -> Card:
             extras = [f"Skill {each.skill} or more", *each.cards] if each.skill else each.cards
             line = f"{bold(rolls + d6)}: {each.model}"
             lines.append(f"{line}\n↳ {', '.join(extras)}" if extras else line)
-    return Card(title="Speciality ships", lines=lines)
+    house = " (house rule)" if squadron.settings.cards == "legacy" else ""
+    return Card(title=f"Speciality ships{house}", lines=lines)
 
 
 class Tables(Query[Squadron]):
@@ -223,13 +229,13 @@ class Tables(Query[Squadron]):
             else "Fill in what the club owns, to limit the shop and the enemy.",
             ", ".join(f"{n} × {name}" for name, n in owned.items()),
         ]
-        collection = File(name="collection.csv", text=write_csv(list(stock.COLUMNS), listed.items()))
+        counts = File(name="collection.csv", text=write_csv(list(stock.COLUMNS), listed.items()))
         rows: list[list[str | int]] = [
             [kind.name, kind.cost, "yes" if kind.basic else "", kind.model, "|".join(kind.also)]
             for kind in shop.ships.values()
         ]
         ships = File(name="ships.csv", text=write_csv(list(SHIP_COLUMNS), rows))
         ctx.tell(GM, table)
-        ctx.tell(GM, Card(title="The collection", lines=lines, file=collection))
+        ctx.tell(GM, Card(title="The collection", lines=lines, file=counts))
         advice = f"Edit any of these files, and send it back with {command('emperor upload')}."
         ctx.tell(GM, Card(title="The Emporium's ships", lines=[advice], file=ships))

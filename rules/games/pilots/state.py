@@ -16,10 +16,14 @@ REBEL_COLOUR = 0xFF8A3D
 IMPERIAL_COLOUR = 0x5AB4FF
 GOOD = 0x46A758
 BAD = 0xE5484D
-TOP_SKILL = 9
 
 
 class Settings(core.Settings):
+    fixed_at_start = ("cards",)
+
+    cards: Literal["first", "legacy", "own"] = Field(
+        default="first", description="First edition, second-edition Legacy points, or an uploaded table"
+    )
     grant: int = Field(default=22, ge=0, le=999, description="The GC that the Alliance gives towards a ship")
     debrief: Period = Field(default="3 days", description="How long after a mission its debriefs are due")
     weapons_shortage: bool = Field(default=False, description="Whether ordnance that is fired is lost for good")
@@ -96,10 +100,6 @@ class Pilot(Model):
     def training_fee(self) -> int:
         return 2 * (self.skill + 1)
 
-    @property
-    def can_train(self) -> bool:
-        return self.may_train and self.skill < TOP_SKILL
-
     def fly(self, ship: Ship) -> None:
         self.hangar.remove(ship)
         self.hangar.insert(0, ship)
@@ -162,6 +162,7 @@ class Enemy(Model):
     id: str
     model: str
     pilot: str
+    pilot_id: str = ""  # in second edition, a pilot may have several cards for one ship
     cards: list[str] = []
     source: str = ""  # the roll that dealt it
     speciality: bool = False
@@ -250,6 +251,9 @@ class Squadron(core.State):
     @property
     def last_mission(self) -> Mission | None:
         return next((mission for mission in reversed(self.missions) if mission.over), None)
+
+    def can_train(self, pilot: Pilot) -> bool:
+        return pilot.may_train and pilot.skill < self.shop.top_skill
 
     def missions_of(self, seat: str | None) -> list[Mission]:
         """The launched missions that the pilot is flying, or has yet to settle. Only an undo can leave several."""

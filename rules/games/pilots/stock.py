@@ -58,6 +58,9 @@ class Stock:
             for other in self._shop.namesakes(card.name):
                 if self._holders[other]:
                     return f"{card.name} is unique, and {self._holders[other][0]} has it. {_BARGAIN}"
+        if 0 < (most := card.copies or card.restricted) <= len(self._holders[name]):
+            holders = listing(dict.fromkeys(self._holders[name]))
+            return f"A squadron may have {most} of {name}, and they are held by {holders}. {_BARGAIN}"
         return "" if self.has_card(name) else self._sold_out(name, name)
 
     def basic_ships(self) -> list[ShipType]:

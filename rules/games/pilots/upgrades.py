@@ -7,6 +7,7 @@ from rules.core.state import Texts, decision_id
 from rules.core.words.names import fold
 
 _SECRET_IN_1 = ("tally", "emperor reroll", "emperor edit", "emperor list", "emperor speciality")
+_FIRST_EDITION_1 = "5f3dd6b82cc1a98e77fea2aa"  # the digest of the one card table that was built in
 
 
 def _state_1(squadron: Stored, texts: Texts) -> None:
@@ -25,6 +26,8 @@ def _state_1(squadron: Stored, texts: Texts) -> None:
             for seat, amount in mission["paid"].items()
         ]
     del squadron["reveals"]
+    if squadron["tables"]["cards"] != _FIRST_EDITION_1:
+        squadron["settings"]["cards"] = "own"
     owed = [_offer_1(squadron, maker, offer) for maker, offer in squadron.pop("offers").items()]
     for mission in squadron["missions"]:
         if mission["aces"]:

@@ -127,3 +127,14 @@ async def test_a_final_battle_that_was_not_played_is_called_off_while_a_system_i
     game = level_war()
     await correct(game, result(game, 1), "draw")
     assert not game.state.battles and "Attack a system" in game.owed_by(R)
+
+
+async def test_a_final_battle_that_followed_a_declined_major_victory_stands_without_it(correct):
+    game = Game(map="short")
+    game.play("RRE RRE RRE ER EEE")
+    game.press(E, "Decline")
+    game.report("R")
+    preview = await correct(game, result(game, 14), "draw")
+    # Each side has 1 Renown, and 2 for each win. Rebels won seven systems and the final battle.
+    assert (game.state.phase, game.renown, game.held) == ("live", (17, 13), (8, 7))
+    assert "does not decide the war" in preview and "Attack a system" in game.owed_by(R)

@@ -104,10 +104,10 @@ def test_a_squad_check_lists_every_breach():
     # 46 + 4 + 4, 27 + 2 + 3, and 17.
     assert [line for line in said.splitlines() if line.startswith("❌")] == [
         "❌ 103 points is 3 over the limit of 100.",
-        "❌ The card table has no upgrade “warpdrive” (mod), so it is not in the total.",
         "❌ Han Solo has Pilot Skill 9, above your Renown of 1.",
         "❌ Chewbacca is a Special Recruit who waits to be won on Kashyyyk.",
         "❌ R2-D2 is dead.",
+        "❌ The card table has no upgrade “warpdrive” (mod), so it is not in the total.",
         "❌ Mara Jade is for Imperial squads only.",
         "❌ Han Solo is unique, and appears 2 times.",
     ]

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from rules.core.battles.results import PlayBattle, Result
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from rules.core.settings import Set
@@ -171,3 +172,24 @@ async def test_a_club_plays_two_tables_by_buttons_and_no_card_has_more_than_five
         assert all(len(labels(message)) <= 5 for message in reply.public), line
     assert "Hoth falls to Rebels" in reply.text and "Turn 2: Empire to attack" in reply.text
     assert "ace: 0 won, 0 drawn, 1 lost" in (await club.do("ace", "/standings")).text
+
+
+def test_only_its_declarer_or_the_gm_withdraws_an_attack():
+    game = Game(club=True, tables="2")
+    game.do(R, AttackSystem, name="Hoth")
+    with pytest.raises(Refused, match="only they or the GM"):
+        game.press("wingman", "Withdraw")
+    game.press(R, "Withdraw")
+    game.do("wingman", AttackSystem, name="Ilum")
+    game.do(GM, PlayBattle.withdraw, for_=R)
+    assert not game.state.battles
+
+
+def test_a_result_that_names_no_battle_is_for_the_one_that_its_reporter_flies():
+    game = Game(club=True, tables="2")
+    game.do(R, AttackSystem, name="Hoth")
+    game.do("wingman", AttackSystem, name="Ilum")
+    with pytest.raises(Refused, match="Say which battle"):
+        game.do(E, Result, winner=E)
+    game.do("wingman", Result, winner=R)
+    assert [each.title for each in game.state.battles.values() if each.report] == ["the battle of Ilum"]

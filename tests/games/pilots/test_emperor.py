@@ -20,8 +20,8 @@ from rules.games.pilots.missions.ending import Outcome
 from rules.games.pilots.missions.launch import Launch
 from rules.games.pilots.missions.roll_call import SignUp
 from rules.games.pilots.setup import SetSpeciality, Tables, UploadTable
-from rules.lists.cards import first_edition, read_cards
-from rules.lists.xws import read_squad
+from rules.lists.cards import first_edition
+from rules.lists.xws import pasted, priced
 from tests.games.pilots.wing import SEATS, Wing
 from tests.harness.table import GM
 
@@ -118,7 +118,7 @@ def test_the_xws_file_has_the_standard_ids_and_reads_back():
     wing.do(GM, Edit, pilot="Soontir Fel", upgrades="Push the Limit, Stealth Device")
     text = wing.do(GM, Show).notices[0].card.file.text
     assert json.loads(text)["pilots"][2]["upgrades"] == {"ept": ["pushthelimit"], "mod": ["stealthdevice"]}
-    squad = read_squad(Upload(name="x", data=text.encode()), read_cards(first_edition()), first_edition_cards=True)
+    squad = priced(pasted(text), first_edition())
     assert (squad.faction, squad.points, squad.unknown) == ("imperial", 46 + 27 + 3 + 3, [])
 
 
@@ -135,9 +135,9 @@ def test_a_scenarios_own_list_replaces_the_deal_in_secret(copied):
     wing = Wing(2)
     wing.launch()
     wing.press(GM, "Paste a list", text=copied.format(squad(VADER, SHUTTLE).data.decode()))
-    pasted = [each.model_dump(exclude={"id"}) for each in enemy(wing)]
+    from_text = [each.model_dump(exclude={"id"}) for each in enemy(wing)]
     wing.do(GM, FieldList, file=squad(VADER, SHUTTLE))
-    assert [each.model_dump(exclude={"id"}) for each in enemy(wing)] == pasted
+    assert [each.model_dump(exclude={"id"}) for each in enemy(wing)] == from_text
     assert [(each.pilot, each.cards) for each in enemy(wing)] == [
         ("Darth Vader", ["Predator"]),
         ("Omicron Group Pilot", ["Gunner"]),

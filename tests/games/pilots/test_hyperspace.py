@@ -1,10 +1,12 @@
 """The jump to hyperspace."""
 
+import json
 from fractions import Fraction
 from itertools import product
 
 import pytest
 
+from bot.ui.forms import Form
 from rules.core.rolls import Dice
 from rules.games.pilots.hyperspace.drive import Drive
 from rules.games.pilots.hyperspace.jumps import Jump, RerollJump
@@ -87,3 +89,15 @@ def test_the_leader_may_reroll_one_of_the_bots_rolls_which_replaces_it(wing):
     jump = wing.state.flight.sorties["Two"].jump
     assert (len(again.faces), jump.turn, jump.criticals) == (2, 1, again.faces.count("crit"))
     assert "no Squadron Leader's re-roll" in wing.refusal("One", RerollJump, pilot="Two", roll=roll)
+
+
+async def test_the_form_for_table_dice_says_how_many_to_throw(wing):
+    def hint(seat, label):
+        offered = (each for prompt in wing.prompts if seat in prompt.seats for each in prompt.offered(wing.state))
+        answer = next(each for each in offered if each.label == label)
+        return json.dumps(Form(answer, wing.view(seat), seat).modal("id", {}).to_dict())
+
+    assert "Throw 3 attack dice" in hint("One", "Jump (table dice)")
+    assert "Throw 2 attack dice" in hint("Two", "Jump (table dice)")
+    wing.do("One", Jump, dice="hit hit hit")
+    assert "Throw 6 attack dice" in hint("One", "Jump: turn 2 (table dice)")

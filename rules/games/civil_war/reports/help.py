@@ -19,6 +19,12 @@ TOPICS = {
         "On a map of 16 systems or fewer, a win gives 2 Renown (house rule).",
         "With nothing neutral and the sides level, one final battle decides the war.",
     ],
+    "cards": [
+        "The GM picks the cards in the lobby: first edition, or the second-edition lists Legacy, AMG and XWA. Battles "
+        "are one, two and three times the list's standard game of 100, 200, 20 or 50 points.",
+        "On second-edition cards Renown caps initiative: 1 at the start, then 2 at Renown 3, 3 at 4, 4 at 6, 5 at 7 "
+        "and 6 at 9. Each side may be played as any of the seven factions (house rules).",
+    ],
     "tables": [
         "So that a club can play at once, the GM can raise the setting tables (house rule). A side may then make that "
         "many attacks in its turn, each on a different system.",

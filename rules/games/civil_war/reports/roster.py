@@ -41,6 +41,8 @@ def card(war: War, name: str) -> Card:
     dead = war.dead()
     legal = renown.legal_pilots(war, name, side.renown)
     lines = [score(war, name), f"{bold(war.base_name(name))}: {side.base}"]
+    if war.cards.second_edition:
+        lines.append(f"{bold('Initiative')}: up to {war.cap(side.renown)} (house rule)")
     if (held := war.held_by(name)) != [side.base]:
         lines.append(f"{bold('Systems')}: {listing(held)}")
     living = (each for each in war.recruits(name) if fold(each.name) not in dead)

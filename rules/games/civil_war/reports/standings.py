@@ -33,7 +33,7 @@ def _runs(war: War, name: str) -> list[str]:
 
 
 def _outlook(war: War, name: str) -> list[str]:
-    lines = ["Played as Scum"] if war.faction(name) == "scum" else []
+    lines = [f"Played as {war.played_as(name)}"] if war.played_as(name) else []
     if war.phase == "ended":
         return lines
     side = war.sides[name]

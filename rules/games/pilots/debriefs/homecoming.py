@@ -43,7 +43,7 @@ class Homecoming:
         lines += [self._pilot.purse.now, *self._log_kills()]
         if fired:
             lines.append(f"Fired, and gone for good: {listing(fired)}.")
-        if self._pilot.can_train and (fee := self._pilot.training_fee) <= self._pilot.bank:
+        if self._squadron.can_train(self._pilot) and (fee := self._pilot.training_fee) <= self._pilot.bank:
             lines.append(f"Skill {self._pilot.skill + 1} is on sale, for {fee} GC.")
         self._close(Card(title=f"{self._seat} is home", lines=lines, colour=GOOD), debrief, EMPORIUM)
 

@@ -23,7 +23,16 @@ _SIXTHS = {"none": 0, "third": 2, "half": 3, "two thirds": 4, "all": 6}
 
 
 def pilot_card(shop: Catalogue, enemy: Enemy) -> XCard:
-    return next(card for card in shop.imperials[enemy.model] if card.name == enemy.pilot)
+    named = [card for card in shop.imperials[enemy.model] if card.name == enemy.pilot]
+    return next((card for card in named if card.id == enemy.pilot_id), named[0])
+
+
+def _one_card_each(pilots: list[XCard]) -> list[XCard]:
+    """So that a pilot with several cards is drawn no more often, and has room for the upgrades that are dealt."""
+    by_name: dict[str, XCard] = {}
+    for card in [card for card in pilots if card.priced and not card.fixed] or pilots:
+        by_name.setdefault(card.name, card)
+    return list(by_name.values())
 
 
 def as_stored(shop: Catalogue, stored: list[dict[str, Any]], ctx: Context) -> list[Enemy]:
@@ -154,8 +163,11 @@ class Dealer:
         ]
 
     def add(self, loadout: Loadout, pilots: list[XCard], source: str = "") -> Enemy:
+        pilots = _one_card_each(pilots)
         pilot = pilots[self._roll(_PILOT, len(pilots)) - 1] if len(pilots) > 1 else pilots[0]
-        enemy = Enemy(id=f"{self._entry}.{len(self._enemy) + 1}", model=loadout.model, pilot=pilot.name)
+        enemy = Enemy(
+            id=f"{self._entry}.{len(self._enemy) + 1}", model=loadout.model, pilot=pilot.name, pilot_id=pilot.id
+        )
         lacking = []
         self._enemy.append(enemy)
         for name in loadout.cards:

@@ -1,6 +1,5 @@
 """The GM's own choice of Imperial ships: one at a time, or a scenario's whole list."""
 
-import json
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -9,7 +8,6 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.prompt import Answer, Menu
 from rules.core.ref import Choice, Filled
-from rules.core.upload import Kept, Upload
 from rules.core.words.names import find, match
 from rules.core.words.text import listing
 from rules.games.pilots.catalogue import several
@@ -24,7 +22,6 @@ from rules.games.pilots.emperor.speciality import (
 )
 from rules.games.pilots.state import Enemy, Mission, Squadron
 from rules.lists import xws
-from rules.lists.cards import Cards
 
 MOST_ENEMIES = 60
 
@@ -38,7 +35,9 @@ def _suggest_pilots(view: Squadron, seat: str | None, filled: Filled) -> list[Ch
     return [Choice(card.name, f"{card.name}: {card.ships[0]}, skill {card.skill}") for card in living]
 
 
-def _chosen(squadron: Squadron, mission: Mission, loadout: Loadout, name: str | None, ctx: Context) -> Enemy:
+def _chosen(
+    squadron: Squadron, mission: Mission, loadout: Loadout, name: str | None, ctx: Context, id_: str = ""
+) -> Enemy:
     """A ship of the GM's choice, with a random pilot unless one is named. The caller places it."""
     if len(mission.enemy) >= MOST_ENEMIES:
         raise Refused(f"A squadron may have at most {MOST_ENEMIES} ships.")
@@ -46,7 +45,7 @@ def _chosen(squadron: Squadron, mission: Mission, loadout: Loadout, name: str | 
 
     def add() -> Enemy:
         if pilots := [card for card in dealer.pilots(loadout.model) if name in (None, card.name)]:
-            return dealer.add(loadout, pilots)
+            return dealer.add(loadout, [card for card in pilots if card.id == id_] or pilots)
         if name in squadron.dead_aces:
             raise Refused(f"{name} is dead.")
         check_not_flying(squadron.shop, name, mission.enemy)
@@ -99,22 +98,11 @@ class Edit(Action[Squadron]):
             raise Refused(f"Say which ship {name} flies: {listing(models, 'or')}.")
         kept = tuple(old.cards) if old and old.model == models[0] else ()
         cards = loadout_cards(shop, several(self.upgrades)) if self.upgrades else kept
-        enemy = _chosen(squadron, mission, Loadout(models[0], cards), name, ctx)
+        enemy = _chosen(squadron, mission, Loadout(models[0], cards), name, ctx, old.pilot_id if old else "")
         if old:
             enemy.id = old.id
             enemy.speciality = old.speciality
         return enemy
-
-
-def read_list(file: Upload) -> Kept:
-    """An XWS file without what builders add to it. Its cards are looked up in the move, which has the card table."""
-    # With no cards to look for, this checks the file's shape alone.
-    xws.read_squad(file, Cards([]), first_edition_cards=False)
-    squad = file.read_json()
-    pilots = [
-        {key: pilot[key] for key in ("name", "id", "ship", "upgrades") if key in pilot} for pilot in squad["pilots"]
-    ]
-    return Kept.of(file, json.dumps({"faction": squad["faction"], "pilots": pilots}))
 
 
 class FieldList(Action[Squadron]):
@@ -124,16 +112,15 @@ class FieldList(Action[Squadron]):
     by = "gm"
     secret = True
 
-    file: Annotated[Kept | None, Option("An XWS file, from any squad builder", reads=read_list)] = None
+    file: Annotated[xws.SquadList | None, Option("An XWS file, from any squad builder", reads=xws.uploaded)] = None
     text: Annotated[str | None, Option("XWS text, from any squad builder", label="Squadron", long=True)] = None
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         mission = flight_of(squadron, ctx)
-        file = Upload(name=self.file.name, data=self.file.read(squadron).encode()) if self.file else None
-        squad = xws.brought(file, self.text, squadron.table("cards"))
+        listed = xws.brought(self.file, self.text)
+        squad = xws.priced(listed, squadron.table("cards"))
         if squad.unknown:
-            source = self.file.name if self.file else "That text"
-            raise Refused(f"{source} has cards that this campaign lacks: {listing(squad.unknown, most=10)}.")
+            raise Refused(f"{listed.name} has cards that this campaign lacks: {listing(squad.unknown, most=10)}.")
         mission.enemy = []
         for ship in squad.ships:
             model = ship.pilot.ships[0]
@@ -141,8 +128,9 @@ class FieldList(Action[Squadron]):
             if ship.pilot not in squadron.shop.imperials.get(model, ()):
                 raise Refused(f"{name} ({model}) is not an Imperial pilot of a small or large ship.")
             loadout = Loadout(model, loadout_cards(squadron.shop, [squadron.shop.name_of(c) for c in ship.upgrades]))
-            mission.enemy.append(_chosen(squadron, mission, loadout, name, ctx))
+            mission.enemy.append(_chosen(squadron, mission, loadout, name, ctx, ship.pilot.id))
         show_the_gm(squadron, mission, ctx)
+        ctx.add_lines(*squad.notes)
 
 
 def menus(squadron: Squadron) -> Iterator[Menu]:

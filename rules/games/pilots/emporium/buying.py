@@ -9,7 +9,7 @@ from rules.core.words.names import match
 from rules.core.words.text import command, listing
 from rules.games.pilots import fitting
 from rules.games.pilots.as_played import check_stock
-from rules.games.pilots.catalogue import ELITE, Catalogue, ShipType
+from rules.games.pilots.catalogue import Catalogue, ShipType
 from rules.games.pilots.emporium.wares import elite_fault, give_up, suggest_trade_ins, suggest_wares, trade_in_value
 from rules.games.pilots.fitting import Bay
 from rules.games.pilots.news import announce
@@ -76,7 +76,7 @@ class Buy(Action[Squadron]):
         else:
             _check_keeps_a_ship(pilot)
             name, ship, news = self._card(squadron, pilot, ctx)
-            price = shop.price(name)
+            price = shop.price_on(name, ship.type, pilot.skill)
         news += _rehome_or_sell(shop, pilot, loose, ship, ctx)
         pilot.purse.pay(ctx.memory.once("price", lambda: price), name, ctx)
         announce(squadron, ctx, f"{ctx.seat} buys: {name}", news + pilot.purse.working(ctx))
@@ -107,12 +107,12 @@ class Buy(Action[Squadron]):
         name = shop.upgrade(ctx.memory.once("card", lambda: next(fitting_names, names[0])))
         card = shop.upgrades[name]
         bay = next((bay for bay in bays if bay.fits(card)), None)
-        if card.type == ELITE and (why := elite_fault(shop, pilot, name, ships[0])):
+        if card.type == shop.elite and (why := elite_fault(shop, pilot, name, ships[0])):
             raise Refused(f"You can't take {name}: {why}.")
-        if bay is None and card.type != ELITE:
+        if bay is None and card.type != shop.elite:
             raise Refused(_misfits(shop, name, bays))
         check_stock(Stock(squadron).card_fault(name), ctx)
-        if bay is None or (card.type == ELITE and not pilot.elite):
+        if bay is None or (card.type == shop.elite and not pilot.elite):
             old = pilot.elite
             pilot.elite = name
             return name, ships[0], [f"It replaces {old}, which is lost."] if old else []

@@ -38,7 +38,7 @@ class Browse(Query[Squadron]):
         shown = [ware for ware in cards if ware.price <= pilot.funds]
         lines = [f"{ctx.seat} has {bold(f'{pilot.bank} GC')}."]
         lines.append(f"Your ship would fetch {trade_in_value(squadron.shop, pilot.hangar[0])} GC.")
-        if pilot.can_train and (fee := pilot.training_fee) > pilot.bank:
+        if squadron.can_train(pilot) and (fee := pilot.training_fee) > pilot.bank:
             lines.append(f"Training to Skill {pilot.skill + 1} costs {fee} GC.")
         if dearer := len(cards) - len(shown):
             lines.append(f"Too dear to show: {count(dearer, 'card')}.")
@@ -67,7 +67,7 @@ def menus(squadron: Squadron) -> Iterator[Menu]:
     yield Menu(EMPORIUM, answers=[Answer("Emporium", Browse)], seats=landed, order=16)
     yield _counter(_BUY_CARD, [Answer("Buy a card", Buy, {"shelf": "cards"}, ("item",))], at_base)
     yield _counter(_BUY_SHIP, [Answer("Buy a ship", Buy, {"shelf": "ships"}, ("item", "trade_in"))], at_base)
-    yield from _training(at_base)
+    yield from _training(squadron, at_base)
     yield from _more(at_base)
 
 
@@ -76,10 +76,10 @@ def _counter(name: str, answers: list[Answer], seats: Iterable[str], about: str 
     return Menu(name, answers=answers, seats=tuple(seats), secret=True, about=about, menu=menu, order=16)
 
 
-def _training(at_base: dict[str, Pilot]) -> Iterator[Menu]:
+def _training(squadron: Squadron, at_base: dict[str, Pilot]) -> Iterator[Menu]:
     buyers: dict[tuple[str, str], list[str]] = defaultdict(list)  # by the menu's name and the button's label
     for seat, pilot in at_base.items():
-        if pilot.can_train and pilot.training_fee <= pilot.bank:
+        if squadron.can_train(pilot) and pilot.training_fee <= pilot.bank:
             buyers[_TRAIN, f"Train to Skill {pilot.skill + 1} ({pilot.training_fee} GC)"].append(seat)
         if pilot.skill >= ELITE_SKILL and not pilot.elite_slot and pilot.bank >= ELITE_SLOT_PRICE:
             buyers[_ELITE_SLOT, f"Buy the elite slot ({ELITE_SLOT_PRICE} GC)"].append(seat)

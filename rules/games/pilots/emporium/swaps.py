@@ -13,7 +13,7 @@ from rules.core.ref import Choice, Filled
 from rules.core.words.names import find
 from rules.core.words.text import bold, command, listing
 from rules.games.pilots import fitting
-from rules.games.pilots.catalogue import ELITE, Catalogue
+from rules.games.pilots.catalogue import Catalogue
 from rules.games.pilots.news import announce
 from rules.games.pilots.refs import GoodsRef, PilotRef, pilot_at_base
 from rules.games.pilots.state import REBEL_COLOUR, Goods, Pilot, Ship, Squadron
@@ -23,11 +23,11 @@ def _hand_over(shop: Catalogue, pilot: Pilot, item: Goods | None) -> list[str]:
     """Take the goods from their owner. Returns the elite cards that stay behind."""
     if isinstance(item, Ship):
         pilot.hangar.remove(item)
-        kept = [name for name in item.cards if shop.upgrades[name].type == ELITE]
+        kept = [name for name in item.cards if shop.upgrades[name].type == shop.elite]
         item.cards = [name for name in item.cards if name not in kept]
         return kept
     if item:
-        if shop.upgrades[item].type == ELITE:
+        if shop.upgrades[item].type == shop.elite:
             raise Refused(f"{item} is an elite card, which stays with its pilot.")
         fitting.take_out(pilot, item)
     return []
@@ -136,7 +136,7 @@ def _others(view: Squadron, seat: str | None, filled: Filled) -> list[str]:
 def _goods(view: Squadron, seat: str | None, filled: Filled) -> list[str]:
     if seat is None:
         return []
-    cards = [name for name in view.pilots[seat].cards if view.shop.upgrades[name].type != ELITE]
+    cards = [name for name in view.pilots[seat].cards if view.shop.upgrades[name].type != view.shop.elite]
     return [*cards, *(ship.name for ship in view.pilots[seat].hangar)]
 
 

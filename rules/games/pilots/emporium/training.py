@@ -7,7 +7,7 @@ from rules.core.words.text import command
 from rules.games.pilots.fitting import ELITE_SKILL
 from rules.games.pilots.news import announce
 from rules.games.pilots.refs import pilot_at_base
-from rules.games.pilots.state import TOP_SKILL, Squadron
+from rules.games.pilots.state import Squadron
 
 ELITE_SLOT_PRICE = 5
 
@@ -19,8 +19,8 @@ class Train(Action[Squadron]):
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         pilot = pilot_at_base(squadron, ctx)
-        if pilot.skill >= TOP_SKILL:
-            raise Refused(f"Pilot Skill stops at {TOP_SKILL} (house rule).")
+        if pilot.skill >= squadron.shop.top_skill:
+            raise Refused(f"Pilot Skill stops at {squadron.shop.top_skill} (house rule).")
         if not pilot.may_train:
             ctx.forbid("You can train once after each mission that you fly. Fly a mission first.")
         pilot.purse.pay(pilot.training_fee, f"Training to Skill {pilot.skill + 1}", ctx)

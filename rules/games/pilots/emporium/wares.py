@@ -7,7 +7,7 @@ from rules.core.model import Refused
 from rules.core.ref import Choice, Filled
 from rules.core.words.text import command, listing
 from rules.games.pilots import fitting
-from rules.games.pilots.catalogue import ELITE, Catalogue
+from rules.games.pilots.catalogue import Catalogue
 from rules.games.pilots.fitting import Bay
 from rules.games.pilots.refs import GoodsRef, ShipRef, look_up
 from rules.games.pilots.state import Goods, Pilot, Ship, Squadron, name_of
@@ -26,25 +26,29 @@ def _suiting(shop: Catalogue, pilot: Pilot, ship: Ship, *, elite: bool) -> Itera
     """The cards that would go on the ship. An elite card needs no room, since it can replace the old one."""
     bay = Bay(shop, ship, pilot.skill)
     for name, card in shop.upgrades.items():
-        if card.type == ELITE:
+        if card.type == shop.elite:
             suits = elite and not elite_fault(shop, pilot, name, ship)
         else:
             suits = card.type in bay.bar and bay.fits(card)
         if suits:
-            yield Ware(card.type, shop.price(name), name)
+            yield Ware(card.type, shop.price_on(name, ship.type, pilot.skill), name)
 
 
 def wares(squadron: Squadron, pilot: Pilot, ships: list[Ship]) -> Iterator[Ware]:
     """Whatever is in stock, and fits the pilot or one of these ships."""
     shop = squadron.shop
     stock = Stock(squadron)
-    suiting = (ware for ship in ships for ware in _suiting(shop, pilot, ship, elite=ship is ships[0]))
-    yield from (ware for ware in dict.fromkeys(suiting) if not stock.card_fault(ware.name))
+    suiting: dict[str, Ware] = {}
+    for ship in ships:
+        for ware in _suiting(shop, pilot, ship, elite=ship is ships[0]):
+            # A card goes to the first ship that it fits, and is priced for that one.
+            suiting.setdefault(ware.name, ware)
+    yield from (ware for ware in suiting.values() if not stock.card_fault(ware.name))
     yield from (Ware(SHIP, kind.cost, kind.name) for kind in shop.ships.values() if stock.has_model(kind.model))
 
 
 def elite_fault(shop: Catalogue, pilot: Pilot, name: str, ship: Ship) -> str:
-    if why := fitting.barred(shop.upgrades[name], shop.ships[ship.type], pilot.skill):
+    if why := fitting.barred(shop, shop.upgrades[name], shop.ships[ship.type], pilot.skill):
         return why
     if name in pilot.cards:
         return "you have it already"
@@ -125,8 +129,8 @@ def suggest_wares(view: Squadron, seat: str | None, filled: Filled) -> list[Choi
             Choice(ware.name, f"{ware.name} · {ware.price} GC{_means(shop, buyer, ware, trade_in)[1]}")
             for ware in sorted(wares(view, pilot, []))
         ]
-    ousts = pilot.elite and not any(Bay(shop, ship, pilot.skill).free[ELITE] for ship in ships)
-    notes = {ELITE: f" (replaces {pilot.elite})"} if ousts else {}
+    ousts = pilot.elite and not any(Bay(shop, ship, pilot.skill).free[shop.elite] for ship in ships)
+    notes = {shop.elite: f" (replaces {pilot.elite})"} if ousts else {}
     goods = wares(view, pilot, ships)
     if filled.get("shelf") == "cards":
         # The type comes first, because a form names each of its menus by what is before the colon.
@@ -134,7 +138,7 @@ def suggest_wares(view: Squadron, seat: str | None, filled: Filled) -> list[Choi
         return [Choice(name, f"{kind}: {name} · {price} GC{notes.get(kind, '')}") for kind, price, name in cards]
     means = {ware: _means(shop, buyer, ware, trade_in) for ware in goods}
     choices = []
-    for ware in sorted(means, key=lambda ware: (means[ware][0] > 0, ware.name.strip('"'))):
+    for ware in sorted(means, key=lambda ware: (means[ware][0] > 0, ware.name.strip('"“'))):
         label = f"{ware.name} · {ware.price} GC · {ware.type}{means[ware][1]}{notes.get(ware.type, '')}"
         choices.append(Choice(ware.name, label))
     return choices

@@ -10,11 +10,11 @@ from rules.core.model import Refused
 from rules.core.words.names import find, match
 from rules.core.words.text import command, listing
 from rules.games.pilots import fitting
-from rules.games.pilots.catalogue import ELITE, NONE, REBEL, Catalogue, several
+from rules.games.pilots.catalogue import NONE, REBEL, Catalogue, several
 from rules.games.pilots.emporium.swaps import drop_offers
 from rules.games.pilots.fitting import ELITE_SKILL, Bay
 from rules.games.pilots.refs import ShipRef, look_up
-from rules.games.pilots.state import TOP_SKILL, Ship, Squadron
+from rules.games.pilots.state import Ship, Squadron
 from rules.games.pilots.stock import Stock
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Additions:
         self.ships = [f"+{name}" for name in shop.ships]
         self.cards = [f"+{name}" for name in cards]
         self.reserve = [f"+{name}" for name in personal]
-        self.elite = [NONE, *(name for name in personal if shop.upgrades[name].type == ELITE)]
+        self.elite = [NONE, *(name for name in personal if shop.upgrades[name].type == shop.elite)]
 
 
 def _listed(held: list[str]) -> str:
@@ -118,7 +118,7 @@ class Dossier:
         self._rehome([])
         if pilot.elite_slot and pilot.skill < ELITE_SKILL:
             raise Refused(f"The elite slot takes Pilot Skill {ELITE_SKILL}. Adjust the other of the two first.")
-        if not pilot.elite_slot and any(self._shop.upgrades[name].type == ELITE for name in pilot.cards):
+        if not pilot.elite_slot and any(self._shop.upgrades[name].type == self._shop.elite for name in pilot.cards):
             raise Refused("An elite card needs the elite slot. Adjust the other of the two first.")
         drop_offers(squadron, self._seat)
 
@@ -140,7 +140,7 @@ class Dossier:
         return fitting.add_ship(self._pilot, kind.name, entry, first=first)
 
     def _set_skill(self, typed: str) -> None:
-        self._pilot.skill = whole(typed, "skill", self._pilot.skill, 1, TOP_SKILL)
+        self._pilot.skill = whole(typed, "skill", self._pilot.skill, 1, self._shop.top_skill)
 
     def _set_ship(self, entry: str, typed: str) -> None:
         """One from the hangar, or else a new one in place of the one flown."""
@@ -191,8 +191,8 @@ class Dossier:
         shop = self._shop
         pilot.elite = ""
         if not find(typed, [NONE]):
-            name = self._card(typed, lambda name: shop.upgrades[name].type == ELITE)
-            if shop.upgrades[name].type != ELITE or not shop.upgrades[name].serves(REBEL) or name in pilot.cards:
+            name = self._card(typed, lambda name: shop.upgrades[name].type == shop.elite)
+            if shop.upgrades[name].type != shop.elite or not shop.upgrades[name].serves(REBEL) or name in pilot.cards:
                 raise Refused(f"{name} is not an elite card that {self._seat} can take.")
             pilot.elite = name
 

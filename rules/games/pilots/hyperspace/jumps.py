@@ -113,6 +113,20 @@ class RerollJump(Action[Squadron]):
         _record(mission, seat, after, card, None, ctx)
 
 
+def _dice_help(view: Squadron, seat: str) -> str:
+    if not (view.flight and seat in view.flight.sorties):
+        return Jump.dice_help
+    dice = drive_of(view, seat, view.flight.sorties[seat].jump).dice
+    return f"Throw {dice} attack dice, and type each face: hit, crit, focus or blank"
+
+
+def _ionised(squadron: Squadron, seat: str) -> str:
+    shop = squadron.shop
+    tokens = {"medium": 2, "large": 3} if shop.cards.second_edition else {"large": 2}
+    size = shop.ships[squadron.pilots[seat].hangar[0].type].size
+    return f"Ionised ({tokens[size]} tokens)" if size in tokens else "Ionised"
+
+
 def _label(drive: Drive) -> str:
     return f"Jump: turn {drive.turn + 1}"
 
@@ -121,14 +135,14 @@ def menus(squadron: Squadron) -> Iterator[Menu]:
     if (mission := squadron.flight) is None:
         return
     if idle := tuple(seat for seat, sortie in mission.sorties.items() if sortie.jump is None):
-        yield Menu(tally.JUMP, answers=[Answer("Jump", Jump)], seats=idle, about=mission.id, order=10)
+        answers = [Answer("Jump", Jump, dice_help=_dice_help)]
+        yield Menu(tally.JUMP, answers=answers, seats=idle, about=mission.id, order=10)
     for seat, sortie in mission.sorties.items():
         if (jump := sortie.jump) is None or (drive := drive_of(squadron, seat, jump)).away:
             continue
-        large = squadron.shop.ships[squadron.pilots[seat].hangar[0].type].size == "large"
         answers = [
-            Answer(_label(drive), Jump, style="primary", rolls=bool(drive.dice)),
-            Answer("Ionised (2 tokens)" if large else "Ionised", Jump, {"ionised": True}, rolls=False),
+            Answer(_label(drive), Jump, style="primary", rolls=bool(drive.dice), dice_help=_dice_help),
+            Answer(_ionised(squadron, seat), Jump, {"ionised": True}, rolls=False),
         ]
         yield Menu("countdown", answers=answers, seats=(seat,), about=jump.entry, order=13)
         if jump.before_roll is not None and can_reroll(squadron, mission):

@@ -26,6 +26,15 @@ TOPICS = {
         "Pilot Skill 3 the elite slot costs 5 GC. A new elite card destroys the old.",
         f"There is one of each unique card in the squadron. Bargain for it with {command('pilot swap')}.",
     ],
+    "legacy": [
+        "In the lobby the GM can choose second-edition cards with Legacy points. All of this is then a house rule.",
+        "The grant is 40 GC, a ship costs its cheapest plain pilot's points, and the speciality table has "
+        "second-edition ships. Pay, training and the elite slot are unchanged.",
+        "Pilot Skill is initiative, and stops at 6. Talents are elite cards, gunners are crew, and devices are "
+        "ordnance.",
+        "A card with a sliding price is priced for your ship and skill when you buy it. It trades in for half its "
+        "lowest price.",
+    ],
     "shot down": [
         "One attack die is rolled for the pilot, and one for each crew card. A critical kills. If the bot rolled it, "
         "the Squadron Leader may first spend their re-roll.",
