@@ -9,6 +9,7 @@ from rules.core.decision import Decision
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer, Topic
 from rules.core.ref import Filled
+from rules.core.ruleset import Match
 from rules.core.time.timers import DEADLINE, set_deadline
 from rules.core.words.names import fold
 from rules.core.words.text import bold, command, count, listing
@@ -37,6 +38,13 @@ class Attack(Decision[War]):
         if war.this_turn:
             answers.append(Answer("End the turn", tables.EndTurn))
         return answers
+
+
+def match(war: War, seat: str, rival: str) -> Match | None:
+    """The attacker's usual button, once for each table that it can fill."""
+    for attack in Attack.open_in(war, seat=seat):
+        return Match(attack.buttons(war)[0], times=min(war.tables_left, len(war.targets(seat)) or 1))
+    return None
 
 
 class Target(SystemRef):

@@ -20,6 +20,7 @@ class CivilWar(Ruleset[War]):
     seating = Seating("side", sides=SIDES)
     groups = {"war": "Galactic Civil War"}
     upgrades = UPGRADES
+    list_action = squads.CheckSquad
     actions = (
         attacks.AttackSystem,
         attacks.AttackBase,
@@ -39,6 +40,7 @@ class CivilWar(Ruleset[War]):
     setting_changed = staticmethod(setup.setting_changed)
     battle_decided = staticmethod(end_phase.settle)
     battle_cancelled = staticmethod(turns.battle_cancelled)
+    match = staticmethod(attacks.match)
     move_on = staticmethod(turns.move_on)
     adjusted = staticmethod(facts.adjusted)
     facts = staticmethod(facts.facts)

@@ -25,6 +25,7 @@ class Pilots(Ruleset[Squadron]):
     seating = Seating("pilot")
     groups = {"pilot": "Your pilot's career", "mission": "The squadron's missions", "emperor": "The Imperial side"}
     upgrades = UPGRADES
+    list_action = editing.FieldList
     actions = (
         enlisting.Replace,
         shop.Browse,

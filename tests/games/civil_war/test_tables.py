@@ -193,3 +193,13 @@ def test_a_result_that_names_no_battle_is_for_the_one_that_its_reporter_flies():
         game.do(E, Result, winner=E)
     game.do("wingman", Result, winner=R)
     assert [each.title for each in game.state.battles.values() if each.report] == ["the battle of Ilum"]
+
+
+def test_club_night_is_offered_an_attack_for_each_table_that_is_left():
+    game = Game(club=True, tables="2")
+    assert RULESET.match(game.state, E, R) is None
+    for who, system, left in ((R, "Hoth", 2), ("wingman", "Ilum", 1)):
+        match = RULESET.match(game.state, R, E)
+        assert match.times == left
+        game.do(who, match.answer.action, **match.answer.values, name=system)
+    assert game.state.under_attack == ["Hoth", "Ilum"] and RULESET.match(game.state, R, E) is None

@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 
+from rules.core.battles import record
 from rules.core.lifecycle import End
 from rules.core.seats.seating import Join, Leave
 from rules.core.settings import Set
@@ -308,3 +309,12 @@ def test_an_ended_campaign_shows_no_mission_under_way():
     for card in (final, RULESET.reports.map(wing.state, None)):
         assert "leader" not in card.picture.data
     assert "Away on" not in words(RULESET.reports.roster(wing.state, "One"))
+
+
+def test_a_mission_is_on_record_for_those_who_flew_it():
+    wing = Wing(3)
+    wing.launch("One", "Three")
+    wing.end()
+    (played,) = record.newest_first(wing.state)
+    assert (played.result.title, list(played.result.sides)) == ("Patrol", ["One", "Three"])
+    assert [each.member for each in played.by] == [wing.key("One"), wing.key("Three")]

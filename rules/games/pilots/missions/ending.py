@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import Annotated, Self
 
 from rules.core.action import Option
+from rules.core.battles import record
 from rules.core.context import Context
 from rules.core.decision import Implied, answer
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer
+from rules.core.state import Settled
 from rules.core.time.periods import shift
 from rules.core.time.timers import clear_timer, set_timer
 from rules.core.words.text import bold, command
@@ -67,6 +69,9 @@ class Outcome(Implied[Squadron]):
         mission.enemy = []
         for sortie in mission.sorties.values():
             sortie.jump = None
+        # The pilots are all on one side, so none of them is the winner.
+        flyers: dict[str, str | None] = {seat: seat for seat in mission.sorties}
+        record.add(squadron, Settled(battle=mission.id, title=mission.name, sides=flyers, winner=None), ctx)
         squadron.flown += 1
         if won:
             squadron.completed += 1
