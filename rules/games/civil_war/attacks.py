@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from rules.core.action import Action, Option
 from rules.core.battles.fighting import open_battle
+from rules.core.battles.results import PlayBattle
 from rules.core.context import Context
 from rules.core.decision import Decision
 from rules.core.notice import EVERYONE, Card
@@ -170,7 +171,16 @@ def _declare(war: War, kind: Literal["system", "base"], system: str, points: int
         for_recruit=kind == "system" and system in war.waiting(ctx.seat),
     )
     war.assaults.append(assault)
-    ctx.tell(EVERYONE, briefing(war, assault), ask=[Topic(about=battle.id)])
+    announce(war, assault, briefing(war, assault), ctx)
+
+
+def announce(war: War, assault: Assault, card: Card, ctx: Context) -> None:
+    battle = war.battles[assault.battle]
+    ctx.tell(EVERYONE, card, ask=[Topic(PlayBattle, about=battle.id)])
+    if tables.needs_defender(war, battle):
+        # The battle's own card has no room for a sixth button.
+        call = Card(title=f"Who flies for {enemy(assault.attacker)} in {battle.title}?")
+        ctx.tell(EVERYONE, call, ask=[Topic(tables.DEFENCE, about=battle.id)])
 
 
 def briefing(war: War, assault: Assault) -> Card:

@@ -10,7 +10,6 @@ from rules.core.prompt import Answer, Menu
 from rules.core.words.names import fold
 from rules.core.words.text import bold, count
 from rules.games.civil_war.state import Assault, War
-from rules.games.civil_war.tables import needs_defender
 from rules.lists import legality, xws
 from rules.lists.cards import faction_title
 from rules.lists.xws import Ship, Squad, SquadList
@@ -82,7 +81,7 @@ class CheckSquad(Query[War]):
 
 def menus(war: War) -> Iterator[Menu]:
     for battle in war.battles.values():
-        # A card has room for five buttons, and Fly the defence comes first.
-        if battle.report is None and not needs_defender(war, battle):
+        if battle.report is None:
             check = Answer("Check a squad", CheckSquad, {"battle": battle.id}, ask=("file", "text"))
-            yield Menu("squad", answers=[check], seats=battle.seats, about=battle.id, order=4)
+            # Secret only so that it stays off the battle's card, which has five buttons already.
+            yield Menu("squad", answers=[check], seats=battle.seats, secret=True, about=battle.id, order=4)

@@ -15,6 +15,8 @@ from rules.core.words.text import command, listing, member
 from rules.games.civil_war.galaxy import SIDES
 from rules.games.civil_war.state import COLOURS, MOST_TABLES, Record, War, enemy
 
+DEFENCE = "defence"  # the menu
+
 
 class EndTurn(Action[War]):
     """Make no more attacks in this turn, though you have tables left."""
@@ -85,4 +87,4 @@ def menus(war: War) -> Iterator[Menu]:
     for battle in war.battles.values():
         if battle.report is None and needs_defender(war, battle):
             fly = Answer("Fly the defence", Fly, {"battle": BattleRef.to(battle.id)}, style="primary")
-            yield Menu("defence", answers=[fly], seats=(enemy(war.assault(battle.id).attacker),), about=battle.id)
+            yield Menu(DEFENCE, answers=[fly], seats=(enemy(war.assault(battle.id).attacker),), about=battle.id)

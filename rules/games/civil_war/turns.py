@@ -8,7 +8,7 @@ from rules.core.time.timers import set_deadline
 from rules.core.words.reports import ranked
 from rules.core.words.text import bold, count, listing
 from rules.games.civil_war import bases, end_phase
-from rules.games.civil_war.attacks import Attack, briefing, hold_up, pass_turn_to
+from rules.games.civil_war.attacks import Attack, announce, briefing, hold_up, pass_turn_to
 from rules.games.civil_war.galaxy import SIDES
 from rules.games.civil_war.reports.map import picture
 from rules.games.civil_war.reports.standings import places
@@ -118,4 +118,4 @@ def _final_battle(war: War, ctx: Context) -> None:
     war.assaults.append(assault)
     card = briefing(war, assault)
     card.picture = picture(war)
-    ctx.tell(EVERYONE, card)
+    announce(war, assault, card, ctx)

@@ -8,6 +8,10 @@ SMALL_MAP = 16
 def translate(campaigns):
     for campaign in campaigns:
         for shows in (campaign["shows"], campaign["export"]["shows"], *(stop["shows"] for stop in campaign["stops"])):
+            for prompt in shows["prompts"]:
+                # The battle's card has no room for it, so it is on /status alone.
+                if prompt["buttons"] == ["Check a squad"]:
+                    prompt["secret"] = True
             systems = [what for seat, what, _ in shows["facts"] if seat is None and what != "side to attack"]
             if len(systems) <= SMALL_MAP:
                 shows["rosters"] = {name: _TwoRenownAWin(lines) for name, lines in shows["rosters"].items()}

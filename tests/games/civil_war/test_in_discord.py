@@ -99,14 +99,15 @@ async def test_a_squad_is_checked_in_private(war, tmp_path):
     assert "not valid JSON at line 2" in await war.refused("rebel", f"/war squad file:{file}")
 
 
-async def test_a_squad_can_be_pasted_from_the_battles_card(war):
+async def test_a_squad_can_be_pasted_from_status(war):
     squad = json.dumps({"faction": "imperial", "pilots": [{"name": "academypilot", "ship": "tiefighter"}] * 9})
     await war.do("rebel", "/attack system name:Hoth")
+    await war.do("imperial", "/status")
     await war.do("imperial", "press Check a squad")
     reply = await war.do("imperial", f"fill text:{squad}")
     assert not reply.public and "108 points is 8 over the limit of 100" in reply.text
     assert "attach the file or paste" in await war.refused("imperial", "/war squad")
-    assert "not valid JSON" in await war.refused("imperial", "/war squad text:Academy Pilot x8")
+    assert "not an XWS squad" in await war.refused("imperial", "/war squad text:Academy Pilot x8")
 
 
 async def test_the_dead_are_picked_from_those_who_could_have_flown(war):

@@ -166,7 +166,7 @@ async def test_the_missions_date_is_the_deadline(club):
     await enlist(club, ["One", "Two"])
     await club.do("gm", "/mission brief name:Patrol bounty:5")
     await club.do("Two", "press Not this time")
-    assert "Due <t:" in (await club.do("gm", "/deadline set when:in 2 days")).text
+    assert "due <t:" in (await club.do("gm", "/deadline set when:in 2 days")).text
     reminder = await club.skip("1 day")
     assert reminder.pinged == {club.id("One"), club.id("gm")} and "I'm flying" in reminder.labels
 
