@@ -31,7 +31,7 @@ class Club:
     async def add_floor(self, db: aiosqlite.Connection) -> None:
         """Run the bare command after each interaction too, where it finds the processor's caches as cold."""
         self.server.bot.tree.add_command(await bare_command(db))
-        await self.server.bot.tree.sync()
+        await self.server.bot.registrar.start()
         self._bare = self.server.guild.create_text_channel("floor")
 
     @property

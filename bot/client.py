@@ -1,12 +1,11 @@
 """The services and cogs, put together. Tests, the demo and `adjutant run` all build the bot with `create_bot`."""
 
-import hashlib
-import json
 import logging
 import sqlite3
 from pathlib import Path
 
 import discord
+from discord import app_commands
 from discord.ext import commands
 
 from bot import permissions
@@ -20,6 +19,7 @@ from bot.moves import Moves
 from bot.presence import Presence
 from bot.repair import Repair
 from bot.scheduler import Scheduler
+from bot.servers.registrar import Registrar
 from bot.tasks import Tasks
 from bot.ui import replies
 from bot.ui.routing import Router
@@ -44,6 +44,9 @@ class Adjutant(commands.AutoShardedBot):
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             tree_cls=Tree,
+            # A command is for servers that have installed the bot, unless it says otherwise.
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=False, private_channel=False),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
         )
         self.always_sync = False
         self.contact = ""  # how to reach the host
@@ -55,6 +58,8 @@ class Adjutant(commands.AutoShardedBot):
         self._tasks = Tasks()
         outages = Outages(self.campaigns)
         self.presence = Presence(self, outages, permissions.INVITE)
+        self.registrar = Registrar(self.tree, self.campaigns, self.lookup, self.presence, self._tasks)
+        self.campaigns.on_games_changed = self.registrar.touch
         self.delivery = Delivery(
             self.campaigns,
             self.lookup,
@@ -96,7 +101,7 @@ class Adjutant(commands.AutoShardedBot):
         self.tree.add_command(list_menu)
         self._answering.wrap(list_menu)
         for command in self.tree.walk_commands():
-            if isinstance(command, discord.app_commands.Command):
+            if isinstance(command, app_commands.Command):
                 self._answering.wrap(command)
 
     async def setup_hook(self) -> None:
@@ -110,9 +115,10 @@ class Adjutant(commands.AutoShardedBot):
         async with self.campaigns.db.lock:
             await self.campaigns.scrub(starting=True)
         await self.add_cogs()
-        await self._sync_commands()
+        await self.registrar.start(always=self.always_sync)
 
     async def on_ready(self) -> None:
+        self.registrar.sweep()
         await self.scheduler.servers_changed()
         log.info("Ready, in %s", count(len(self.presence.servers()), "server"))
 
@@ -128,14 +134,16 @@ class Adjutant(commands.AutoShardedBot):
         await self.scheduler.servers_changed()
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        self.presence.joined(guild)
-        await self.scheduler.servers_changed()
+        await self.on_guild_available(guild)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self.presence.joined(guild)
+        if self.is_ready():
+            self.registrar.touch(guild.id)
         await self.scheduler.servers_changed()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self.registrar.touch(guild.id)
         await self.scheduler.servers_changed()
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
@@ -155,25 +163,11 @@ class Adjutant(commands.AutoShardedBot):
         # A post that is cut off here is sent after the restart.
         await self._tasks.finish(seconds=3)
         self.delivery.stop()
+        self.registrar.stop()
         try:
             await super().close()
         finally:
             await self.campaigns.db.close()
-
-    async def _sync_commands(self) -> None:
-        """Only when they have changed, since Discord rations this."""
-        definitions = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
-        digest = hashlib.sha256(definitions.encode()).hexdigest()
-        key = f"commands:{self.application_id}"
-        known = json.loads(await self.campaigns.db.recall(key) or "{}")
-        if self.always_sync or known.get("digest") != digest:
-            known = {"digest": digest, "ids": {command.name: command.id for command in await self.tree.sync()}}
-            await self.campaigns.remember(key, json.dumps(known))
-            log.info("Registered the slash commands with Discord")
-        for command in self.tree.walk_commands():
-            name = command.qualified_name
-            if isinstance(command, discord.app_commands.Command) and (id_ := known["ids"].get(name.split()[0])):
-                self.lookup.links[f"/{name}"] = f"</{name}:{id_}>"
 
 
 def create_bot(database: Path) -> Adjutant:

@@ -1,6 +1,7 @@
 """Finding the campaign that an interaction is about, its suggestions, and the names and links to show."""
 
 import sqlite3
+from collections import ChainMap
 from typing import Any
 
 from bot.ui import inputs
@@ -25,7 +26,8 @@ class Lookup:
     def __init__(self, campaigns: Campaigns) -> None:
         self._campaigns = campaigns
         self.lost_cards = LostCards(campaigns)
-        self.links: dict[str, str] = {}  # each command's tappable mention
+        self.links: dict[str, str] = {}  # each shared command's tappable mention
+        self.server_links: dict[int, dict[str, str]] = {}  # those of the games' own, whose ids differ by server
 
     async def find(self, interaction: Interaction) -> Campaign | None:
         return await self._campaigns.find(inputs.home_channel(interaction))
@@ -77,7 +79,9 @@ class Lookup:
         return inputs.narrow((Choice(exactly(at, zone), spelled(at, zone)) for at in readings), "")
 
     def markup(self, campaign: Campaign | None = None) -> Markup:
-        return Markup(campaign.members if campaign else {}, self.links)
+        if campaign is None:
+            return Markup({}, self.links)
+        return Markup(campaign.members, ChainMap(self.links, self.server_links.get(campaign.guild, {})))
 
     async def markup_here(self, interaction: Interaction) -> Markup:
         try:

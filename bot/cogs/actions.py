@@ -11,6 +11,7 @@ from discord import app_commands
 from bot.cogs.standalone import Standalones
 from bot.lookup import Lookup
 from bot.moves import Moves
+from bot.servers.definitions import anywhere
 from bot.ui import inputs
 from bot.ui.replies import Interaction
 from rules.core.action import Action, Standalone, Suggest, field_type, options, seat_names
@@ -41,11 +42,11 @@ def add_commands(tree: app_commands.CommandTree[Any], lookup: Lookup, moves: Mov
         root, _, leaf = action.kind.partition(" ")
         if not leaf:
             command = _command(root, action, lookup, perform)
-            tree.add_command(command if issubclass(action, Standalone) else app_commands.guild_only(command))
+            tree.add_command(anywhere(command) if issubclass(action, Standalone) else command)
             continue
         group = tree.get_command(root)
         if not isinstance(group, app_commands.Group):
-            group = app_commands.Group(name=root, description=groups[root], guild_only=True)
+            group = app_commands.Group(name=root, description=groups[root])
             tree.add_command(group)
         group.add_command(_command(leaf, action, lookup, perform))
 

@@ -13,6 +13,7 @@ from discord.ext import commands
 
 from bot.limits import Throttle
 from bot.lookup import Lookup
+from bot.servers.definitions import anywhere
 from bot.ui import controls, messages, replies
 from bot.ui.markup import Markup
 from bot.ui.replies import UNREACHABLE, Interaction
@@ -80,11 +81,13 @@ class Dice(commands.Cog):
         self._working = asyncio.Lock()
 
     @app_commands.command(description="Roll dice, written as your rulebook prints them")
+    @anywhere
     @app_commands.describe(expression=EXPRESSION, label="What the roll is for", private="Show it only to you")
     async def roll(self, interaction: Interaction, expression: str, label: str = "", private: bool = False) -> None:
         await self._roll(interaction, expression, label, private=private)
 
     @app_commands.command(description="The exact chances of a roll, with a chart")
+    @anywhere
     @app_commands.describe(expression=EXPRESSION, private="Show it only to you")
     async def odds(self, interaction: Interaction, expression: str, private: bool = False) -> None:
         rolls = notation.parse(expression)

@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.lookup import Lookup
+from bot.servers.definitions import also_in_dms
 from bot.ui import controls, inputs, messages, replies
 from bot.ui.catalogue import listed
 from bot.ui.replies import Interaction
@@ -59,6 +60,7 @@ class Guide(commands.Cog):
         self._tree = tree
 
     @app_commands.command(description="How to play, and what to do next")
+    @also_in_dms
     @app_commands.describe(topic="A part of the rules, or the list of commands")
     async def help(self, interaction: Interaction, topic: str | None = None) -> None:
         await self._show(interaction, topic)

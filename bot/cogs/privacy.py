@@ -7,6 +7,7 @@ from discord.ext import commands
 from bot.delivery import Delivery
 from bot.lookup import Lookup
 from bot.scheduler import Scheduler
+from bot.servers.definitions import also_in_dms
 from bot.ui import controls, messages, replies
 from bot.ui.replies import Interaction
 from bot.ui.routing import route
@@ -44,6 +45,7 @@ class Privacy(commands.Cog):
         self._contact = contact
 
     @app_commands.command(description="What I keep about you, and a way to erase it")
+    @also_in_dms
     async def privacy(self, interaction: Interaction) -> None:
         (message,) = messages.of_card(Card(title="Privacy", lines=["\n\n".join(_KEPT)]), self._lookup.markup())
         assert message.embed is not None

@@ -220,6 +220,9 @@ class Player:
         typed = line.strip().removeprefix("/")
         name = next((name for name in every if f"{typed.lower()} ".startswith(f"{name} ")), None)
         name = name or match(" ".join(typed.split()[:2]), every, "command")
+        root = name.split()[0]
+        if not self.server.env.backend.find_command(root, self.server.guild.id):
+            raise Refused(f"/{root} is for another game. A server lists it only while it has a campaign of that game.")
         parameters = {each.display_name: each for each in every[name].parameters}
         pairs = _pairs(typed[len(name) :], parameters)
         return name, {key: self._value(parameters[key], value) for key, value in pairs.items()}

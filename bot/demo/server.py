@@ -83,6 +83,7 @@ class Server:
             self.bot.presence.leave(self.env.now())
         self.bot.scheduler.stop()
         self.bot.delivery.stop()
+        self.bot.registrar.stop()
         await self.bot.campaigns.db.close()
 
     async def start(self, bot: Adjutant | None = None) -> None:

@@ -1,10 +1,9 @@
-"""Comparing the commands that Discord has with those that the bot's tree holds."""
+"""Comparing the commands that Discord has with those that the bot registers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import discord
-from discord import app_commands
 
 from bot.doctor.findings import Finding, failed, passed
 from rules.core.words.text import count, listing
@@ -14,9 +13,7 @@ _FIX = "Stop the bot, and start it once with adjutant run --sync. No other progr
 _FIELDS = ("name", "type", "min_value", "max_value", "min_length", "max_length")
 
 
-async def registered(
-    client: discord.Client, tree: app_commands.CommandTree[Any], guild: discord.Guild | None = None
-) -> Finding:
+async def registered(client: discord.Client, held: Sequence[Definition], guild: discord.Guild | None = None) -> Finding:
     """For one server's own commands or, without a server, the global ones."""
     assert client.application_id is not None
     if guild is None:
@@ -24,7 +21,6 @@ async def registered(
     else:
         fetched = await client.http.get_guild_commands(client.application_id, guild.id)
     theirs = {_label(each): each for each in fetched}
-    held = [each.to_dict(tree) for each in tree.get_commands(guild=guild)]
     ours = {_label(each): each for each in held}
     both = ours.keys() & theirs.keys()
     faults = {

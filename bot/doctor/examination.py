@@ -13,7 +13,7 @@ from bot.client import create_bot
 from bot.config import Config
 from bot.doctor import application, channels, commands, machine, trial
 from bot.doctor.findings import Finding, failed, passed
-from bot.doctor.machine import Home
+from bot.servers import definitions
 from rules.core.words.text import count
 
 _NEW_TOKEN = "Press Reset Token on the Bot page of the Developer Portal, and put the new one in the token setting."
@@ -55,24 +55,24 @@ async def _on_discord(config: Config, channel: int | None) -> AsyncIterator[Find
         for finding in application.portal(client.application):
             yield finding
         yield await application.logins(client)
-        async for finding in _servers(client, machine.homes(config.database)):
+        async for finding in _servers(client, config.database):
             yield finding
         if channel is not None:
             async for finding in _try_channel(client, channel):
                 yield finding
 
 
-async def expected_tree(homes: list[Home]) -> app_commands.CommandTree[Any]:
-    """The tree that the bot holds while it has these campaigns."""
+async def _tree() -> app_commands.CommandTree[Any]:
     bot = create_bot(Path("unopened.db"))
     await bot.add_cogs()
     return bot.tree
 
 
-async def _servers(client: discord.Client, homes: list[Home]) -> AsyncIterator[Finding]:
+async def _servers(client: discord.Client, database: Path) -> AsyncIterator[Finding]:
     assert client.application_id is not None
-    tree = await expected_tree(homes)
-    yield await commands.registered(client, tree)
+    homes = machine.homes(database)
+    tree = await _tree()
+    yield await commands.registered(client, definitions.shared(tree))
     invite = discord.utils.oauth_url(client.application_id, permissions=permissions.INVITE)
     joined = {guild.id async for guild in client.fetch_guilds(limit=None)}
     if joined:
@@ -87,7 +87,8 @@ async def _servers(client: discord.Client, homes: list[Home]) -> AsyncIterator[F
             )
             continue
         me = await _member(client, guild_id)
-        yield await commands.registered(client, tree, me.guild)
+        own = definitions.of_games(tree, machine.games(database, guild_id))
+        yield await commands.registered(client, own, me.guild)
         for finding in channels.events(me):
             yield finding
         for home in homes:

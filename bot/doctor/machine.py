@@ -5,13 +5,14 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.config import Config
 from bot.doctor.findings import Finding, advice, failed, passed
 from rules.storage.backups import Backups
 from rules.storage.check import check
 from rules.storage.files import Unreadable, Unusable, connect, noticing_damage
+from rules.storage.store import GAMES_IN
 
 OLDEST_SQLITE = (3, 37)  # the first with STRICT tables
 
@@ -21,7 +22,6 @@ class Home(NamedTuple):
 
     guild: int
     channel: int
-    ruleset: str
 
 
 def sqlite() -> Finding:
@@ -90,13 +90,21 @@ def contact(config: Config) -> Finding:
 
 
 def homes(path: Path) -> list[Home]:
+    return [Home(*row) for row in _rows(path, "SELECT guild, channel FROM campaigns WHERE live ORDER BY id")]
+
+
+def games(path: Path, guild: int) -> set[str]:
+    """The rulesets whose commands the server should list."""
+    return {ruleset for (ruleset,) in _rows(path, GAMES_IN, guild)}
+
+
+def _rows(path: Path, sql: str, *values: object) -> list[Any]:
     """There are none in a database that can't be read, which `database` reports."""
     try:
         with closing(connect(path)) as db, noticing_damage():
-            rows = db.execute("SELECT guild, channel, ruleset FROM campaigns WHERE live ORDER BY id").fetchall()
+            return db.execute(sql, values).fetchall()
     except (OSError, sqlite3.Error, Unreadable):
         return []
-    return [Home(*row) for row in rows]
 
 
 def _closed(path: Path) -> Path | None:

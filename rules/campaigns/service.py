@@ -45,6 +45,7 @@ class Campaigns:
         self.outbox = Outbox(self.db)
         self.scrubbed = True  # nothing that has been erased is waiting to leave the disk
         self.per_server: int | None = None
+        self.on_games_changed: Callable[[int], None] = lambda guild: None  # `games_in` may now differ for that server
         # A campaign has one object for as long as anything holds it, and the recently used are held here.
         self._loaded: WeakValueDictionary[int, Campaign] = WeakValueDictionary()
         self._recent: OrderedDict[int, Campaign] = OrderedDict()
@@ -144,6 +145,7 @@ class Campaigns:
 
     async def discard(self, id_: int) -> None:
         """Erase a campaign. The caller holds the lock."""
+        servers = await self.db.rows("SELECT guild FROM campaigns WHERE id = ?", id_)
         try:
             await self.commit([("DELETE FROM campaigns WHERE id = ?", (id_,)), *scrubbing.CAMPAIGN_ERASED])
         except Unreadable:
@@ -154,6 +156,8 @@ class Campaigns:
             campaign.deleted = True
             campaign.posts = [post for post in campaign.posts if post.message]
         self.scrubbed = False
+        for (guild,) in servers:
+            self.on_games_changed(guild)
 
     async def scrub(self, *, starting: bool = False) -> None:
         """Take what has been erased off the disk. The caller holds the lock."""
@@ -163,6 +167,12 @@ class Campaigns:
         """Make it the campaign that its channel shows."""
         self._loaded[campaign.id] = campaign
         self._recent[campaign.channel] = campaign
+        self.on_games_changed(campaign.guild)
+
+    async def games_in(self, guild: int) -> set[str]:
+        """The rulesets of the campaigns that the server's channels show."""
+        async with self.db.lock:
+            return {ruleset for (ruleset,) in await self.db.rows(store.GAMES_IN, guild)}
 
     async def run_by(self, caller: Caller) -> list[Campaign]:
         """The server's campaigns, ended or not, that the caller is GM of, but for the one that this channel shows."""
@@ -208,6 +218,10 @@ class Campaigns:
     async def remember(self, key: str, value: str) -> None:
         async with self.db.lock:
             await self.db.commit([(REMEMBER, (key, value))])
+
+    async def forget(self, key: str) -> None:
+        async with self.db.lock:
+            await self.db.commit([("DELETE FROM meta WHERE key = ?", (key,))])
 
     async def _check_room(self, caller: Caller) -> None:
         await self.check_free(caller.channel)

@@ -32,6 +32,9 @@ DAMAGE = (Unreadable, ValueError, LookupError, TypeError, zlib.error)
 _ARRIVAL = "(SELECT coalesce(max(arrival), 0) + 1 FROM campaigns WHERE channel = ?1)"
 ENTRY = "entry, at, member, seat, kind, action, rolls, move, format, notices"
 _TEXT = "INSERT OR IGNORE INTO texts VALUES (?, ?, ?)"
+# An ended campaign counts for as long as its channel shows it, as it can be looked at and its end undone.
+GAMES_IN = """SELECT DISTINCT ruleset FROM campaigns AS own WHERE guild = ?
+    AND id = (SELECT id FROM campaigns WHERE channel = own.channel ORDER BY live DESC, arrival DESC LIMIT 1)"""
 JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _COLUMNS = {"label", "at", "member", "seat", "kind", "action", "rolls"}  # the rest of an entry is in the column `move`
 

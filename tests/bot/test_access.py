@@ -31,6 +31,7 @@ async def game(club, request):
 
 
 def commands(club):
+    club.list_every_game()
     return [each for each in club.server.bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
 
 

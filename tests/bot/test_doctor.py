@@ -10,9 +10,7 @@ from datetime import timedelta
 
 import discord
 import pytest
-from discord import app_commands
 
-from bot.doctor import examination
 from tests.harness.wire import BOT_ROLE, CHANNEL, GUILD, TOKEN, stand_in, until
 
 SPARE = 401
@@ -30,9 +28,7 @@ def first_evening(tmp_path_factory):
             process = await wire.launch(database)
             await asyncio.wait_for(process.stdout.readuntil(b"Ready, in 1 server"), 60)
             await wire.slash("campaign create", ruleset="civil-war", name="Ours")
-            expected = await examination.expected_tree(examination.machine.homes(database))
-            if expected.get_commands(guild=discord.Object(GUILD)):
-                await until(lambda: wire.commands.get(GUILD))
+            await until(lambda: wire.commands.get(GUILD))
             process.terminate()
             await process.wait()
             return wire.commands
@@ -147,16 +143,11 @@ async def test_commands_that_are_missing_changed_or_left_over_are_named(doctor, 
     assert_fails(await doctor(), named, "adjutant run --sync")
 
 
-async def test_a_servers_own_commands_are_compared_too(doctor, wire, monkeypatch):
-    whole = examination.expected_tree
-
-    async def with_a_group(homes):
-        tree = await whole(homes)
-        tree.add_command(app_commands.Group(name="joust", description="Jousts"), guild=discord.Object(GUILD))
-        return tree
-
-    monkeypatch.setattr(examination, "expected_tree", with_a_group)
-    assert_fails(await doctor(), "commands of Club are not those of this version. Missing: /joust.", "--sync")
+async def test_a_servers_own_commands_are_compared_too(doctor, wire):
+    (group,) = wire.commands[GUILD]
+    group["name"] = "gang"
+    named = "commands of Club are not those of this version. Missing: /war. Left over: /gang."
+    assert_fails(await doctor(), named, "--sync")
 
 
 async def test_advice_does_not_fail(doctor, wire, monkeypatch):

@@ -10,6 +10,8 @@ from simcord.results import to_discord_message
 
 from bot.demo.player import Player
 from bot.demo.server import Result, controls
+from bot.servers import definitions
+from rules.games.registry import RULESETS
 
 
 def text(message):
@@ -61,6 +63,13 @@ class Club:
     def sql(self, query, *values):
         with closing(sqlite3.connect(self.server.database)) as db, db:
             return db.execute(query, values).fetchall()
+
+    def list_every_game(self):
+        """Give the server all the commands, as if its other channels played the other games."""
+        every = definitions.of_games(self.server.bot.tree, RULESETS)
+        for each in every:
+            del each["nsfw"]
+        self.env.backend.register_commands(self.server.guild.id, every)
 
     async def state(self):
         return (await self.server.bot.campaigns.find(self.server.channel.id)).state

@@ -1,0 +1,46 @@
+"""Which commands Discord lists where. The tree holds them all, so that it can answer any, and is never synced whole."""
+
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+from discord import app_commands
+
+from rules.games.registry import RULESETS
+
+T = TypeVar("T")
+Definition = dict[str, Any]
+_GAME_OF = {group: key for key, rules in RULESETS.items() for group in rules.command_groups}
+
+
+def also_in_dms(command: T) -> T:
+    """Marks a command that works in a DM with the bot, as well as in its servers."""
+    return app_commands.allowed_contexts(guilds=True, dms=True)(command)
+
+
+def anywhere(command: T) -> T:
+    """Marks a command that needs no campaign, so that a member can add it to their own account."""
+    app_commands.allowed_installs(guilds=True, users=True)(command)
+    return app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(command)
+
+
+def shared(tree: app_commands.CommandTree[Any]) -> list[Definition]:
+    """The global commands."""
+    return _definitions(tree, lambda name: name not in _GAME_OF)
+
+
+def of_games(tree: app_commands.CommandTree[Any], games: Collection[str]) -> list[Definition]:
+    """The commands of a server that plays these rulesets."""
+    definitions = _definitions(tree, lambda name: _GAME_OF.get(name) in games)
+    for each in definitions:
+        # Only global commands have these.
+        del each["contexts"]
+        del each["integration_types"]
+    return definitions
+
+
+def _definitions(tree: app_commands.CommandTree[Any], wanted: Callable[[str], bool]) -> list[Definition]:
+    definitions = [command.to_dict(tree) for command in tree.get_commands() if wanted(command.name)]
+    for each in definitions:
+        # discord.py still writes it, though Discord has replaced it with `contexts`.
+        del each["dm_permission"]
+    return definitions
