@@ -142,3 +142,20 @@ async def test_a_long_roster_is_paged_with_nothing_lost(war):
         seen += (await war.do("imperial", "press More")).text
     assert all(seen.count(name) == 1 for name in names)
     assert "Prototype Pilot" in seen and "Rookie Pilot" in seen
+
+
+async def test_a_squad_that_is_posted_in_the_channel_can_be_checked_from_its_message(war):
+    squad = json.dumps({"faction": "imperial", "pilots": [{"name": "academypilot", "ship": "tiefighter"}] * 8})
+    player = war.server.member("imperial")
+    posted = await player.send(war.server.channel, f"```json\n{squad}\n```")
+    reply = await war.watch("imperial", player.context_menu(war.server.channel, "Use as my list", posted))
+    assert not reply.public and "This squad is legal" in reply.text and "96 points" in reply.text
+
+
+async def test_club_night_gives_the_attacker_a_button_for_their_table(war):
+    await war.do("gm", "/night set when:friday 7pm")
+    await war.do("rebel", "press I'm coming")
+    await war.do("imperial", "press I'm coming")
+    await war.skip("1 day")
+    await war.do("rebel", "press Table 1: Attack a system")
+    assert "Rebels v Empire at Hoth" in (await war.do("rebel", "fill name:Hoth")).text
