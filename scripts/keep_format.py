@@ -1,44 +1,59 @@
-"""Record the current format in tests/formats/, whose README describes the files. Run it once for each new format.
-
-python -m scripts.keep_format
-
-It takes some minutes, and fails if the recordings lack a kind of action, model or prompt.
-"""
+"""Record the present format in tests/formats/, whose README describes the files: `python -m scripts.keep_format`."""
 
 import asyncio
 import gzip
 import json
-import shutil
+import random
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 from bot.demo.player import Player
-from bot.demo.server import simulate
+from bot.demo.server import Server, simulate
 from rules.games.registry import RULESETS
+from rules.storage.codec import FORMAT
 from rules.storage.copying import back_up
-from rules.storage.schema import FORMAT
-from scripts.keeping import choosing, coverage, games, recording, situations
+from tests.formats import product, schemas
+from tests.formats.playing import play_on
 
-FOLDER = Path(__file__).parents[1] / "tests" / "formats" / str(FORMAT)
+RELEASED = 1  # the newest format that users have stored
+FOLDER = schemas.FOLDER.parent
+_MOVES = 40
+_HOUSEKEEPING = (
+    "as gm",
+    "/night set when:in 2 days every:1 week place:The hall",
+    "/campaign news text:The campaign is under way.",
+    "/campaign set setting:confirm_hours value:12",
+    "/undo",
+    "press Undo it",
+)
 
 
-async def keep_demos(scratch: Path) -> None:
-    """The demos' openings, as played through the bot itself."""
+async def _play(server: Server, key: str) -> None:
+    """The demo's opening, and then presses at random."""
+    player = Player(server)
+    for line in RULESETS[key].demo().splitlines():
+        await player.do(line)
+    campaigns = server.bot.campaigns
+    played = product.Played(campaigns, await campaigns.find(server.channel.id))
+    now, _ = await play_on(played, random.Random(key), server.env.now(), _MOVES)
+    await server.skip(max((now - server.env.now()).total_seconds(), 0))
+    for line in _HOUSEKEEPING:
+        await player.do(line)
+
+
+async def keep(scratch: Path) -> None:
     kept = {}
     async with simulate(scratch / "played.db") as server:
-        channels, player = {key: server.guild.create_text_channel(key) for key in RULESETS}, Player(server)
+        channels = {key: server.guild.create_text_channel(key) for key in RULESETS}
+        for key in RULESETS:
+            server.channel = channels[key]
+            await _play(server, key)
+        # Only now, as time that is skipped for one campaign passes for all.
         for key, rules in RULESETS.items():
             server.channel = channels[key]
-            undo = ["as gm", "/campaign set setting:confirm_hours value:12", "/undo", "press Undo it"]
-            for line in (*rules.demo().splitlines(), *undo):
-                await player.do(line)
-        # Only now, as an opening that skips time moves every campaign's clock.
-        for key, rules in RULESETS.items():
-            server.channel = channels[key]
-            exported = await player.do("/campaign export")
+            exported = await Player(server).do("/campaign export")
             (FOLDER / f"{key}.jsonl.gz").write_bytes(await exported.response.attachments[0].read())
-            campaign = await server.bot.campaigns.get(len(kept) + 1)
+            campaign = await server.bot.campaigns.find(server.channel.id)
             facts = [[fact.seat, fact.what, fact.value] for fact in rules.facts(campaign.state)]
             kept[key] = {"entries": sum(campaign.position.numbers.values()), "facts": facts}
     back_up(scratch / "played.db", scratch / "copy.db")
@@ -46,36 +61,9 @@ async def keep_demos(scratch: Path) -> None:
     (FOLDER / "saved.json").write_text(json.dumps(kept) + "\n", "utf-8")
 
 
-def keep_play(scratch: Path) -> None:
-    folder = scratch / "played"
-    folder.mkdir()
-    required = {f"situation {each.__name__}" for each in situations.IN_ORDER} | {"situation long ledger", coverage.WON}
-    held: set[str] = set()
-    missing: set[str] = set()
-    for key, rules in RULESETS.items():
-        found = [*games.from_tests(key), asyncio.run(games.from_tour(key, scratch))]
-        surveys = [choosing.survey(game) for game in found]
-        holds, lacks = asyncio.run(recording.record(key, surveys, folder, scratch))
-        required |= coverage.required(rules)
-        held |= holds
-        missing |= {f"{key}: {item}" for item in lacks}
-    totals = Counter(item.split()[0] for item in required)
-    reached = Counter(item.split()[0] for item in required & held)
-    print(", ".join(f"{sort}: {reached[sort]} of {total}" for sort, total in sorted(totals.items())))
-    if missing := missing | (required - held):
-        raise SystemExit("\n".join(["Nothing was kept, as the recordings lack:", *sorted(missing)]))
-    shutil.move(folder, FOLDER / "played")
-
-
-def main(scratch: Path) -> None:
-    if (FOLDER / "played").exists():
-        raise SystemExit(f"Format {FORMAT} is already recorded, and a released recording must never change.")
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    if not (FOLDER / "saved.json").exists():
-        asyncio.run(keep_demos(scratch))
-    keep_play(scratch)
-
-
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary, coverage.tracing_prompts():
-        main(Path(temporary))
+    if FORMAT <= RELEASED:
+        raise SystemExit(f"Format {FORMAT} is released, and its recording never changes. Raise FORMAT first.")
+    schemas.write()
+    with tempfile.TemporaryDirectory() as temporary:
+        asyncio.run(keep(Path(temporary)))

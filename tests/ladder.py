@@ -8,7 +8,6 @@ from rules.core import state as core
 from rules.core.action import Action, Option
 from rules.core.battles.fighting import open_battle
 from rules.core.decision import Allowance
-from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.offer import Offer
 from rules.core.ref import SeatRef
@@ -40,7 +39,7 @@ class Challenge(Action[League]):
     def apply(self, league, ctx):
         opponent = self.opponent.resolve(league, ctx)
         if not 0 < league.rungs.index(ctx.seat) - league.rungs.index(opponent) <= league.settings.reach:
-            raise Refused(f"Challenge someone up to {league.settings.reach} rungs above you.")
+            ctx.forbid(f"Challenge someone up to {league.settings.reach} rungs above you.")
         ctx.open(Gauntlet(maker=ctx.seat), opponent)
         ctx.tell(EVERYONE, Card(title=f"{ctx.seat} challenges {opponent}"))
 

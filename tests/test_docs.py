@@ -51,3 +51,9 @@ async def test_a_walkthrough_plays_as_its_page_says(club, page, script):
         elif not line.startswith("#"):
             reply = await club.do(who, line)
             quoted = all(message.embeds for message in reply.private)
+
+
+def test_the_worked_example_is_the_code_that_is_tested():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "architecture.md").read_text("utf-8"), re.DOTALL)
+    source = (ROOT / "tests" / "ladder.py").read_text("utf-8")
+    assert blocks and not [block for block in blocks if block not in source]

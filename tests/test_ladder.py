@@ -90,3 +90,15 @@ async def test_a_game_with_no_hooks_answers_every_shared_command(club, monkeypat
     assert "do not repeat" in await club.refused("gm", "/deadline set when:friday every:1 week")
     await club.do("gm", "/campaign end")
     assert "Final standings" in (await club.do("gm", "press End the campaign")).text
+
+
+async def test_a_corrected_winner_keeps_the_battle_that_only_the_wrong_one_allowed(ladder):
+    for challenger, opponent in (("Bottom", "Top"), ("Middle", "Bottom")):
+        await ladder.do(challenger, f"/ladder challenge opponent:{opponent}")
+        await ladder.do(opponent, "press Accept")
+        await ladder.do("gm", f"/result winner:{challenger}")
+    assert (await ladder.state()).rungs == ["Middle", "Bottom", "Top"]
+    assert "no longer stand" not in await ladder.refused("gm", "/undo entry:8 winner:Top")
+    await ladder.do("gm", "press Undo it")
+    assert (await ladder.state()).rungs == ["Top", "Middle", "Bottom"]
+    assert "Result: Middle v Bottom" in await ladder.refused("Top", "/history")

@@ -33,6 +33,8 @@ _SHARED = {
         f"{command('deadline extend')}, and stops the clock with {command('campaign pause')}.",
         "Reminders come 3 days and 1 day before, and when due, unless the GM has changed that. They ping only those "
         f"who owe something. Mute them, get them by DM or mark yourself away with {command('reminders')}.",
+        f"Agree when to play with {command('battle date')}. Once the GM has used {command('night set')}, I ask who is "
+        "coming to each club night, and post the tables.",
     ],
     "dice": dice.HELP,
     "gm": [
@@ -42,8 +44,8 @@ _SHARED = {
     "mistakes": [
         f"{command('undo')} takes back your last action, after a preview. If others are affected, they must agree.",
         f"{command('history')} lists every entry. Give {command('undo')} an entry's number to take back an older one.",
-        f"The GM can also swap a result's winner with {command('undo')}, and change any number, owner or status with "
-        f"{command('gm adjust')}.",
+        "To change a winner, pick the result there. The games that have been played since will stand.",
+        f"The GM can change any number, owner or status with {command('gm adjust')}.",
     ],
 }
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Self, Union, get_args, get_origin
 
-from pydantic import ValidationError
+from pydantic import ConfigDict, ValidationError
 
 from rules.core.model import Model, Refused, first_fault
 from rules.core.ref import Choice, Filled, Ref
@@ -49,6 +49,8 @@ class Option:
 
 class Action(Model, Generic[S]):
     """Something that a member does. The docstring's first line describes its command."""
+
+    model_config = ConfigDict(frozen=True)
 
     kind: ClassVar[str]  # its name in the journal, and its slash command if it has one
     slash: ClassVar[bool] = True
