@@ -31,7 +31,7 @@ PASTED = {
 }
 # Every export and import draws a new secret.
 # What the core has added to every game since format 1.
-NEWER_LINES = ("The GM can give more time", "Nobody plays", "Dice seal")
+NEWER_LINES = ("The GM can give more time", "Nobody plays")
 NEWER_PROMPTS = ("cards", "date", "write up")
 DUE = re.compile(r" (Due [-0-9: ]+|Was due [-0-9: ]+|The clock is paused)\.$")
 SEAL = re.compile(r"\b[0-9a-f]{64}\b")
