@@ -1,10 +1,13 @@
+import gc
 import logging
+from functools import lru_cache
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 from simcord.http import router
 
+from bot import pictures
 from bot.cli import main
 from bot.demo.server import simulate
 from tests.harness.club import Club
@@ -15,6 +18,16 @@ from tests.harness import limits  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_run():
+    """Hundreds of tests draw the same opening maps, and the collector would search the whole suite again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pictures, "_png", lru_cache(maxsize=64)(pictures._png))
+        yield
 
 
 def pytest_addoption(parser):

@@ -18,7 +18,8 @@ class Verdict:
 
 
 def verify(archive: Archive) -> Verdict:
-    verdict, secrets = Verdict(), {seal(secret): secret for secret in archive.secrets}
+    verdict = Verdict()
+    secrets = {seal(secret): secret for secret in archive.secrets}
     posted: dict[str, bytes] = {}
     seen: dict[tuple[str, str], set[int]] = defaultdict(set)
     for entry in archive.entries:
@@ -46,7 +47,8 @@ def verify(archive: Archive) -> Verdict:
 
 
 def _matches(roll: Roll, occurrence: int, posted: dict[str, bytes]) -> bool:
-    die, secret = die_named(roll.die), posted.get(roll.seal)
+    die = die_named(roll.die)
+    secret = posted.get(roll.seal)
     if die is None or secret is None:
         return False
     return roll.faces == derive(secret, roll.purpose, roll.subject, occurrence, die, len(roll.faces))

@@ -162,4 +162,4 @@ async def test_both_players_reporting_at_once(battle, claim, expected):
         act(caller(battle, "imperial"), Result, {"winner": claim}),
     )
     assert await renown(battle) == expected
-    assert [each.disputed for each in (await battle.state()).battles.values()] == [True] * (claim == "Empire")
+    assert [each.disputed for each in (await battle.state()).battles.values()] == ([True] if claim == "Empire" else [])

@@ -83,7 +83,7 @@ async def test_a_refusal_or_a_failed_commit_among_moves_that_arrive_together_los
         assert await together("Kept") == [Played] * 2 + [Refused] + [Played] * 3
         for gm in gms:
             campaign = await campaigns.find(gm.channel)
-            assert campaign.state.sides["Rebels"].fallen == ["Kept"] * (gm.channel != 3)
+            assert campaign.state.sides["Rebels"].fallen == ([] if gm.channel == 3 else ["Kept"])
             assert (await store.load(campaigns.db, campaign.id)).position.snapshot == campaign.position.snapshot
     finally:
         await campaigns.db.close()

@@ -108,7 +108,9 @@ def step(game, rng):
 
 
 def new_game(seed, **options):
-    small = "Nebulon, X-wing, A-wing, Probe, VSD, Y-wing, Corvette, Carrier" + ", Interdictor" * (seed % 3 == 0)
+    small = "Nebulon, X-wing, A-wing, Probe, VSD, Y-wing, Corvette, Carrier" + (
+        ", Interdictor" if seed % 3 == 0 else ""
+    )
     fleet, scenario = (small, CONVOY) if seed % 2 else ("", built_in())
     return Game(fleet, fleet, fleet if seed % 4 < 2 else None, scenario=scenario, seed=seed, **options)
 

@@ -200,7 +200,7 @@ class Watch:
             options = {p.display_name: p for p in command.parameters}
             needed = {key: self.value(p) for key, p in options.items() if p.required}
             known = {key: TYPED[key] for key in options if key in TYPED}
-            tries = [needed, needed | known] + [needed | {"for": "Blue"}] * ("for" in options)
+            tries = [needed, needed | known] + ([needed | {"for": "Blue"}] if "for" in options else [])
             for values in {repr(each): each for each in tries}.values():
                 self.label = f"{moment}: {who} command /{name}"
                 await actor.slash(server.channel, name, **values)

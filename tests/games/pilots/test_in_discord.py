@@ -45,8 +45,8 @@ async def test_five_pilots_fly_ten_missions(club):
         await club.do("One", "press Debrief")
         await club.do("One", "fill hits:2 kills:1")
         await club.do("Two", "/pilot report taken:3")
-        await club.do("Three", f"/pilot report hits:1 {'shot_down:yes dice:crit' * (number == 8)}")
-        await club.do("Four", f"/pilot report {'shot_down:yes dice:hit' * (number == 2)}")
+        await club.do("Three", f"/pilot report hits:1 {'shot_down:yes dice:crit' if number == 8 else ''}")
+        await club.do("Four", f"/pilot report {'shot_down:yes dice:hit' if number == 2 else ''}")
         last = await club.do("Five", "/pilot report hits:1 kills:3" if number <= 3 else "/pilot report")
         if number <= 3:
             await club.do("One", "/pilot train")
