@@ -18,7 +18,7 @@ from bot.repair import Repair
 from bot.scheduler import Scheduler
 from bot.ui import drafts, messages, replies
 from bot.ui.replies import UNREACHABLE, Interaction
-from rules.campaigns import status
+from rules.campaigns import heavy, status
 from rules.campaigns.buttons import Stale
 from rules.campaigns.callers import Late, check_in_time
 from rules.core.model import Refused
@@ -82,6 +82,7 @@ class Answering:
             return False
         interaction.extras["expiry"] = expiry
         check_in_time.set(expiry.check)
+        heavy.asker.set(heavy.Asker(interaction.user.id, lambda: replies.say_queued(interaction)))
         return True
 
     async def _handle_again(self, interaction: Interaction, handle: Handle) -> None:

@@ -14,7 +14,7 @@ from bot.tasks import Tasks
 from bot.ui import controls, messages, replies
 from bot.ui.markup import escape
 from bot.ui.replies import UNREACHABLE
-from rules.campaigns import chronicle, reminders
+from rules.campaigns import chronicle, heavy, reminders
 from rules.campaigns.callers import Played
 from rules.campaigns.outages import Outages
 from rules.campaigns.service import Campaigns
@@ -98,7 +98,8 @@ class Delivery:
             self._tasks.spawn(self._drain(campaign))
 
     async def chronicle(self, campaign: Campaign) -> list[messages.Message]:
-        cards = await chronicle.cards(await self._campaigns.journal(campaign))
+        async with heavy.turn():
+            cards = await chronicle.cards(await self._campaigns.journal(campaign))
         return [message for card in cards for message in messages.of_card(card, self._lookup.markup(campaign))]
 
     async def warn_gm(self, interaction: replies.Interaction) -> None:

@@ -5,6 +5,7 @@ import contextlib
 import logging
 import re
 import signal
+import sys
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -43,6 +44,8 @@ async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[]
     bot = create_bot(config.database)
     bot.always_sync = sync
     bot.contact = config.contact
+    # A move gives up the interpreter at every read and write. Beside heavy work, it would wait 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
     bot.throttle.per_minute = config.commands_per_minute
     bot.campaigns.per_server = config.campaigns_per_server
     bot.backups.days = config.backups

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Coroutine
 from typing import Any
 
+from rules.campaigns import heavy
 from rules.campaigns.callers import check_in_time
 
 log = logging.getLogger(__name__)
@@ -19,6 +20,7 @@ class Tasks:
         context = contextvars.copy_context()
         # The work outlives the interaction that may have set it off, so it must not expire with it.
         context.run(check_in_time.set, None)
+        context.run(heavy.asker.set, None)
         task = asyncio.create_task(work, context=context)
         self._running.add(task)
         task.add_done_callback(self._finished)

@@ -18,6 +18,7 @@ from bot.ui import controls, messages, replies
 from bot.ui.markup import Markup
 from bot.ui.replies import UNREACHABLE, Interaction
 from bot.ui.routing import route
+from rules.campaigns import heavy
 from rules.core.model import Refused
 from rules.core.notice import Card, File
 from rules.core.words.text import clean, shorten
@@ -77,8 +78,6 @@ class Dice(commands.Cog):
         self._lookup = lookup
         self._throttle = throttle
         self._client = client
-        # One question at a time, so that a run of large ones can't take every thread from the maps.
-        self._working = asyncio.Lock()
 
     @app_commands.command(description="Roll dice, written as your rulebook prints them")
     @anywhere
@@ -92,7 +91,7 @@ class Dice(commands.Cog):
     async def odds(self, interaction: Interaction, expression: str, private: bool = False) -> None:
         rolls = notation.parse(expression)
         quick = effort.check(rolls) < effort.MOST_WORK / 10
-        drawing = asyncio.create_task(self._odds(rolls))
+        drawing = asyncio.create_task(self._odds(rolls, quick=quick))
         if quick:
             await asyncio.wait([drawing], timeout=replies.PATIENCE)
         if not drawing.done():
@@ -134,7 +133,7 @@ class Dice(commands.Cog):
         typed, _, label = embeds[0].footer.text.partition("\n")
         await self._roll(interaction, typed, label, private=replies.on_private_message(interaction))
 
-    async def _odds(self, rolls: Sequence[Roll]) -> list[dict[str, Any]]:
-        async with self._working:
-            card = await asyncio.to_thread(_odds_card, rolls)
+    async def _odds(self, rolls: Sequence[Roll], *, quick: bool) -> list[dict[str, Any]]:
+        async with heavy.turn(brief=quick):
+            card = await heavy.run(_odds_card, rolls)
         return [await page.parts() for page in messages.of_card(card, self._lookup.markup())]

@@ -1,6 +1,5 @@
 """Whole messages: a card's pages with their pictures, files and controls."""
 
-import asyncio
 import io
 import logging
 from base64 import b64decode
@@ -14,6 +13,7 @@ import discord
 from bot import pictures
 from bot.ui import cards, controls
 from bot.ui.markup import Markup
+from rules.campaigns import heavy
 from rules.core.notice import Card, File, Notice, Picture, Section
 from rules.core.words.text import shorten
 
@@ -75,7 +75,7 @@ class Message:
 
 async def _draw(picture: Picture) -> discord.File | None:
     try:
-        png = await asyncio.to_thread(pictures.draw, picture)
+        png = await heavy.run_brief(pictures.draw, picture)
     except Exception:
         # The card says the same in words, and must not hold up the posts behind it.
         log.exception("Could not draw a %s picture", picture.kind)

@@ -14,6 +14,7 @@ from rules.core.words.text import shorten
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 PATIENCE = 1  # seconds; Discord allows 3
+QUEUED = "Other requests are ahead of this one. I will answer here when its turn comes."
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 Interaction = discord.Interaction[Any]
 
@@ -47,6 +48,7 @@ async def send(interaction: Interaction, messages: Sequence[Message], *, private
 
 
 async def reply(interaction: Interaction, **parts: Any) -> None:
+    interaction.extras["replied"] = True
     if interaction.response.is_done():
         await interaction.followup.send(**parts)
     else:
@@ -64,6 +66,20 @@ async def patiently(interaction: Interaction, work: Coroutine[Any, Any, T]) -> T
             # The work ends in Late, unless it had begun to save in time. Then its posts must still be sent.
             log.warning("Could not acknowledge an interaction: %s", error)
     return await task
+
+
+async def say_queued(interaction: Interaction) -> None:
+    """Unless part of the answer has been sent already."""
+    if interaction.extras.get("replied"):
+        return
+    interaction.extras["replied"] = True
+    try:
+        if not interaction.response.is_done():
+            await interaction.response.send_message(QUEUED, ephemeral=True)
+        elif interaction.response.type is discord.InteractionResponseType.deferred_channel_message:
+            await interaction.edit_original_response(content=QUEUED)
+    except UNREACHABLE as error:
+        log.info("Could not say that a request is waiting: %s", error)
 
 
 async def say(interaction: Interaction, markdown: str, **parts: Any) -> None:

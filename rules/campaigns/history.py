@@ -1,12 +1,12 @@
 """A campaign's history, as one member may know it."""
 
-import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from rules.campaigns import heavy
 from rules.core.fact import Change, Fact, Weight, changes, worth_telling
 from rules.core.model import Refused
 from rules.core.notice import Audience, Card, Notice, Section
@@ -107,7 +107,7 @@ async def _between(viewer: Viewer, spans: list[tuple[int, int]]) -> list[list[Ch
                 found[span] = changes(facts(before), facts(after))
         return [found.get(span, []) for span in spans]
 
-    return await asyncio.to_thread(compare)
+    return await heavy.run_brief(compare)
 
 
 async def with_changes(viewer: Viewer, indexes: Sequence[int]) -> list[tuple[Entry, list[Change]]]:

@@ -1,6 +1,5 @@
 """The campaigns service. A move is played and saved under one lock, with no network call inside it."""
 
-import asyncio
 import logging
 import secrets
 from collections import OrderedDict
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-from rules.campaigns import buttons, reminders
+from rules.campaigns import buttons, heavy, reminders
 from rules.campaigns.callers import Caller, Played, check_in_time
 from rules.campaigns.requests import Options, Request
 from rules.campaigns.saving import Draft
@@ -71,7 +70,7 @@ class Campaigns:
         action = Create.parse(values)
         secret = secrets.token_bytes(32)
         # A game's first campaign also builds its models, which takes a while.
-        outcome = await asyncio.to_thread(engine.create, RULESETS[ruleset], action, 1, caller.now, secret)
+        outcome = await heavy.run_brief(engine.create, RULESETS[ruleset], action, 1, caller.now, secret)
         return await self.found(
             caller, secret, Move(action, caller.now, 1), outcome, {1: Member(caller.user, clean(caller.name))}
         )
@@ -286,7 +285,7 @@ class Campaigns:
             options = asked.options(caller)
             if not any(isinstance(value, Upload) for value in options.fields.values()):
                 return await self._make(caller, asked.campaign, asked.kind.parse(options.fields), options)
-        action = await asyncio.to_thread(asked.kind.parse, options.fields)
+        action = await heavy.run(asked.kind.parse, options.fields)
         async with self.db.lock:
             again = await request()
             if again.campaign is not asked.campaign or again.options(caller).fields != options.fields:

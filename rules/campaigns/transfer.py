@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 
-from rules.campaigns import milestones
+from rules.campaigns import heavy, milestones
 from rules.campaigns.callers import Caller, Played
 from rules.campaigns.service import Campaigns
 from rules.core import engine
@@ -24,6 +24,7 @@ def _hex(revealed: list[bytes]) -> str:
     return "".join(f" {secret.hex()}" for secret in revealed)
 
 
+@heavy.turn()
 async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tuple[bytes, Played]:
     move = Move(Export(), caller.now, campaign.key_of(caller.user))
     secret = secrets.token_bytes(32)
@@ -54,6 +55,7 @@ def _checked(data: bytes) -> Archive:
     return found
 
 
+@heavy.turn()
 async def import_(campaigns: Campaigns, caller: Caller, data: bytes) -> Played:
     await campaigns.check_room(caller)
     found = await asyncio.to_thread(_checked, data)

@@ -1,11 +1,11 @@
 """Working out a correction that a member has asked for."""
 
-import asyncio
 import hashlib
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from functools import cached_property
 
-from rules.campaigns import history
+from rules.campaigns import heavy, history
 from rules.campaigns.corrections import consent, preview, targets
 from rules.campaigns.corrections.effects import Effects, effects
 from rules.campaigns.corrections.targets import ADJUST, FOR_GOOD
@@ -20,6 +20,8 @@ from rules.core.undo.journal import Entry, Standing, standing
 from rules.core.undo.replay import Rewound
 from rules.core.words.names import match
 from rules.storage.journal import Journal, Snapshot
+
+_SHALLOW = 10  # entries
 
 
 @dataclass
@@ -119,11 +121,17 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
         winner = match(winner, [*result.sides, DRAW], "side in that battle")
         if winner == (result.winner or DRAW):
             raise Refused(f"That battle already stands as {claim(result.winner)}.")
-    base, entries = await targets.replay_from(journal, target)
-    if targets.in_fog(journal, user):
-        targets.check_not_adjusted(journal, entries, journal.campaign.seat_of(user))
-    undo = Undo(target=target.label, winner=winner, battle=battle, start=entries[0].label)
-    return await asyncio.to_thread(_work_out, Replay(journal, base, entries, undo), user, key, named, target)
+    async with turn_for(journal.length - journal.index[target.label]):
+        base, entries = await targets.replay_from(journal, target)
+        if targets.in_fog(journal, user):
+            targets.check_not_adjusted(journal, entries, journal.campaign.seat_of(user))
+        undo = Undo(target=target.label, winner=winner, battle=battle, start=entries[0].label)
+        return await heavy.run(_work_out, Replay(journal, base, entries, undo), user, key, named, target)
+
+
+def turn_for(replayed: int) -> AbstractAsyncContextManager[None]:
+    """Taking back a recent move should not wait behind a chronicle."""
+    return heavy.turn(brief=replayed <= _SHALLOW)
 
 
 def _work_out(replaying: Replay, user: int, key: int, named: str, target: Entry) -> Plan:

@@ -1,11 +1,11 @@
 """Carrying out a correction, at once or when those who must agree have done so."""
 
-import asyncio
 from collections.abc import Sequence
 from datetime import datetime
 
+from rules.campaigns import heavy
 from rules.campaigns.callers import Caller, Played
-from rules.campaigns.corrections.plans import Plan, plan
+from rules.campaigns.corrections.plans import Plan, plan, turn_for
 from rules.campaigns.service import Campaigns
 from rules.core import engine
 from rules.core.action import Action
@@ -65,7 +65,8 @@ async def _ask(campaigns: Campaigns, proposal: Plan, waiting: list[str], now: da
     request = UndoRequest(
         member=proposal.asker, target=proposal.named, winner=proposal.winner, digest=proposal.digest, seats=waiting
     )
-    card = await asyncio.to_thread(proposal.announcement, proposal.trials, done=False)
+    async with turn_for(len(proposal.replay.entries)):
+        card = await heavy.run(proposal.announcement, proposal.trials, done=False)
     card.title = f"{member(proposal.asker)} asks to {request.verb} {card.title}"
     if again:
         card.lines.insert(0, "Play has moved on since this was asked, and the outcome is now different.")
@@ -73,7 +74,8 @@ async def _ask(campaigns: Campaigns, proposal: Plan, waiting: list[str], now: da
 
 
 async def _do(campaigns: Campaigns, proposal: Plan, now: datetime, agreed: int | None = None) -> Played:
-    undo, rewound, rows = await asyncio.to_thread(_prepare, proposal, agreed)
+    async with turn_for(len(proposal.replay.entries)):
+        undo, rewound, rows = await heavy.run(_prepare, proposal, agreed)
     for request in UndoRequest.open_in(rewound):
         if request.target in (proposal.named, undo.target, *undo.dropped):
             request.close(rewound)
