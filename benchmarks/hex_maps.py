@@ -18,7 +18,7 @@ from rules.core.seats.seating import Join
 from rules.core.settings import Set
 from rules.core.time.clock import Tick
 from rules.games.planetary_empires import RULESET
-from rules.games.planetary_empires.armies.muster import Import
+from rules.games.planetary_empires.armies.lists import Import
 from rules.games.planetary_empires.rounds import targets
 from rules.games.planetary_empires.rounds.declarations import AttackHex
 from rules.games.planetary_empires.rounds.sequence import EndRound

@@ -3,6 +3,7 @@
 from string import ascii_uppercase
 
 from benchmarks.club import Club
+from rules.games.planetary_empires import roll_tables
 from rules.games.planetary_empires.battles.unclaimed import Rebellion
 from rules.games.planetary_empires.land import hexes
 from rules.games.planetary_empires.paperwork import advances, debriefs
@@ -70,8 +71,20 @@ async def _lobby(club: Club, seats: list[str], units: int, rows: int) -> None:
         /planet upload file:{club.file("board.csv", chr(10).join(["hex,terrain,start", *board]))}
         /planet edit hex:A1 terrain:city
         /planet export
+        /planet tables file:{club.file("tables.csv", roll_tables.sheet(club.state.roll_tables))}
         /campaign start
     """)
+    await _new_points(club, seats[0])
+
+
+async def _new_points(club: Club, seat: str) -> None:
+    """A list is cancelled and then accepted, and one with a renamed unit is refused and then allowed."""
+    cheaper = [f"{unit.name}, {unit.points - 1}" for unit in club.state.pool(seat).values()]
+    for label in ("Cancel", "Accept"):
+        await club.script(f"as {seat}\n/army import lines:{'; '.join(cheaper)}\npress {label}")
+    renamed = "; ".join(cheaper).replace("Tank", "Walker")
+    for label in ("Refuse the list", "Allow the list"):
+        await club.script(f"as {seat}\n/army import lines:{renamed}\npress Accept\nas gm\npress {label}")
 
 
 async def _build(club: Club, seat: str) -> str:

@@ -30,8 +30,6 @@ _WARLORD = re.compile(rf"(?:^|[,:] )(?:{vocabulary.WARLORD})(?=,|$)", re.I)
 _NAMED_WARLORD = re.compile(rf"[+ ]*(?:{vocabulary.WARLORD}) ?: (?:\w+\d ?: )?(.+)", re.I)
 _ATTACHED = re.compile(r"(?:attach|angeschlossen|adjunt|aggregat)[^:]*:[^(]*(?:\((.*)\))?", re.I)
 _FIELD = re.compile(r"(skills?|advances|notes?|injuries|xp) ?: ?(.*)", re.I)
-# The official app prints no keywords, but only vehicles ram with these.
-_HULL = re.compile(r"\b(?:armou?red (?:tracks|hull|feet|limbs)|wraithbone hull|titanic feet)\b", re.I)
 
 
 def read(source: str, text: str, kind: Kind) -> Roster:
@@ -302,7 +300,7 @@ def _describe(row: Listed, details: list[str], kind: Kind) -> None:
         row.give(gear=shorten(joined, TEXT_LENGTH))
     if row.warlord:
         row.give(hero=True)
-    if kind is ARMY and _HULL.search(joined):
+    if kind is ARMY and details and vocabulary.looks_like_a_vehicle(row.name, joined):
         row.give(vehicle=True)
 
 

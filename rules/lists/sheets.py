@@ -52,6 +52,7 @@ _COLUMNS = {
     "notes": ("notes", "note", "comments", "comment"),
 }
 _REQUIRED = ("name", "points")
+_ARMY_COLUMNS = (*_REQUIRED, "role", "hero", "vehicle", "warlord", "status")
 _TEXTS = {
     "gear": ("weapons", "armour", "wargear", "equipment", "gear"),
     "skills": ("skills",),
@@ -80,6 +81,8 @@ def read(name: str, text: str, kind: Kind) -> Roster | None:
     roster = Roster()
     chosen = {}
     for column, spellings in _COLUMNS.items():
+        if kind is ARMY and column not in _ARMY_COLUMNS:
+            continue
         found = [present[fold(spelling)] for spelling in spellings if fold(spelling) in present]
         if found:
             chosen[kind.price if column == "points" else column] = found[:1]

@@ -45,6 +45,14 @@ _RANKS = {
 }
 _HEROIC = {"hq", "hero", "character", "epichero", "independentcharacter", "specialcharacter"}
 _CREWED = {"vehicle", "dedicatedtransport", "flyer", "aircraft", "warmachine"}
+_HULL = re.compile(r"\b(?:armou?red (?:tracks|hull|feet|limbs)|wraithbone hull|titanic feet)\b", re.I)
+_MACHINES = re.compile(
+    r"\b(?:dreadnought|warsuit|dreadknight|helbrute|forgefiend|maulerfiend|defiler|venomcrawler|heldrake|armiger"
+    r"|war dog|(?:scout|armou?red) sentinel|deff dread|killa kan|gorkanaut|morkanaut|deffkopta|war walker|dunecrawler"
+    r"|ironstrider|kastelan robot|penitent engine|mortifier|(?:triarch|canoptek) (?:doom)?stalker|piranha"
+    r"|(?:broadside|riptide|ghostkeel|coldstar|enforcer) battlesuit|crisis (?:\w+ )?battlesuit)s?\b",
+    re.I,
+)
 WARLORD = (
     r"warlord|seigneur de guerre|kriegsherr|señor de la guerra|signore della guerra|generale|ウォーロード|총사령관"
 )
@@ -89,6 +97,11 @@ def heading(text: str, kind: Kind) -> str | None:
     """The role that a section's heading names, such as `CHARACTERS` or `Attached Unit 2`."""
     word = re.sub(r"\d", "", fold(text)).removesuffix("s")
     return (_HEADINGS if kind is ARMY else _RANKS).get(word)
+
+
+def looks_like_a_vehicle(name: str, gear: str) -> bool:
+    """Some apps print no keywords. Only vehicles ram with a hull, and the common walkers are known by name."""
+    return bool(_HULL.search(gear) or _MACHINES.search(name))
 
 
 def is_slot(text: str) -> bool:

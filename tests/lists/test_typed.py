@@ -198,6 +198,9 @@ NAMES = st.sampled_from(AWKWARD) | st.text("aé'\"=-,;|(<{`1", min_size=1, max_s
 def test_a_written_roster_reads_back_unchanged(kind, name, text, flag, role):
     row = Listed(name=name, points=1100, role=role, hero=flag, warlord=flag, count=5, gear=text, notes=text, xp=3)
     late = Listed(name="Late one", points=9, role="Other", status="dead", injuries=["-1 BS", "Old wound"], skills=text)
+    if kind is ARMY:
+        row = Listed(name=name, points=1100, role=role, hero=flag, warlord=flag)
+        late = Listed(name="Late one", points=9, role="Other", vehicle=True, status="dead")
     roster = Roster(rows=[row, late], stash=[Stashed(name=name, cost=15)], credits=60)
     written = sheets.write(roster, kind)
     read = pasted(written, kind)

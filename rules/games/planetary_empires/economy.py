@@ -14,11 +14,12 @@ from rules.core.words.names import fold
 from rules.core.words.text import bold, listing
 from rules.games.planetary_empires import territory
 from rules.games.planetary_empires.armies import forces
-from rules.games.planetary_empires.army_lists import MOST_POINTS, NAME_LENGTH
 from rules.games.planetary_empires.charts import IRON_DIPLOMAT, PEOPLES_HERO, WARRIOR_KING, per_cent
 from rules.games.planetary_empires.decisions import Listing
 from rules.games.planetary_empires.orders import Order, announce, d6
+from rules.games.planetary_empires.pool import MOST_POINTS
 from rules.games.planetary_empires.state import Hire, Planet
+from rules.lists.roster import NAME_LENGTH
 
 MOST_HIRES = 20
 _DISCOUNT = 10  # per cent, for each hero
@@ -68,7 +69,10 @@ class HireUnit(Order):
     name: Annotated[str, Option("The unit's name", most=NAME_LENGTH)]
     points: Annotated[int, Field(ge=1, le=MOST_POINTS), Option("Its points, which you pay for in GP")]
     source: Annotated[Source | None, Option("Your own codex (the default), PDF or allies")] = None
-    codex: Annotated[str | None, Option("For allies: their codex", _codices, free=True, most=40)] = None
+    codex: Annotated[
+        str | None,
+        Option("The allies' codex. It is 10% off if you have an Iron Diplomat for it", _codices, free=True, most=40),
+    ] = None
     heroes: Annotated[
         int | None, Field(ge=0), Option("How many heroes' discounts to use; all that apply if left out")
     ] = None

@@ -1,4 +1,4 @@
-"""A force pool: the part of an army that never changes, kept as a table."""
+"""A force pool: the part of an army that seldom changes, kept as a table."""
 
 import json
 from collections.abc import Iterable
@@ -8,8 +8,12 @@ from typing import NamedTuple
 
 from rules.core.model import Refused
 from rules.core.words.names import fold
-from rules.games.planetary_empires.army_lists import MOST_UNITS
+from rules.core.words.text import shorten
+from rules.lists import vocabulary
+from rules.lists.roster import ARMY, Listed
 
+MOST_UNITS = ARMY.most_listed
+MOST_POINTS = ARMY.most_points
 BEARER = "'s banner bearer"  # after a Revered Hero's name, or his id, this gives his bearer's
 
 
@@ -33,6 +37,13 @@ class Unit(NamedTuple):
     @property
     def flags(self) -> list[str]:
         return [flag for flag, has in (("hero", self.hero), ("vehicle", self.vehicle)) if has]
+
+
+def enlisted(name: str, points: int, role: str, keywords: Iterable[str] = ()) -> Unit:
+    """A unit that was typed, with its role and flags as a list would give them."""
+    row = Listed(name=name, points=points, role="Other")
+    vocabulary.cast(row, shorten(role, ARMY.role_length), ARMY, keywords)
+    return Unit(name, points, row.role, row.hero, row.vehicle)
 
 
 @lru_cache(maxsize=1024)

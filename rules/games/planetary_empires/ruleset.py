@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rules.core.context import Context
 from rules.core.prompt import Menu
-from rules.core.ruleset import Ruleset, Seating
+from rules.core.ruleset import Match, Ruleset, Seating
 from rules.games.planetary_empires import economy, facts, setup
-from rules.games.planetary_empires.armies import muster, warlords
+from rules.games.planetary_empires.armies import lists, muster, warlords
 from rules.games.planetary_empires.battles import defence, fights, loans, results, unclaimed
 from rules.games.planetary_empires.reports import PlanetReports
 from rules.games.planetary_empires.rounds import construction, declarations, sequence, withdrawals
@@ -23,13 +23,15 @@ class PlanetaryEmpires(Ruleset[Planet]):
     seating = Seating("army", most=len(BANNERS))
     groups = {"army": "Planetary Empires: your army", "planet": "Planetary Empires: the map and the round"}
     upgrades = UPGRADES
+    list_action = lists.Import
     actions = (
-        *(muster.Import, muster.Add, muster.Remove, muster.Edit, warlords.RollWarlord, warlords.KeepTrait),
+        *(lists.Import, muster.Add, muster.Remove, muster.Edit, warlords.RollWarlord, warlords.KeepTrait),
         *(construction.Build, construction.Unbuild, construction.NotReady),
         *(declarations.AttackHex, declarations.Pass, declarations.QueueTargets, withdrawals.WithdrawAttack),
         *(unclaimed.PlayLocals, fights.SetTerms, defence.UseStructure, defence.HandOver),
         *(economy.HireUnit, loans.Borrow),
-        *(setup.Reroll, setup.UploadMap, setup.EditHex, setup.ExportMap, sequence.Extend, sequence.EndRound),
+        *(setup.Reroll, setup.UploadMap, setup.EditHex, setup.ReplaceTables, setup.Export),
+        *(sequence.Extend, sequence.EndRound),
     )
 
     set_up = staticmethod(setup.set_up)
@@ -53,11 +55,15 @@ class PlanetaryEmpires(Ruleset[Planet]):
             setup.lay_out(planet)
 
     def menus(self, planet: Planet) -> Iterator[Menu]:
-        yield from muster.menus(planet)
+        yield from lists.menus(planet)
         yield from warlords.menus(planet)
         if planet.phase == "live":
             for subject in (construction, declarations, defence, unclaimed, loans, economy):
                 yield from subject.menus(planet)
+
+    def match(self, planet: Planet, seat: str, rival: str) -> Match | None:
+        answer = declarations.attack_on(planet, seat, rival) or unclaimed.locals_against(planet, seat, rival)
+        return Match(answer) if answer else None
 
     def view(self, planet: Planet, seat: str | None, gm: bool) -> Planet:
         """Only queued targets are secret, and from a GM too if they play."""

@@ -9,6 +9,8 @@ from rules.core.time.periods import Period
 from rules.games.planetary_empires.charts import LARGEST, SMALLEST
 from rules.games.planetary_empires.land.terraform import LEAST_EACH
 
+MOST_EACH = 25
+
 
 class Settings(core.Settings):
     period = "round"
@@ -18,7 +20,9 @@ class Settings(core.Settings):
     round: Period = Field(default="2 weeks", description="How long a round may take")
     victory_share: int = Field(default=60, ge=20, le=100, description="The per cent of all hexes that wins at once")
     pool: int = Field(default=3500, ge=SMALLEST, le=20000, description="The most points in a force pool")
-    hexes_each: int = Field(default=4, ge=LEAST_EACH, le=25, description="Hexes for each army on a generated map")
+    hexes_each: int = Field(
+        default=4, ge=LEAST_EACH, le=MOST_EACH, description="Hexes for each army on a generated map"
+    )
     build_hours: int = Field(default=24, ge=1, le=720, description="Hours for construction, as a round opens")
     declare_hours: int = Field(default=24, ge=1, le=720, description="The most hours for a slot to declare")
     declare_total_hours: int = Field(

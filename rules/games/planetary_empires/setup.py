@@ -8,14 +8,14 @@ from rules.core.action import Action, Option, Query, seat_names
 from rules.core.battles.fighting import void
 from rules.core.context import Context
 from rules.core.model import Refused
-from rules.core.notice import EVERYONE, Card, File
+from rules.core.notice import EVERYONE, Card, File, Section
 from rules.core.ref import Choice, Filled, SeatRef
 from rules.core.state import ANY_PHASE
 from rules.core.upload import Upload
 from rules.core.words.names import find
-from rules.core.words.text import command, listing
-from rules.games.planetary_empires import territory
-from rules.games.planetary_empires.armies.muster import Muster
+from rules.core.words.text import bold, command, listing
+from rules.games.planetary_empires import roll_tables, territory
+from rules.games.planetary_empires.armies.lists import Muster
 from rules.games.planetary_empires.battles import loans
 from rules.games.planetary_empires.decisions import Ordeal
 from rules.games.planetary_empires.land import board, hexes, terraform
@@ -23,9 +23,14 @@ from rules.games.planetary_empires.land.terraform import LEAST_EACH
 from rules.games.planetary_empires.orders import announce, hex_named
 from rules.games.planetary_empires.reports import map as maps
 from rules.games.planetary_empires.rounds import construction, reckoning
+from rules.games.planetary_empires.settings import MOST_EACH
 from rules.games.planetary_empires.state import Army, Planet
 from rules.lists.spreadsheets import write_csv
 from rules.views.hexmap import BANNERS
+
+_SEEDS = 10**6
+_PLAIN_NUMBER = 8  # hexes an army, on a map whose number has no millions
+_TABLES = Option("A CSV with kind, table, roll and name. /planet export gives one to edit", reads=roll_tables.uploaded)
 
 
 def set_up(planet: Planet, file: Upload | None, ctx: Context) -> None:
@@ -143,6 +148,21 @@ def _suggest_hexes(planet: Planet, seat: str | None, filled: Filled) -> list[Cho
     return [Choice(name, f"{name}: {kind}") for name, kind in planet.land.items()]
 
 
+def _map_number(planet: Planet) -> int:
+    """Its millions are the hexes for each army, so that it gives the same map in any campaign."""
+    each = planet.settings.hexes_each
+    millions = 0 if each == _PLAIN_NUMBER or planet.size else each
+    return millions * _SEEDS + (planet.seed or 0)
+
+
+def _bring_back(planet: Planet, number: int, *, resize: bool) -> None:
+    millions, planet.seed = divmod(number, _SEEDS)
+    if millions and not LEAST_EACH <= millions <= MOST_EACH:
+        raise Refused(f"No map has the number {number}. Leave out seed for a new one.")
+    if resize:
+        planet.settings.hexes_each = millions or _PLAIN_NUMBER
+
+
 class Reroll(Action[Planet]):
     """Generate a new map."""
 
@@ -151,18 +171,24 @@ class Reroll(Action[Planet]):
     phases = ("lobby",)
 
     hexes: Annotated[
-        int | None, Option(f"How many hexes, up to {board.MOST}; by the setting hexes_each if left out")
+        int | None, Option(f"How many hexes, up to {board.MOST}; if left out, by the seed or the setting hexes_each")
     ] = None
-    seed: Annotated[int | None, Field(ge=0, lt=10**6), Option("The number of an earlier map, to have it back")] = None
+    seed: Annotated[int | None, Field(ge=0), Option("The number of an earlier map, to have it back")] = None
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         least = LEAST_EACH * max(2, len(planet.armies))
         if self.hexes is not None and not least <= self.hexes <= board.MOST:
             raise Refused(f"A generated map needs {LEAST_EACH} hexes a player: choose from {least} to {board.MOST}.")
-        planet.seed = _seed(ctx) if self.seed is None else self.seed
+        before = planet.settings.hexes_each
+        if self.seed is None:
+            planet.seed = _seed(ctx)
+        else:
+            _bring_back(planet, self.seed, resize=self.hexes is None)
         planet.size = self.hexes
         lay_out(planet)
-        _show(planet, f"A new map: number {planet.seed}", ctx)
+        _show(planet, f"A new map: number {_map_number(planet)}", ctx)
+        if (each := planet.settings.hexes_each) != before:
+            ctx.add_lines(f"That map has {each} hexes an army, so the setting hexes_each is now {each}.")
 
 
 class UploadMap(Action[Planet]):
@@ -227,14 +253,43 @@ class EditHex(Action[Planet]):
         lay_out(planet)
 
 
-class ExportMap(Query[Planet]):
-    """Get the map as a spreadsheet, to edit or to use again."""
+class ReplaceTables(Action[Planet]):
+    """Replace the tables of advances or warlord traits, such as for a newer edition."""
+
+    kind = "planet tables"
+    by = "gm"
+    phases = ("lobby", "live")
+
+    file: Annotated[roll_tables.Tables, _TABLES]
+
+    def apply(self, planet: Planet, ctx: Context) -> None:
+        old = planet.roll_tables
+        new = roll_tables.Tables(advances=self.file.advances or old.advances, traits=self.file.traits or old.traits)
+        planet.put_table("roll tables", new.model_dump_json())
+        sections = [
+            Section(title=title, lines=[f"{bold(name)}: {', '.join(table.results)}" for name, table in tables.items()])
+            for title, tables in (("Advances", self.file.advances), ("Warlord traits", self.file.traits))
+            if tables
+        ]
+        lines = ["Units and warlords keep what they have already rolled."]
+        ctx.tell(EVERYONE, Card(title="The GM replaced the tables", lines=lines, sections=sections))
+
+
+class Export(Query[Planet]):
+    """Get the map, or the tables of advances and traits, as a spreadsheet to edit."""
 
     kind = "planet export"
     by = "anyone"
     phases = ANY_PHASE
 
+    what: Annotated[Literal["map", "tables"], Option("The map, or the tables of advances and warlord traits")] = "map"
+
     def apply(self, planet: Planet, ctx: Context) -> None:
+        if self.what == "tables":
+            file = File(name="tables.csv", text=roll_tables.sheet(planet.roll_tables))
+            lines = [f"The GM can edit them, and bring them back with {command('planet tables')}."]
+            ctx.tell(EVERYONE, Card(title=f"The tables of {planet.name}", lines=lines, file=file))
+            return
         rows = [(name, kind, "yes" if name in planet.starts else "") for name, kind in planet.land.items()]
         file = File(name="map.csv", text=write_csv(("hex", "terrain", "start"), rows))
         lines = [f"In a lobby, the GM can use it with {command('planet upload')}."]

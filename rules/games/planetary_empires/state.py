@@ -12,6 +12,7 @@ from rules.games.planetary_empires import pool
 from rules.games.planetary_empires.charts import CEASEFIRES, Structure, per_cent
 from rules.games.planetary_empires.land import board, hexes
 from rules.games.planetary_empires.pool import BEARER, Unit
+from rules.games.planetary_empires.roll_tables import Tables, in_use
 from rules.games.planetary_empires.settings import Settings
 
 # Timers.
@@ -189,6 +190,10 @@ class Planet(core.State):
     def land(self) -> dict[str, str]:
         """Each hex's terrain."""
         return board.terrain(self.table("board"))
+
+    @property
+    def roll_tables(self) -> Tables:
+        return in_use(self.table("roll tables") if "roll tables" in self.tables else None)
 
     @property
     def to_win(self) -> int:

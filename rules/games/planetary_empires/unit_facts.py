@@ -9,21 +9,19 @@ from rules.core.fact import Fact, flag, number, one_of, status, whole
 from rules.core.model import Refused
 from rules.core.words.names import find, fold, match
 from rules.core.words.text import listing, shorten
+from rules.games.planetary_empires import pool, roll_tables
 from rules.games.planetary_empires.armies import forces, muster
-from rules.games.planetary_empires.army_lists import MOST_POINTS, ROLES, enlist
-from rules.games.planetary_empires.charts import ADVANCES, ATTRIBUTES, REVERED_HERO, TRAITS
+from rules.games.planetary_empires.charts import ATTRIBUTES, REVERED_HERO, TRUSTED_ALLY
 from rules.games.planetary_empires.decisions import CAPTURED, Ordeal
 from rules.games.planetary_empires.paperwork import advances
 from rules.games.planetary_empires.paperwork.wounds import MOST_PRINTED
-from rules.games.planetary_empires.pool import Unit
+from rules.games.planetary_empires.pool import MOST_POINTS, Unit
 from rules.games.planetary_empires.state import Absence, Planet, Wound
+from rules.lists.vocabulary import ROLES
 
 NONE = "none"
 _READY = "ready"
 _STATUSES = (_READY, "destroyed", "withdrew", "hunting rebels")
-_ADVANCES = {advance: category for category, row in ADVANCES.items() for advance in row}
-_ADVANCE_CHOICES = (NONE, *_ADVANCES)
-_TRAITS = {NONE: ""} | {trait: trait for row in TRAITS.values() for trait in row}
 _POOL = {"open": True, "fixed": False}
 _REVERED: dict[str, Literal["never", "taken", "bearer lost"]] = {
     "not yet": "never",
@@ -56,7 +54,8 @@ def facts(planet: Planet, seat: str) -> Iterator[Fact]:
         army.warlord.unit = heroes[name]
 
     yield one_of(seat, "warlord", planet.name_of(seat, army.warlord.unit) or NONE, list(heroes), set_warlord)
-    yield status(seat, "warlord trait", army.warlord, "trait", _TRAITS)
+    traits = [*roll_tables.results(planet.roll_tables.traits), army.warlord.trait]
+    yield status(seat, "warlord trait", army.warlord, "trait", {NONE: ""} | {each: each for each in traits if each})
     yield flag(seat, "warlord re-roll", army.warlord, "may_reroll").internal()
     for id_, unit in units.items():
         role = ", ".join([unit.role, *unit.flags])
@@ -69,6 +68,7 @@ def facts(planet: Planet, seat: str) -> Iterator[Fact]:
 def _records(planet: Planet, seat: str) -> Iterator[Fact]:
     army = planet.armies[seat]
     absences = {id_: f"{each.why}, back for round {each.back}" for id_, each in army.absences.items()}
+    choices = (NONE, *roll_tables.results(planet.roll_tables.advances))
     gained = {id_: ", ".join(forces.advances_of(army, id_)) for id_ in army.advances}
     for id_, unit in planet.pool(seat).items():
         setter = partial(_set_status, planet, seat, id_)
@@ -76,9 +76,7 @@ def _records(planet: Planet, seat: str) -> Iterator[Fact]:
             id_, "status"
         )
         setter = partial(_set_advances, planet, seat, unit)
-        yield Fact(seat, f"advances of {unit.name}", gained.get(id_, NONE), setter, _ADVANCE_CHOICES).of(
-            id_, "advances"
-        )
+        yield Fact(seat, f"advances of {unit.name}", gained.get(id_, NONE), setter, choices).of(id_, "advances")
 
 
 def _heroics(planet: Planet, seat: str, pooled: Mapping[str, str]) -> Iterator[Fact]:
@@ -118,7 +116,7 @@ def _set_points(planet: Planet, seat: str, unit: Unit, typed: str) -> None:
 
 def _set_role(planet: Planet, seat: str, unit: Unit, typed: str) -> None:
     role, *flags = (part.strip() for part in typed.split(","))
-    listed = enlist(unit.name, unit.points, role, [match(each, ("hero", "vehicle"), "flag") for each in flags])
+    listed = pool.enlisted(unit.name, unit.points, role, [match(each, ("hero", "vehicle"), "flag") for each in flags])
     _replace(planet, seat, unit._replace(role=listed.role, hero=listed.hero, vehicle=listed.vehicle))
 
 
@@ -139,6 +137,15 @@ def _set_status(planet: Planet, seat: str, unit: str, typed: str) -> None:
         absences[unit] = Absence(why="withdrew" if why == "withdrew" else "hunting rebels", since=now + 1, back=now + 2)
 
 
+def _typed_advances(typed: str, known: Collection[str]) -> dict[str, str]:
+    """Each advance, with the codex or asset in brackets after it. A GM's own may have brackets in its name."""
+    wanted = {}
+    for part in [] if fold(typed) == NONE else forces.split(typed, known):
+        name, _, detail = (part, "", "") if find(part, known) else part.partition("(")
+        wanted[match(name, known, "advance")] = detail.strip(" )")
+    return wanted
+
+
 def _set_advances(planet: Planet, seat: str, unit: Unit, typed: str) -> None:
     army = planet.armies[seat]
     bearers = forces.bearers(army, [unit.id])
@@ -146,13 +153,16 @@ def _set_advances(planet: Planet, seat: str, unit: Unit, typed: str) -> None:
     before = army.advances.pop(unit.id, {})
     if REVERED_HERO in before:
         army.revered = "never"
-    parts = [] if fold(typed) == NONE else re.findall(r"([^,(]+)(?:\(([^)]*)\))?", typed)
-    wanted = {match(name, _ADVANCES, "advance"): detail.strip() for name, detail in parts if name.strip()}
-    # In the chart's order, which puts Iron Diplomat before Trusted Ally; Revered Hero comes last of all.
-    for advance in sorted(wanted, key=lambda each: (each == REVERED_HERO, list(_ADVANCES).index(each))):
-        if advance not in advances.legal(army, unit, _ADVANCES[advance]):
-            why = advances.why_not(army, unit, advance) or "for another kind of unit"
-            raise Refused(f"{unit.name} can't have {advance}, which is {why}.")
+    tables = planet.roll_tables.advances
+    # A unit may keep an advance from a table that has since been replaced.
+    known = list(dict.fromkeys([*roll_tables.results(tables), *before]))
+    wanted = _typed_advances(typed, known)
+    # Trusted Ally needs Iron Diplomat first, and Revered Hero comes last of all.
+    for advance in sorted(wanted, key=lambda each: (each == REVERED_HERO, each == TRUSTED_ALLY, known.index(each))):
+        suits = advance in before or any(advance in advances.legal(army, unit, table) for table in tables.values())
+        why = advances.why_not(army, unit, advance)
+        if why or not suits:
+            raise Refused(f"{unit.name} can't have {advance}, which is {why or 'for another kind of unit'}.")
         detail = shorten(wanted[advance], 40) or before.get(advance, "")
         army.advances.setdefault(unit.id, {})[advance] = detail if advance in advances.DETAILS else ""
     if REVERED_HERO in wanted:

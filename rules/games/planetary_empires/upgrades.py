@@ -128,6 +128,9 @@ def _winners_1(planet: Stored) -> list[str]:
 def _entry_1(entry: Stored) -> None:
     if entry["kind"] == "army queue":
         entry["secret"] = True
+    if entry["kind"] == "army import" and (file := entry["action"].get("file")):
+        columns = ("name", "points", "role", "hero", "vehicle")
+        file["rows"] = [dict(zip(columns, unit, strict=True)) for unit in file.pop("units")]
 
 
 UPGRADES = {1: Upgrade(state=_state_1, entry=_entry_1)}

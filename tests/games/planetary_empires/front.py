@@ -12,7 +12,7 @@ from rules.core.model import Refused
 from rules.core.upload import Upload
 from rules.games.planetary_empires import RULESET
 from rules.games.planetary_empires.armies import forces
-from rules.games.planetary_empires.armies.muster import Import
+from rules.games.planetary_empires.armies.lists import Import
 from rules.games.planetary_empires.rounds.construction import Construction, unready
 from rules.games.planetary_empires.rounds.declarations import AttackHex
 from rules.games.planetary_empires.rounds.sequence import EndRound

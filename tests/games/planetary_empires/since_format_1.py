@@ -26,12 +26,26 @@ def _translate_stop(stop):
     kept = []
     for press, prompt in zip(stop["presses"], asked, strict=True):
         if prompt in shows["prompts"] and not _mended(press["result"], wiped_out):
+            _ask_for_the_locals_apart(press["result"])
             kept.append(press | {"prompt": shows["prompts"].index(prompt), "result": _goal(press["result"], last)})
     stop["presses"] = kept
     for name in ("tick", "lapse"):
         if stop[name]:
             result = stop[name]["result"]
+            _ask_for_the_locals_apart(result)
             stop[name] = None if _mended(result, wiped_out) else stop[name] | {"result": _goal(result, last)}
+
+
+def _ask_for_the_locals_apart(result):
+    """A battle's card has five buttons of its own, so the one for playing the locals has another card."""
+    notices = result.get("notices", [])
+    for notice in list(notices):
+        asks = [ask for ask in notice["asks"] if len(ask) == 2 and ask[1].startswith(LOCALS)]
+        battle = re.fullmatch(".+ v locals at ([A-Z][0-9]+)", notice["words"][0])
+        if battle and asks:
+            notice["asks"].remove(asks[0])
+            card = notice | {"words": [f"Who will play the locals at {battle[1]}?"], "asks": asks[:1]}
+            notices.insert(notices.index(notice) + 1, card)
 
 
 def _mended(result, wiped_out):

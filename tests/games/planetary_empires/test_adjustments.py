@@ -5,7 +5,8 @@ import pytest
 from rules.core.seats.seating import Retire
 from rules.core.undo.adjust import Adjust
 from rules.games.planetary_empires import RULESET
-from rules.games.planetary_empires.armies.muster import Add, Import
+from rules.games.planetary_empires.armies.lists import Import
+from rules.games.planetary_empires.armies.muster import Add
 from rules.games.planetary_empires.battles.loans import Borrow
 from rules.games.planetary_empires.economy import HireUnit
 from rules.games.planetary_empires.rounds.construction import Build

@@ -226,7 +226,7 @@ def test_the_battle_card_has_each_units_record_and_leaves_the_next_slot_to_anoth
     front.give("Red", advances={"Line": {"Fleet": ""}}, wounds={"Priest": {"WS": Wound(lost=1, printed=4)}})
     battle, defence, slot = front.attack("Red", "C2").last.notices
     assert "🩸 Priest: -1 WS (now 3)\n⭐ Line: Fleet\nCaptain, Scouts, Veterans" in words(battle.card)
-    assert len(labels(battle)) == 4 and labels(defence) == ["1500 points, standard", "Set other terms"]
+    assert len(labels(battle)) == 5 and labels(defence) == ["1500 points, standard", "Set other terms"]
     assert slot.asks[0].buttons[0].label == "Attack"
 
 
@@ -281,8 +281,8 @@ def test_the_defender_sets_the_size_up_to_their_own_pool():
 
 def test_a_card_against_the_locals_has_only_its_own_battles_button():
     front = Front(Blue="C2").attack("Red", "A2", dice="2").attack("Blue", "C3", dice="2")
-    buttons = labels(front.last.notices[0])
-    assert [label for label in buttons if "Play" in label] == ["Play the locals at C3"] and len(buttons) == 5
+    battle, call, *_ = front.last.notices
+    assert len(labels(battle)) == 5 and labels(call) == ["Play the locals at C3"]
 
 
 @pytest.mark.parametrize(("more", "held"), [("D8", ["D8"]), ("", ["A1"])])
@@ -305,3 +305,18 @@ def test_the_round_ends_by_itself_when_all_is_played():
     assert front.state.round.number == 1
     front.press("Blue", "No advance")
     assert front.state.round.number == 2
+
+
+def test_a_pairing_is_an_attack_in_the_armys_slot_or_the_locals_of_a_rivals_battle():
+    def button(seat, rival):
+        match = front.rules.match(front.state, seat, rival)
+        return match and (match.answer.label, match.answer.values, match.answer.ask)
+
+    front = Front("Red Blue Green", Red="B2", Blue="C2 B3")
+    assert button("Red", "Blue") is None
+    front.ready()
+    assert button("Red", "Blue") == ("Attack", {"name": "B3"}, ("name",))
+    assert button("Red", "Green") is button("Blue", "Red") is None
+    front.attack("Red", "A2", dice="2")
+    assert button("Green", "Red") == ("Play the locals at A2", {"hex": "A2"}, ())
+    assert all(sum(len(ask.buttons) for ask in notice.asks) <= 5 for notice in front.last.notices)

@@ -1,6 +1,7 @@
 """Planetary Empires as a club plays it: commands, buttons and forms on the simulated server."""
 
 import random
+from pathlib import Path
 
 from bot.demo.player import Player, form_fields
 from rules.games.planetary_empires import RULESET
@@ -75,6 +76,49 @@ async def test_a_round_by_buttons_and_forms_alone(club, tmp_path):
     assert "Round 1 is over" in ending.text and "Round 2 of 8" in ending.text and ending.public[-1].attachments
 
 
+async def test_the_build_form_opens_from_the_rounds_card_whatever_others_have_done(club, tmp_path):
+    await muster(club, tmp_path)
+    for line in ("/gm adjust what:B2 value:Blue reason:A test", "/army ready for:Blue", "restart"):
+        await club.do("gm", line)
+        opened = await club.do("red", "press Build")
+        assert list(form_fields(opened.form)) == ["hex", "structure", "units"]
+
+
+async def test_a_posted_list_reprices_the_pool_and_the_gm_allows_more(club, tmp_path):
+    await muster(club, tmp_path, size=5)
+    red = club.server.member("red")
+    posted = await red.send(club.server.channel, pool(5).replace("140", "125").replace("; ", "\n"))
+    preview = await club.watch("red", red.context_menu(club.server.channel, "Use as my list", posted))
+    assert "Lord: 140 → 125 points" in preview.text and not preview.public and preview.labels == ["Accept", "Cancel"]
+    await club.server.restart()
+    assert "3500 → 3485" in (await club.do("red", "press Accept")).text
+    await club.do("red", "/army import lines:Lord, 125, HQ; Squad 1, 840; Knight, 900")
+    assert (await club.do("red", "press Accept")).pinged == {club.id("gm")}
+    await club.refused("red", "press Allow the list")
+    await club.do("gm", "press Allow the list")
+    (sheet,) = (await club.do("red", "/roster format:csv")).messages[-1].attachments
+    assert "Knight,900,Other,no,no,no" in (await sheet.read()).decode()
+    await club.script("/undo\npress Undo it")
+    assert (await club.state()).pool_points("Red") == 3485
+    await club.do("gm", "/status")
+    await club.do("gm", "press Allow the list")
+    assert (await club.state()).pool_points("Red") == 1865
+
+
+async def test_club_night_seats_an_army_with_the_rival_that_it_may_attack(club, tmp_path):
+    await muster(club, tmp_path, size=5)
+    await club.script("""
+        skip 1 day
+        /night set when:friday 7pm
+        as red
+        press I'm coming
+        as blue
+        press I'm coming
+        skip 18 hours
+    """)
+    assert "Red v Blue at B1" in (await club.do("red", "press Table 1: Attack B1")).text
+
+
 async def test_every_unit_of_a_large_pool_can_be_reached(club, tmp_path):
     await muster(club, tmp_path, size=61)
     await club.script("""
@@ -138,8 +182,16 @@ def next_move(planet):
     return seat, f"/attack hex name:{name}" + " dice:6" * (not calm)
 
 
-async def test_the_demo_opens_with_the_marines_to_attack(club):
+async def test_the_demo_opens_on_the_usual_map_with_the_marines_to_attack(club):
     await club.script(RULESET.demo())
+    planet = await club.state()
+    assert (planet.round.number, planet.round.to_declare[0], len(planet.structures)) == (3, "Space Marines", 4)
+    assert (len(planet.land), planet.settings.hexes_each) == (16, 4)
+    assert "Bastion at B2" in (await club.do("marine", "/attack hex name:C2")).text
+
+
+async def test_the_released_demo_script_still_plays(club):
+    await club.script(Path(__file__).with_name("released_demo.txt").read_text("utf-8"))
     planet = await club.state()
     assert (planet.round.number, planet.round.to_declare[0], len(planet.structures)) == (4, "Space Marines", 4)
     assert "Bastion at C2" in (await club.do("marine", "/attack hex name:D1")).text

@@ -16,11 +16,11 @@ from rules.core.seats.seating import Join, Leave
 from rules.core.settings import Set
 from rules.core.upload import Upload
 from rules.games.planetary_empires import RULESET
-from rules.games.planetary_empires.armies.muster import Import
+from rules.games.planetary_empires.armies.lists import Import
 from rules.games.planetary_empires.land import hexes, terraform
 from rules.games.planetary_empires.reports.map import picture
 from rules.games.planetary_empires.rounds.construction import Build
-from rules.games.planetary_empires.setup import EditHex, ExportMap, Reroll, UploadMap
+from rules.games.planetary_empires.setup import EditHex, Export, Reroll, UploadMap
 from rules.views.hexmap import BANNERS, Force, HexMap
 from tests.games.planetary_empires.front import Front, board, refused
 from tests.harness.table import GM, Table, words
@@ -81,6 +81,7 @@ def test_a_wrong_list_can_be_replaced_and_a_pool_with_no_hero_is_asked_for_a_war
     table = lobby(1)
     table.press("Army 0", "Paste a list", lines="Wrong, 100, Troops")
     table.press("Army 0", "Paste a list", lines="Boyz, 300, Troops; Boss, 200, Elites")
+    table.press("Army 0", "Accept")
     table.press("Army 0", "Choose a warlord", unit="Boss", dice="1")
     assert table.state.armies["Army 0"].warlord.trait == "Inspiring Presence"
     assert [unit.name for unit in table.state.pool("Army 0").values() if unit.hero] == ["Boss"]
@@ -114,11 +115,19 @@ def test_the_map_follows_the_lobby_and_takes_twelve():
 
 def test_a_reroll_changes_the_map_and_its_number_brings_it_back():
     table = lobby(4)
-    first, seed = table.state.land, table.state.seed
+    table.do(GM, Reroll)
+    first, seed = table.state.land, int(table.said.split()[4])
     table.do(GM, Reroll)
     assert table.state.land != first
     table.do(GM, Reroll, seed=seed)
     assert table.state.land == first
+    elsewhere = lobby(4)
+    elsewhere.do(GM, Reroll, seed=7)
+    assert len(elsewhere.state.land) == 32 and "hexes_each is now 8" in elsewhere.said
+    elsewhere.do(GM, Reroll, seed=seed)
+    assert elsewhere.state.land == first
+    with refused("No map has the number 99000000"):
+        table.do(GM, Reroll, seed=99_000_000)
     for size in (15, 301):
         with refused("from 16 to 300"):
             table.do(GM, Reroll, hexes=size)
@@ -155,7 +164,7 @@ def test_a_board_is_read_from_a_spreadsheet_or_toml_and_exported_again():
     table.do(GM, UploadMap, file=Upload(name="b.csv", data=sheet.encode("utf-16")))
     land = {"A1": "city", "A2": "plain", "B1": "swamp", "B2": "mountain"}
     assert (table.state.land, table.state.owners) == (land, {"B2": "Army 0", "A1": "Army 1"})
-    exported = table.do("anyone", ExportMap).notices[0].card.file
+    exported = table.do("anyone", Export).notices[0].card.file
     toml = "".join(f'[[hex]]\nname = "{name}"\nterrain = "{kind}"\n' for name, kind in land.items())
     for name, text in ((exported.name, exported.text), ("b.toml", toml)):
         again = Table(RULESET, "One", "Two", file=Upload(name=name, data=text.encode())).state

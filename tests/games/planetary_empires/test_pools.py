@@ -11,10 +11,12 @@ from rules.core.lifecycle import Start
 from rules.core.seats.seating import Join
 from rules.core.settings import Set
 from rules.core.upload import Upload
-from rules.games.planetary_empires import army_lists
 from rules.games.planetary_empires.armies import forces
-from rules.games.planetary_empires.armies.muster import Add, Edit, Import, Remove
+from rules.games.planetary_empires.armies.lists import Import
+from rules.games.planetary_empires.armies.muster import Add, Edit, Remove
 from rules.games.planetary_empires.armies.warlords import RollWarlord
+from rules.lists import battlescribe, reading
+from rules.lists.roster import ARMY
 from tests.games.planetary_empires.front import Front, refused
 from tests.harness.table import GM
 
@@ -113,7 +115,7 @@ def test_every_format_gives_the_same_pool(lobby, name):
     ],
 )
 def test_lines_are_read_as_people_type_them(typed, units):
-    assert [unit[:3] for unit in army_lists.pasted(typed).units] == units
+    assert [(row.name, row.points, row.role) for row in reading.pasted(typed, ARMY).rows] == units
 
 
 BAD = {
@@ -129,9 +131,9 @@ BAD = {
     "cost.ros": (ROS.replace('"75"', '"NaN"').encode(), "can't be read"),
     "cut.rosz": (zipped(army_ros=ROS)[:200], "damaged"),
     "sheet.xlsx": (zipped(workbook_xml="<a/>"), "Save a spreadsheet as CSV"),
-    "huge.rosz": (zipped(army_ros=" " * (army_lists.MOST_UNPACKED + 1)), "more than 8 MiB"),
+    "huge.rosz": (zipped(army_ros=" " * (battlescribe.MOST_UNPACKED + 1)), "more than 8 MiB"),
     "bzip2.rosz": (zipped(zipfile.ZIP_BZIP2, army_ros=ROS), "not packed as a .rosz is"),
-    "tags.rosz": (zipped(army_ros=f"<roster>{'<a/>' * army_lists.MOST_MARKUP}</roster>"), "tags and attributes"),
+    "tags.rosz": (zipped(army_ros=f"<roster>{'<a/>' * battlescribe.MOST_MARKUP}</roster>"), "tags and attributes"),
     "squad.json": (b'{"pilots": []}', "not a BattleScribe"),
     "shape.json": (b'{"roster": {"forces": [3]}}', "can't be read"),
     "photo.png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not a text file"),
@@ -161,11 +163,6 @@ def test_a_list_can_be_copied_out_of_a_discord_message(lobby, copied):
     assert units == [("Captain", 165, "HQ"), ("Scouts", 130, "Troops")]
 
 
-def test_a_stated_total_that_differs_is_pointed_out(lobby):
-    lobby.do("Red", Import, file=Upload(name="a.ros", data=ROS.replace("415.0", "420").encode()))
-    assert "as 420, but its units add up to 415" in lobby.said
-
-
 def test_a_pool_is_edited_until_the_start_and_then_only_its_flags(lobby):
     with refused("5 over"):
         lobby.do("Red", Add, name="Servitor", points=5)
@@ -176,7 +173,6 @@ def test_a_pool_is_edited_until_the_start_and_then_only_its_flags(lobby):
     assert listed(lobby, "Red")[-1] == ("Line 2", 90, "Troops", True, False)
     lobby.do(GM, Start)
     for action, values in (
-        (Import, {"lines": "A, 1"}),
         (Remove, {"name": "Line"}),
         (Edit, {"name": "Line", "points": 1}),
     ):

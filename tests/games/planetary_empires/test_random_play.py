@@ -18,12 +18,15 @@ from rules.core.time.timers import next_tick
 from rules.core.undo import replay
 from rules.core.undo.journal import Standing
 from rules.core.words.names import fold
-from rules.games.planetary_empires import RULESET, army_lists
-from rules.games.planetary_empires.armies.muster import Add, Import, Muster
+from rules.games.planetary_empires import RULESET
+from rules.games.planetary_empires.armies.lists import Import, Muster
+from rules.games.planetary_empires.armies.muster import Add
 from rules.games.planetary_empires.battles.loans import Borrow
 from rules.games.planetary_empires.economy import HireUnit
 from rules.games.planetary_empires.land import hexes
 from rules.games.planetary_empires.rounds.construction import unready
+from rules.lists import reading
+from rules.lists.roster import ARMY
 from tests.harness.corrections import change_a_winner, check_corrections
 from tests.harness.table import GM, Table, words
 
@@ -109,8 +112,8 @@ def muster(table, seat, one_by_one):
     if not one_by_one:
         table.do(seat, Import, lines=POOL)
         return
-    for unit in army_lists.pasted(POOL).units:
-        table.do(seat, Add, **unit._asdict())
+    for unit in reading.pasted(POOL, ARMY).rows:
+        table.do(seat, Add, **unit.model_dump(include={"name", "points", "role", "hero", "vehicle"}))
 
 
 def play(seed, adjusting=False, moves=20000):

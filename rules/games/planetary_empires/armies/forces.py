@@ -95,6 +95,16 @@ def forget(planet: Planet, seat: str, gone: Collection[str]) -> None:
             ordeal.close(planet)
 
 
+def strike_off(planet: Planet, seat: str, gone: Collection[str]) -> None:
+    """Drop the records of units that are to leave the pool."""
+    army = planet.armies[seat]
+    for id_ in (*gone, *bearers(army, gone)):
+        army.advances.pop(id_, None)
+        army.absences.pop(id_, None)
+        army.wounds.pop(id_, None)
+    army.shaken = [hero for hero in army.shaken if hero not in gone]
+
+
 def destroy(planet: Planet, seat: str, unit: str, round_: int) -> str:
     """Destroy a unit or kill a hero, and say what follows."""
     army = planet.armies[seat]

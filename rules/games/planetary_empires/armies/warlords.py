@@ -1,7 +1,7 @@
 """An army's one warlord, whose trait is rolled once, with one re-roll, and lasts until he dies."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from rules.core.action import Action, Option
 from rules.core.context import Context
@@ -9,17 +9,17 @@ from rules.core.decision import Implied
 from rules.core.lifecycle import START
 from rules.core.model import Refused
 from rules.core.prompt import Answer, Menu, Prompt, Topic
+from rules.core.ref import Filled
 from rules.core.seats.seating import JOIN
+from rules.core.words.names import match
 from rules.core.words.text import bold, command, listing
 from rules.games.planetary_empires.armies import forces, muster
-from rules.games.planetary_empires.charts import TRAITS
 from rules.games.planetary_empires.decisions import Listing
 from rules.games.planetary_empires.orders import announce, note
 from rules.games.planetary_empires.pool import Unit
 from rules.games.planetary_empires.state import Planet
 
 _REROLL = "re-roll"  # the menu
-TraitTable = Literal["Command", "Personal", "Strategic"]
 
 
 def _heroes(planet: Planet, seat: str) -> list[Unit]:
@@ -61,12 +61,16 @@ class ChooseWarlord(Implied[Planet]):
         warlord = planet.armies[seat].warlord
         usual = {"unit": planet.name_of(seat, warlord.unit or _candidates(planet, seat)[0].id)}
         if not warlord.trait:
-            usual["table"] = "Command"
+            usual["table"] = next(iter(planet.roll_tables.traits))
         ask = ("unit",) if warlord.trait else ("unit", "table")
         return [Answer("Choose a warlord", RollWarlord, usual, ask, "primary", rolls=not warlord.trait)]
 
     def prompts(self, planet: Planet) -> Iterator[Prompt]:
         yield self.prompt(planet, order=_order(planet, self.seats[0]))
+
+
+def _suggest_tables(planet: Planet, seat: str | None, filled: Filled) -> list[str]:
+    return list(planet.roll_tables.traits)
 
 
 class RollWarlord(Action[Planet]):
@@ -78,26 +82,28 @@ class RollWarlord(Action[Planet]):
     dice_help = "The D6 that you threw, such as 4"
 
     unit: Annotated[HeroRef | None, Option("The hero who leads your army", label="Warlord")] = None
-    table: Annotated[TraitTable | None, Option("The table of traits to roll on. Every roll needs one")] = None
+    table: Annotated[str | None, Option("The table to roll the trait on", _suggest_tables)] = None
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         warlord = planet.armies[ctx.seat].warlord
         hero = self._hero(planet, ctx)
+        tables = planet.roll_tables.traits
         if warlord.trait and warlord.unit != hero.id:
             # The trait goes with the title, so that naming another hero is no way to roll again.
-            line = f"The trait already rolled stays: {bold(warlord.trait)}."
+            lines = [f"The trait already rolled stays: {bold(warlord.trait)}."]
         elif warlord.trait and not warlord.may_reroll:
             raise Refused(f"{hero.name} keeps {warlord.trait} for life: there is one re-roll, before any battle.")
         elif self.table is None:
             doing = f"To re-roll {warlord.trait}, choose" if warlord.trait else "Choose"
-            raise Refused(f"{doing} a table: {listing(TRAITS, 'or')}.")
+            raise Refused(f"{doing} a table: {listing(tables, 'or')}.")
         else:
+            table = match(self.table, tables, "table of warlord traits")
             (roll,) = ctx.dice.roll("the warlord trait", ctx.seat)
             old = warlord.trait
-            warlord.trait = TRAITS[self.table][roll - 1]
+            warlord.trait = tables[table].results[roll - 1]
             warlord.may_reroll = not old
-            line = f"🎲 {self.table} {roll}: {bold(warlord.trait)}" + (f", in place of {old}." if old else ".")
-        lines = [line]
+            rolled = f"🎲 {table} {roll}: {bold(warlord.trait)}" + (f", in place of {old}." if old else ".")
+            lines = [rolled, *tables[table].effect(warlord.trait)]
         if not hero.hero:
             muster.keep(planet, ctx.seat, (planet.pool(ctx.seat) | {hero.id: hero._replace(hero=True)}).values())
             lines.append(f"{hero.name} now counts as a hero.")
@@ -144,11 +150,19 @@ class KeepTrait(Action[Planet]):
         note(f"{planet.name_of(ctx.seat, warlord.unit)} keeps {warlord.trait}", ctx)
 
 
+def _reroll(planet: Planet, trait: str) -> Answer:
+    """On the same table, unless the GM has since replaced it."""
+    tables = planet.roll_tables.traits
+    for name, table in tables.items():
+        if trait in table.results:
+            return Answer("Re-roll", RollWarlord, {"table": name})
+    return Answer("Re-roll", RollWarlord, {"table": next(iter(tables))}, ask=("table",))
+
+
 def menus(planet: Planet) -> Iterator[Menu]:
     for seat, army in planet.armies.items():
         trait = army.warlord.trait
         if trait and army.warlord.unit and army.warlord.may_reroll:
-            table = next(table for table, traits in TRAITS.items() if trait in traits)
-            answers = [Answer("Keep", KeepTrait, style="success"), Answer("Re-roll", RollWarlord, {"table": table})]
+            answers = [Answer("Keep", KeepTrait, style="success"), _reroll(planet, trait)]
             text = f"keep {trait}, or re-roll it once"
             yield Menu(_REROLL, text, answers, (seat,), about=f"{seat} {trait}", order=_order(planet, seat))

@@ -78,7 +78,7 @@ class SetTerms(Order):
 
     kind = "army defend"
 
-    points: Annotated[int, Option("The size of the battle, from 500 to 2500")]
+    points: Annotated[int, Option("From 500 to 2500, and no more than your available pool")]
     type: Annotated[str, TYPE] = "standard"
     special: Annotated[str, Option("A mission special rule or warzone trait", label="Special rules")] = ""
 
@@ -159,6 +159,9 @@ def brief(planet: Planet, id_: str, lines: list[str], ctx: Context) -> None:
     sides = [_side(planet, planet.fights[id_], seat) for seat in planet.battles[id_].seats]
     show(planet, id_, lines, ctx, sides)
     # The other side's choices have a card of their own, as they are no use to the attacker.
+    if vacant(planet, id_):
+        title = f"Who will play the locals at {planet.fights[id_].hex}?"
+        announce(planet, planet.fights[id_].attacker, title, [], ctx, [Topic(PLAY_LOCALS, id_)])
     for owed in BeforeBattle.open_in(planet, about=id_):
         title = f"{owed.seat}: before the battle at {planet.fights[id_].hex}"
         announce(planet, owed.seat, title, [], ctx, [owed, Topic(STRUCTURE, id_), Topic(STAND_IN, id_)])
@@ -172,7 +175,7 @@ def show(planet: Planet, id_: str, lines: list[str], ctx: Context, sections: Seq
         sections=list(sections),
         colour=colour(planet, planet.fights[id_].attacker),
     )
-    ask = [Topic(PlayBattle, id_), Topic(PLAY_LOCALS, id_)]
+    ask = [Topic(PlayBattle, id_)]
     ask += [Topic(BORROW, side_id(id_, seat)) for seat in planet.battles[id_].seats]
     ctx.tell(EVERYONE, card, ask)
 

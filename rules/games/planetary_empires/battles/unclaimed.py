@@ -5,7 +5,6 @@ from typing import Annotated
 
 from rules.core.action import Option
 from rules.core.battles.fighting import BattleRef
-from rules.core.battles.results import PlayBattle
 from rules.core.context import Context
 from rules.core.decision import answer
 from rules.core.model import Refused
@@ -152,8 +151,7 @@ class Rebellion(BeforeBattle):
     @answer("Stay out", kind="army decline-rebels")
     def stay_out(self, planet: Planet, ctx: Context) -> None:
         title = f"{ctx.seat} stayed out of {self.fight(planet).hex}"
-        ask = (Topic(PlayBattle.kind, self.about), Topic(PLAY_LOCALS, self.about))
-        announce(planet, ctx.seat, title, ["The PDF fights alone."], ctx, ask)
+        announce(planet, ctx.seat, title, ["The PDF fights alone."], ctx, [Topic(PLAY_LOCALS, self.about)])
 
 
 def _open_to(planet: Planet, seat: str | None) -> dict[str, str]:
@@ -187,9 +185,20 @@ class PlayLocals(Order):
         announce(planet, ctx.seat, f"{ctx.seat} will play the locals at {name}", lines, ctx)
 
 
+def _play_locals(name: str) -> Answer:
+    return Answer(f"Play the locals at {name}", PlayLocals, {"hex": name})
+
+
+def locals_against(planet: Planet, seat: str, rival: str) -> Answer | None:
+    """The button that takes the locals in that rival's battle, if nobody has them."""
+    for name, id_ in _open_to(planet, seat).items():
+        if planet.fights[id_].attacker == rival and not planet.battles[id_].report:
+            return _play_locals(name)
+    return None
+
+
 def menus(planet: Planet) -> Iterator[Menu]:
     for id_, fight in planet.fights.items():
         others = tuple(seat for seat in planet.armies if seat != fight.attacker)
         if others and fights.vacant(planet, id_):
-            answers = [Answer(f"Play the locals at {fight.hex}", PlayLocals, {"hex": fight.hex})]
-            yield Menu(PLAY_LOCALS, "", answers, others, about=id_, order=Listing.LOCALS)
+            yield Menu(PLAY_LOCALS, "", [_play_locals(fight.hex)], others, about=id_, order=Listing.LOCALS)

@@ -11,12 +11,10 @@ from rules.core.model import Refused
 from rules.core.prompt import Answer, Prompt
 from rules.core.ref import Choice, Filled
 from rules.core.words.names import find, match
-from rules.core.words.text import bold, listing
+from rules.core.words.text import bold, listing, shorten
 from rules.games.planetary_empires.armies import forces
 from rules.games.planetary_empires.charts import (
-    ADVANCES,
     ASSETS,
-    EFFECTS,
     IRON_DIPLOMAT,
     REVERED_HERO,
     TACTICAL_GENIUS,
@@ -26,10 +24,11 @@ from rules.games.planetary_empires.decisions import Listing, OfUnit
 from rules.games.planetary_empires.orders import announce, note
 from rules.games.planetary_empires.paperwork.debriefs import Step, in_hand, unaccounted
 from rules.games.planetary_empires.pool import Unit
+from rules.games.planetary_empires.roll_tables import Table
 from rules.games.planetary_empires.state import Army, Debrief, Planet
 
+_TAKERS = {"hero": "heroes", "vehicle": "vehicles"}
 DETAILS = {IRON_DIPLOMAT: "codex", TACTICAL_GENIUS: "strategic asset"}
-_TABLES = {table: Choice(table, f"{table}: {', '.join(row)}") for table, row in ADVANCES.items()}
 
 
 def why_not(army: Army, unit: Unit, advance: str) -> str | None:
@@ -45,14 +44,14 @@ def why_not(army: Army, unit: Unit, advance: str) -> str | None:
     return "for an Iron Diplomat" if advance == TRUSTED_ALLY and IRON_DIPLOMAT not in has else None
 
 
-def legal(army: Army, unit: Unit, category: str) -> list[str]:
-    if (category == "Hero" and not unit.hero) or (category == "Vehicle Crew" and not unit.vehicle):
+def legal(army: Army, unit: Unit, table: Table) -> list[str]:
+    if table.takers not in ("any", *unit.flags):
         return []
-    return [advance for advance in ADVANCES[category] if not why_not(army, unit, advance)]
+    return [advance for advance in dict.fromkeys(table.results) if not why_not(army, unit, advance)]
 
 
-def _categories(army: Army, unit: Unit) -> list[str]:
-    return [category for category in ADVANCES if legal(army, unit, category)]
+def _categories(planet: Planet, seat: str, unit: Unit) -> list[str]:
+    return [name for name, table in planet.roll_tables.advances.items() if legal(planet.armies[seat], unit, table)]
 
 
 def eligible(planet: Planet, debrief: Debrief) -> list[Unit]:
@@ -61,17 +60,17 @@ def eligible(planet: Planet, debrief: Debrief) -> list[Unit]:
     survivors = [units[id_] for id_ in unaccounted(planet, debrief) if id_ in units and id_ not in army.shaken]
     if debrief.wiped_out:
         survivors = [unit for unit in survivors if unit.id in debrief.escaped]
-    return [unit for unit in survivors if len(army.advances.get(unit.id, ())) < 2 or legal(army, unit, "Hero")]
+    tables = planet.roll_tables.advances.values()
+    return [unit for unit in survivors if any(legal(army, unit, table) for table in tables)]
 
 
-def _grant(planet: Planet, step: Step, unit: Unit, advance: str, lines: list[str], ctx: Context) -> None:
+def _grant(planet: Planet, step: Step, unit: Unit, table: Table, advance: str, lines: list[str], ctx: Context) -> None:
     army = planet.armies[step.seat]
     army.advances.setdefault(unit.id, {})[advance] = ""
     if advance == REVERED_HERO:
         army.revered = "taken"
     ctx.close(*Advance.open_in(planet, about=step.about))
-    effect = [EFFECTS[advance]] if advance in EFFECTS else []
-    announce(planet, step.seat, f"{step.seat}: {unit.name} gained {advance}", lines + effect, ctx)
+    announce(planet, step.seat, f"{step.seat}: {unit.name} gained {advance}", lines + table.effect(advance), ctx)
 
 
 class Survivor(forces.UnitRef):
@@ -87,12 +86,13 @@ class Survivor(forces.UnitRef):
 
 def _suggest_categories(planet: Planet, seat: str | None, filled: Filled) -> list[Choice]:
     """The tables that the unit named, or else some survivor, could roll on."""
-    if (debrief := in_hand(planet, seat)) is None:
-        return list(_TABLES.values())
-    army = planet.armies[debrief.seat]
-    able = eligible(planet, debrief)
-    meant = [unit for unit in able if find(str(filled.get("unit")), [unit.name])] or able
-    return [choice for table, choice in _TABLES.items() if any(legal(army, unit, table) for unit in meant)]
+    tables = planet.roll_tables.advances
+    if debrief := in_hand(planet, seat):
+        army = planet.armies[debrief.seat]
+        able = eligible(planet, debrief)
+        meant = [unit for unit in able if find(str(filled.get("unit")), [unit.name])] or able
+        tables = {name: table for name, table in tables.items() if any(legal(army, unit, table) for unit in meant)}
+    return [Choice(name, shorten(f"{name}: {', '.join(table.results)}", 100)) for name, table in tables.items()]
 
 
 class Advance(Step):
@@ -128,23 +128,24 @@ class Advance(Step):
         army = planet.armies[self.seat]
         survivor = planet.pool(self.seat)[unit.resolve(planet, ctx)]
         self._check_eligible(planet, survivor)
-        table = match(category, ADVANCES, "table of advances")
+        name = match(category, planet.roll_tables.advances, "table of advances")
+        table = planet.roll_tables.advances[name]
         if not (choices := legal(army, survivor, table)):
-            raise Refused(
-                f"{survivor.name} can't roll on {table}. Vehicle Crew is for vehicles, Hero is for heroes, and "
-                f"only Revered Hero can be a third advance. Choose {listing(_categories(army, survivor), 'or')}."
-            )
+            suits = table.takers in ("any", *survivor.flags)
+            why = "It has nothing more for that unit" if suits else f"It is for {_TAKERS[table.takers]}"
+            others = listing(_categories(planet, self.seat, survivor), "or")
+            raise Refused(f"{survivor.name} can't roll on {name}. {why}. Choose {others}.")
         (roll,) = ctx.dice.roll("the advance", self.seat)
-        advance = ADVANCES[table][roll - 1]
-        rolled = f"🎲 {table} {roll}: {bold(advance)}"
+        advance = table.results[roll - 1]
+        rolled = f"🎲 {name} {roll}: {bold(advance)}"
         if advance in choices:
-            _grant(planet, self, survivor, advance, [f"{rolled}."], ctx)
+            _grant(planet, self, survivor, table, advance, [f"{rolled}."], ctx)
             return
         lines = [f"{rolled} is {why_not(army, survivor, advance)}."]
         if len(choices) == 1:
-            _grant(planet, self, survivor, choices[0], [*lines, "That leaves one to pick."], ctx)
+            _grant(planet, self, survivor, table, choices[0], [*lines, "That leaves one to pick."], ctx)
         else:
-            self.put_ahead(FreePick(about=self.about, unit=survivor.id, category=table), planet, ctx)
+            self.put_ahead(FreePick(about=self.about, unit=survivor.id, category=name), planet, ctx)
             announce(planet, self.seat, f"{self.seat}: a free pick for {survivor.name}", lines, ctx)
 
     @answer("No advance", kind="army no-advance")
@@ -155,7 +156,7 @@ class Advance(Step):
         able = eligible(planet, self.debrief(planet))
         if unit in able:
             return
-        if _categories(planet.armies[self.seat], unit):
+        if _categories(planet, self.seat, unit):
             rule = "An advance goes to a unit that fought, and did not fall, flee or withdraw."
         else:
             rule = "A unit has two advances at most; only an army's one Revered Hero has a third."
@@ -174,7 +175,13 @@ class FreePick(OfUnit, Step):
     category: str
 
     def choices(self, planet: Planet) -> list[str]:
-        return legal(planet.armies[self.seat], planet.pool(self.seat)[self.unit], self.category)
+        """None are left if the GM has since replaced the table, and then the army rolls again."""
+        table = planet.roll_tables.advances.get(self.category)
+        return legal(planet.armies[self.seat], planet.pool(self.seat)[self.unit], table) if table else []
+
+    def _take(self, planet: Planet, advance: str, lines: list[str], ctx: Context) -> None:
+        table = planet.roll_tables.advances[self.category]
+        _grant(planet, self, planet.pool(self.seat)[self.unit], table, advance, lines, ctx)
 
     def applies(self, planet: Planet) -> bool:
         return self.unit in unaccounted(planet, self.debrief(planet)) and bool(self.choices(planet))
@@ -189,14 +196,14 @@ class FreePick(OfUnit, Step):
     @answer(kind="army pick")
     def pick(self, planet: Planet, ctx: Context, advance: str) -> None:
         picked = match(advance, self.choices(planet), "legal advance")
-        _grant(planet, self, planet.pool(self.seat)[self.unit], picked, [], ctx)
+        self._take(planet, picked, [], ctx)
 
     def lapse(self, planet: Planet, ctx: Context) -> None:
         lines = ["The pick lapsed to the first legal advance."]
-        _grant(planet, self, planet.pool(self.seat)[self.unit], self.choices(planet)[0], lines, ctx)
+        self._take(planet, self.choices(planet)[0], lines, ctx)
 
 
-_CHOICE = Option("It can't be changed later", label="Name", most=40)
+_CHOICE = Option("The codex, or the strategic asset. It can't be changed later", label="Name", most=40)
 
 
 class Detail(OfUnit, Implied[Planet]):

@@ -1,6 +1,7 @@
 """What the planet shows when it is asked."""
 
 from rules.core.words.reports import Reports
+from rules.games.planetary_empires.armies import lists
 from rules.games.planetary_empires.reports import help, map, roster, standings, status
 from rules.games.planetary_empires.state import Planet
 
@@ -11,6 +12,7 @@ class PlanetReports(Reports[Planet]):
     score = "hexes"
     status = staticmethod(status.lines)
     roster = staticmethod(roster.card)
+    sheet = staticmethod(lists.sheet)
     honours = staticmethod(standings.honours)
     standings = staticmethod(standings.table)
     map = staticmethod(map.card)

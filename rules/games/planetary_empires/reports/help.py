@@ -12,7 +12,10 @@ TOPICS = {
     "pools": [
         "Every battle's army comes from one pool of up to 3500 points, which is fixed at the start. It should be "
         "able to field a legal army of 2500.",
-        "Bring a BattleScribe or New Recruit file, a spreadsheet with name, points and role, or pasted lines.",
+        "Bring the text from the official app, New Recruit, WarOrgan or ListForge, a .rosz file, or a spreadsheet. If "
+        "it is too long for the form, post it in the channel and choose Apps, then Use as my list, on your message.",
+        f"When points change, {command('army import')} reprices your units, and they keep their advances. Adding or "
+        "removing a unit then needs the GM (house rule).",
         "Your warlord is a hero, with a trait that is his for life. You may re-roll it once, before his first battle.",
         "Forge World units need their model and their rules. A super-heavy vehicle is only terrain.",
         "Characters, and lone models that join no squad, are heroes. A monstrous creature is one only if it is an HQ "
@@ -59,6 +62,7 @@ TOPICS = {
         "After each battle one survivor rolls on a table of your choice. A duplicate or illegal result is a free "
         "pick. A unit has two advances at most.",
         *(f"{bold(category)}: {', '.join(advances)}." for category, advances in ADVANCES.items()),
+        f"Those are the printed tables. If the GM has replaced them, {command('planet export')} has the ones in use.",
     ],
     "heroes": [
         "A slain hero rolls a D6.\n1: captured\n2: dead\n3 or 4: wounded\n5: escapes; no advance this round\n"

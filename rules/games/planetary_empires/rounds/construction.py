@@ -134,7 +134,9 @@ def _check_stage(planet: Planet) -> None:
 
 
 _KINDS = [Choice(kind, f"{kind}: {purpose}") for kind, purpose in PURPOSES.items()]
-_UNITS = Option(f"Units worth {BUILDERS} points or more", label="Builders", many=True)
+_UNITS = Option(
+    f"Worth {BUILDERS} points or more together. This round they fight only for that hex", label="Builders", many=True
+)
 
 
 class Build(Order):

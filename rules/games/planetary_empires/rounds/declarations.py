@@ -12,7 +12,7 @@ from rules.core.prompt import Answer, Menu
 from rules.core.ref import Choice, Filled
 from rules.core.words.names import fold
 from rules.core.words.text import command, listing
-from rules.games.planetary_empires.armies import forces, muster
+from rules.games.planetary_empires.armies import forces, lists, muster
 from rules.games.planetary_empires.battles import fights, unclaimed
 from rules.games.planetary_empires.battles.fights import TYPE, Terms
 from rules.games.planetary_empires.charts import LARGEST
@@ -116,7 +116,7 @@ def _pass(planet: Planet, ctx: Context, *lines: str) -> None:
     seat = _use_slot(planet, ctx)
     if seat not in planet.round.passed:
         planet.round.passed.append(seat)
-    announce(planet, seat, f"{seat} passed", lines, ctx, [] if planet.pool(seat) else [muster.Muster])
+    announce(planet, seat, f"{seat} passed", lines, ctx, [] if planet.pool(seat) else [lists.Muster])
 
 
 def _battle_id(planet: Planet, seat: str, queue: Queue, target: _Target) -> str:
@@ -233,6 +233,18 @@ class AttackHex(Order):
         fights.check_points(self.points, forces.largest_battle(planet, ctx.seat, name), ctx)
         _take_slot(planet, ctx.seat, ctx)
         _declare(planet, _Target(name, defender), self.points, self.type, ctx)
+
+
+def attack_on(planet: Planet, seat: str, rival: str) -> Answer | None:
+    """The button that attacks that rival, if it is the army's slot and one of their hexes is a legal target."""
+    if not Slot.open_in(planet, seat=seat):
+        return None
+    theirs = [name for name in targets.legal(planet, seat) if planet.owners.get(name) == rival]
+    if not theirs:
+        return None
+    if len(theirs) == 1:
+        return Answer(f"Attack {theirs[0]}", AttackHex, {"name": theirs[0]}, style="primary", rolls=False)
+    return Answer("Attack", AttackHex, {"name": theirs[0]}, ("name",), "primary", rolls=False)
 
 
 class Pass(Order):

@@ -16,7 +16,7 @@ from rules.core.time.periods import shift
 from rules.core.time.timers import DEADLINE, clear_timer, set_deadline, set_timer
 from rules.core.words.reports import Place, ranked
 from rules.core.words.text import command, listing, moment
-from rules.games.planetary_empires.armies import muster
+from rules.games.planetary_empires.armies import lists, muster
 from rules.games.planetary_empires.battles import fights, loans
 from rules.games.planetary_empires.decisions import paperwork_timer
 from rules.games.planetary_empires.orders import Moment, Order, d6, mark_progress, progress, really
@@ -41,7 +41,7 @@ def start(planet: Planet, ctx: Context) -> None:
         lines.append(f"To win, hold the most hexes after round {last}.")
     late = [seat for seat, army in planet.armies.items() if army.mustering]
     lines.append(f"Force pools are now fixed, except for {listing(late)}." if late else "Force pools are now fixed.")
-    ctx.tell(EVERYONE, Card(title=f"{planet.name} begins", lines=lines), ask=[muster.Muster])
+    ctx.tell(EVERYONE, Card(title=f"{planet.name} begins", lines=lines), ask=[lists.Muster])
     _begin(planet, ctx, asked=True)
 
 
