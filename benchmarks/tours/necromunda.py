@@ -96,11 +96,11 @@ async def _takeover(club: Club, one: str, other: str) -> None:
         /gang injury fighter:Fighter 4, Fighter 5 dice:52 62
         press Re-roll for Fighter 4 (table dice)
         fill dice:22
-        press Ask the chirurgeon's fee
-        /gang doctor doctor:chirurgeon dice:6
         /gang income
         press Take the Bazaar's rarity
-        press Reroll
+        press Re-roll
+        press Ask the chirurgeon's fee
+        /gang doctor doctor:chirurgeon dice:6
         /gang reputation
         press See what reputation buys
         /gang reputation spend:search dice:62 63 65

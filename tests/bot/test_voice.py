@@ -69,6 +69,4 @@ async def test_reports_have_one_shape_and_buttons_fit_a_screen_and_use_the_manua
         for body in sent
     ]
     assert 0 < max(map(len, buttons)) <= 9, max(buttons, key=len)
-    if ruleset == "necromunda" and any("Reroll" in card for card in buttons):
-        pytest.xfail("The income roll's button is spelt “Reroll”")
     check_wording(buttons)

@@ -9,6 +9,7 @@ from rules.core.words.text import listing
 from rules.games.necromunda import calendar
 from rules.games.necromunda.battles.challenges import MainBattles, OpenChallenge
 from rules.games.necromunda.battles.takeovers import Duplicate
+from rules.games.necromunda.downtime import income
 from rules.games.necromunda.reports import honours, standings
 from rules.games.necromunda.reports.map import picture
 from rules.games.necromunda.state import Hive, Record
@@ -31,6 +32,8 @@ def turn(hive: Hive, ctx: Context) -> None:
     for gang in hive.gangs.values():
         gang.mains_used = 0
         gang.tried = {cycle: seat for cycle, seat in gang.tried.items() if cycle >= oldest - 1}
+    for seat in hive.gangs:
+        income.close_overdue(hive, seat, ctx)
     sections = [standings.section(hive)]
     if 0 < hive.settings.season_cycles <= hive.cycle - hive.season_began:
         sections.append(Section(title=f"Season {hive.season} is over", lines=_close_season(hive)))

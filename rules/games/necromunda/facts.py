@@ -1,9 +1,8 @@
-"""What the GM can adjust, and what history and undo report. History shows the first few, so money comes first."""
+"""What the GM can adjust, and what history and undo report."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from rules.core.context import Context
 from rules.core.fact import Adjustment, Fact, number, one_of, whole
 from rules.core.model import Refused
 from rules.core.time.timers import DEADLINE
@@ -41,7 +40,7 @@ def facts(hive: Hive) -> Iterator[Fact]:
         yield Fact(seat, "rating", gang.rating, partial(_set_rating, gang), absent=0)
         yield gang.rebuilding.fact(seat, "rebuilding credits")
         yield from _territories(hive, seat, [each.name for each in gang.holdings])
-        yield Fact(seat, "territories", len(gang.controlled), absent=0)
+        yield Fact(seat, "territories", len(gang.controlled), absent=0).internal()
         for fighter in gang.fighters:
             yield from _fighter(seat, gang, fighter)
         for fight in hive.engagements(seat):
@@ -53,12 +52,6 @@ def facts(hive: Hive) -> Iterator[Fact]:
         yield from _territories(hive, seat, sorted(hive.territories.keys() - {each.name for each in gang.holdings}))
 
 
-def adjusted(hive: Hive, ctx: Context) -> None:
-    for gang in hive.gangs.values():
-        if gang.rebuilding.balance > 0:
-            _check_downtime(gang, "Rebuilding credits belong")
-
-
 def _set_cycle(hive: Hive, typed: str) -> None:
     """Renumber the cycles. No time passes, so slots, attempts and bars stay as they are."""
     by = whole(typed, "cycle", hive.cycle, 1, 9999) - hive.cycle
@@ -67,6 +60,8 @@ def _set_cycle(hive: Hive, typed: str) -> None:
     hive.timers[DEADLINE].label = f"Cycle {hive.cycle}"
     for gang in hive.gangs.values():
         gang.tried = {cycle + by: seat for cycle, seat in gang.tried.items()}
+        for downtime in gang.every_downtime:
+            downtime.cycle += by
     for fight in (*hive.fights.values(), *hive.challenges):
         fight.cycle += by
         for takeover in filter(None, (each.takeover for each in fight.crews.values())):
@@ -81,17 +76,13 @@ def _set_rating(gang: Gang, typed: str) -> None:
     gang.unlisted = rating - listed
 
 
-def _check_downtime(gang: Gang, what: str) -> None:
-    if gang.downtime.over:
-        raise Refused(f"{what} to a downtime, and this gang has a battle open. Adjust it once that is settled.")
-
-
 def _territories(hive: Hive, seat: str, names: list[str]) -> Iterator[Fact]:
     words = {status: word for word, status in _HOLDINGS.items()}
     held = {each.name: words[each.status] for each in hive.gangs[seat].holdings}
     choices = (*_HOLDINGS, NONE)
     for name in names:
-        yield one_of(seat, f"territory {name}", held.get(name, NONE), choices, partial(_set_holding, hive, seat, name))
+        set_ = partial(_set_holding, hive, seat, name)
+        yield one_of(seat, f"territory {name}", held.get(name, NONE), choices, set_).leading()
 
 
 def _set_holding(hive: Hive, seat: str, name: str, word: str) -> None:
@@ -122,9 +113,7 @@ def _fighter(seat: str, gang: Gang, fighter: Fighter) -> Iterator[Fact]:
 
 
 def _set_condition(gang: Gang, fighter: Fighter, word: str) -> None:
-    if word == "critical":
-        _check_downtime(gang, "A critical injury belongs")
-    else:
+    if word != "critical":
         fighter.fee = 0
     fighter.state = _CONDITIONS[word]
     gang.flesh_wounds = [id_ for id_ in gang.flesh_wounds if id_ != fighter.id]
@@ -153,11 +142,11 @@ def _fight(hive: Hive, fight: Fight, seat: str) -> Iterator[Fact]:
         yield Fact(seat, f"takeover from {enemy}", declared, choices=[NONE], take=strike)
     if fight.id not in hive.fights:
         if seat == fight.challenger:
-            yield Fact(seat, f"challenge to {enemy}", "open")
+            yield Fact(seat, f"challenge to {enemy}", "open").internal()
         return
     kind = "main" if own.main else "side"
-    yield one_of(seat, f"battle with {enemy}", kind, ("main", "side"), partial(_set_kind, hive, fight, seat))
-    yield number(seat, f"rating against {enemy}", own, "rating", most=MOST_CREDITS)
+    yield one_of(seat, f"battle with {enemy}", kind, ("main", "side"), partial(_set_kind, hive, fight, seat)).internal()
+    yield number(seat, f"rating against {enemy}", own, "rating", most=MOST_CREDITS).internal()
     if own.workshop:
         yield Fact(seat, f"workshop against {enemy}", own.workshop)
     if fight.equaliser and fight.equaliser.seat == seat:
@@ -180,11 +169,11 @@ def _set_kind(hive: Hive, fight: Fight, seat: str, kind: str) -> None:
 
 
 def _record(seat: str, gang: Gang) -> Iterator[Fact]:
-    yield number(seat, "main wins", gang.record, "main_wins", most=9999)
-    yield number(seat, "reputation earned", gang.record, "reputation", -9999, 9999)
-    yield number(seat, "battles fought", gang.record, "battles", most=9999)
-    yield number(seat, "takeovers won", gang.record, "takeovers", most=9999)
-    yield number(seat, "Giant Killer wins", gang.record, "giants", most=9999)
+    yield number(seat, "main wins", gang.record, "main_wins", most=9999).leading()
+    yield number(seat, "reputation earned", gang.record, "reputation", -9999, 9999).internal()
+    yield number(seat, "battles fought", gang.record, "battles", most=9999).internal()
+    yield number(seat, "takeovers won", gang.record, "takeovers", most=9999).internal()
+    yield number(seat, "Giant Killer wins", gang.record, "giants", most=9999).internal()
     yield number(seat, "seasons won", gang, "titles", most=999)
 
 
@@ -220,7 +209,7 @@ def _downtime(hive: Hive, seat: str) -> Iterator[Fact]:
     if downtime.rolled:
         yield Fact(seat, "hideout roll", downtime.dice[HIDEOUT][0], partial(_set_hideout, downtime.dice[HIDEOUT]))
         owed += f" ({sum(line.credits for line in earnings.income(hive, seat))} rolled)"
-    yield Fact(seat, "downtime", owed, absent=NOTHING_OWED)
+    yield Fact(seat, "downtime", owed, absent=NOTHING_OWED).internal()
 
 
 def _set_hideout(rolls: list[int], typed: str) -> None:

@@ -16,6 +16,7 @@ from rules.games.necromunda.state import Condition, Fighter, Gang, Hive
 MOST_FIGHTERS = 100
 MOST_DEAD = 30
 MOST_INJURIES = 20
+MOST_XP = 9999
 NAME_LENGTH = 60
 _MOST_PARTS = 4  # of a name that has commas in it
 STATES = {"fit": "fit", "recovery": "in recovery", "critical": "critically injured", "dead": "dead"}
@@ -55,10 +56,18 @@ class FighterRef(Ref[Hive, Fighter]):
         return by_name[match(self, by_name, "fighter of yours")]
 
 
-class AnyFighter(FighterRef):
-    """In a gang that keeps fighters elsewhere, a name that is not known here is one of those."""
-
+class LivingFighter(FighterRef):
     suggested: ClassVar[tuple[Condition, ...]] = ("fit", "recovery", "critical")
+
+    def resolve(self, hive: Hive, ctx: Context, /, **filled: Any) -> Fighter:
+        fighter = super().resolve(hive, ctx, **filled)
+        if fighter.state == "dead":
+            raise Refused(f"{fighter.name} is dead. Choose a living fighter.")
+        return fighter
+
+
+class AnyFighter(LivingFighter):
+    """In a gang that keeps fighters elsewhere, a name that is not known here is one of those."""
 
     def resolve(self, hive: Hive, ctx: Context, /, **filled: Any) -> Fighter:
         gang = hive.gangs[ctx.seat]
@@ -77,16 +86,27 @@ class FitFighter(AnyFighter):
         fighter = super().resolve(hive, ctx)
         if fighter.state != "fit":
             until = " until the downtime of your next main battle" if fighter.state == "recovery" else ""
-            raise Refused(f"{fighter.name} is {STATES[fighter.state]}{until}. Choose a fighter who is fit.")
+            ctx.forbid(f"{fighter.name} is {STATES[fighter.state]}{until}. Choose a fighter who is fit.")
         if not gang.with_ids(fighter.id):
             add(gang, fighter)
         return fighter
 
-    def resolve_each(self, hive: Hive, ctx: Context, /, **filled: Any) -> list[Fighter]:
-        """All or none, even in a replay. They roll in turn, so leaving one out would give their dice to the next."""
-        names = [each.name for each in hive.gangs[ctx.seat].fighters]
-        parts = ctx.memory.once(f"each {self.noun}: {self}", lambda: self.split_among(names))
-        return [FitFighter(part).resolve(hive, ctx) for part in parts]
+    def in_turn(self, hive: Hive, ctx: Context, *, ticked: bool) -> list[Fighter | None]:
+        """Several, in the order that they roll in. In a replay one who is gone is None, and still uses a die."""
+        gang = hive.gangs[ctx.seat]
+        names = [each.name for each in gang.fighters]
+
+        def ordered() -> list[str]:
+            parts = self.split_among(names)
+            if not (ticked and gang.lists_all):
+                return parts
+            # Discord may hand over ticked names in any order, so they go as the form lists them.
+            places = {fold(name): place for place, name in enumerate(names)}
+            return sorted(parts, key=lambda part: places.get(fold(part), 0))
+
+        parts = ctx.memory.once(f"each {self.noun}: {self}", ordered)
+        found = dict(ctx.for_each(range(len(parts)), lambda at: (at, FitFighter(parts[at]).resolve(hive, ctx))))
+        return [found.get(at) for at in range(len(parts))]
 
     def split_among(self, names: Sequence[str]) -> list[str]:
         """A name with commas of its own can be one of several."""
@@ -127,6 +147,22 @@ def add(gang: Gang, fighter: Fighter) -> Fighter:
     check_size(len(gang.living) + 1)
     gang.fighters = [*without_long_dead(gang.fighters), fighter]
     return fighter
+
+
+def add_xp(fighter: Fighter, xp: int, ctx: Context) -> str:
+    """Returns the working."""
+    before = fighter.xp
+    if not 0 <= before + xp <= MOST_XP:
+        ctx.forbid(f"{fighter.name} has {before} XP, so {xp:+} would not leave from 0 to {MOST_XP}.")
+    fighter.xp = min(max(0, before + xp), MOST_XP)
+    return f"{bold(fighter.xp)} XP = {before} {'+' if xp > 0 else '−'} {abs(fighter.xp - before)}"
+
+
+def add_cost(gang: Gang, fighter: Fighter, credits: int) -> None:
+    if fighter.listed:
+        fighter.cost = max(0, fighter.cost + credits)
+    else:
+        gang.unlisted = max(0, gang.unlisted + credits)
 
 
 def check_size(living: int) -> None:

@@ -54,6 +54,16 @@ def remove(gang: Gang, name: str) -> None:
     gang.holdings = [holding for holding in gang.holdings if holding.name != name]
 
 
+def lose(gang: Gang, name: str, battle: str) -> None:
+    """To a takeover, or its discard. Income that is still to be collected from before that battle keeps it."""
+    number = next((each.number for each in gang.every_downtime if each.id == battle), 0)
+    if any(holding.name == name and holding.status == "held" for holding in gang.holdings):
+        for downtime in gang.every_downtime:
+            if downtime.number < number and not downtime.banked:
+                downtime.lost.append(name)
+    remove(gang, name)
+
+
 def spare(hive: Hive, seat: str) -> list[str]:
     """What the gang may give up: anything that is not being fought over."""
     return [holding.name for holding in hive.gangs[seat].holdings if not hive.contested(seat, holding.name)]

@@ -27,6 +27,7 @@ class Necromunda(Ruleset[Hive]):
         setup.UploadTable,
         bookkeeping.Hire,
         bookkeeping.EditFighter,
+        bookkeeping.Advance,
         bookkeeping.SetRating,
         bookkeeping.Spend,
         bookkeeping.Sell,
@@ -39,6 +40,8 @@ class Necromunda(Ruleset[Hive]):
         rewards.Worthy,
         injuries.Injury,
         doctors.Doctor,
+        doctors.Operation,
+        doctors.RogueDoc,
         doctors.AskFee,
         income.Resume,
         rewards.Rewards,
@@ -60,7 +63,6 @@ class Necromunda(Ruleset[Hive]):
     battle_cancelled = staticmethod(fights.cancelled)
     no_battle = staticmethod(challenges.no_battle)
     move_on = staticmethod(sequence.advance_all)
-    adjusted = staticmethod(facts.adjusted)
     facts = staticmethod(facts.facts)
 
     def timer_due(self, hive: Hive, timer: str, ctx: Context) -> None:

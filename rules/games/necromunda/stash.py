@@ -19,6 +19,15 @@ def earn(
     return (on or gang.downtime).note(what, credits=credits, reputation=reputation)
 
 
+def correct(gang: Gang, credits: int, why: str, ctx: Context) -> None:
+    """Set the balance. A replay makes the same change, so that it does not hide a correction of earlier pay."""
+    change = ctx.memory.once("change of credits", lambda: credits - gang.credits.balance)
+    if change < 0:
+        gang.credits.pay(-change, why, ctx)
+    elif change:
+        gang.credits.add(change, why, ctx)
+
+
 def spend_reputation(gang: Gang, what: str, ctx: Context, amount: int = 1) -> ReceiptLine:
     refusal = (
         f"That takes {amount} reputation, and you have {gang.reputation.balance}. "

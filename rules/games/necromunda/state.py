@@ -73,14 +73,17 @@ class Downtime(Model):
     id: str  # the battle that it follows, or the entry that began it
     title: str
     number: int = 0
+    cycle: int = 0  # its battle's. It can be entered until the end of the next
     main: bool = False
     enemy: str = ""
+    begun: bool = True  # one that waits behind another has healed nobody yet
     banked: bool = False  # its receipt is public, so whatever follows is announced at once
-    over: bool = False  # the next battle has opened
+    over: bool = False  # it is too late for its rewards, casualties and workers
     receipt: list[ReceiptLine] = []  # what the channel has not been told yet
     worthy_gap: int = 0  # the rating gap of a defeat. It can be claimed until the downtime is over
     rewards: ReceiptLine | None = None
     dice: dict[str, list[int]] = {}  # the income rolls of the hideout and of each territory that pays this time
+    lost: list[str] = []  # territories that went in a later battle, and still count here
     rarity: bool = False
     worked: list[str] = []  # territories
     mould_used: bool = False
@@ -142,7 +145,8 @@ class Gang(Model):
     tried: dict[int, str] = {}  # by cycle, the gang that it tried a takeover against
     workers: dict[str, tuple[str, int]] = {}  # by territory, the name and target that its form starts with
     downtime: Downtime
-    later: list[Downtime] = []  # from battles that were open at the same time
+    later: list[Downtime] = []  # waiting behind it, oldest first
+    earlier: list[Downtime] = []  # finished, and still open to late rewards and casualties
     downtimes: int = 0
     record: Record = Field(default_factory=Record)
     titles: int = 0
@@ -150,6 +154,10 @@ class Gang(Model):
     @property
     def living(self) -> list[Fighter]:
         return [fighter for fighter in self.fighters if fighter.state != "dead"]
+
+    @property
+    def every_downtime(self) -> list[Downtime]:
+        return [*self.earlier, self.downtime, *self.later]
 
     @property
     def rating(self) -> int:
@@ -269,8 +277,11 @@ class Hive(core.State):
         return max(0, self.settings.main_battles - self.gangs[seat].mains_used)
 
     def held(self, seat: str) -> list[Territory]:
+        """Those that count in the downtime that the gang is in."""
         table = self.territories
-        return [table[holding.name] for holding in self.gangs[seat].holdings if holding.status == "held"]
+        gang = self.gangs[seat]
+        names = [holding.name for holding in gang.holdings if holding.status == "held"]
+        return [table[name] for name in dict.fromkeys(names + gang.downtime.lost) if name in table]
 
     def has(self, seat: str, effect: str) -> bool:
         return seat in self.gangs and any(territory.effect == effect for territory in self.held(seat))

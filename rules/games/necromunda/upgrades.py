@@ -19,6 +19,8 @@ def _state_1(hive: Stored, texts: Texts) -> None:
         _fighters_1(gang, [fight["crews"][seat] for fight in hive["fights"].values() if seat in fight["crews"]])
         owed += _owed_1(seat, gang, hive["settings"]["territory_limit"])
         for downtime in (gang["downtime"], *gang["later"]):
+            downtime["cycle"] = hive["cycle"]
+            downtime["begun"] = downtime is gang["downtime"]
             downtime["banked"] = downtime.pop("stage") == "banked"
             for field in ("wounds", "cave_ins", "finds"):
                 del downtime[field]

@@ -1,11 +1,13 @@
 """The GM's adjustments, and what a replay may land on."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from rules.core import engine
 from rules.core.battles.results import Cancel
+from rules.core.fact import changes, worth_telling
 from rules.core.lifecycle import End
 from rules.core.model import Refused
 from rules.core.undo.adjust import Adjust
@@ -14,12 +16,14 @@ from rules.games.necromunda import RULESET
 from rules.games.necromunda.battles.challenges import Challenge
 from rules.games.necromunda.battles.equaliser import Equalise
 from rules.games.necromunda.battles.takeovers import AttackTerritory
+from rules.games.necromunda.downtime.discards import Discard
 from rules.games.necromunda.downtime.doctors import Doctor
 from rules.games.necromunda.downtime.income import Income
 from rules.games.necromunda.downtime.injuries import Injury
 from rules.games.necromunda.downtime.rewards import Rewards
 from rules.games.necromunda.gangs.bookkeeping import EditFighter, Hire, Spend
 from tests.games.necromunda.game import A, B, C, Game
+from tests.harness.corrections import change_a_winner
 from tests.harness.table import GM, plain, words
 
 
@@ -101,11 +105,8 @@ def test_renumbering_the_cycle_keeps_its_bars():
     assert f"tried {B} in cycle 7" in game.refusal(A, AttackTerritory, opponent=B, territory="Water still")
 
 
-def test_a_critical_injury_is_given_only_where_a_doctor_can_be_found():
-    game = Game().listed().open()
-    assert "belongs to a downtime" in refusal(game, "fighter Krag", "critical")
-    adjust(game.settle(), "fighter Krag", "critical")
-    assert "Use the rogue doc" in game.owed_by(A)
+def test_a_fighter_whom_the_gm_makes_critical_gets_a_doctor():
+    assert "Use the rogue doc" in adjust(Game().listed().open(), "fighter Krag", "critical").owed_by(A)
 
 
 def test_mending_what_held_a_downtime_back_begins_the_next():
@@ -139,6 +140,7 @@ def test_a_replay_never_takes_the_only_patient_for_the_one_meant():
 def test_a_replay_never_lands_in_another_downtime(action, values):
     game = Game().fight()
     before = game.last.position
+    game.collect()
     game.fight().do(A, action, **values)
     assert "downtime that it was meant for is not there" in replayed_on(before, game)
 
@@ -165,11 +167,6 @@ def test_the_honours_name_the_champions_of_this_season_and_of_earlier_ones():
     assert honours[-2:] == [f"Richest: {C}, with 1100.", f"Earlier seasons won: {A} (2)"]
 
 
-def test_rebuilding_credits_are_given_only_in_a_downtime():
-    assert adjust(Game(), "rebuilding credits", 100)[A].rebuilding.balance == 100
-    assert "belong to a downtime" in refusal(Game().open(), "rebuilding credits", 100)
-
-
 @pytest.mark.parametrize("accepted", [False, True])
 def test_an_ended_campaign_shows_nothing_under_attack(accepted):
     game = Game()
@@ -181,3 +178,40 @@ def test_an_ended_campaign_shows_nothing_under_attack(accepted):
     card = RULESET.reports.map(game.state, None)
     assert "under attack" not in words(card) + card.picture.alt + game.roster(B)
     assert "contested" not in card.picture.data and not game.prompts
+
+
+def first_result_to(winner):
+    """Stands in for the random choices of `change_a_winner`."""
+    picks = iter([0, winner])
+    return SimpleNamespace(choice=lambda among: next(picks))
+
+
+def take(game, seat, opponent, territory):
+    game.do(seat, AttackTerritory, opponent=opponent, territory=territory)
+    game.press(opponent, "Accept")
+    return game
+
+
+async def test_a_takeover_of_a_prize_that_is_no_longer_there_stands_without_it(tmp_path):
+    game = take(Game(), A, B, "Road block").settle(A)
+    game.press(A, "Discard Bone shrine")
+    take(game, C, A, "Road block").settle(C, A, C)
+    hive, _ = await change_a_winner(game, tmp_path, first_result_to(B))
+    assert hive.gangs[C].controlled == ["Synth-station", "Toxic dump", "Water still"]
+    assert "Road block" in hive.gangs[B].controlled and hive.gangs[C].record.main_wins == 1
+
+
+async def test_a_discard_that_a_correction_brings_is_owed_now_and_later_income_stands(tmp_path):
+    game = take(Game(), A, B, "Road block").settle(B)
+    game.collect()
+    game.fight(A, A, C).collect(dice="2")
+    hive, _ = await change_a_winner(game, tmp_path, first_result_to(A))
+    assert len(hive.gangs[A].holdings) == 4 and len(Discard.open_in(hive, seat=A)) == 1
+    assert hive.gangs[A].credits.balance == (10 + 30) + (20 + 40)
+
+
+def test_history_leads_with_territory_and_hides_the_bookkeeping():
+    game = take(Game(), A, B, "Road block")
+    before = game.state
+    told = [each.what for each in worth_telling(changes(RULESET.facts(before), RULESET.facts(game.settle().state)))]
+    assert told[0] == "territory Road block" and not [what for what in told if "against" in what or "fought" in what]

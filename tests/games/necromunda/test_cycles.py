@@ -11,6 +11,7 @@ from rules.games.necromunda.battles.challenges import Challenge
 from rules.games.necromunda.battles.takeovers import AttackTerritory
 from rules.games.necromunda.cycles import CloseSeason
 from rules.games.necromunda.downtime.income import Income, KeepIncome
+from rules.games.necromunda.downtime.injuries import Injury
 from rules.games.necromunda.downtime.rewards import Rewards
 from rules.games.necromunda.gangs.bookkeeping import Hire
 from rules.games.necromunda.gangs.founding import Found
@@ -19,7 +20,7 @@ from tests.harness.table import GM, START, words
 
 
 def kinds(game):
-    found = re.findall(r"A (main|side) battle for (\w+)", words(game.last.notices[-1].card))
+    found = re.findall(r"A (main|side) battle for (\w+)", game.said)
     return [kind for kind, who in found for _ in range(1 + (who == "both"))]
 
 
@@ -67,13 +68,49 @@ def test_income_is_paid_once():
     assert "paid once" in game.refusal(A, Income) and game[A].credits.balance == credits
 
 
-def test_the_next_battle_collects_what_was_left_with_no_optional_rolls():
+def test_income_left_until_the_end_of_the_next_cycle_is_collected_with_no_optional_rolls():
     game = Game().give(A, "Iron slag", "Fighting pits", "Hab block").fight()
     game.do(B, Income, dice="2")
-    game.open()
+    game.open().skip(weeks=2)
+    assert (game[A].credits.balance, game[B].credits.balance) == (0, 0)
+    game.skip(weeks=2)
     (roll,) = game.last.entry.rolls
     assert (game[A].credits.balance, game[B].credits.balance) == (int(roll.faces[0]) * 10 + 50, 50)
-    assert [notice.card.title for notice in game.last.notices[:2]] == [f"Receipt: {A}", f"Receipt: {B}"]
+    assert [notice.card.title for notice in game.last.notices] == [f"Receipt: {A}", f"Receipt: {B}", "Cycle 3"]
+    assert "end of the next cycle" in game.refusal(A, Rewards, credits=5)
+
+
+def test_a_rival_who_accepts_an_older_challenge_costs_the_gang_nothing():
+    game = Game(b=1300).listed()
+    game.do(A, Challenge, opponent=C)
+    game.fight(B).press(C, "Accept")
+    game.press(A, "Worthy defeat")
+    game.do(A, Rewards, credits=25)
+    game.do(A, Injury, fighter="Zed", dice="52")
+    assert game.collect(dice="2") == 50
+    assert (game[A].credits.balance, game[A].fighter("Zed").injuries) == (30 + 25 + 50, ["-1 BS"])
+
+
+def test_a_finished_downtime_takes_late_entries_after_the_next_result():
+    game = Game(b=1300).listed().fight(B)
+    first = game[A].downtime.id
+    game.collect()
+    game.fight(A, A, C).do(A, Injury, fighter="Zed", dice="52")
+    game.press(A, f"Worthy defeat in #{first} v {B}")
+    game.do(A, Rewards, credits=25, battle=B)
+    game.do(A, Injury, fighter="Zed", dice="53", battle=first)
+    game.do(A, Rewards, credits=5)
+    assert game.collect() == 40 and game[A].fighter("Zed").injuries == ["-1 BS", "-1 WS"]
+    assert game[A].credits.balance == 40 + 30 + 25 + 5 + 40
+
+
+def test_a_territory_lost_in_the_second_game_still_pays_for_the_first():
+    game = Game().fight()
+    game.do(C, AttackTerritory, opponent=A, territory="Bone shrine")
+    game.press(A, "Accept")
+    game.settle(C, A, C)
+    assert "oldest battle comes first" in game.refusal(A, Rewards, credits=5, battle=C)
+    assert (game.collect(), game.collect()) == (10 + 30, 10 + 20)
 
 
 def test_a_gang_with_two_battles_open_gets_both_downtimes_in_turn():
@@ -217,10 +254,17 @@ def test_a_gang_that_has_joined_but_is_not_founded_comes_last():
     assert [row[0] for row in RULESET.reports.standings(game.state).rows] == [A, C, B]
 
 
-def test_a_main_and_a_side_gang_share_their_buttons_for_rewards_and_casualties():
-    (notice,) = Game().fight(side=True).last.notices
-    labels = [button.label for ask in notice.asks for button in ask.buttons]
-    assert {"Finish downtime", "Roll income", "Enter casualties"} <= set(labels) and len(labels) == len(set(labels))
+def test_a_results_cards_have_at_most_five_buttons_that_work_for_every_gang_named():
+    def cards(game):
+        return {each.card.title: [b.label for ask in each.asks for b in ask.buttons] for each in game.last.notices}
+
+    usual = ["Roll income", "Roll income (table dice)", "Enter rewards", "Enter casualties", "Open my downtime"]
+    assert cards(Game().fight()) == {f"{A} beat {B}": usual}
+    assert cards(Game(a=1300).fight()) == {
+        f"{A} beat {B}": [],
+        f"Downtime: {A}": usual,
+        f"Downtime: {B}": ["Worthy defeat", "Not worthy", "Open my downtime"],
+    }
 
 
 def test_no_public_card_offers_to_keep_a_roll_that_it_does_not_show():

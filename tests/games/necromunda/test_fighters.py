@@ -2,13 +2,13 @@
 
 import pytest
 
+from rules.core.action import options
 from rules.games.necromunda.battles.challenges import Challenge
 from rules.games.necromunda.downtime.doctors import Doctor
-from rules.games.necromunda.downtime.income import Income
 from rules.games.necromunda.downtime.injuries import Injury
 from rules.games.necromunda.downtime.reputation import SpendReputation
 from rules.games.necromunda.downtime.rewards import Rewards
-from rules.games.necromunda.gangs.bookkeeping import EditFighter, Hire, Sell, SetRating, Spend
+from rules.games.necromunda.gangs.bookkeeping import Advance, EditFighter, Hire, Sell, SetRating, Spend
 from rules.games.necromunda.gangs.founding import Found, Plea, Regroup
 from rules.games.necromunda.gangs.imports import ImportGang
 from tests.games.necromunda.game import A, B, C, Game
@@ -48,7 +48,7 @@ def test_the_injury_table(dice, state, injury, xp):
 
 def test_an_injury_needs_a_battle_and_a_known_fighter_who_rolls_once():
     assert "follows a battle" in Game().refusal(A, Injury)
-    assert "is for downtime" in Game().open().refusal(A, Injury)
+    assert "/result confirmed" in Game().open().refusal(A, Injury)
     assert "Did you mean Krag?" in hurt("12").refusal(A, Injury, fighter="Kragg")
     assert "once a battle" in hurt("12").refusal(A, Injury, fighter="Zed")
 
@@ -99,13 +99,54 @@ def test_a_fee_stands_once_it_is_asked_and_only_what_can_be_paid_is_offered():
     assert f"costs {game[A].fighter('Zed').fee} credits" in game.refusal(A, Doctor, doctor="chirurgeon")
 
 
-def test_a_critical_injury_holds_up_only_that_gang():
+def test_the_battles_pay_can_save_a_fighter():
     game = hurt("62")
-    assert "settled first" in game.refusal(A, Income) and "settled first" in game.refusal(A, Challenge, opponent=C)
+    assert game.owed_by(A)[0] == "Roll income" and "Use the rogue doc" in game.offered(A)
+    assert "critically injured" in game.refusal(A, Injury, fighter="Zed")
     assert "settle" in game.refusal(A, EditFighter, name="Zed", state="fit")
-    game.do(C, Challenge, opponent=A)
-    assert "Zed" in game.refusal(A, Challenge, opponent=C)
-    assert game.collect(B) == 40
+    assert game.collect(dice="4") == 70
+    game.press(A, "Ask the chirurgeon's fee", dice="3 4")
+    game.press(A, "Pay 70 credits", dice="6")
+    assert (game[A].fighter("Zed").state, game[A].credits.balance) == ("recovery", 0)
+
+
+def test_a_critical_fighter_sits_out_a_battle_and_still_gets_a_doctor():
+    game = hurt("62").open(A, C)
+    assert "Can't fight until a doctor has seen them: Zed." in game.said
+    game.skip(weeks=4)
+    game.press(A, "Use the rogue doc", dice="4 2")
+    assert game[A].who_are("recovery") == ["Zed"]
+
+
+def test_each_doctors_button_asks_for_its_own_dice():
+    game = hurt("62", credits=100, side=True)
+    game.press(A, "Ask the chirurgeon's fee", dice="3 4")
+    hints = {each.label: each.action.dice_help for prompt in game.prompts for each in prompt.answers}
+    assert "2D6" not in hints["Use the rogue doc"] + hints["Pay 70 credits"]
+
+
+def test_ticked_casualties_roll_from_the_top_of_the_list_down():
+    game = Game().listed().fight()
+    game.press(A, "Enter casualties", fighter="Runt, Krag", dice="66 12")
+    assert game[A].who_are("dead") == ["Krag"]
+
+
+def test_the_xp_form_adds_and_offers_only_the_living():
+    game = hurt("66")
+    game.do(A, EditFighter, name="Krag", xp=11)
+    game.press(A, "Add XP or an advance", name="Krag", xp="+2")
+    assert game[A].fighter("Krag").xp == 13 and "13 XP = 11 + 2" in game.said
+    game.press(A, "Add XP or an advance", name="Krag", xp="-6", advance=20)
+    assert (game[A].fighter("Krag").xp, game[A].rating) == (7, 820)
+    assert "has 7 XP" in game.refusal(A, Advance, name="Krag", xp=-8)
+    assert "Zed is dead" in game.refusal(A, Advance, name="Zed", xp=1)
+    assert [each.value for each in options(Advance)["name"].suggest(game.state, A, {})] == ["Boss", "Krag", "Runt"]
+
+
+def test_a_gang_corrects_its_credits_in_public_after_a_result():
+    game = Game(credits=10).fight()
+    (public, _) = game.press(A, "Correct your credits", credits=65).notices
+    assert public.audience.everyone and "Gained 55 credits" in game.said and game[A].credits.balance == 65
 
 
 @pytest.mark.parametrize("listed", [True, False])
@@ -113,9 +154,11 @@ def test_recovery_lasts_until_the_next_main_downtime(listed):
     game = (Game().listed() if listed else Game()).fight()
     game.do(A, Injury, fighter="Zed", dice="62")
     game.do(A, Doctor, doctor="rogue", dice="4 4")
+    game.collect()
     assert "In recovery: Zed" in game.open(side=True).said
     assert game.settle()[A].who_are("recovery") == ["Zed"]
     assert "in recovery" in game.refusal(A, Injury, fighter="Zed")
+    game.do(A, Income)
     assert game.fight()[A].who_are("recovery") == [] and len(game[A].fighters) == 4 * listed
 
 
@@ -173,6 +216,7 @@ def test_a_search_finds_rares_costs_one_even_for_nothing_and_is_once_a_downtime(
     assert game[A].reputation.balance == 2 and "after your next battle" in game.refusal(
         A, SpendReputation, spend="search"
     )
+    game.collect()
     game.fight().do(A, SpendReputation, spend="search", dice="11 63 64")
     game.press(A, "Take Guild contact", give="Toxic dump")
     assert game.holds(A) == ["Guild contact", "Bone shrine", "Promethium stash"] and game.collect() == 60

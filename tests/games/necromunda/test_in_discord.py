@@ -83,7 +83,7 @@ async def test_a_downtime_is_finished_at_home_after_a_restart(hive):
     assert "In all: +60 credits" in (await hive.do("goliath", "press Open my downtime")).text
     await hive.do("goliath", "press Work Iron slag")
     await hive.do("goliath", "fill fighter:Big one target:4 dice:3")
-    await hive.do("goliath", "press Reroll (table dice)")
+    await hive.do("goliath", "press Re-roll (table dice)")
     assert "In all: +135 credits" in (await hive.do("goliath", "fill dice:5")).text
     assert "paid once" in await hive.refused("goliath", "/gang income")
     table = await (await hive.do("gm", "/standings format:csv")).public[0].attachments[0].read()
@@ -136,7 +136,7 @@ async def test_a_gang_is_founded_listed_and_nursed_by_forms_alone(hive):
     assert "Krag · Champion · 245 credits\n↳ in recovery" in roster and "Slave market" in roster
 
 
-async def test_no_card_of_a_takeover_has_more_than_eight_buttons_or_spills_into_a_second_message(hive):
+async def test_no_card_of_a_takeover_has_too_many_buttons_or_spills_into_a_second_message(hive):
     turn = [
         ("escher", "/attack territory opponent:Goliath territory:Iron slag"),
         ("goliath", "press Accept"),
@@ -150,7 +150,8 @@ async def test_no_card_of_a_takeover_has_more_than_eight_buttons_or_spills_into_
         messages = (await hive.do(who, line)).messages
         (status,) = (await hive.do("goliath", "/status")).messages
         for message in (*messages, status):
-            assert sum(hasattr(control, "label") for control in controls(message)) <= 8, labels(message)
+            most = 8 if message.flags.ephemeral else 5
+            assert sum(hasattr(control, "label") for control in controls(message)) <= most, labels(message)
 
 
 async def test_the_menu_stays_at_hand_from_one_purchase_to_the_next(hive):

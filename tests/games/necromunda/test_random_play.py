@@ -22,13 +22,13 @@ from rules.games.necromunda.downtime.sequence import Step
 from rules.games.necromunda.gangs.founding import Found, Regroup
 from rules.games.necromunda.gangs.imports import ImportGang
 from tests.games.necromunda.game import LIST, Game
-from tests.harness.corrections import check_corrections
+from tests.harness.corrections import change_a_winner, check_corrections
 from tests.harness.table import GM, Table, plain
 
 COMMANDS = [each for each in RULESET.actions if each.slash and each is not ImportGang and not issubclass(each, Query)]
 HEADINGS = ("Receipt", "Giant Killer", "Discard", "Scenario rewards", "Injuries", "Stinger Mould", "Mine injury")
 HEADINGS += ("Doctor", "Chirurgeon", "At work", "Fighting pits", "Reputation spent", "Territory search")
-ALWAYS_SHOWS = {f"gang {each}" for each in ("doctor", "hire", "spend", "sell", "workshop")}
+ALWAYS_SHOWS = {f"gang {each}" for each in ("doctor", "operation", "rogue-doc", "hire", "spend", "sell", "workshop")}
 ALWAYS_SHOWS |= {
     each.kind
     for each in (
@@ -90,7 +90,7 @@ class Audited(Game):
         hive = self.state
         assert set(hive.fights) == set(hive.battles) and len(hive.aftermaths) <= 3 * len(hive.seats) + 6
         for seat, gang in hive.gangs.items():
-            untold = [entry for downtime in (gang.downtime, *gang.later) for entry in downtime.receipt]
+            untold = [entry for downtime in gang.every_downtime for entry in downtime.receipt]
             crews = [fight.crews[seat] for fight in hive.engagements(seat)]
             staked = sum(crew.takeover.stake for crew in crews if crew.takeover)
             assert gang.credits.balance == self.credits[seat] + sum(entry.credits for entry in untold)
@@ -106,7 +106,7 @@ class Audited(Game):
                 >= 0
             )
             assert gang.mains_used <= 2 and len({each.name for each in gang.holdings}) == len(gang.holdings)
-            assert not gang.downtime.over or (hive.fights_of(seat) and not gang.who_are("critical"))
+            assert not gang.downtime.over or gang.downtime.cycle < hive.cycle - 1
             assert not gang.later or sequence.current(hive, seat)
             assert len({each.id for each in gang.fighters}) == len(gang.fighters)
             asked = [prompt.decision.kind for prompt in picked([Topic(Step, seat=seat)], self.prompts)]
@@ -198,3 +198,19 @@ def test_random_play_never_strands_a_gang_or_unbalances_its_books(request):
         game.come_home()
         seen |= {word for notice in game.notices for line in notice.card.lines for word in plain(line).split()}
     assert {"Killer", "Exchanged", "Gave", "stake"} <= seen
+
+
+async def test_a_changed_winner_keeps_every_later_battle(request, tmp_path_factory):
+    for seed in range(request.config.getoption("campaigns") or 2):
+        game = play(seed)
+        main = {}
+        for _, outcome in game.moves:
+            for fight in outcome.position.state.fights.values():
+                main[fight.id] = [seat for seat, crew in fight.crews.items() if crew.main]
+        hive, tally = await change_a_winner(game, tmp_path_factory.mktemp("game"), random.Random(seed))
+        for seat, gang in hive.gangs.items():
+            assert gang.record.battles == sum(seat in each.sides for each in tally)
+            assert gang.record.main_wins == sum(each.winner == seat and seat in main[each.battle] for each in tally)
+            assert gang.record.takeovers <= sum(each.winner == seat for each in tally)
+            assert len({each.name for each in gang.holdings}) == len(gang.holdings)
+            assert not gang.later or sequence.current(hive, seat)

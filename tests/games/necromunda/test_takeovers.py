@@ -70,6 +70,7 @@ def test_the_winner_discards_and_both_new_territories_wait_for_a_main_battle():
 
     assert "Drinking hole" not in game.open(A, C, side=True).said
     assert "Drinking hole (won)" in game.settle(A, A, C).holds(A)
+    game.do(A, Income)
     assert "Drinking hole" in game.open().said
     game.settle()
     assert game.collect(A) == 50
@@ -154,13 +155,15 @@ def test_a_battle_that_is_not_played_costs_nothing(how):
         "gm": lambda: game.do(GM, Cancel),
     }.get(how, lambda: game.do(B, Leave))()
     assert (game[A].reputation.balance, game.state.mains_left(A), game[A].tried) == (1, 2, {})
-    assert not game.state.battles and not game.state.challenges and not game[A].downtime.over
+    assert not game.state.battles and not game.state.challenges
 
 
 def test_a_changed_limit_is_settled_after_one_main_battle():
     game = Game()
     game.set("territory_limit", 4)
     assert len(game.fight(side=True).holds(A)) == 3 and len(game.holds(B)) == 4
+    game.do(B, Income)
+    game.press(B, "Keep")
     game.set("territory_limit", 2)
     game.fight(B, B, C)
     game.press(B, "Discard Water still")
@@ -168,7 +171,7 @@ def test_a_changed_limit_is_settled_after_one_main_battle():
     assert len(game.holds(B)) == 2 and game.owed_by(B)[0] == "Roll income"
 
 
-def test_a_default_discard_spares_the_territory_that_the_accepted_challenge_is_for():
+def test_a_default_discard_spares_a_territory_that_is_at_stake():
     game = attack(Game().give(A, "Iron slag", "Bone shrine", "Hab block")).settle(A)
-    attack(game, C, A, "Bone shrine")
+    attack(game, C, A, "Bone shrine").do(A, Income)
     assert game.holds(A) == ["Bone shrine", "Hab block", "Water still (won)"]

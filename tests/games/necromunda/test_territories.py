@@ -50,7 +50,7 @@ def test_each_territory_has_its_rolls_its_boon_and_its_income(rolls, name, dice,
     game.do(C, SpendReputation, spend="search", dice=" ".join((rolls.split() * 3)[:3]))
     assert game.said.count(f"{name} (") == 3
     game.open()
-    boons = [line for each in game.last.notices[-1].card.sections if each.title == A for line in each.lines]
+    boons = [line for each in game.last.notices[0].card.sections if each.title == A for line in each.lines]
     assert [boon in line for line in boons] == [True] * bool(boon)
     assert game.settle().collect(dice=f"2 {dice}") == 20 + pays
     assert game[A].reputation.balance == 1 + (name == "Guild contact")
@@ -82,8 +82,8 @@ def test_the_hideout_is_rerolled_once_and_the_second_roll_stands():
         game = holding("Toxic dump", "Old ruins", "Corpse farm").fight()
         game.do(A, Income, dice=str(first))
         assert f"In all: +{first * 10 + 50} credits" in game.said and game[A].credits.balance == 0
-        game.press(A, "Reroll", dice=str(second))
-        assert game[A].credits.balance == pays and "Reroll" not in game.offered(A)
+        game.press(A, "Re-roll", dice=str(second))
+        assert game[A].credits.balance == pays and "Re-roll" not in game.offered(A)
 
 
 def test_a_side_battle_pays_nothing():
@@ -199,10 +199,10 @@ def test_a_mine_triple_pays_and_injures_a_fighter_without_feeding_a_corpse_farm(
     assert game[A].fighter("Zed").injuries == ["-1 Move"] and game[A].credits.balance == 70
 
 
-def test_a_mine_injury_is_not_escaped_by_moving_on():
+def test_a_mine_injury_is_not_escaped_by_waiting():
     game = holding("Mine", "Toxic dump", "Road block").listed().fight()
     game.collect(dice="1 2 2 2")
-    game.open()
+    game.open().skip(weeks=4)
     assert sum(len(fighter.injuries) for fighter in game[A].fighters) == 1
 
 

@@ -155,6 +155,8 @@ async def test_a_casualty_never_takes_the_die_of_one_who_is_gone(hive):
     hired = entry(await hive.do("goliath", "/gang hire name:Krag cost:0"))
     await hive.do("goliath", "/gang hire name:Runt cost:0")
     await fight(hive)
-    await hive.do("goliath", "/gang injury fighter:Krag, Runt dice:66 12")
+    await hive.do("goliath", "/gang injury fighter:Krag, Runt dice:66 52")
     await undo(hive, hired)
-    assert [(each.name, each.state) for each in (await gang(hive)).fighters] == [("Runt", "fit")]
+    assert [(each.name, each.state, each.injuries) for each in (await gang(hive)).fighters] == [
+        ("Runt", "fit", ["-1 BS"])
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.core.prompt import Answer, Menu
-from rules.games.necromunda.battles import briefing, fights, takeovers, workshop
+from rules.games.necromunda.battles import bars, briefing, fights, takeovers, workshop
 from rules.games.necromunda.battles.calling_off import AskToCallOff, CallOff
 from rules.games.necromunda.battles.equaliser import Equalise
 from rules.games.necromunda.battles.fights import FightRef
@@ -14,7 +14,7 @@ from rules.games.necromunda.state import Fight, Hive
 def menus(hive: Hive) -> Iterator[Menu]:
     for fight in fights.unplayed(hive):
         this = {"battle": FightRef.to(fight.id)}
-        if seats := tuple(seat for seat in fight.crews if workshop.ready(hive, fight, seat)):
+        if seats := tuple(seat for seat in fight.crews if briefing.workshop_ready(hive, fight, seat)):
             yield Menu(
                 briefing.WORKSHOP,
                 about=fight.id,
@@ -42,4 +42,4 @@ def _open_to_takeover(hive: Hive, fight: Fight) -> bool:
     """Once one is declared, the other gang is offered a counter instead."""
     if any(crew.takeover for crew in fight.crews.values()):
         return False
-    return any(takeovers.allowed(hive, fight, seat) for seat in fight.crews)
+    return any(bars.allowed(hive, fight, seat) for seat in fight.crews)

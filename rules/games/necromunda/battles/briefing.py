@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from rules.core.battles.results import PlayBattle
-from rules.core.notice import Card, Section
+from rules.core.context import Context
+from rules.core.notice import EVERYONE, Card, Section
 from rules.core.prompt import Topic
 from rules.core.words.text import bold, listing
 from rules.games.necromunda import giant_killer
-from rules.games.necromunda.battles import boons
+from rules.games.necromunda.battles import bars, boons
 from rules.games.necromunda.state import Fight, Hive
 from rules.games.necromunda.territories import EFFECTS, Territory
 
@@ -18,7 +19,25 @@ BEFORE_PLAY = "before play"
 
 
 def buttons(fight: Fight) -> list[Topic]:
-    return [Topic(each, about=fight.id) for each in (PlayBattle.kind, COUNTER, WORKSHOP, BEFORE_PLAY)]
+    """Those that work for both gangs."""
+    return [Topic(each, about=fight.id) for each in (PlayBattle, BEFORE_PLAY)]
+
+
+def own_buttons(fight: Fight, seat: str) -> list[Topic]:
+    return [Topic(each, about=fight.id, seat=seat) for each in (COUNTER, WORKSHOP)]
+
+
+def offer_own(hive: Hive, fight: Fight, seat: str, ctx: Context) -> None:
+    """What only one gang may do has a card of its own."""
+    if bars.may_counter(hive, fight, seat) or workshop_ready(hive, fight, seat):
+        card = Card(title=f"Before you play: {seat}", colour=hive.colour(seat))
+        ctx.tell(EVERYONE, card, ask=own_buttons(fight, seat))
+
+
+def workshop_ready(hive: Hive, fight: Fight, seat: str) -> bool:
+    if fight.crews[seat].workshop:
+        return False
+    return any(each.effect == "workshop" for each in in_play(hive, fight, seat))
 
 
 def in_play(hive: Hive, fight: Fight, seat: str) -> list[Territory]:
@@ -59,6 +78,8 @@ def _crew(hive: Hive, fight: Fight, seat: str) -> Section:
         lines += boons.chosen(fight.equaliser)
     if recovering := gang.who_are("recovery"):
         lines.append(f"In recovery: {listing(recovering)}.")
+    if critical := gang.who_are("critical"):
+        lines.append(f"Can't fight until a doctor has seen them: {listing(critical)}.")
     if wounded := gang.with_ids(*crew.flesh_wounds):
         lines.append(f"Starting with a flesh wound from the pits: {listing(each.name for each in wounded)}.")
     return Section(title=seat, lines=lines)

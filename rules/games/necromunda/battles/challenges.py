@@ -12,10 +12,10 @@ from rules.core.notice import EVERYONE, Card, only
 from rules.core.offer import Offer
 from rules.core.prompt import Answer, Prompt
 from rules.core.time.timers import DEADLINE
-from rules.core.words.text import bold, command, listing
+from rules.core.words.text import bold, command
 from rules.games.necromunda.battles import briefing, fights
 from rules.games.necromunda.battles.fights import OPPONENT, SIDE, Opponent
-from rules.games.necromunda.downtime import income, sequence
+from rules.games.necromunda.downtime import income
 from rules.games.necromunda.order import CHALLENGES, MAIN_BATTLES
 from rules.games.necromunda.state import Crew, Fight, Hive, ProposedFight
 
@@ -52,7 +52,7 @@ class Challenge(Action[Hive]):
         elif fight.id in hive.fights:
             card = briefing.card(hive, fight)
             card.lines.insert(0, f"This battle is already open. Give its {command('result')} before you open another.")
-            ctx.tell(only(ctx.seat), card, ask=briefing.buttons(fight))
+            ctx.tell(only(ctx.seat), card, ask=[*briefing.buttons(fight), *briefing.own_buttons(fight, ctx.seat)])
         elif fight.challenger == opponent:
             OpenChallenge.to(fight, hive).take_up(hive, ctx, side=self.side)
         else:
@@ -67,7 +67,7 @@ class OpenChallenge(Offer[Hive], ProposedFight):
 
     @classmethod
     def issue(cls, hive: Hive, opponent: str, side: bool, ctx: Context) -> Self:
-        _check_ready(hive, ctx.seat)
+        _check_ready(hive, ctx.seat, ctx)
         crews = {ctx.seat: Crew(main=not side), opponent: Crew(main=True)}
         fight = Fight(id=ctx.entry, crews=crews, cycle=hive.cycle)
         return ctx.open(cls(maker=ctx.seat, fight=fight), opponent)
@@ -80,8 +80,6 @@ class OpenChallenge(Offer[Hive], ProposedFight):
         crews = self.fight.crews
         main = {seat: crew.main and hive.mains_left(seat) > 0 for seat, crew in crews.items()}
         lines = [*briefing.kinds(main), *briefing.takeovers(self.fight)]
-        if busy := [seat for seat in crews if sequence.current(hive, seat)]:
-            lines.append(f"⚠️ Accepting closes the unfinished downtime of {listing(busy)}, with its defaults.")
         card = Card(title=f"{self.maker} challenge {self.seats[0]}", lines=lines, colour=hive.colour(self.maker))
         ctx.tell(EVERYONE, card, ask=[self])
 
@@ -127,33 +125,33 @@ class OpenChallenge(Offer[Hive], ProposedFight):
         fight = self.fight
         fight.crews[ctx.seat].main = not side
         for seat in fight.crews:
-            _check_ready(hive, seat)
+            _check_ready(hive, seat, ctx)
         battle = open_battle(hive, fight.title, {seat: seat for seat in fight.crews}, ctx)
         battle.due = False
         fight.id = battle.id
-        # Before the downtimes close, so that a default discard spares a territory that is at stake.
         hive.fights[fight.id] = fight
         for seat, crew in fight.crews.items():
-            income.close_downtimes(hive, seat, ctx)
-            _muster(hive, seat, crew)
+            income.battle_opens(hive, seat, ctx)
+            _muster(hive, seat, crew, ctx)
         ctx.tell(EVERYONE, briefing.card(hive, fight), ask=briefing.buttons(fight))
+        for seat in fight.crews:
+            briefing.offer_own(hive, fight, seat, ctx)
 
 
-def _check_ready(hive: Hive, seat: str) -> None:
-    sequence.check_no_criticals(hive, seat)
+def _check_ready(hive: Hive, seat: str, ctx: Context) -> None:
     if hive.gangs[seat].spent:
-        raise Refused(
+        ctx.forbid(
             f"{seat} has nobody fit to fight. It can after {command('gang hire')}, a downtime with no battle "
             f"({command('gang regroup')}), or a new start ({command('gang found')})."
         )
 
 
-def _muster(hive: Hive, seat: str, crew: Crew) -> None:
+def _muster(hive: Hive, seat: str, crew: Crew, ctx: Context) -> None:
     gang = hive.gangs[seat]
     crew.rating = gang.rating
     crew.flesh_wounds = gang.flesh_wounds
     gang.flesh_wounds = []
-    crew.main = crew.main and hive.mains_left(seat) > 0
+    crew.main = ctx.memory.once("main battle", lambda: crew.main and hive.mains_left(seat) > 0)
     if crew.main:
         gang.mains_used += 1
 

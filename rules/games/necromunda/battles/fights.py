@@ -119,5 +119,3 @@ def cancelled(hive: Hive, battle: Battle, ctx: Context) -> None:
         if crew.main and fight.cycle == hive.cycle:
             gang.mains_used = max(0, gang.mains_used - 1)
         gang.flesh_wounds = list(dict.fromkeys(gang.flesh_wounds + crew.flesh_wounds))
-        if not hive.fights_of(seat):
-            gang.downtime.over = False

@@ -2,19 +2,19 @@
 
 from rules.core.context import Context
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Topic
 from rules.core.state import Battle
 from rules.core.words.text import bold
 from rules.games.necromunda import giant_killer, holdings, stash
 from rules.games.necromunda.battles.takeovers import Duplicate
-from rules.games.necromunda.downtime import income, receipts, sequence
+from rules.games.necromunda.downtime import receipts, sequence
 from rules.games.necromunda.downtime.discards import Discard
+from rules.games.necromunda.downtime.income import RollIncome
 from rules.games.necromunda.state import Aftermath, Downtime, Fight, Hive, Holding
 
 
 def settle(hive: Hive, battle: Battle, winner: str | None, ctx: Context) -> None:
     fight = hive.fights[battle.id]
-    card = _announce(hive, fight, winner, ctx)
+    card = _headline(hive, fight, winner)
     downtimes = {seat: _after(hive, fight, seat, winner, ctx) for seat in fight.crews}
     del hive.fights[fight.id]
     hive.aftermaths[fight.id] = Aftermath()
@@ -24,23 +24,31 @@ def settle(hive: Hive, battle: Battle, winner: str | None, ctx: Context) -> None
         card.lines += _giant_killer(hive, fight, seat, winner, downtimes[seat], ctx)
     if sides := [seat for seat, downtime in downtimes.items() if not downtime.main]:
         card.lines.append(f"A side battle for {'both' if len(sides) > 1 else sides[0]}: no income or healing.")
-    if any(downtime.worthy_gap for downtime in downtimes.values()):
-        card.sections.append(giant_killer.WORTHY)
-    for seat, downtime in downtimes.items():
+    for seat in fight.crews:
         sequence.advance(hive, seat, ctx)
-        if hive.gangs[seat].downtime is not downtime:
-            card.lines.append(f"{bold(seat)} first finish their last downtime.")
+    _announce(hive, fight, card, ctx)
 
 
-def _announce(hive: Hive, fight: Fight, winner: str | None, ctx: Context) -> Card:
-    """The card comes before any receipt that the result closes, so its lines are filled in afterwards."""
+def _headline(hive: Hive, fight: Fight, winner: str | None) -> Card:
     if winner:
-        card = Card(title=f"{winner} beat {fight.enemy(winner)}", colour=hive.colour(winner))
-    else:
-        card = Card(title=f"A draw: {fight.title}")
-    steps = [topic for seat in fight.crews for topic in receipts.next_buttons(seat)]
-    ctx.tell(EVERYONE, card, ask=[*steps, *(Topic(receipts.RESUME, seat=seat) for seat in fight.crews)])
-    return card
+        return Card(title=f"{winner} beat {fight.enemy(winner)}", colour=hive.colour(winner))
+    return Card(title=f"A draw: {fight.title}")
+
+
+def _announce(hive: Hive, fight: Fight, card: Card, ctx: Context) -> None:
+    """The result has buttons only if they work for both gangs. Otherwise each gang gets a card with its own."""
+    behind = [seat for seat in fight.crews if hive.gangs[seat].downtime.id != fight.id]
+    alike = len({crew.main for crew in fight.crews.values()}) == 1
+    at_income = all(isinstance(sequence.current(hive, seat), RollIncome) for seat in fight.crews)
+    if alike and at_income and not behind:
+        ctx.tell(EVERYONE, card, ask=receipts.public_buttons(hive, fight.challenger))
+        return
+    ctx.tell(EVERYONE, card)
+    for seat in fight.crews:
+        own = Card(title=f"Downtime: {seat}", sections=receipts.guidance(hive, seat), colour=hive.colour(seat))
+        if seat in behind:
+            own.lines.append(f"First finish the downtime {hive.gangs[seat].downtime.title}. This one is kept for you.")
+        ctx.tell(EVERYONE, own, ask=receipts.public_buttons(hive, seat))
 
 
 def _after(hive: Hive, fight: Fight, seat: str, winner: str | None, ctx: Context) -> Downtime:
@@ -51,11 +59,8 @@ def _after(hive: Hive, fight: Fight, seat: str, winner: str | None, ctx: Context
     if main and seat == winner:
         gang.record.main_wins += 1
     ctx.close(*Duplicate.open_in(hive, seat=seat))
-    # An unfinished downtime from another open battle keeps its choices, and this one waits behind it.
-    if not gang.later and not sequence.current(hive, seat):
-        income.close_downtimes(hive, seat, ctx)
     title = f"after the {'main' if main else 'side'} battle with {fight.enemy(seat)}"
-    return sequence.add_downtime(gang, fight.id, title, main=main, enemy=fight.enemy(seat))
+    return sequence.add_downtime(gang, fight.id, title, fight.cycle, main=main, enemy=fight.enemy(seat))
 
 
 def _takeover(
@@ -67,8 +72,10 @@ def _takeover(
     enemy = fight.enemy(seat)
     if winner == seat:
         lines = _capture(hive, fight, seat, takeover.territory, ctx)
-    else:
+    elif takeover.territory in hive.gangs[enemy].controlled:
         lines = [f"{bold(enemy)} hold on to {takeover.territory}."]
+    else:
+        lines = []
     if takeover.stake and winner == enemy:
         stash.earn(hive.gangs[enemy], f"The stake of {seat}", ctx, reputation=takeover.stake, on=downtimes[enemy])
         # It left the purse when it was declared.
@@ -83,8 +90,11 @@ def _takeover(
 def _capture(hive: Hive, fight: Fight, winner: str, territory: str, ctx: Context) -> list[str]:
     loser = fight.enemy(winner)
     gang = hive.gangs[winner]
+    if territory not in hive.gangs[loser].controlled:
+        ctx.remark(f"{winner} win no territory, since {loser} do not hold {territory}.")
+        return []
     gang.record.takeovers += 1
-    holdings.remove(hive.gangs[loser], territory)
+    holdings.lose(hive.gangs[loser], territory, fight.id)
     taken = f"🚩 {bold(winner)} take {bold(territory)}."
     if gang.owns(territory):
         lines = [f"{taken} They have one already, so that copy is their discard."]

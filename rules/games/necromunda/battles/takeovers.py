@@ -1,6 +1,6 @@
-"""Declaring a takeover: its bars and its stake."""
+"""Declaring a takeover, or a counter."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Self
 
 from rules.core.action import Action, Option
@@ -13,69 +13,12 @@ from rules.core.ref import Choice, Filled
 from rules.core.words.names import find, fold, match
 from rules.core.words.text import bold
 from rules.games.necromunda import calendar
-from rules.games.necromunda.battles import briefing, fights
+from rules.games.necromunda.battles import bars, briefing, fights
 from rules.games.necromunda.battles.challenges import OpenChallenge
 from rules.games.necromunda.battles.fights import OPPONENT, SIDE, FightRef, Opponent
 from rules.games.necromunda.order import WARNINGS, BeforePlay
 from rules.games.necromunda.state import Fight, Hive, Takeover
 from rules.games.necromunda.territories import HIDEOUT
-
-STAKE_GAP = 250
-
-
-def _check_bars(hive: Hive, seat: str, opponent: str, cycle: int, when: Callable[[int], str]) -> None:
-    """`when` words a cycle to come, given its number."""
-    tried = hive.gangs[seat].tried
-    if cycle in tried:
-        again = cycle + 2 if tried[cycle] == opponent else cycle + 1
-        raise Refused(
-            f"A gang may try one takeover a cycle, and you tried {tried[cycle]} in cycle {cycle}. "
-            f"You can try {opponent} {when(again)}."
-        )
-    # A battle left open from an earlier cycle can come after an attempt in a later one.
-    for other in (cycle - 1, cycle + 1):
-        if tried.get(other) == opponent:
-            raise Refused(
-                f"You can't try the same gang in two cycles running, and you tried {opponent} in cycle {other}. "
-                f"They are open to you {when(other + 2)}."
-            )
-    held = len(hive.gangs[opponent].controlled)
-    limit = hive.settings.territory_limit
-    if held < limit:
-        raise Refused(
-            f"A gang under the territory limit can't be targeted, and {opponent} hold {held} of {limit}. "
-            "They can be after their next main battle."
-        )
-    if threat := hive.threat(opponent):
-        raise Refused(
-            f"A gang faces one takeover at a time (house rule), and {threat[0]} are after the {threat[1]} of "
-            f"{opponent}. You can try once that battle is settled."
-        )
-
-
-def _stake(hive: Hive, seat: str, opponent: str, battle: Fight | None) -> int:
-    """Once a battle is open, it goes by the ratings that the battle opened with."""
-    own = battle.crews[seat].rating if battle else hive.gangs[seat].rating
-    theirs = battle.crews[opponent].rating if battle else hive.gangs[opponent].rating
-    stake = max(0, own - theirs) // STAKE_GAP
-    has = hive.gangs[seat].reputation.balance
-    if stake > 0 and stake > has:
-        raise Refused(
-            f"You must stake 1 reputation for each {STAKE_GAP} of rating that you have over {opponent}: "
-            f"({own} − {theirs}) ÷ {STAKE_GAP} is {stake}, and you have {has}. It is allowed once you have {stake} "
-            f"reputation, or the gap is under {(has + 1) * STAKE_GAP}."
-        )
-    return stake
-
-
-def allowed(hive: Hive, fight: Fight, seat: str) -> bool:
-    """Whether the gang could declare one in this open battle, so that no button leads only to a refusal."""
-    try:
-        _check_bars(hive, seat, fight.enemy(seat), fight.cycle, str)
-        _stake(hive, seat, fight.enemy(seat), fight)
-    except Refused:
-        return False
-    return True
 
 
 def _territory(hive: Hive, opponent: str, typed: str) -> str:
@@ -148,6 +91,7 @@ class TakeoverHere(Action[Hive]):
         title = f"{ctx.seat} move on {takeover.territory}"
         card = Card(title=title, lines=briefing.takeovers(fight), colour=hive.colour(ctx.seat))
         ctx.tell(EVERYONE, card, ask=briefing.buttons(fight))
+        briefing.offer_own(hive, fight, fight.enemy(ctx.seat), ctx)
 
 
 def _declare(
@@ -156,9 +100,13 @@ def _declare(
     """Take the gang's stake and its attempt. For a territory that it has already, the first try is only warned of."""
     gang = hive.gangs[ctx.seat]
     cycle = battle.cycle if battle else hive.cycle
-    _check_bars(hive, ctx.seat, opponent, cycle, lambda number: calendar.when(hive, number, ctx))
-    territory = _territory(hive, opponent, typed)
-    stake = _stake(hive, ctx.seat, opponent, battle)
+    if barred := bars.against(hive, ctx.seat, opponent, cycle, lambda number: calendar.when(hive, number, ctx)):
+        ctx.forbid(barred)
+    territory = ctx.memory.once("territory", lambda: _territory(hive, opponent, typed))
+    own, theirs = bars.ratings(hive, ctx.seat, opponent, battle)
+    if short := bars.short_of_stake(own, theirs, gang.reputation.balance):
+        ctx.forbid(short)
+    stake = ctx.memory.once("stake", lambda: bars.stake(own, theirs))
     warnings = Duplicate.open_in(hive, seat=ctx.seat)
     warned = any((each.opponent, each.territory) == (opponent, territory) for each in warnings)
     ctx.close(*warnings)
@@ -210,7 +158,7 @@ class Counter(Implied[Hive]):
     def arising(cls, hive: Hive) -> Iterator[Self]:
         for fight in fights.unplayed(hive):
             for seat in fight.crews:
-                if fight.crews[fight.enemy(seat)].takeover and allowed(hive, fight, seat):
+                if bars.may_counter(hive, fight, seat):
                     yield cls(about=fight.id, seats=[seat])
 
     def prompts(self, hive: Hive) -> Iterator[Prompt]:

@@ -11,18 +11,12 @@ from rules.core.notice import EVERYONE, Card
 from rules.core.words.text import bold, listing
 from rules.games.necromunda.battles import briefing
 from rules.games.necromunda.battles.fights import BATTLE, FightRef
-from rules.games.necromunda.state import MOST_CREDITS, Fight, Hive
+from rules.games.necromunda.state import MOST_CREDITS, Hive
 
 TRAITS = {1: "Concussion", 2: "Seismic", 3: "Rending", 4: "Shock", 5: "Rad-phage", 6: "Blaze"}
 NOT_WITH_TOXIN = (3, 4)
 IMPROVES = (5, 6)
 CHEAP = 50
-
-
-def ready(hive: Hive, fight: Fight, seat: str) -> bool:
-    if fight.crews[seat].workshop:
-        return False
-    return any(each.effect == "workshop" for each in briefing.in_play(hive, fight, seat))
 
 
 class Workshop(Action[Hive]):
@@ -42,8 +36,8 @@ class Workshop(Action[Hive]):
         crew = fight.crews[ctx.seat]
         if crew.workshop:
             raise Refused(f"The workshop rolls once a battle. {crew.workshop}.")
-        if not ready(hive, fight, ctx.seat):
-            raise Refused("You have no Weapon workshop in this battle. One just won counts from a main battle.")
+        if not briefing.workshop_ready(hive, fight, ctx.seat):
+            ctx.forbid("You have no Weapon workshop in this battle. One just won counts from a main battle.")
         traits = 2 if self.cost < CHEAP else 1
         kept: list[int] = []
         rerolled = []

@@ -23,29 +23,21 @@ class Discard(Step):
     once = True
     summary = "discard to choose"
     menu = "Discard a territory…"
-    most_buttons = 5
+    most_buttons = 4
 
     number: int = 0
 
     @classmethod
     def for_takeover(cls, hive: Hive, seat: str, battle: str, ctx: Context) -> None:
-        discard = cls._joined(hive, seat, battle, ctx)
-        discard.number = discard.left(hive) + 1
+        ctx.open(cls(about=battle, number=1), seat)
 
     @classmethod
     def downtime_begun(cls, hive: Hive, seat: str, ctx: Context) -> None:
         downtime = hive.gangs[seat].downtime
-        if downtime.main and _over_limit(hive, seat) > 0:
-            cls._joined(hive, seat, downtime.id, ctx).number = _over_limit(hive, seat)
-
-    @classmethod
-    def _joined(cls, hive: Hive, seat: str, about: str, ctx: Context) -> "Discard":
-        """The one that the gang already owes, or a new one."""
-        for earlier in cls.open_in(hive, seat=seat):
-            if earlier.stands(hive):
-                return earlier
-            earlier.close(hive)
-        return ctx.open(cls(about=about), seat)
+        elsewhere = sum(each.left(hive) for each in cls.open_in(hive, seat=seat) if each.about != downtime.id)
+        number = _over_limit(hive, seat) - elsewhere
+        if downtime.main and number > 0:
+            ctx.open(cls(about=downtime.id, number=number), seat)
 
     def left(self, hive: Hive) -> int:
         """A gang never discards to below the limit."""
@@ -87,5 +79,5 @@ class Discard(Step):
     def _discard(self, hive: Hive, territory: str, how: str = "") -> None:
         gang = hive.gangs[self.seat]
         self.number = self.left(hive) - 1
-        holdings.remove(gang, territory)
+        holdings.lose(gang, territory, self.about)
         gang.downtime.note(f"Gave up {bold(territory)}{how}")

@@ -7,7 +7,7 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import Section
 from rules.core.prompt import Answer
-from rules.core.words.text import bold, listing
+from rules.core.words.text import bold, command, listing
 from rules.games.necromunda import stash
 from rules.games.necromunda.downtime import injuries, receipts, sequence
 from rules.games.necromunda.downtime.earnings import DIED
@@ -21,10 +21,11 @@ class Patient(FighterRef):
 
 
 class FindDoctor(ImpliedStep):
-    """Its buttons are for the first fighter who is critical. The command can name any."""
+    """It follows income, so that the battle's pay can save a fighter."""
 
     kind = "gang find doctor"
-    order = 4
+    order = 9
+    private = True
     summary = "doctor to find"
 
     @classmethod
@@ -42,21 +43,25 @@ class FindDoctor(ImpliedStep):
         return [Section(title="Doctors", lines=lines)]
 
     def buttons(self, hive: Hive) -> list[Answer]:
-        gang = hive.gangs[self.seat]
-        fighter = gang.those("critical")[0]
-        fee = fighter.fee
-        patient = {"fighter": Patient.to(fighter.id)}
-        chirurgeon = {**patient, "doctor": "chirurgeon"}
-        answers = []
-        if not fee:
-            answers.append(Answer("Ask the chirurgeon's fee", AskFee, patient, style="primary"))
-        if 0 < fee <= gang.credits.balance:
-            answers.append(Answer(f"Pay {fee} credits", Doctor, chirurgeon, style="primary"))
-        if 0 < fee // 2 <= gang.credits.balance and gang.reputation.balance > 0:
-            answers.append(Answer(f"Pay {fee // 2} and 1 reputation", Doctor, {**chirurgeon, "halve": True}))
-        answers.append(Answer("Use the rogue doc", Doctor, {**patient, "doctor": "rogue"}))
-        answers.append(Answer("Let them die", Doctor, {**patient, "doctor": "none"}, style="danger", rolls=False))
-        return answers
+        return treatments(hive.gangs[self.seat])
+
+
+def treatments(gang: Gang) -> list[Answer]:
+    """For the first fighter who is critical. The command can name any."""
+    fighter = gang.those("critical")[0]
+    fee = fighter.fee
+    patient = {"fighter": Patient.to(fighter.id)}
+    chirurgeon = {**patient, "doctor": "chirurgeon"}
+    answers = []
+    if not fee:
+        answers.append(Answer("Ask the chirurgeon's fee", AskFee, patient, style="primary"))
+    if 0 < fee <= gang.credits.balance:
+        answers.append(Answer(f"Pay {fee} credits", Operation, chirurgeon, style="primary"))
+    if 0 < fee // 2 <= gang.credits.balance and gang.reputation.balance > 0:
+        answers.append(Answer(f"Pay {fee // 2} and 1 reputation", Operation, {**chirurgeon, "halve": True}))
+    answers.append(Answer("Use the rogue doc", RogueDoc, {**patient, "doctor": "rogue"}))
+    answers.append(Answer("Let them die", Doctor, {**patient, "doctor": "none"}, style="danger", rolls=False))
+    return answers
 
 
 class Doctor(Action[Hive]):
@@ -64,7 +69,7 @@ class Doctor(Action[Hive]):
 
     kind = "gang doctor"
     rolls = True
-    dice_help = "The fee's 2D6 if it is not known yet, the doctor's D6, then a D6 for any injury"
+    dice_help = "The doctor's D6, then a D6 for any injury. A chirurgeon with no fee yet takes its 2D6 first"
 
     doctor: Annotated[
         Literal["chirurgeon", "rogue", "none"],
@@ -85,6 +90,20 @@ class Doctor(Action[Hive]):
             hive.gangs[ctx.seat].downtime.note(f"{bold(fighter.name)} dies without a doctor")
             _dies(hive, fighter, ctx)
         receipts.report(hive, "Doctor", ctx)
+
+
+class Operation(Doctor):
+    """The chirurgeon's button, once the fee is known."""
+
+    kind = "gang operation"
+    slash = False
+    dice_help = "The operation's D6. If it scores 2 to 5, add a D6 for the injury"
+
+
+class RogueDoc(Doctor):
+    kind = "gang rogue-doc"
+    slash = False
+    dice_help = "The rogue doc's D6. If it is 4 to 6, add a D6 for the injury"
 
 
 class AskFee(Action[Hive]):
@@ -139,10 +158,10 @@ def _chirurgeon(hive: Hive, fighter: Fighter, halved: bool, ctx: Context) -> Non
         if fee > credits:
             gang.downtime.note(f"With {credits} credits you can't pay {fee}")
         return
-    refusal = (
-        f"That costs {fee} credits, and you have {credits}. Income comes after the doctors. "
-        "1 reputation halves the full fee, and the rogue doc is free."
-    )
+    refusal = f"That costs {fee} credits, and you have {credits}. "
+    if gang.downtime.main and not gang.downtime.banked:
+        refusal += f"You can collect {command('gang income')} first. "
+    refusal += "1 reputation halves the full fee, and the rogue doc is free."
     gang.credits.pay(fee, f"The chirurgeon, for {fighter.name}", ctx, refusal)
     if halved:
         stash.spend_reputation(gang, "Half the fee, at -1 to the operation", ctx)

@@ -1,6 +1,6 @@
-"""Collecting income, which ends in the receipt, and closing a downtime that was left unfinished."""
+"""Collecting income, which ends in the receipt, and closing the downtimes that were left too long."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 from rules.core.action import Action, Query
@@ -15,6 +15,7 @@ from rules.games.necromunda.downtime import earnings, receipts, sequence
 from rules.games.necromunda.downtime.discards import Discard
 from rules.games.necromunda.downtime.injuries import Mould
 from rules.games.necromunda.downtime.mine import CaveIn
+from rules.games.necromunda.downtime.search import Exchange
 from rules.games.necromunda.downtime.sequence import ImpliedStep, Step
 from rules.games.necromunda.order import INCOME
 from rules.games.necromunda.state import Gang, Hive
@@ -31,7 +32,8 @@ class RollIncome(ImpliedStep):
 
     @classmethod
     def applies(cls, gang: Gang) -> bool:
-        return gang.downtime.fresh
+        # With no pay to wait for, the doctors come first.
+        return gang.downtime.fresh and (gang.downtime.main or not gang.those("critical"))
 
     @classmethod
     def arising(cls, hive: Hive) -> list[Self]:
@@ -70,7 +72,6 @@ class Income(Action[Hive]):
         gang = sequence.in_downtime(hive, ctx)
         if gang.downtime.banked:
             raise Refused(_paid_already(gang))
-        sequence.check_no_criticals(hive, ctx.seat)
         _take_defaults_before_income(hive, ctx.seat, ctx)
         if not gang.downtime.main:
             _hand_over(hive, ctx)
@@ -108,12 +109,11 @@ class KeepIncome(ImpliedStep):
 
     @answer("Keep", style="success", secret=False)
     def keep(self, hive: Hive, ctx: Context) -> None:
-        sequence.check_no_criticals(hive, self.seat)
         _take_defaults_before_income(hive, self.seat, ctx)
         _collect(hive, self.seat, ctx)
         _hand_over(hive, ctx)
 
-    @answer("Reroll", rolls=True, dice_help="The hideout's new D6", secret=False)
+    @answer("Re-roll", rolls=True, dice_help="The hideout's new D6", secret=False)
     def reroll(self, hive: Hive, ctx: Context) -> None:
         hive.gangs[self.seat].downtime.dice[HIDEOUT] += ctx.dice.roll("the hideout reroll", self.seat)
         self.keep(hive, ctx)
@@ -134,32 +134,46 @@ class Resume(Query[Hive]):
         receipts.show(hive, "Downtime", ctx)
 
 
-def close_downtimes(hive: Hive, seat: str, ctx: Context) -> None:
-    """End the gang's downtime, and any that wait behind it."""
-    _close(hive, seat, ctx)
-    while sequence.advance(hive, seat, ctx):
+def close_overdue(hive: Hive, seat: str, ctx: Context) -> None:
+    """As a cycle begins: close the gang's downtimes from before the one that has just ended."""
+    gang = hive.gangs[seat]
+    oldest = hive.cycle - 1
+    while gang.downtime.cycle < oldest and (gang.later or not gang.downtime.over):
         _close(hive, seat, ctx)
+        if gang.later:
+            sequence.turn_to(hive, seat, gang.later[0], ctx)
+    gang.earlier = [each for each in gang.earlier if each.cycle >= oldest]
 
 
 def _close(hive: Hive, seat: str, ctx: Context) -> None:
-    """What was left unanswered takes its default, and nothing optional is rolled."""
-    gang = hive.gangs[seat]
-    downtime = gang.downtime
+    """What was left unanswered takes its default, and nothing optional is rolled. The doctors go on waiting."""
+    downtime = hive.gangs[seat].downtime
     _take_defaults_before_income(hive, seat, ctx)
     if downtime.main and downtime.fresh:
         _roll(hive, seat, ctx)
     if downtime.rolled:
         _collect(hive, seat, ctx)
-    # One default may open another step, as a mine injury does the Stinger Mould.
-    while steps := [step for step in Step.open_in(hive, seat=seat) if step.has_default]:
-        min(steps, key=lambda step: step.order).take_default(hive, ctx)
-    ctx.close(*Step.open_in(hive, seat=seat))
-    stash.end_rebuilding(gang, ctx)
-    if downtime.receipt:
-        lines = [*receipts.bank(downtime), stash.balance(hive, gang), "Closed with its defaults."]
-        ctx.tell(EVERYONE, Card(title=f"Receipt: {seat}", lines=lines, colour=hive.colour(seat)))
-    downtime.banked = True
+    # A mine injury may open the Stinger Mould.
+    _take_defaults(hive, seat, (CaveIn, Mould), ctx)
+    ctx.close(*Exchange.open_in(hive, seat=seat))
+    _post_closed(hive, seat, ctx)
+    downtime.worthy_gap = 0
     downtime.over = True
+
+
+def battle_opens(hive: Hive, seat: str, ctx: Context) -> None:
+    """A gang that has finished its downtime loses its rebuilding credits. One that has not loses nothing."""
+    if not sequence.unfinished(hive, seat):
+        stash.end_rebuilding(hive.gangs[seat], ctx)
+        _post_closed(hive, seat, ctx)
+
+
+def _post_closed(hive: Hive, seat: str, ctx: Context) -> None:
+    gang = hive.gangs[seat]
+    if gang.downtime.receipt:
+        lines = [*receipts.bank(gang.downtime), stash.balance(hive, gang), "Closed with its defaults."]
+        ctx.tell(EVERYONE, Card(title=f"Receipt: {seat}", lines=lines, colour=hive.colour(seat)))
+    gang.downtime.banked = True
 
 
 def _paid_already(gang: Gang) -> str:
@@ -169,9 +183,15 @@ def _paid_already(gang: Gang) -> str:
 
 def _take_defaults_before_income(hive: Hive, seat: str, ctx: Context) -> None:
     """These two change what the territories pay."""
-    for kind in (Mould, Discard):
+    _take_defaults(hive, seat, (Mould, Discard), ctx)
+
+
+def _take_defaults(hive: Hive, seat: str, kinds: Iterable[type[Step]], ctx: Context) -> None:
+    for kind in kinds:
         for step in kind.open_in(hive, seat=seat):
-            step.take_default(hive, ctx)
+            # A step that only a correction opened was never passed over, so it stays owed.
+            if ctx.memory.once(f"default for {step.id}", lambda: not ctx.memory.replaying):
+                step.take_default(hive, ctx)
 
 
 def _roll(hive: Hive, seat: str, ctx: Context) -> None:

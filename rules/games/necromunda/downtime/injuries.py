@@ -13,7 +13,7 @@ from rules.games.necromunda import fighters, stash
 from rules.games.necromunda.downtime import receipts, sequence
 from rules.games.necromunda.downtime.earnings import DIED, INJURED
 from rules.games.necromunda.downtime.injury_table import CRITICAL, LESSON, MEMORABLE, PERMANENT, SOLD
-from rules.games.necromunda.downtime.sequence import Step
+from rules.games.necromunda.downtime.sequence import EARLIER, DowntimeRef, Step
 from rules.games.necromunda.fighters import FighterRef, FitFighter, FormAction
 from rules.games.necromunda.state import Fighter, Gang, Hive
 
@@ -35,23 +35,28 @@ class Injury(FormAction):
 
     kind = "gang injury"
     rolls = True
-    dice_help = "A D66 for each fighter, such as 52 61. A D3 follows an 11"
+    dice_help = "A D66 each, in the order typed, or top to bottom if ticked: 52 61. A D3 follows an 11"
 
     fighter: Annotated[FitFighter | None, Option("Who was taken out of action; commas between several", many=True)] = (
         None
     )
+    battle: Annotated[DowntimeRef | None, EARLIER] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = sequence.after_battle(hive, ctx)
+        gang = sequence.after_battle(hive, ctx, self.battle)
         if self.fighter is None and gang.lists_all:
             raise Refused("Name the fighters who were taken out of action.")
         named = self.fighter or FitFighter(ctx.memory.once("unnamed fighter", lambda: fighters.unnamed(gang)))
-        casualties = named.resolve_each(hive, ctx)
+        casualties = named.in_turn(hive, ctx, ticked=self.form)
         if not gang.downtime.hurt:
             gang.downtime.note("On the injury table (house rule):")
         for fighter in casualties:
+            if fighter is None:
+                if ctx.dice.d66("the injury", ctx.seat) == LESSON:
+                    ctx.dice.roll("the XP", ctx.seat, 3)
+                continue
             if fighter.id in gang.downtime.hurt:
-                raise Refused(f"{fighter.name} has rolled for this battle. Each fighter rolls once a battle.")
+                ctx.forbid(f"{fighter.name} has rolled for this battle. Each fighter rolls once a battle.")
             gang.downtime.hurt.append(fighter.id)
             suffer(hive, ctx.seat, fighter, ctx.dice.d66("the injury", ctx.seat), ctx, in_battle=True)
         receipts.report(hive, "Injuries", ctx)
@@ -66,7 +71,7 @@ class Mould(Step):
     once = True
     summary = "mould re-roll to choose"
     menu = "Re-roll an injury…"
-    most_buttons = 3
+    most_buttons = 2
 
     wounds: list[Wound] = []
 
@@ -123,7 +128,9 @@ def suffer(hive: Hive, seat: str, fighter: Fighter, roll: int, ctx: Context, *, 
     """Apply a roll on the injury table, unless the gang has first to say whether it uses its mould."""
     downtime = hive.gangs[seat].downtime
     wound = Wound(fighter=fighter.id, roll=roll, in_battle=in_battle)
-    if roll not in PERMANENT or downtime.mould_used or not hive.has(seat, "mould"):
+    could_reroll = roll in PERMANENT and not downtime.mould_used and hive.has(seat, "mould")
+    # Whoever holds the mould after a correction, an injury that was taken or re-rolled stays so.
+    if not ctx.memory.once(f"mould for {fighter.id}", lambda: could_reroll):
         _apply(hive, seat, fighter, wound, ctx)
     elif waiting := Mould.open_in(hive, seat=seat):
         waiting[0].wounds.append(wound)

@@ -17,6 +17,7 @@ MOST_LINES = 200
 REWARDS = "rewards"
 RESUME = "resume"
 WORK = "work"
+DOCTOR = "doctor"
 REPUTATION = "reputation"
 MORE = "more"
 
@@ -27,7 +28,14 @@ def next_buttons(seat: str) -> list[Topic]:
 
 
 def private_buttons(seat: str) -> list[Topic]:
-    return [*next_buttons(seat), *(Topic(menu, seat=seat) for menu in (WORK, REPUTATION, MORE))]
+    return [*next_buttons(seat), *(Topic(menu, seat=seat) for menu in (WORK, DOCTOR, REPUTATION, MORE))]
+
+
+def public_buttons(hive: Hive, seat: str) -> list[Topic]:
+    """For a card that names this gang alone."""
+    step = sequence.current(hive, seat)
+    resume = resume_button(hive.gangs[seat])
+    return [resume] if step and step.private else [*next_buttons(seat), resume]
 
 
 def resume_button(gang: Gang) -> Topic:
@@ -45,17 +53,17 @@ def report(hive: Hive, heading: str, ctx: Context) -> None:
         show(hive, heading, ctx)
 
 
-def show(hive: Hive, heading: str, ctx: Context) -> None:
-    """The downtime so far, for the gang alone."""
-    seat = ctx.seat
+def show(hive: Hive, heading: str, ctx: Context, seat: str = "") -> None:
+    """The downtime so far, for the gang alone: by default, the one that is acting."""
+    seat = seat or ctx.seat
     gang = hive.gangs[seat]
     lines = [_heading(gang.downtime), *stash.itemised(gang.downtime.receipt), stash.balance(hive, gang)]
-    if gang.later:
+    if gang.later and not gang.downtime.banked:
         lines.append("⚠️ Another downtime is waiting, so banking ends this one. Do anything optional first.")
     sections = []
     if gang.downtime.rolled:
         sections.append(Section(title="Income, not yet banked", lines=_totalled(earnings.income(hive, seat))))
-    sections += _guidance(hive, seat)
+    sections += guidance(hive, seat)
     card = Card(title=f"{heading}: {seat}", lines=lines, sections=sections, colour=hive.colour(seat))
     ctx.tell(only(seat), card, ask=private_buttons(seat))
 
@@ -68,8 +76,13 @@ def announce(hive: Hive, seat: str, title: str, lines: Sequence[str], ctx: Conte
         lines.append(f"Next is the downtime {gang.downtime.title}.")
     elif places := _open_to_fighters(hive, seat):
         lines.append(f"Still open to fighters: {listing(places)}.")
-    card = Card(title=title, lines=lines, sections=_guidance(hive, seat), colour=hive.colour(seat))
-    ctx.tell(EVERYONE, card, ask=[*next_buttons(seat), resume_button(gang)])
+    card = Card(title=title, lines=lines, colour=hive.colour(seat))
+    ctx.tell(EVERYONE, card, ask=public_buttons(hive, seat))
+    step = sequence.current(hive, seat)
+    if step and step.private:
+        show(hive, "Downtime", ctx, seat)
+    else:
+        card.sections = guidance(hive, seat)
 
 
 def bank(downtime: Downtime) -> list[str]:
@@ -98,7 +111,7 @@ def _totalled(lines: Sequence[ReceiptLine]) -> list[str]:
     return [*stash.itemised(lines), f"In all: {bold(total)}"]
 
 
-def _guidance(hive: Hive, seat: str) -> list[Section]:
+def guidance(hive: Hive, seat: str) -> list[Section]:
     step = sequence.current(hive, seat)
     return step.guidance(hive) if step else []
 

@@ -85,9 +85,7 @@ class SpendReputation(Action[Hive]):
 def _salvage(hive: Hive, gang: Gang, named: str | None, items: int | None, ctx: Context) -> None:
     fallen = salvageable(gang)
     if gang.rating > salvage_limit(hive):
-        raise Refused(
-            f"Salvage is for ratings up to the start plus half, {salvage_limit(hive)}. Yours is {gang.rating}."
-        )
+        ctx.forbid(f"Salvage is for ratings up to the start plus half, {salvage_limit(hive)}. Yours is {gang.rating}.")
     if not fallen:
         raise Refused("Salvage is for a fighter who died on the battlefield (65 or 66): once, in that downtime.")
     if items is None or (named is None and len(fallen) > 1):
@@ -95,7 +93,7 @@ def _salvage(hive: Hive, gang: Gang, named: str | None, items: int | None, ctx: 
         raise Refused(f"Give the fighter ({choices}), and what their items cost as the amount.")
     fighter = Fallen(named).resolve(hive, ctx) if named else Fallen.assume(hive, ctx, lambda: fallen[0].id)
     if fighter.listed and items > fighter.cost:
-        raise Refused(f"{fighter.name} cost {fighter.cost} in all, so their items can't have cost {items}.")
+        ctx.forbid(f"{fighter.name} cost {fighter.cost} in all, so their items can't have cost {items}.")
     gang.downtime.fallen.remove(fighter.id)
     stash.spend_reputation(gang, f"Salvage from {fighter.name}", ctx)
     stash.earn(gang, f"Half of {items} in items", ctx, items // 2)
@@ -104,7 +102,7 @@ def _salvage(hive: Hive, gang: Gang, named: str | None, items: int | None, ctx: 
 def _rebuild(hive: Hive, gang: Gang, amount: int, ctx: Context) -> None:
     start = hive.settings.starting_rating
     if gang.rating > rebuild_limit(hive):
-        raise Refused(
+        ctx.forbid(
             f"Rebuilding is for gangs at least {REBUILD_GAP} below the starting rating of {start}. "
             f"Yours is {gang.rating}, and it is allowed at {rebuild_limit(hive)} or less."
         )

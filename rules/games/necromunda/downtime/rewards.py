@@ -11,7 +11,7 @@ from rules.core.notice import Section
 from rules.core.prompt import Answer
 from rules.games.necromunda import giant_killer, stash
 from rules.games.necromunda.downtime import receipts, sequence
-from rules.games.necromunda.downtime.sequence import ImpliedStep
+from rules.games.necromunda.downtime.sequence import EARLIER, DowntimeRef, ImpliedStep
 from rules.games.necromunda.state import MOST_CREDITS, Gang, Hive, ReceiptLine
 
 
@@ -45,9 +45,10 @@ class Worthy(Action[Hive]):
     slash = False
 
     worthy: bool
+    battle: DowntimeRef | None = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = sequence.in_downtime(hive, ctx)
+        gang = sequence.in_downtime(hive, ctx, self.battle)
         gap = gang.downtime.worthy_gap
         if not gap:
             raise Refused("You have no defeat left to claim Giant Killer for.")
@@ -66,9 +67,10 @@ class Rewards(Action[Hive]):
 
     credits: Annotated[int | None, Option("Credits from the scenario"), Field(ge=0, le=MOST_CREDITS)] = None
     reputation: Annotated[int | None, Option("Reputation from it; negative if lost"), Field(ge=-99, le=99)] = None
+    battle: Annotated[DowntimeRef | None, EARLIER] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = sequence.after_battle(hive, ctx)
+        gang = sequence.after_battle(hive, ctx, self.battle)
         correcting = gang.downtime.rewards is not None
         earlier = gang.downtime.rewards or ReceiptLine(what="")
         credits = earlier.credits if self.credits is None else self.credits
@@ -76,7 +78,8 @@ class Rewards(Action[Hive]):
         credits_back = earlier.credits - credits
         reputation_back = earlier.reputation - max(reputation, 0)
         if credits_back > max(0, gang.credits.balance) or reputation_back > max(0, gang.reputation.balance):
-            raise Refused("Those rewards have been spent, so they can't be taken back.")
+            ctx.forbid("Those rewards have been spent, so they can't be taken back.")
+            ctx.overdrawn = True
         # A gang can't lose more reputation than it has.
         most_lost = max(0, gang.reputation.balance - earlier.reputation)
         reputation = max(reputation, -most_lost)

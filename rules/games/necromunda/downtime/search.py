@@ -22,9 +22,9 @@ ROLLS = 3
 def search(hive: Hive, ctx: Context) -> None:
     gang = hive.gangs[ctx.seat]
     if gang.downtime.searched:
-        raise Refused("You may search once in a downtime, and you have. You can again after your next battle.")
+        ctx.forbid("You may search once in a downtime, and you have. You can again after your next battle.")
     if gang.downtime.rolled:
-        raise Refused("Your income is rolled, so first bank it with Keep or Reroll. You can search straight after.")
+        ctx.forbid("Your income is rolled, so first bank it with Keep or Re-roll. You can search straight after.")
     gang.downtime.searched = True
     line = stash.spend_reputation(gang, "A search", ctx)
     told = []
@@ -81,7 +81,7 @@ class Exchange(Step):
         own = {holding.name: holding for holding in gang.holdings}
         given = match(give, own, "territory of yours")
         if hive.contested(self.seat, given):
-            raise Refused(f"A takeover has been declared for {given}. It can't be exchanged until that is settled.")
+            ctx.forbid(f"A takeover has been declared for {given}. It can't be exchanged until that is settled.")
         own[given].name = take
         gang.downtime.note(f"Exchanged {given} for {bold(take)}")
         receipts.report(hive, "Territory search", ctx)

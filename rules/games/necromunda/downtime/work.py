@@ -45,6 +45,7 @@ def _in_main_downtime(hive: Hive, ctx: Context) -> Gang:
     gang = sequence.in_downtime(hive, ctx)
     if not gang.downtime.main:
         raise Refused("That is for the downtime of a main battle, so it must wait until after your next one.")
+    sequence.check_in_time(gang, ctx)
     return gang
 
 
@@ -97,7 +98,7 @@ class Pits(FormAction):
 
     kind = "gang pits"
     rolls = True
-    dice_help = "A D6 for each fighter, such as 3 5"
+    dice_help = "A D6 each, in the order typed, or top to bottom if ticked: 3 5"
 
     fighter: Annotated[FitFighter, Option("Who fights; commas between several of one WS", many=True)]
     target: Annotated[
@@ -110,11 +111,14 @@ class Pits(FormAction):
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = _in_main_downtime(hive, ctx)
         if not hive.has(ctx.seat, "pits"):
-            raise Refused("You hold no Fighting pits. One that you have just won opens after your next main battle.")
+            ctx.forbid("You hold no Fighting pits. One that you have just won opens after your next main battle.")
         sent = gang.downtime.pit_fighters
-        for fighter in self.fighter.resolve_each(hive, ctx):
-            if fighter.id in sent or len(sent) == PIT_FIGHTERS:
-                raise Refused(
+        for fighter in self.fighter.in_turn(hive, ctx, ticked=self.form):
+            if fighter is None:
+                _check("weapon skill", self.target, ctx)
+                continue
+            if fighter.id in sent or len(sent) >= PIT_FIGHTERS:
+                ctx.forbid(
                     f"The pits take {count(PIT_FIGHTERS, 'fighter')}, once each. They open again after your next "
                     "main battle."
                 )

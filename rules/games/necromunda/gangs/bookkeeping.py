@@ -11,7 +11,15 @@ from rules.core.notice import EVERYONE, Card
 from rules.core.words.text import bold, command
 from rules.games.necromunda import fighters, stash
 from rules.games.necromunda.downtime import injuries, receipts
-from rules.games.necromunda.fighters import NAME_LENGTH, AnyFighter, FighterRef, FormAction, describe
+from rules.games.necromunda.fighters import (
+    MOST_XP,
+    NAME_LENGTH,
+    AnyFighter,
+    FighterRef,
+    FormAction,
+    LivingFighter,
+    describe,
+)
 from rules.games.necromunda.state import MOST_CREDITS, Fighter, Gang, Hive
 
 AMOUNT = Field(ge=0, le=MOST_CREDITS)
@@ -29,7 +37,7 @@ class Bookkeeping(FormAction):
                 lines.append(f"The open battle with {fight.enemy(ctx.seat)} stays at {fight.crews[ctx.seat].rating}.")
         card = Card(title=title, lines=lines, colour=hive.colour(ctx.seat))
         ctx.tell(EVERYONE, card, ask=[receipts.resume_button(gang)])
-        if self.form and not gang.downtime.over:
+        if self.form:
             # One purchase is seldom the last, so the card that had the menu keeps it.
             receipts.show(hive, "Downtime", ctx)
 
@@ -82,7 +90,9 @@ class EditFighter(Bookkeeping):
     role: Annotated[str | None, Option("Their role", most=NAME_LENGTH)] = None
     cost: Annotated[int | None, Option("Their whole cost now"), AMOUNT] = None
     advance: Annotated[int | None, Option("What an advance adds to their cost"), PRICE] = None
-    xp: Annotated[int | None, Option("Their XP now", label="XP"), Field(ge=0, le=9999)] = None
+    xp: Annotated[
+        int | None, Option("Their whole XP now, replacing the old figure", label="XP"), Field(ge=0, le=MOST_XP)
+    ] = None
     injuries: Annotated[str | None, Option("All their injuries, with commas between, or none", most=400)] = None
     state: Annotated[
         Literal["fit", "recovery", "dead", "retired"] | None, Option("Retired takes them off the list")
@@ -94,8 +104,8 @@ class EditFighter(Bookkeeping):
         before = gang.rating
         fighter = self.name.resolve(hive, ctx)
         was = describe(fighter)
-        if fighter in injuries.unsettled(hive, ctx.seat):
-            raise Refused(f"First settle the injury to {fighter.name}: {command('gang downtime')}.")
+        if self.state and fighter in injuries.unsettled(hive, ctx.seat):
+            ctx.forbid(f"First settle the injury to {fighter.name}: {command('gang downtime')}.")
         if self.state == "retired":
             gang.fighters.remove(fighter)
             self.tell(hive, f"{fighter.name} leaves {ctx.seat}", [was], before, ctx)
@@ -129,31 +139,60 @@ class EditFighter(Bookkeeping):
             fighter.xp = self.xp
 
 
-class SetRating(Bookkeeping):
-    """Set your rating, if you keep your list elsewhere."""
+class Advance(Bookkeeping):
+    """The form that adds to a fighter, where their command sets the whole figures."""
 
-    kind = "gang rating"
+    kind = "gang advance"
+    slash = False
     phases = ("lobby", "live")
 
-    value: Annotated[int, Option("Your gang's rating"), AMOUNT]
-    credits: Annotated[int | None, Option("Before your first battle only: correct your stash"), AMOUNT] = None
+    name: Annotated[LivingFighter, Option("Which fighter", label="Fighter")]
+    xp: Annotated[int | None, Option("2 adds 2; -6 spends 6", label="XP to add"), Field(ge=-MOST_XP, le=MOST_XP)] = None
+    advance: Annotated[int | None, Option("What an advance adds to their cost", label="Cost to add"), PRICE] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = hive.gang(ctx.seat)
         before = gang.rating
-        listed = gang.rating - gang.unlisted
-        if self.value < listed:
-            raise Refused(
-                f"Your listed fighters alone cost {listed}. To go lower, change them with {command('gang fighter')}."
-            )
+        fighter = self.name.resolve(hive, ctx)
+        lines = []
+        if self.xp:
+            lines.append(fighters.add_xp(fighter, self.xp, ctx))
+        if self.advance:
+            fighters.add_cost(gang, fighter, self.advance)
+            lines.append(f"The advance adds {self.advance} to their cost.")
+        if not lines:
+            raise Refused("Give some XP or an advance.")
+        self.tell(hive, f"{ctx.seat}: {fighter.name}", lines, before, ctx)
+
+
+class SetRating(Bookkeeping):
+    """Set your rating, if you keep your list elsewhere, or correct your credits."""
+
+    kind = "gang rating"
+    phases = ("lobby", "live")
+
+    value: Annotated[int | None, Option("Your gang's rating", label="Rating"), AMOUNT] = None
+    credits: Annotated[int | None, Option("What your stash should hold. The channel sees the change"), AMOUNT] = None
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        gang = hive.gang(ctx.seat)
+        before = gang.rating
+        if self.value is None and self.credits is None:
+            raise Refused("Give your rating, your credits or both.")
         lines = []
         if self.credits is not None:
-            if gang.downtimes:
-                raise Refused(f"Since your first battle the bot has kept your credits. Use {command('gang spend')}.")
-            gang.credits.add(self.credits - gang.credits.balance, "Corrected before the first battle", ctx)
+            stash.correct(gang, self.credits, "Corrected by the gang", ctx)
             lines.append(stash.working(gang, ctx))
-        gang.unlisted = self.value - listed
-        if self.value == before:
+        if self.value is None:
+            self.tell(hive, f"{ctx.seat} correct their credits", lines, before, ctx)
+            return
+        listed = gang.rating - gang.unlisted
+        if self.value < listed:
+            ctx.forbid(
+                f"Your listed fighters alone cost {listed}. To go lower, change them with {command('gang fighter')}."
+            )
+        gang.unlisted = max(0, self.value - listed)
+        if gang.rating == before:
             lines.append(f"Rating {bold(before)}, as it was")
         self.tell(hive, f"{ctx.seat} set their rating", lines, before, ctx)
 
@@ -172,13 +211,11 @@ class Spend(Bookkeeping):
         gang = hive.gang(ctx.seat)
         before = gang.rating
         owner = self.fighter.resolve(hive, ctx) if self.fighter else None
-        if owner and owner.state == "dead":
-            raise Refused(f"{owner.name} is dead. Choose a living fighter.")
         # Rebuilding credits can't buy for the stash, and a gang that lists nobody has no name to give.
         equipped = owner is not None or (not gang.lists_all and stash.usable_rebuilding(hive, gang) > 0)
         paid = stash.buy(hive, self.item or "Spent", self.amount, ctx, adds_to_rating=equipped)
-        if owner and owner.listed:
-            owner.cost += self.amount
+        if owner:
+            fighters.add_cost(gang, owner, self.amount)
         elif equipped:
             gang.unlisted += self.amount
         for_ = f"For {owner.name if owner else 'a fighter'}." if equipped else "For the stash."

@@ -16,7 +16,7 @@ from rules.core.seats.seating import JOIN
 from rules.core.words.text import command, listing
 from rules.games.necromunda import calendar, holdings, stash
 from rules.games.necromunda.battles.challenges import MainBattles, OpenChallenge
-from rules.games.necromunda.downtime import income, receipts, sequence
+from rules.games.necromunda.downtime import receipts, sequence
 from rules.games.necromunda.downtime.sequence import Step
 from rules.games.necromunda.order import PLEAS
 from rules.games.necromunda.state import MOST_CREDITS, Downtime, Gang, Hive
@@ -27,7 +27,8 @@ _NOT_YOURS = "Another player must confirm that."
 
 def found(hive: Hive, seat: str, rating: int, credits: int, ctx: Context) -> Card:
     """Returns the card for `announce`, which the caller may add to."""
-    gang = Gang(unlisted=rating, downtime=Downtime(id=ctx.entry, title="before the first battle", banked=True))
+    downtime = Downtime(id=ctx.entry, title="before the first battle", cycle=hive.cycle, banked=True)
+    gang = Gang(unlisted=rating, downtime=downtime)
     gang.credits.add(credits, "To start", ctx)
     gang.reputation.add(STARTING_REPUTATION, "To start", ctx)
     if old := hive.gangs.get(seat):
@@ -80,7 +81,7 @@ class Found(Action[Hive]):
         elif not gang.downtimes:
             raise Refused(
                 f"{ctx.seat} is founded already, and its territories stand. {command('gang rating')} corrects the "
-                "rating, and until your first battle the credits too."
+                "rating and the credits."
             )
         else:
             Plea(rating=self.rating, credits=self.credits).make(hive, ctx)
@@ -164,23 +165,23 @@ class Plea(Decision[Hive]):
     def _check(self, hive: Hive, seat: str, ctx: Context) -> None:
         what = "take a downtime with no battle" if self.rating is None else "be founded again"
         if fit := [each.name for each in hive.gang(seat).those("fit") if each.listed]:
-            raise Refused(
+            ctx.forbid(
                 f"{seat} can {what} only with nobody fit to fight (house rule). Still fit: {listing(fit, most=5)}."
             )
         if hive.engagements(seat):
-            raise Refused(f"{seat} has a battle or challenge open, and can {what} once it is played or called off.")
-        sequence.check_no_criticals(hive, seat)
+            ctx.forbid(f"{seat} has a battle or challenge open, and can {what} once it is played or called off.")
+        if critical := hive.gangs[seat].who_are("critical"):
+            ctx.forbid(f"{seat} can {what} once {command('gang doctor')} has decided the fate of {listing(critical)}.")
         if self.rating is None and not hive.mains_left(seat):
             more = calendar.when(hive, hive.cycle + 1, ctx)
-            raise Refused(f"That takes a main battle's slot, and you have none left. More come {more}.")
+            ctx.forbid(f"That takes a main battle's slot, and you have none left. More come {more}.")
 
     def _grant(self, hive: Hive, seat: str, ctx: Context) -> None:
         if self.rating is not None:
             announce(hive, seat, found(hive, seat, self.rating, self.credits, ctx), ctx)
             return
         gang = hive.gangs[seat]
-        income.close_downtimes(hive, seat, ctx)
         gang.mains_used += 1
-        sequence.add_downtime(gang, ctx.entry, "in place of a main battle", main=True)
+        sequence.add_downtime(gang, ctx.entry, "in place of a main battle", hive.cycle, main=True)
         lines = ["With nobody fit to fight, they spend a main battle's slot on a downtime (house rule)."]
         receipts.announce(hive, seat, f"{seat} lie low", lines, ctx)

@@ -22,10 +22,10 @@ TOPICS = {
         f"by {command('gang season')} or after season_cycles (house rule).",
     ],
     "downtime": [
-        "After a main battle your recoveries clear. Then come injuries, doctors and income: the hideout's D6×10, which "
-        "you may re-roll once, and each territory's.",
-        "Workers, the pits, late casualties and reputation stay open until your next battle opens. Income that you "
-        "have not collected by then is collected for you, with no optional rolls.",
+        "After a main battle your recoveries clear. Then come injuries, income and the doctors, so that the pay can "
+        "save a fighter. Income is the hideout's D6×10, which you may re-roll once, and each territory's.",
+        "Playing again loses nothing: a battle's rewards, casualties and income can be entered until the end of the "
+        "next cycle, oldest battle first. Income that is left then is collected for you, with no optional rolls.",
         f"With nobody fit to fight, use {command('gang regroup')} for a downtime with no battle, or "
         f"{command('gang found')} to start again (house rule).",
     ],
