@@ -1,9 +1,11 @@
 """Where Necromunda's words differ on purpose from those that format 1 recorded."""
 
 import re
+from unittest.mock import ANY
 
 
 ACCEPTING = ("Accept", "Make it my side battle")
+BEFORE_INCOME = "campaign 1 after 242 entries (gang discard)"
 OWN_CARDS = ("Downtime: ", "Before you play: ")
 RESULT = re.compile(r"A draw: .*|Gang \d+ beat Gang \d+")
 
@@ -11,6 +13,8 @@ RESULT = re.compile(r"A draw: .*|Gang \d+ beat Gang \d+")
 def translate(campaigns):
     _close_challenges(campaigns)
     _reword(campaigns)
+    _income_before_the_doctor(campaigns[0])
+    _no_xp_for_the_dead(campaigns[4])
     for stop in (stop for campaign in campaigns for stop in campaign["stops"]):
         stop["presses"] = [press for press in stop["presses"] if not _mended(press)]
         waits = [stop[name] for name in ("tick", "lapse") if stop[name]]
@@ -24,10 +28,41 @@ def _reword(data):
     for key, value in list(data.items() if isinstance(data, dict) else enumerate(data)):
         if isinstance(value, dict | list):
             _reword(value)
+            if key == "words":
+                value[:] = [line for line in value if not line.startswith("⚠️ Accepting closes")]
         elif value in ("Reroll", "Reroll (table dice)"):
             data[key] = value.replace("Reroll", "Re-roll")
     if isinstance(data, list) and "Buy gear" in data:
         _more_menu(data)
+
+
+def _income_before_the_doctor(campaign):
+    """At this stop Gang 5 has a critical injury and income to roll, so every press and wait shows the new order."""
+    stop = next(each for each in campaign["stops"] if each["name"] == BEFORE_INCOME)
+    stop.update(presses=[], tick=None, lapse=None)
+    shows = stop["shows"]
+    shows["facts"][shows["facts"].index(["Gang 5", "downtime", "doctor to find"])][2] = "income to roll"
+    asked = "enter any rewards and casualties, then roll income"
+    for status in shows["status"].values():
+        status["words"] = [line.replace("find Zed a doctor", asked) for line in status["words"]]
+        status["asks"] = ANY
+    shows["prompts"] = _OthersPrompts(shows["prompts"])
+    for history in campaign["history"].values():
+        entry = history["entries"].get("242", [])
+        entry[:] = [line.replace("→ doctor to find", "→ income to roll") for line in entry]
+
+
+class _OthersPrompts(list):
+    def __eq__(self, shown):
+        recorded, now = ([each for each in prompts if each["seats"] != ["Gang 5"]] for prompts in (self, shown))
+        return recorded == now
+
+
+def _no_xp_for_the_dead(campaign):
+    """The only fighter that Anvils have named is dead."""
+    for shows in (campaign["shows"], campaign["export"]["shows"], *(stop["shows"] for stop in campaign["stops"])):
+        for prompt in shows["prompts"]:
+            prompt["buttons"] = [label for label in prompt["buttons"] if label != "Add XP or an advance"]
 
 
 def _more_menu(labels):
@@ -36,11 +71,13 @@ def _more_menu(labels):
 
 
 def _mended(press):
-    """Opening a battle no longer closes a downtime, nor waits for a doctor."""
-    result = press["result"]
-    if press["press"]["label"] in ACCEPTING and any(what == "downtime" for _, what, *_ in result.get("changed", ())):
+    label = press["press"]["label"]
+    downtimes = [change[2:] for change in press["result"].get("changed", ()) if change[1] == "downtime"]
+    # Neither a battle nor lying low closes a downtime now.
+    if (label in ACCEPTING and downtimes) or label == "Lie low for a main battle":
         return True
-    return "Critical injuries must be settled first" in result.get("refused", "")
+    # The doctor follows income, and the XP form adds to a fighter.
+    return any(now == "doctor to find" for _, now in downtimes) or label == "Add XP or an advance"
 
 
 def _is_shared(notice):

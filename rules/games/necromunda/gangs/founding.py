@@ -184,4 +184,6 @@ class Plea(Decision[Hive]):
         gang.mains_used += 1
         sequence.add_downtime(gang, ctx.entry, "in place of a main battle", hive.cycle, main=True)
         lines = ["With nobody fit to fight, they spend a main battle's slot on a downtime (house rule)."]
+        if sequence.unfinished(hive, seat):
+            lines.append(f"It begins once they have finished the downtime {gang.downtime.title}.")
         receipts.announce(hive, seat, f"{seat} lie low", lines, ctx)
