@@ -3,7 +3,6 @@
 import re
 from unittest.mock import ANY
 
-
 ACCEPTING = ("Accept", "Make it my side battle")
 BEFORE_INCOME = "campaign 1 after 242 entries (gang discard)"
 OWN_CARDS = ("Downtime: ", "Before you play: ")
@@ -19,6 +18,8 @@ def translate(campaigns):
         stop["presses"] = [press for press in stop["presses"] if not _mended(press)]
         waits = [stop[name] for name in ("tick", "lapse") if stop[name]]
         for result in (each["result"] for each in (*stop["presses"], *waits)):
+            for notice in result.get("notices", ()):
+                notice["words"] = [line for line in notice["words"] if not line.startswith("⚠️ Accepting closes")]
             if any(_is_shared(notice) for notice in result.get("notices", ())):
                 result["notices"] = _SharedCards(result["notices"])
 
@@ -28,8 +29,6 @@ def _reword(data):
     for key, value in list(data.items() if isinstance(data, dict) else enumerate(data)):
         if isinstance(value, dict | list):
             _reword(value)
-            if key == "words":
-                value[:] = [line for line in value if not line.startswith("⚠️ Accepting closes")]
         elif value in ("Reroll", "Reroll (table dice)"):
             data[key] = value.replace("Reroll", "Re-roll")
     if isinstance(data, list) and "Buy gear" in data:

@@ -5,6 +5,7 @@ import pytest
 from rules.core.action import options
 from rules.games.necromunda.battles.challenges import Challenge
 from rules.games.necromunda.downtime.doctors import Doctor
+from rules.games.necromunda.downtime.income import Income
 from rules.games.necromunda.downtime.injuries import Injury
 from rules.games.necromunda.downtime.reputation import SpendReputation
 from rules.games.necromunda.downtime.rewards import Rewards
