@@ -132,7 +132,7 @@ def describe(night: Night) -> list[str]:
     where = f", at {night.place}" if night.place else ""
     lines = [f"It is on {moment(night.at)}{where}."]
     if night.every:
-        lines.append(f"It comes round every {night.every}.")
+        lines.append(f"It comes round every {night.every.removeprefix('1 ')}.")
     return lines
 
 
