@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 
 import discord
 
@@ -19,7 +18,6 @@ from rules.storage.campaign import EVENT, Campaign, Slot
 from rules.storage.outbox import Outbox
 
 log = logging.getLogger(__name__)
-PAUSE = 60  # seconds between edits, so that a run of moves does not draw the map for each
 
 
 class Boards:
@@ -28,43 +26,37 @@ class Boards:
         self._outbox = outbox
         self._lookup = lookup
         self._tasks = tasks
-        self._waiting: dict[int, tuple[Campaign, asyncio.TimerHandle]] = {}
-        self._edited: dict[int, float] = {}  # within the last pause, oldest first
+        self.pause: float = 60  # seconds after an edit, so that a run of moves does not draw the map for each
+        self._resting: dict[int, tuple[Campaign, asyncio.TimerHandle]] = {}
         self._updating: set[int] = set()
+        self._changed: set[int] = set()  # while resting or updating
 
     def touch(self, campaign: Campaign) -> None:
         """The campaign may have changed."""
-        if campaign.id in self._waiting:
-            return
-        now = time.monotonic()
-        while self._edited and next(iter(self._edited.values())) < now - PAUSE:
-            del self._edited[next(iter(self._edited))]
-        if campaign.id in self._edited or campaign.id in self._updating:
-            timer = asyncio.get_running_loop().call_later(PAUSE, self._begin, campaign)
-            self._waiting[campaign.id] = (campaign, timer)
-        else:
-            self._begin(campaign)
-
-    def hurry(self) -> None:
-        """Begin every update that is waiting, as the bot is about to stop."""
-        for campaign, timer in list(self._waiting.values()):
-            timer.cancel()
-            self._begin(campaign)
-
-    def stop(self) -> None:
-        for _, timer in self._waiting.values():
-            timer.cancel()
-        self._waiting.clear()
-
-    def _begin(self, campaign: Campaign) -> None:
-        self._waiting.pop(campaign.id, None)
-        if campaign.id in self._updating:
-            self.touch(campaign)
+        if campaign.id in self._resting or campaign.id in self._updating:
+            self._changed.add(campaign.id)
         else:
             self._updating.add(campaign.id)
             self._tasks.spawn(self._update(campaign))
 
+    def hurry(self) -> None:
+        """Begin every update that is waiting, as the bot is about to stop."""
+        for campaign, timer in list(self._resting.values()):
+            timer.cancel()
+            self._go_on(campaign)
+
+    def stop(self) -> None:
+        for _, timer in self._resting.values():
+            timer.cancel()
+
+    def _go_on(self, campaign: Campaign) -> None:
+        self._resting.pop(campaign.id, None)
+        if campaign.id in self._changed:
+            self._changed.discard(campaign.id)
+            self.touch(campaign)
+
     async def _update(self, campaign: Campaign) -> None:
+        before = campaign.slots.get(board.SLOT)
         try:
             for step in (self._show_board, self._show_night):
                 try:
@@ -74,6 +66,11 @@ class Boards:
             await self._outbox.save()
         finally:
             self._updating.discard(campaign.id)
+        if campaign.slots.get(board.SLOT) == before:
+            self._go_on(campaign)
+        else:
+            timer = asyncio.get_running_loop().call_later(self.pause, self._go_on, campaign)
+            self._resting[campaign.id] = (campaign, timer)
 
     async def _show_board(self, campaign: Campaign) -> None:
         slot = campaign.slots.get(board.SLOT)
@@ -95,8 +92,6 @@ class Boards:
             message.embed.set_footer(text="/standings has the rest.")
         message.picture = card.picture
         message.rows = [[controls.button("What do I owe?", "status", "primary")]]
-        self._edited.pop(campaign.id, None)
-        self._edited[campaign.id] = time.monotonic()
         sent = await message.put(channel, slot.id if slot else None)
         self._outbox.fill(campaign, board.SLOT, Slot(sent, shown))
         if (slot is None or slot.id != sent) and self._may(campaign).pin_messages:

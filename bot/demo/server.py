@@ -26,11 +26,12 @@ def controls(message: discord.Message) -> Iterator[Any]:
         yield from getattr(row, "children", ())
 
 
-def _quiet_bot(database: Path) -> Adjutant:
+def _quiet_bot(database: Path, board_pause: float) -> Adjutant:
     """Nothing here outlives the session, and skipped weeks should pass at once."""
     bot = create_bot(database)
     bot.backups.days = 0
     bot.presence.beat = timedelta(days=1)
+    bot.delivery.boards.pause = board_pause
     return bot
 
 
@@ -67,6 +68,11 @@ class Server:
         """The channel as that member sees it, private replies included."""
         return self.channel.history(viewer=self.member(name))
 
+    async def keep_boards_current(self) -> None:
+        self.bot.delivery.boards.pause = 0
+        self.bot.delivery.boards.hurry()
+        await self.env.settle(idle=0.0005)
+
     async def skip(self, seconds: float) -> None:
         await self.env.advance_time(seconds)
 
@@ -87,13 +93,14 @@ class Server:
         await self.bot.campaigns.db.close()
 
     async def start(self, bot: Adjutant | None = None) -> None:
-        self.bot = bot or _quiet_bot(self.database)
+        self.bot = bot or _quiet_bot(self.database, self.bot.delivery.boards.pause)
         await self.env.restart_bot(self.bot)
 
 
 @asynccontextmanager
 async def simulate(database: Path) -> AsyncIterator[Server]:
-    bot = _quiet_bot(database)
+    # simcord sits out a short timer in real time, so the board's pause is either a day or nothing.
+    bot = _quiet_bot(database, board_pause=24 * 3600)
     server = None
     # Not simcord.run, which must be left in the task that entered it, as a test fixture is not.
     env = simcord.Env(bot, shard_count=1, settle_timeout=30)

@@ -38,6 +38,7 @@ async def _session(database: Path, opening: str, script: TextIO, pictures: Path 
         screen = Screen(server, pictures)
         server.member(player.name)
         notes = [said for line in opening.splitlines() if isinstance(said := await player.do(line), str)]
+        await server.keep_boards_current()
         news = [message for message in screen.unseen(player.name) if not message.flags.ephemeral]
         for name in server.members:
             screen.unseen(name)

@@ -100,7 +100,7 @@ async def test_the_board_is_one_message_that_follows_play_and_status_links_to_it
     assert "Rebels: choose your attack" in text(first) and "Standings" in text(first) and first.attachments
     attack = await war.do("rebel", "/attack system name:Hoth")
     assert not [each for each in attack.requests if each.method == "PATCH" and str(first.id) in each.path]
-    await war.skip("1 hour")
+    await war.skip("1 day")
     assert board(war).id == first.id and "the battle of Hoth" in text(board(war))
     assert f"/{war.server.channel.id}/{first.id}" in await war.refused("visitor", "/status")
     await war.server.restart()
@@ -113,11 +113,11 @@ async def test_a_deleted_board_is_posted_again_and_a_deleted_campaign_takes_it_a
     first = board(war)
     await war.server.bot.get_partial_messageable(war.server.channel.id).get_partial_message(first.id).delete()
     await war.do("rebel", "/attack system name:Hoth")
-    await war.skip("1 hour")
+    await war.skip("1 day")
     assert board(war).id != first.id
     await war.do("gm", "/campaign delete")
     await war.do("gm", "press Delete the campaign")
-    await war.skip("1 hour")
+    await war.skip("1 day")
     assert not cards(war, "The board")
 
 
@@ -125,7 +125,7 @@ async def test_a_deleted_board_is_posted_again_and_a_deleted_campaign_takes_it_a
 @pytest.mark.parametrize("key", RULESETS)
 async def test_each_game_has_a_pinned_board_that_shows_only_what_an_outsider_may_know(club, key):
     await club.script(RULESETS[key].demo())
-    await club.skip("1 hour")
+    await club.server.keep_boards_current()
     shown = board(club)
     assert shown.pinned and labels(shown) == ["What do I owe?"]
     standings = (await club.do("visitor", "/standings")).messages[0].embeds[0]
@@ -143,14 +143,14 @@ async def events(club):
 @pytest.mark.board
 async def test_a_scheduled_event_is_kept_in_step_with_club_night(war):
     await war.do("gm", "/night set when:tuesday 7pm place:The Crown")
-    await war.skip("1 hour")
+    await war.skip("1 day")
     (event,) = await events(war)
     assert (event.name, event.location, f"{event.start_time:%d %H}") == ("Club night: Our war", "The Crown", "06 19")
     await war.do("gm", "/night set when:wednesday 7pm")
-    await war.skip("1 hour")
+    await war.skip("1 day")
     assert [(each.id, each.start_time.day) for each in await events(war)] == [(event.id, 7)]
     await war.do("gm", "/night cancel")
-    await war.skip("1 hour")
+    await war.skip("1 day")
     assert not await events(war)
 
 

@@ -22,8 +22,11 @@ def demo_page(*arguments, width=1000, height=1000, scale=1):
             url = demo.stdout.readline().split()[1]
             with sync_playwright() as playwright:
                 browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-                page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
+                page = browser.new_page(viewport={"width": width + 1, "height": height}, device_scale_factor=scale)
                 page.goto(url)
+                # The page keeps a desktop's width until it has been resized once.
+                page.get_by_text("Viewing as").first.wait_for()
+                page.set_viewport_size({"width": width, "height": height})
                 yield page, demo
         finally:
             demo.send_signal(signal.SIGINT)

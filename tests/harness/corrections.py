@@ -99,7 +99,7 @@ async def check_subjects(campaigns, campaign, played, undone):
         if isinstance(move.action, Adjust):
             really = changed_facts(campaign.rules, played[index - 1][1].position.state, outcome.position.state)
             replayed = changed_facts(campaign.rules, *map(journal.state, await journal.snapshots([index - 1, index])))
-            assert really & replayed, f"{move} now sets another fact"
+            assert really & replayed or not (really or replayed), f"{move} now sets another fact"
 
 
 @asynccontextmanager

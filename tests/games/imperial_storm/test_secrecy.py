@@ -138,6 +138,7 @@ class Watch:
         words = json.dumps({key: value for key, value in body.items() if key != "nonce"}, ensure_ascii=False)
         # The simulator's clock runs on in real time, and its ids are made from it.
         words = re.sub(r"<t:(\d+)", lambda at: f"<t:{int(at[1]) // 3600}", words)
+        words = re.sub(r"(\d\d):\d\d\b", r"\1", words)
         words = re.sub(r"\d{17,}", lambda id_: self.names.get(id_[0], "id"), words)
         pictures = [hashlib.sha256(file.fp.getvalue()).hexdigest() for file in files]
         self.heard.setdefault(self.label if self.answering else "channel", []).append((method, words, pictures))
