@@ -39,11 +39,15 @@ class Boards:
             self._updating.add(campaign.id)
             self._tasks.spawn(self._update(campaign))
 
-    def hurry(self) -> None:
-        """Begin every update that is waiting, as the bot is about to stop."""
+    async def catch_up(self) -> None:
+        """Make every update that is waiting, as when the bot is about to stop."""
         for campaign, timer in list(self._resting.values()):
             timer.cancel()
-            self._go_on(campaign)
+            self._resting.pop(campaign.id, None)
+            if campaign.id in self._changed:
+                self._changed.discard(campaign.id)
+                self._updating.add(campaign.id)
+                await self._update(campaign)
 
     def stop(self) -> None:
         for _, timer in self._resting.values():
@@ -66,7 +70,7 @@ class Boards:
             await self._outbox.save()
         finally:
             self._updating.discard(campaign.id)
-        if campaign.slots.get(board.SLOT) == before:
+        if campaign.slots.get(board.SLOT) == before or not self.pause:
             self._go_on(campaign)
         else:
             timer = asyncio.get_running_loop().call_later(self.pause, self._go_on, campaign)

@@ -159,7 +159,7 @@ class Adjutant(commands.AutoShardedBot):
     async def close(self) -> None:
         self.presence.leave(discord.utils.utcnow())
         self.scheduler.stop()
-        self.delivery.boards.hurry()
+        self._tasks.spawn(self.delivery.boards.catch_up())
         # A post that is cut off here is sent after the restart.
         await self._tasks.finish(seconds=3)
         self.delivery.stop()

@@ -70,8 +70,7 @@ class Server:
 
     async def keep_boards_current(self) -> None:
         self.bot.delivery.boards.pause = 0
-        self.bot.delivery.boards.hurry()
-        await self.env.settle(idle=0.0005)
+        await self.bot.delivery.boards.catch_up()
 
     async def skip(self, seconds: float) -> None:
         await self.env.advance_time(seconds)
