@@ -16,7 +16,8 @@ from bot.lookup import Lookup
 from bot.presence import NotInvited, Presence
 from bot.repair import Repair
 from bot.scheduler import Scheduler
-from bot.ui import drafts, messages, replies
+from bot.ui import drafts, inputs, messages, replies
+from bot.ui.labels import Labels, Offers
 from bot.ui.replies import UNREACHABLE, Interaction
 from rules.campaigns import heavy, status
 from rules.campaigns.buttons import Stale
@@ -45,14 +46,18 @@ class Answering:
         self._repair = repair
         self._throttle = throttle
         self._clock = DiscordClock()
+        self._offers = Offers()
 
     def wrap(self, command: app_commands.Command[Any, ..., Any] | app_commands.ContextMenu) -> None:
         """Have a command answered as a press is. A refusal is an answer, so it must not reach the tree as an error."""
         callback: Any = command.callback
+        labels = Labels(command, self._offers)
 
         async def answered(*args: Any, **values: Any) -> None:
             interaction = next(each for each in args if isinstance(each, discord.Interaction))
-            await self.answer(interaction, lambda _: callback(*args, **values))
+            await self.answer(
+                interaction, lambda _: labels.run(interaction, values, lambda meant: callback(*args, **meant))
+            )
 
         # discord.py has no public way to go around a command, or to run one again.
         command._callback = answered
@@ -76,7 +81,9 @@ class Answering:
             self._lookup.lost_cards.note(interaction.id)
             # No command may meet a timer that ran on through an outage.
             await self._presence.heard_from(interaction.guild_id)
-            await self._scheduler.restart_clocks(interaction.guild_id)
+            if not inputs.by_user_install(interaction):
+                await self._scheduler.restart_clocks(interaction.guild_id)
+            await self._lookup.locate(interaction)
         except Exception as error:
             await self.explain(interaction, error)
             return False

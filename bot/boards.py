@@ -6,6 +6,7 @@ import logging
 import discord
 
 from bot.lookup import Lookup
+from bot.servers import access
 from bot.tasks import Tasks
 from bot.ui import controls, messages
 from bot.ui.replies import UNREACHABLE
@@ -96,7 +97,7 @@ class Boards:
             message.embed.set_footer(text="/standings has the rest.")
         message.picture = card.picture
         message.rows = [[controls.button("What do I owe?", "status", "primary")]]
-        sent = await message.put(channel, slot.id if slot else None)
+        sent = await message.put(channel, slot.id if slot else None, attach=access.may_attach(self._client, channel.id))
         self._outbox.fill(campaign, board.SLOT, Slot(sent, shown))
         if (slot is None or slot.id != sent) and self._may(campaign).pin_messages:
             await channel.get_partial_message(sent).pin()
@@ -132,9 +133,7 @@ class Boards:
         self._outbox.fill(campaign, EVENT, Slot(event.id, shown))
 
     def _may(self, campaign: Campaign) -> discord.Permissions:
-        guild = self._client.get_guild(campaign.guild)
-        channel = guild and guild.get_channel_or_thread(campaign.channel)
-        return channel.permissions_for(guild.me) if guild and channel else discord.Permissions.none()
+        return access.granted(self._client, campaign.channel) or discord.Permissions.none()
 
     def _is_open_to_all(self, campaign: Campaign, guild: discord.Guild) -> bool:
         """The whole server sees an event, and it may give a player's address."""

@@ -12,6 +12,7 @@ from bot import permissions
 from bot.answering import Answering, Tree
 from bot.cogs import actions, adjust, campaign, deadlines, dice, guide, history, lists, privacy, prompts, reports, undo
 from bot.cogs.standalone import Standalones
+from bot.cogs.welcome import Welcome
 from bot.delivery import Delivery
 from bot.limits import Throttle
 from bot.lookup import Lookup
@@ -19,6 +20,7 @@ from bot.moves import Moves
 from bot.presence import Presence
 from bot.repair import Repair
 from bot.scheduler import Scheduler
+from bot.servers.memberships import Memberships
 from bot.servers.registrar import Registrar
 from bot.tasks import Tasks
 from bot.ui import replies
@@ -81,10 +83,11 @@ class Adjutant(commands.AutoShardedBot):
     async def add_cogs(self) -> None:
         moves = Moves(self.campaigns, self.delivery)
         standalones = Standalones(self.lookup)
+        memberships = Memberships(self.campaigns, self.presence, self)
         for cog in (
             campaign.Lifecycle(self.campaigns, self.lookup, self.delivery, self.scheduler, moves, self.presence),
-            prompts.Prompts(self.campaigns, self.lookup, self.delivery, moves),
-            reports.Reports(self.lookup),
+            prompts.Prompts(self.campaigns, self.lookup, self.delivery, moves, memberships),
+            reports.Reports(self.lookup, memberships),
             deadlines.Deadlines(self.campaigns, self.lookup, moves),
             history.History(self.campaigns, self.lookup),
             undo.Undo(self.campaigns, self.lookup, self.delivery),
@@ -92,6 +95,7 @@ class Adjutant(commands.AutoShardedBot):
             dice.Dice(self.lookup, self.throttle, self),
             privacy.Privacy(self.campaigns, self.lookup, self.delivery, self.scheduler, self.backups, self.contact),
             guide.Guide(self.lookup, self.tree),
+            Welcome(self.campaigns, self.lookup),
             standalones,
         ):
             await self.add_cog(cog)

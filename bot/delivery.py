@@ -10,6 +10,7 @@ import discord
 from bot.boards import Boards
 from bot.expiry import ALREADY_ACKNOWLEDGED
 from bot.lookup import Lookup
+from bot.servers import access
 from bot.tasks import Tasks
 from bot.ui import controls, messages, replies
 from bot.ui.markup import escape
@@ -199,7 +200,8 @@ class Delivery:
             pages = await self.chronicle(campaign) if post.notice.chronicle else self._messages(campaign, post, asks)
             for page, message in enumerate(pages):
                 over = _replaced(campaign, post) if message is pages[-1] else None
-                sent = await message.put(channel, over, f"{post.nonce}{page}")
+                attach = access.may_attach(self._client, channel.id)
+                sent = await message.put(channel, over, f"{post.nonce}{page}", attach=attach)
                 self._lookup.lost_cards.note(sent)
         except Unreadable as error:
             log.warning("Left out a chronicle, as its history is damaged (%s). Run adjutant check", error)

@@ -29,7 +29,15 @@ class Lookup:
         self.links: dict[str, str] = {}  # each shared command's tappable mention
         self.server_links: dict[int, dict[str, str]] = {}  # those of the games' own, whose ids differ by server
 
+    async def locate(self, interaction: Interaction) -> None:
+        """A private thread shares its channel's campaign only if it has none of its own."""
+        if inputs.in_private_thread(interaction) and await self._campaigns.has_one(interaction.channel_id or 0):
+            inputs.keep_private(interaction)
+
     async def find(self, interaction: Interaction) -> Campaign | None:
+        if inputs.by_user_install(interaction):
+            return None
+        await self.locate(interaction)
         return await self._campaigns.find(inputs.home_channel(interaction))
 
     async def campaign_here(self, interaction: Interaction) -> Campaign:

@@ -14,7 +14,7 @@ from bot.moves import Moves
 from bot.servers.definitions import anywhere
 from bot.ui import inputs
 from bot.ui.replies import Interaction
-from rules.core.action import Action, Standalone, Suggest, field_type, options, seat_names
+from rules.core.action import Action, Standalone, Suggest, bounds, field_type, options, seat_names
 from rules.core.engine import CORE_ACTIONS
 from rules.core.prompt import DICE
 from rules.core.upload import Upload
@@ -58,7 +58,14 @@ def _annotation(action: type[Action[Any]], name: str) -> Any:
         return discord.User
     if kind is Upload:
         return discord.Attachment
-    return app_commands.Range[str, None, option.max_length] if kind in (str, datetime) else kind
+    if kind is int:
+        least, most = bounds(action, name)
+        return kind if least is None and most is None else app_commands.Range[int, least, most]
+    if kind in (str, datetime):
+        # A client may send a suggestion's label, which can be longer than any value.
+        longest = max(option.max_length, inputs.LONGEST_LABEL) if option.suggest else option.max_length
+        return app_commands.Range[str, None, longest]
+    return kind
 
 
 def _command(

@@ -10,13 +10,13 @@ from bot.ui.inputs import Suggestions, Typed
 from bot.ui.replies import Interaction
 from rules.core.action import options, seat_names
 from rules.core.fact import Fact
+from rules.core.ref import Choice
 from rules.core.undo.adjust import Adjust
 from rules.core.words.names import find, fold
-from rules.core.words.text import shorten
 
 
 class Adjustments(commands.Cog):
-    group = app_commands.Group(name="gm", description="The GM's tools", guild_only=True)
+    group = app_commands.Group(name="gm", description="The GM's tools")
 
     def __init__(self, lookup: Lookup, moves: Moves) -> None:
         self._lookup = lookup
@@ -42,13 +42,11 @@ class Adjustments(commands.Cog):
     @adjust.autocomplete("what")
     @inputs.suggesting
     async def _whats(self, interaction: Interaction, typed: str) -> Suggestions:
-        facts = {fact.what: fact for fact in await self._facts(interaction)}
-        offered = inputs.narrow(facts, typed)
-        for choice in offered:
-            fact = facts[choice.value]
+        offered = []
+        for fact in await self._facts(interaction):
             known = interaction.namespace.seat or fact.seat is None
-            choice.name = shorten(f"{fact.what}: {fact.value}" if known else f"{fact.what} (name a seat)", 100)
-        return offered
+            offered.append(Choice(fact.what, f"{fact.what}: {fact.value}" if known else f"{fact.what} (name a seat)"))
+        return inputs.narrow(offered, typed)
 
     @adjust.autocomplete("value")
     @inputs.suggesting

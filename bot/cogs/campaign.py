@@ -2,6 +2,8 @@
 
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -12,7 +14,9 @@ from bot.lookup import Lookup
 from bot.moves import Moves
 from bot.presence import Presence
 from bot.scheduler import Scheduler
-from bot.ui import controls, inputs, messages, replies
+from bot.servers import access
+from bot.ui import controls, drafts, fields, inputs, messages, replies
+from bot.ui.forms import Form
 from bot.ui.replies import Interaction
 from bot.ui.routing import route
 from rules.campaigns import transfer
@@ -22,6 +26,8 @@ from rules.core.engine import check_gm
 from rules.core.lifecycle import Create, End, Export, Import
 from rules.core.model import Refused
 from rules.core.notice import Card, File
+from rules.core.prompt import Answer
+from rules.core.ref import Choice
 from rules.core.seats.gms import check_owner
 from rules.core.time.periods import zones
 from rules.core.words.names import fold, match
@@ -48,8 +54,13 @@ def _by_name(campaigns: list[Campaign]) -> dict[str, Campaign]:
     return named
 
 
+async def _advise(interaction: Interaction, advice: str) -> None:
+    if advice:
+        await replies.say(interaction, advice)
+
+
 class Lifecycle(commands.Cog):
-    group = app_commands.Group(name="campaign", description="Set up and run this channel's campaign", guild_only=True)
+    group = app_commands.Group(name="campaign", description="Set up and run this channel's campaign")
 
     def __init__(
         self,
@@ -79,10 +90,34 @@ class Lifecycle(commands.Cog):
         timezone: str | None = None,
         file: discord.Attachment | None = None,
     ) -> None:
-        self._presence.check_invited(inputs.caller(interaction).guild)
-        values = await inputs.plain_values(interaction, {"name": name, "timezone": timezone, "file": file})
+        await self._create(interaction, ruleset, {"name": name, "timezone": timezone, "file": file})
+
+    async def _create(self, interaction: Interaction, ruleset: str, given: Mapping[str, Any]) -> None:
+        advice = self._check_home(interaction)
+        values = await inputs.plain_values(interaction, given)
         played = await self._campaigns.create(inputs.caller(interaction), ruleset, values)
         await self._delivery.answer(interaction, played)
+        await _advise(interaction, advice)
+
+    @route("create")
+    async def _create_by_form(self, interaction: Interaction) -> None:
+        form = Form(Answer("Create a campaign", Create, ask=("name", "file")))
+        if replies.is_form(interaction):
+            ruleset = "".join(drafts.entered(interaction).get("ruleset", ()))
+            await self._create(interaction, match(ruleset, RULESETS, "game"), form.filled(interaction))
+            return
+        self._check_home(interaction)
+        await self._campaigns.check_room(inputs.caller(interaction))
+        draft = await drafts.kept(interaction)
+        games = [Choice(key, rules.title) for key, rules in RULESETS.items()]
+        game = fields.menu(fields.Question("ruleset", "Game", "", required=True), games, draft.get("ruleset", ()))
+        await interaction.response.send_modal(form.modal("create", draft, first=[game]))
+
+    def _check_home(self, interaction: Interaction) -> str:
+        """For a campaign that is about to arrive here. Returns any advice."""
+        self._presence.check_invited(inputs.caller(interaction).guild)
+        inputs.keep_private(interaction)
+        return access.check_home(interaction)
 
     @create.autocomplete("timezone")
     @inputs.suggesting
@@ -102,6 +137,7 @@ class Lifecycle(commands.Cog):
     @group.command(description="Bring a campaign that you run to this channel")
     @app_commands.describe(name="Which campaign")
     async def move(self, interaction: Interaction, name: str) -> None:
+        advice = self._check_home(interaction)
         caller = inputs.caller(interaction)
         theirs = _by_name(await self._campaigns.run_by(caller))
         campaign = theirs[match(name, theirs, "other campaign of yours")]
@@ -111,6 +147,7 @@ class Lifecycle(commands.Cog):
             await replies.send(interaction, messages.of_card(card, self._lookup.markup(campaign)), private=False)
         finally:
             self._delivery.wake(campaign)
+        await _advise(interaction, advice)
 
     @group.command(description=Export.summary())
     async def export(self, interaction: Interaction) -> None:
@@ -126,10 +163,11 @@ class Lifecycle(commands.Cog):
     @group.command(name="import", description=Import.summary())
     @app_commands.describe(file="A file from /campaign export")
     async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
-        self._presence.check_invited(inputs.caller(interaction).guild)
+        advice = self._check_home(interaction)
         upload = (await inputs.plain_values(interaction, {"file": file}, archive.MOST_BYTES))["file"]
         played = await transfer.import_(self._campaigns, inputs.caller(interaction), upload.data)
         await self._delivery.answer(interaction, played)
+        await _advise(interaction, advice)
 
     @group.command(description="The story so far, with honours, a chart and the map as a film")
     async def chronicle(self, interaction: Interaction) -> None:
@@ -140,6 +178,7 @@ class Lifecycle(commands.Cog):
     @move.autocomplete("name")
     @inputs.suggesting
     async def _theirs(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        inputs.keep_private(interaction)
         theirs = await self._campaigns.run_by(inputs.caller(interaction))
         return inputs.narrow(_by_name(theirs), typed)
 

@@ -24,7 +24,7 @@ async def _suggest_periods(interaction: Interaction, typed: str) -> list[app_com
 
 
 class Deadlines(commands.Cog):
-    group = app_commands.Group(name="deadline", description="When the turn, cycle or round is due", guild_only=True)
+    group = app_commands.Group(name="deadline", description="When the turn, cycle or round is due")
 
     def __init__(self, campaigns: Campaigns, lookup: Lookup, moves: Moves) -> None:
         self._campaigns = campaigns
@@ -38,7 +38,6 @@ class Deadlines(commands.Cog):
         await self._moves.perform(interaction, ExtendDeadline, {"extra": by})
 
     @app_commands.command(description="Mute your reminders, get them by DM too, or mark yourself away")
-    @app_commands.guild_only
     @app_commands.describe(
         mode="on pings you here; dm sends a copy too; mute does neither",
         away="How long you are away, such as 2 weeks; or back",

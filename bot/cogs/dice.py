@@ -13,6 +13,7 @@ from discord.ext import commands
 
 from bot.limits import Throttle
 from bot.lookup import Lookup
+from bot.servers import access
 from bot.servers.definitions import anywhere
 from bot.ui import controls, messages, replies
 from bot.ui.markup import Markup
@@ -21,13 +22,17 @@ from bot.ui.routing import route
 from rules.campaigns import heavy
 from rules.core.model import Refused
 from rules.core.notice import Card, File
-from rules.core.words.text import clean, shorten
+from rules.core.words.text import clean, command, shorten
 from rules.dice import chances, effort, notation, rolling, working
 from rules.dice.labels import HOLDS_DICE
 from rules.dice.tree import MOST_CHARACTERS, Roll
 
 log = logging.getLogger(__name__)
 EXPRESSION = "Such as 2D6+3, D66, 10d6 4+, 20d6 3+ 4+, 4d6kh3, or 3 red with focus vs 2 green"
+_ONLY_MY_ROLE = (
+    "That mentions my role, and Discord lets me read only a message that mentions me. "
+    f"After the @, pick the entry with my picture, or use {command('roll')}."
+)
 _VERB = re.compile(r"^[/!]?r(?:oll)?\s+", re.IGNORECASE)
 
 
@@ -59,9 +64,15 @@ def _odds_card(rolls: Sequence[Roll]) -> Card:
     return chances.card([odds(each) for each in rolls])
 
 
+def _own_roles(message: discord.Message) -> list[discord.Role]:
+    """The bot's own role, if it is mentioned. It has the bot's name, so it is often picked by mistake."""
+    return [role for role in message.role_mentions if role.managed and role in role.guild.me.roles]
+
+
 def _asked(message: discord.Message, bot: int) -> str | None:
     """The roll that a message asks for, if it is meant for the bot."""
-    before, *after = re.split(f"<@!?{bot}>", message.content)
+    mentions = [f"<@!?{bot}>", *(role.mention for role in _own_roles(message))]
+    before, *after = re.split("|".join(mentions), message.content)
     rest = " ".join(after)
     if message.guild and not after:
         return None
@@ -101,9 +112,11 @@ class Dice(commands.Cog):
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
-        if not message.content or message.author.bot or message.is_system() or self._client.user is None:
+        if message.author.bot or message.is_system() or self._client.user is None:
             return
-        if (typed := _asked(message, self._client.user.id)) is None:
+        typed = _asked(message, self._client.user.id) if message.content else None
+        withheld = not message.content and _own_roles(message)
+        if typed is None and not withheld:
             return
         markup = self._lookup.markup()
         try:
@@ -112,7 +125,10 @@ class Dice(commands.Cog):
             # Saying so in the channel each time would be a flood of its own.
             return
         try:
-            parts = await _rolled(typed, "", message.author.display_name, markup).parts()
+            if typed is None:
+                raise Refused(_ONLY_MY_ROLE)
+            rolled = _rolled(typed, "", message.author.display_name, markup)
+            parts = await rolled.parts(attach=access.may_attach(self._client, message.channel.id))
         except Refused as refusal:
             parts = {"content": markup.markdown(str(refusal))}
         try:

@@ -26,7 +26,6 @@ class History(commands.Cog):
         self._lookup = lookup
 
     @app_commands.command(description="What has happened, and what each entry changed")
-    @app_commands.guild_only
     @app_commands.describe(player="Only this player's ledger", entry="Show one entry whole, such as 12")
     async def history(self, interaction: Interaction, player: Typed | None = None, entry: Typed | None = None) -> None:
         campaign = await self._lookup.campaign_here(interaction)

@@ -12,7 +12,6 @@ from rules.core.words.text import command
 
 
 def use_as_my_list(lookup: Lookup, moves: Moves) -> app_commands.ContextMenu:
-    @app_commands.guild_only
     async def use(interaction: Interaction, message: discord.Message) -> None:
         campaign = await lookup.campaign_here(interaction)
         action = campaign.rules.list_action

@@ -9,6 +9,8 @@ from bot.cogs.actions import FOR_HELP
 from bot.delivery import Delivery
 from bot.lookup import Lookup
 from bot.moves import Moves
+from bot.servers.definitions import also_in_dms
+from bot.servers.memberships import Memberships
 from bot.ui import controls, drafts, inputs, messages, replies
 from bot.ui.forms import Form
 from bot.ui.replies import Interaction
@@ -27,19 +29,21 @@ from rules.storage.campaign import Campaign
 
 
 class Prompts(commands.Cog):
-    def __init__(self, campaigns: Campaigns, lookup: Lookup, delivery: Delivery, moves: Moves) -> None:
+    def __init__(
+        self, campaigns: Campaigns, lookup: Lookup, delivery: Delivery, moves: Moves, memberships: Memberships
+    ) -> None:
         self._campaigns = campaigns
         self._lookup = lookup
         self._delivery = delivery
         self._moves = moves
+        self._memberships = memberships
 
     @app_commands.command(description="What you owe, with its buttons, and who everyone is waiting for")
-    @app_commands.guild_only
+    @also_in_dms
     async def status(self, interaction: Interaction) -> None:
         await self._status(interaction)
 
     @app_commands.command(description=Result.summary())
-    @app_commands.guild_only
     @app_commands.rename(for_="for")
     @app_commands.describe(winner=WINNER.help, battle=BATTLE.help, for_=FOR_HELP)
     async def result(
@@ -82,10 +86,18 @@ class Prompts(commands.Cog):
 
     @route("status")
     async def _status(self, interaction: Interaction) -> None:
+        if interaction.guild_id is None:
+            await self._status_everywhere(interaction)
+            return
         campaign = await self._lookup.campaign_here(interaction)
         await self._show(interaction, campaign, status.status(campaign, interaction.user.id))
         # The way to restart posts that were parked for want of a permission.
         self._delivery.wake(campaign)
+
+    async def _status_everywhere(self, interaction: Interaction) -> None:
+        campaigns = await self._memberships.asked(interaction)
+        card = status.owed_everywhere(campaigns, interaction.user.id)
+        await replies.send(interaction, messages.of_card(card, self._lookup.markup()), private=True)
 
     async def _show(self, interaction: Interaction, campaign: Campaign, notice: Notice) -> None:
         pages = messages.of_notice(notice, campaign.id, self._lookup.markup(campaign), public=False)

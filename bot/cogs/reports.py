@@ -8,31 +8,39 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.lookup import Lookup
+from bot.servers.definitions import also_in_dms
+from bot.servers.memberships import Memberships
 from bot.ui import cards, controls, inputs, messages, replies
 from bot.ui.pages import page as html_page
 from bot.ui.replies import Interaction
-from bot.ui.routing import route
+from bot.ui.routing import STRANGE, route
 from rules.core.action import seat_names
 from rules.core.house import counters
 from rules.core.model import Refused
 from rules.core.notice import Card, File
-from rules.core.words.names import handle, match
+from rules.core.words.names import find, handle, match
 from rules.core.words.text import command, moment
 from rules.lists.spreadsheets import write_csv
 from rules.storage.campaign import Campaign
 
+_MOST_IN_ID = 80  # characters of a name, which leaves room for the rest of a menu's id
+
 
 class Reports(commands.Cog):
-    def __init__(self, lookup: Lookup) -> None:
+    def __init__(self, lookup: Lookup, memberships: Memberships) -> None:
         self._lookup = lookup
+        self._memberships = memberships
 
     @app_commands.command(description="A player's forces")
-    @app_commands.guild_only
+    @also_in_dms
     @app_commands.describe(player="Whose; your own if left out", format="csv is for a spreadsheet; print is a page")
     async def roster(
         self, interaction: Interaction, player: str | None = None, format: Literal["card", "csv", "print"] = "card"
     ) -> None:
-        campaign = await self._lookup.campaign_here(interaction)
+        if campaign := await self._meant(interaction, "roster", format, player or ""):
+            await self._show_roster(interaction, campaign, player, format)
+
+    async def _show_roster(self, interaction: Interaction, campaign: Campaign, player: str | None, format: str) -> None:
         state = campaign.state
         seat = match(player, state.seats, "player", state.playing) if player else campaign.seat_of(interaction.user.id)
         if format != "card":
@@ -55,13 +63,19 @@ class Reports(commands.Cog):
     @roster.autocomplete("player")
     @inputs.suggesting
     async def _seats(self, interaction: Interaction, typed: str) -> inputs.Suggestions:
+        if interaction.guild_id is None:
+            campaigns = await self._memberships.current(interaction.user.id)
+            return inputs.narrow((seat for each in campaigns for seat in each.state.playing), typed)
         return await self._lookup.suggestions(interaction, typed, seat_names)
 
     @app_commands.command(description="Who is winning")
-    @app_commands.guild_only
+    @also_in_dms
     @app_commands.describe(format="csv attaches a file for a spreadsheet")
     async def standings(self, interaction: Interaction, format: Literal["card", "csv"] = "card") -> None:
-        campaign = await self._lookup.campaign_here(interaction)
+        if campaign := await self._meant(interaction, "standings", format):
+            await self._show_standings(interaction, campaign, format)
+
+    async def _show_standings(self, interaction: Interaction, campaign: Campaign, format: str) -> None:
         # Standings are public, so they come from the view of someone with no seat.
         standings = campaign.rules.reports.standings(campaign.rules.view(campaign.state, None, False))
         if format == "csv":
@@ -71,12 +85,51 @@ class Reports(commands.Cog):
         await self._send(interaction, campaign, standings.card, private=False)
 
     @app_commands.command(description="The campaign's map")
-    @app_commands.guild_only
+    @also_in_dms
     async def map(self, interaction: Interaction) -> None:
-        campaign = await self._lookup.campaign_here(interaction)
+        if campaign := await self._meant(interaction, "map"):
+            await self._show_map(interaction, campaign)
+
+    async def _show_map(self, interaction: Interaction, campaign: Campaign) -> None:
         user = interaction.user.id
         card = campaign.rules.reports.map(campaign.view(user), campaign.seat_of(user))
         await self._send(interaction, campaign, card, private=campaign.rules.fog_of_war)
+
+    async def _meant(
+        self, interaction: Interaction, report: str, format: str = "", player: str = ""
+    ) -> Campaign | None:
+        """The channel's campaign or, in a DM, the caller's. If they have several, they are asked which."""
+        if interaction.guild_id is not None:
+            return await self._lookup.campaign_here(interaction)
+        campaigns = await self._memberships.asked(interaction)
+        if player:
+            campaigns = [each for each in campaigns if find(player, each.state.seats)] or campaigns
+        if len(campaigns) == 1:
+            return campaigns[0]
+        (message,) = messages.of_card(Card(title="Which campaign?"), self._lookup.markup())
+        id_ = controls.custom_id("report", report, format, player[:_MOST_IN_ID])
+        entries = [(each.id, _with_server(interaction, each)) for each in campaigns[-controls.MENU :]]
+        message.rows = [[controls.menu("Choose…", id_, entries)]]
+        await replies.send(interaction, [message], private=True)
+        return None
+
+    @route("report")
+    async def _chosen(self, interaction: Interaction, report: str, format: str, *player: str) -> None:
+        id_ = inputs.chosen(interaction) or ""
+        if not id_.isdecimal():
+            raise Refused(STRANGE)
+        campaign = await self._pressed(interaction, int(id_))
+        if report == "roster":
+            await self._show_roster(interaction, campaign, ":".join(player), format)
+        elif report == "standings":
+            await self._show_standings(interaction, campaign, format)
+        else:
+            await self._show_map(interaction, campaign)
+
+    async def _pressed(self, interaction: Interaction, id_: int) -> Campaign:
+        if interaction.guild_id is None:
+            return await self._memberships.pressed(interaction, id_)
+        return await self._lookup.campaign_pressed(interaction, id_)
 
     def _copy(self, campaign: Campaign, user: int, seat: str, format: str) -> Card:
         rules = campaign.rules
@@ -102,12 +155,12 @@ class Reports(commands.Cog):
 
     @route("roster")
     async def _turn_page(self, interaction: Interaction, id_: int, seat: int, page: int) -> None:
-        campaign = await self._lookup.campaign_pressed(interaction, id_)
+        campaign = await self._pressed(interaction, id_)
         await self._roster(interaction, campaign, campaign.seat_with(seat), page)
 
     @route("rosters")
     async def _pick(self, interaction: Interaction, id_: int) -> None:
-        campaign = await self._lookup.campaign_pressed(interaction, id_)
+        campaign = await self._pressed(interaction, id_)
         await self._roster(
             interaction, campaign, match(inputs.chosen(interaction) or "", campaign.state.seats, "player"), 0
         )
@@ -130,6 +183,10 @@ class Reports(commands.Cog):
         # Browsing is private, so that it moves no card that others are reading.
         private = campaign.rules.fog_of_war or interaction.message is not None
         await replies.send(interaction, [pages[page]], private=private, replace=replies.on_private_message(interaction))
+
+
+def _with_server(interaction: Interaction, campaign: Campaign) -> str:
+    return f"{campaign.state.name} ({interaction.client.get_guild(campaign.guild)})"
 
 
 def _may_see(campaign: Campaign, user: int, seat: str) -> bool:

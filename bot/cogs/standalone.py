@@ -10,7 +10,7 @@ from typing import Any
 from discord.ext import commands
 
 from bot.lookup import Lookup
-from bot.ui import controls, drafts, messages, replies
+from bot.ui import controls, drafts, inputs, messages, replies
 from bot.ui.forms import Form
 from bot.ui.replies import UNREACHABLE, Interaction
 from bot.ui.routing import STRANGE, route
@@ -71,14 +71,18 @@ class Standalones(commands.Cog):
         pages = self._play(interaction, action, values)
         if message:
             self._spent.append(message.id)
+        # Where it has not been invited, the bot can edit a message only in answer to its button.
+        visiting = inputs.by_user_install(interaction)
         try:
+            if message and visiting:
+                await interaction.response.edit_message(view=None)
             await replies.send(interaction, pages, private=False)
         except UNREACHABLE:
             # Nobody saw the roll, so the button must still work.
             if message:
                 self._spent.remove(message.id)
             raise
-        if message and not message.flags.ephemeral:
+        if message and not visiting and not message.flags.ephemeral:
             with contextlib.suppress(*UNREACHABLE):
                 await message.edit(view=None)
 

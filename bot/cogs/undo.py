@@ -29,7 +29,6 @@ class Undo(commands.Cog):
         self._delivery = delivery
 
     @app_commands.command(description="Take back your last action, or an older entry, after a preview")
-    @app_commands.guild_only
     @app_commands.describe(
         entry="Its number, from /history", winner="Keep that battle, with this winner in place of its own"
     )

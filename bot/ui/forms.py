@@ -33,10 +33,12 @@ class Form:
         self._options = options(answer.action)
         self._names = [name for name in answer.ask if name != DICE]
 
-    def modal(self, id_: str, draft: Draft) -> discord.ui.Modal:
+    def modal(self, id_: str, draft: Draft, first: Sequence[Field] = ()) -> discord.ui.Modal:
         """Filled in from the draft, and otherwise with the present values."""
         modal = discord.ui.Modal(title=shorten(self._answer.label, 45), custom_id=id_)
-        spare = max(_MOST_FIELDS - len(self._answer.ask), 0)
+        for field in first:
+            modal.add_item(field)
+        spare = max(_MOST_FIELDS - len(first) - len(self._answer.ask), 0)
         for name in self._names:
             made = self._fields(name, draft, room=1 + spare)
             spare -= len(made) - 1

@@ -21,6 +21,8 @@ from rules.storage.files import Unreadable
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
 SUGGESTIONS = 25
+LONGEST_LABEL = 100
+_STANDS_ALONE = "stands alone"
 Typed = app_commands.Range[str, 1, 100]
 Suggestions = list[app_commands.Choice[str]]
 
@@ -28,9 +30,25 @@ Suggestions = list[app_commands.Choice[str]]
 def home_channel(interaction: Interaction) -> int:
     """A thread shares its channel's campaign. A forum has no messages of its own, so each post stands alone."""
     channel = interaction.channel
+    if interaction.extras.get(_STANDS_ALONE):
+        return interaction.channel_id or 0
     if isinstance(channel, discord.Thread) and not isinstance(channel.parent, discord.ForumChannel):
         return channel.parent_id
     return interaction.channel_id or 0
+
+
+def in_private_thread(interaction: Interaction) -> bool:
+    return isinstance(interaction.channel, discord.Thread) and interaction.channel.is_private()
+
+
+def keep_private(interaction: Interaction) -> None:
+    """Make a private thread the home of its own campaign, whose posts would otherwise reach the whole channel."""
+    interaction.extras[_STANDS_ALONE] = in_private_thread(interaction)
+
+
+def by_user_install(interaction: Interaction) -> bool:
+    """Whether a member has brought the command to a place that does not have the bot."""
+    return interaction.is_user_integration() and not interaction.is_guild_integration()
 
 
 def caller(interaction: Interaction) -> Caller:
@@ -79,7 +97,7 @@ def _labels(suggested: Iterable[Choice | str]) -> dict[str, str]:
 
 
 def choices(suggested: Iterable[Choice | str]) -> list[Choice]:
-    return [Choice(value, shorten(label, 100)) for value, label in _labels(suggested).items()]
+    return [Choice(value, shorten(label, LONGEST_LABEL)) for value, label in _labels(suggested).items()]
 
 
 def narrow(suggested: Iterable[Choice | str], typed: str) -> Suggestions:
@@ -90,7 +108,10 @@ def narrow(suggested: Iterable[Choice | str], typed: str) -> Suggestions:
         found = [value for value, label in labels.items() if wanted in fold(label) or wanted in fold(value)]
         found.sort(key=lambda value: (fold(value) != wanted, not fold(labels[value]).startswith(wanted)))
         values = found or near(typed, labels)
-    return [app_commands.Choice(name=shorten(labels[value], 100), value=value) for value in islice(values, SUGGESTIONS)]
+    return [
+        app_commands.Choice(name=shorten(labels[value], LONGEST_LABEL), value=value)
+        for value in islice(values, SUGGESTIONS)
+    ]
 
 
 def suggesting(

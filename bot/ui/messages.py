@@ -5,6 +5,7 @@ import logging
 from base64 import b64decode
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,7 +30,7 @@ class Message:
     file: File | None = None
     small_print: str = ""
 
-    async def parts(self) -> dict[str, Any]:
+    async def parts(self, *, attach: bool = True) -> dict[str, Any]:
         """The arguments to send it with. Only its `pings` can be mentioned."""
         parts: dict[str, Any] = {}
         files = []
@@ -41,8 +42,10 @@ class Message:
         if self.file:
             data = b64decode(self.file.text) if self.file.base64 else self.file.text.encode()
             files.append(discord.File(io.BytesIO(data), self.file.name))
-        if files:
+        if files and attach:
             parts["files"] = files
+        elif files and self.embed is not None:
+            parts["embed"] = _in_words(self.embed)
         if self.rows:
             parts["view"] = controls.Layout(self.rows)
         content = []
@@ -55,22 +58,29 @@ class Message:
             parts["content"] = "\n".join(content)
         return parts
 
-    async def changes(self) -> dict[str, Any]:
+    async def changes(self, *, attach: bool = True) -> dict[str, Any]:
         """The arguments that turn another message into this one."""
-        parts = await self.parts()
+        parts = await self.parts(attach=attach)
         parts["attachments"] = parts.pop("files", [])
         return {"content": None, "view": None, **parts}
 
-    async def put(self, channel: discord.PartialMessageable, over: int | None, nonce: str | None = None) -> int:
+    async def put(
+        self, channel: discord.PartialMessageable, over: int | None, nonce: str | None = None, *, attach: bool
+    ) -> int:
         """Edit the message `over`, or send a new one if there is none or it has been deleted. Returns the id."""
         if over is not None:
             with suppress(discord.NotFound):
-                await channel.get_partial_message(over).edit(**await self.changes())
+                await channel.get_partial_message(over).edit(**await self.changes(attach=attach))
                 return over
-        parts = await self.parts()
+        parts = await self.parts(attach=attach)
         if nonce:
             parts["nonce"] = nonce
         return (await channel.send(**parts)).id
+
+
+def _in_words(embed: discord.Embed) -> discord.Embed:
+    bare = deepcopy(embed).set_image(url=None)
+    return bare.add_field(name="Left out", value="I need the Attach Files permission here for pictures and files.")
 
 
 async def _draw(picture: Picture) -> discord.File | None:

@@ -17,6 +17,7 @@ PATIENCE = 1  # seconds; Discord allows 3
 QUEUED = "Other requests are ahead of this one. I will answer here when its turn comes."
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 Interaction = discord.Interaction[Any]
+_THINKING = discord.InteractionResponseType.deferred_channel_message
 
 
 def is_form(interaction: Interaction) -> bool:
@@ -48,11 +49,18 @@ async def send(interaction: Interaction, messages: Sequence[Message], *, private
 
 
 async def reply(interaction: Interaction, **parts: Any) -> None:
+    response = interaction.response
+    first = not interaction.extras.get("replied")
     interaction.extras["replied"] = True
-    if interaction.response.is_done():
-        await interaction.followup.send(**parts)
+    if not response.is_done():
+        await response.send_message(**parts)
+    elif first and response.type is _THINKING:
+        # Who sees it was fixed by the defer.
+        parts.pop("ephemeral", None)
+        parts["attachments"] = [parts.pop("file")] if "file" in parts else parts.pop("files", [])
+        await interaction.edit_original_response(**parts)
     else:
-        await interaction.response.send_message(**parts)
+        await interaction.followup.send(**parts)
 
 
 async def patiently(interaction: Interaction, work: Coroutine[Any, Any, T]) -> T:
@@ -76,7 +84,7 @@ async def say_queued(interaction: Interaction) -> None:
     try:
         if not interaction.response.is_done():
             await interaction.response.send_message(QUEUED, ephemeral=True)
-        elif interaction.response.type is discord.InteractionResponseType.deferred_channel_message:
+        elif interaction.response.type is _THINKING:
             await interaction.edit_original_response(content=QUEUED)
     except UNREACHABLE as error:
         log.info("Could not say that a request is waiting: %s", error)

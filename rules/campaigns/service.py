@@ -56,6 +56,11 @@ class Campaigns:
         async with self.db.lock:
             return await self._in_channel(channel)
 
+    async def has_one(self, channel: int) -> bool:
+        """Whether the channel has a campaign, even a damaged one."""
+        async with self.db.lock:
+            return await self._id_in(channel) is not None
+
     async def get(self, id_: int) -> Campaign | None:
         if campaign := self._loaded.get(id_):
             return campaign
@@ -183,6 +188,15 @@ class Campaigns:
                     found.append(await self.with_id(id_))
             shown = await self._id_in(caller.channel)
         return [each for each in found if each and each.is_gm(caller.user) and each.id != shown]
+
+    async def played_by(self, user: int) -> list[Campaign]:
+        """The campaigns, on any server and ended or not, in which the member has a seat or is a GM."""
+        async with self.db.lock:
+            found = []
+            for (id_,) in await self.db.rows("SELECT campaign FROM members WHERE user = ? ORDER BY campaign", user):
+                with suppress(Unreadable):
+                    found.append(await self.with_id(id_))
+        return [each for each in found if each and (each.seat_of(user) or each.is_gm(user))]
 
     async def move(self, caller: Caller, campaign: Campaign) -> None:
         """Bring a campaign, with its unsent posts, to the caller's channel."""

@@ -7,7 +7,7 @@ from rules.core.notice import GM, Card, Notice, Section, only
 from rules.core.prompt import Prompt, asks
 from rules.core.seats.seating import application, ways_in
 from rules.core.words.reports import line_up
-from rules.core.words.text import bold, command, member, message_link
+from rules.core.words.text import MARK, bold, channel_link, command, member, message_link
 from rules.storage.campaign import Campaign
 
 
@@ -61,6 +61,31 @@ def status(campaign: Campaign, user: int) -> Notice:
     waiting = Section(title="Waiting for", lines=[ask.line for ask in asks(others, state) if ask.line])
     card = Card(title=state.name, lines=lines, sections=[owed, waiting])
     return Notice(audience=only(seat) if seat else GM, card=card, asks=shown)
+
+
+def owed_everywhere(campaigns: list[Campaign], user: int) -> Card:
+    """For a DM. Moves are made in a campaign's channel, so each thing owed has a link to its buttons."""
+    sections = []
+    for campaign in campaigns:
+        state = campaign.state
+        channel = channel_link(campaign.guild, campaign.channel)
+        posted = {ask.prompt: post.message for post in campaign.posts if post.message for ask in post.notice.asks}
+        lines = []
+        for ask in asks(_mine(campaign, user), state, campaign.seat_of(user)):
+            message = posted.get(ask.prompt)
+            if ask.line:
+                lines.append(_with_names(ask.line, campaign))
+                lines.append(message_link(campaign.guild, campaign.channel, message) if message else channel)
+        if not lines:
+            lines = ["It is over." if state.phase == "ended" else "You owe nothing just now.", channel]
+        sections.append(Section(title=state.name, lines=lines))
+    lines = [f"Follow a link to answer. In a campaign's channel, {command('status')} has all your buttons."]
+    return Card(title="What you owe", lines=lines, sections=sections)
+
+
+def _with_names(line: str, campaign: Campaign) -> str:
+    """A member's key means nothing on a card about several campaigns."""
+    return MARK.sub(lambda mark: campaign.members[int(mark[2])].name if mark[1] == "m" else mark[0], line)
 
 
 def results_owed(campaign: Campaign, user: int, for_: str | None) -> Notice:

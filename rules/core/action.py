@@ -41,6 +41,7 @@ class Option:
     member: bool = False  # a member of the server, who arrives as their key
     reads: Callable[[Upload], Any] | None = None  # a file. The field, and so the journal, holds what is read from it
     most: int = 100
+    span: tuple[int, int] | None = None  # a number's widest bounds, where the rule and not the field checks it
 
     @property
     def max_length(self) -> int:
@@ -144,6 +145,21 @@ def field_type(action: type[Action[Any]], name: str) -> Any:
         return Upload
     kind = _bare(action.model_fields[name].annotation)
     return str if isinstance(kind, type) and issubclass(kind, Ref) else kind
+
+
+def bounds(action: type[Action[Any]], name: str) -> tuple[int | None, int | None]:
+    """The least and the most that a whole number can be."""
+    least, most = options(action)[name].span or (None, None)
+    for constraint in action.model_fields[name].metadata:
+        if hasattr(constraint, "ge"):
+            least = constraint.ge
+        elif hasattr(constraint, "gt"):
+            least = constraint.gt + 1
+        elif hasattr(constraint, "le"):
+            most = constraint.le
+        elif hasattr(constraint, "lt"):
+            most = constraint.lt - 1
+    return least, most
 
 
 def _bare(kind: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import asyncio
 
+import discord
 import pytest
 import simcord
 
@@ -120,6 +121,25 @@ async def test_only_dice_are_for_a_user_install_and_no_command_has_the_deprecate
     commands = listed(war)
     assert {name for name, each in commands.items() if each["integration_types"] != [0]} == {"roll", "odds", "jump"}
     assert {name for name, each in commands.items() if each["contexts"] == [0, 1, 2]} == {"roll", "odds", "jump"}
-    assert {name for name, each in commands.items() if each["contexts"] == [0, 1]} == {"help", "privacy"}
+    assert {name for name, each in commands.items() if each["contexts"] == [0, 1]} == {
+        "help",
+        "privacy",
+        "status",
+        "roster",
+        "map",
+        "standings",
+    }
     sent = [each for request in war.env.http_requests if request.method == "PUT" for each in request.json or ()]
     assert len(sent) == len(commands) + 1 and not any("dm_permission" in each for each in sent)
+
+
+async def test_every_number_option_has_both_bounds(club):
+    club.list_every_game()
+    numbers = {}
+    for root in (listed(club) | listed(club, club.server.guild)).values():
+        for command in (root, *root["options"]):
+            for option in command.get("options", ()):
+                if option["type"] == discord.AppCommandOptionType.integer.value:
+                    numbers[command["name"], option["name"]] = (option.get("min_value"), option.get("max_value"))
+    assert not [name for name, bounds in numbers.items() if None in bounds]
+    assert numbers["defend", "points"] == (500, 2500) and numbers["reroll", "seed"] == (0, 999_999)

@@ -125,6 +125,7 @@ class Wire:
         place = {"id": str(channel), "type": 0, "name": "campaign", "position": 0, "permission_overwrites": []}
         interaction = {"id": id_, "application_id": "100", "type": type_, "token": id_, "version": 1, "data": data}
         interaction |= {"guild_id": str(GUILD), "channel": place, "member": member, "attachment_size_limit": 10 * 2**20}
+        interaction["app_permissions"] = str(self.role.value)
         await self._dispatch("INTERACTION_CREATE", interaction | more)
         return await asyncio.wait_for(reply, 30)
 
@@ -205,7 +206,7 @@ class Wire:
             if not reply.done():
                 reply.set_result(message or body)
             return answer({"interaction": {"id": found[1], "response_message_id": message.get("id")}})
-        if found := re.fullmatch(r"webhooks/100/(\d+)", path):
+        if found := re.fullmatch(r"webhooks/100/(\d+)(/messages/@original)?", path):
             return answer(self._message(self._pending[found[1]][0], body, files))
         if request.headers.get("Authorization") != f"Bot {TOKEN}":
             return answer({"message": "401: Unauthorized", "code": 0}, 401)

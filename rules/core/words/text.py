@@ -42,6 +42,10 @@ def message_link(guild: int, channel: int, message: int) -> str:
     return f"\x01l{guild}/{channel}/{message}\x04"
 
 
+def channel_link(guild: int, channel: int) -> str:
+    return f"\x01l{guild}/{channel}\x04"
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
