@@ -142,4 +142,4 @@ async def test_every_number_option_has_both_bounds(club):
                 if option["type"] == discord.AppCommandOptionType.integer.value:
                     numbers[command["name"], option["name"]] = (option.get("min_value"), option.get("max_value"))
     assert not [name for name, bounds in numbers.items() if None in bounds]
-    assert numbers["defend", "points"] == (500, 2500) and numbers["reroll", "seed"] == (0, 999_999)
+    assert numbers["defend", "points"] == (500, 2500) and numbers["jump", "skill"] == (0, 12)

@@ -26,7 +26,7 @@ class ShowLedger(Query[Squadron]):
     phases = ANY_PHASE
 
     player: Annotated[AnySeatRef | None, Option("Whose; your own if left out")] = None
-    page: Annotated[int, Option("1 is the newest"), Field(ge=1)] = 1
+    page: Annotated[int, Option("1 is the newest", span=(1, 9999)), Field(ge=1)] = 1
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         seat = self.player.resolve(squadron, ctx) if self.player else ctx.acting

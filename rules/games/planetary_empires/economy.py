@@ -74,7 +74,9 @@ class HireUnit(Order):
         Option("The allies' codex. It is 10% off if you have an Iron Diplomat for it", _codices, free=True, most=40),
     ] = None
     heroes: Annotated[
-        int | None, Field(ge=0), Option("How many heroes' discounts to use; all that apply if left out")
+        int | None,
+        Field(ge=0),
+        Option("How many heroes' discounts to use; all that apply if left out", span=(0, 100 // _DISCOUNT)),
     ] = None
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:

@@ -171,9 +171,15 @@ class Reroll(Action[Planet]):
     phases = ("lobby",)
 
     hexes: Annotated[
-        int | None, Option(f"How many hexes, up to {board.MOST}; if left out, by the seed or the setting hexes_each")
+        int | None,
+        Option(
+            f"How many hexes, up to {board.MOST}; if left out, by the seed or the setting hexes_each",
+            span=(2 * LEAST_EACH, board.MOST),
+        ),
     ] = None
-    seed: Annotated[int | None, Field(ge=0), Option("The number of an earlier map, to have it back")] = None
+    seed: Annotated[
+        int | None, Field(ge=0), Option("The number of an earlier map, to have it back", span=(0, 1000 * _SEEDS - 1))
+    ] = None
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         least = LEAST_EACH * max(2, len(planet.armies))

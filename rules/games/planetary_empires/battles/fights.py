@@ -78,7 +78,7 @@ class SetTerms(Order):
 
     kind = "army defend"
 
-    points: Annotated[int, Option("From 500 to 2500, and no more than your available pool")]
+    points: Annotated[int, Option("From 500 to 2500, and no more than your available pool", span=(SMALLEST, LARGEST))]
     type: Annotated[str, TYPE] = "standard"
     special: Annotated[str, Option("A mission special rule or warzone trait", label="Special rules")] = ""
 

@@ -15,7 +15,7 @@ from rules.core.words.text import command, listing
 from rules.games.planetary_empires.armies import forces, lists, muster
 from rules.games.planetary_empires.battles import fights, unclaimed
 from rules.games.planetary_empires.battles.fights import TYPE, Terms
-from rules.games.planetary_empires.charts import LARGEST
+from rules.games.planetary_empires.charts import LARGEST, SMALLEST
 from rules.games.planetary_empires.decisions import Listing, Owing
 from rules.games.planetary_empires.orders import Order, announce, note, really
 from rules.games.planetary_empires.reports.standings import stage
@@ -25,7 +25,7 @@ from rules.views.hexmap import BANNERS
 
 PASS = "pass"
 _RANKED = 3
-_POINTS = Option("Only for an unclaimed hex: 500 to 2500, or blank for the usual size")
+_POINTS = Option("Only for an unclaimed hex: 500 to 2500, or blank for the usual size", span=(SMALLEST, LARGEST))
 
 
 class Slot(Owing):
