@@ -9,7 +9,8 @@ from rules.games.registry import RULESETS
 
 T = TypeVar("T")
 Definition = dict[str, Any]
-_GAME_OF = {group: key for key, rules in RULESETS.items() for group in rules.command_groups}
+_GROUPS = {group for rules in RULESETS.values() for group in rules.command_groups}
+_GAME_OF = {action.kind: key for key, rules in RULESETS.items() for action in rules.all_actions}
 
 
 def also_in_dms(command: T) -> T:
@@ -25,17 +26,25 @@ def anywhere(command: T) -> T:
 
 def shared(tree: app_commands.CommandTree[Any]) -> list[Definition]:
     """The global commands."""
-    return _definitions(tree, lambda name: name not in _GAME_OF)
+    return _definitions(tree, lambda name: name not in _GROUPS)
 
 
 def of_games(tree: app_commands.CommandTree[Any], games: Collection[str]) -> list[Definition]:
     """The commands of a server that plays these rulesets."""
-    definitions = _definitions(tree, lambda name: _GAME_OF.get(name) in games)
+    if not games:
+        return []
+    definitions = _definitions(tree, lambda name: name in _GROUPS)
     for each in definitions:
+        # A game's group may hold a command that every game has. Listing that globally too would show it twice.
+        each["options"] = [
+            command
+            for command in each["options"]
+            if _GAME_OF.get(f"{each['name']} {command['name']}") in (None, *games)
+        ]
         # Only global commands have these.
         del each["contexts"]
         del each["integration_types"]
-    return definitions
+    return [each for each in definitions if each["options"]]
 
 
 def _definitions(tree: app_commands.CommandTree[Any], wanted: Callable[[str], bool]) -> list[Definition]:

@@ -144,7 +144,7 @@ async def test_commands_that_are_missing_changed_or_left_over_are_named(doctor, 
 
 
 async def test_a_servers_own_commands_are_compared_too(doctor, wire):
-    (group,) = wire.commands[GUILD]
+    (group,) = (each for each in wire.commands[GUILD] if each["name"] == "war")
     group["name"] = "gang"
     named = "commands of Club are not those of this version. Missing: /war. Left over: /gang."
     assert_fails(await doctor(), named, "--sync")

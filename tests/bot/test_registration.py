@@ -16,7 +16,8 @@ def listed(club, guild=None):
 
 
 def own(club):
-    return set(listed(club, club.server.guild))
+    """But for /club, which every game has a part of."""
+    return set(listed(club, club.server.guild)) - {"club"}
 
 
 def puts(club):
@@ -39,9 +40,18 @@ async def test_a_server_lists_a_games_groups_only_while_a_channel_shows_a_campai
     assert own(club) == {"war", "pilot", "mission", "emperor"}
 
 
+async def test_a_shared_command_in_a_games_group_is_listed_for_every_game(war):
+    def in_club():
+        return {each["name"] for each in listed(war, war.server.guild)["club"]["options"]}
+
+    assert in_club() == {"table"}
+    await war.script("in league\n/campaign create ruleset:club name:League")
+    assert in_club() > {"table", "played"}
+
+
 async def test_deleting_the_last_campaign_leaves_no_command_and_no_record_of_the_server(war):
     await war.script("/campaign delete\npress Delete the campaign")
-    assert not own(war)
+    assert not listed(war, war.server.guild)
     assert not war.sql("SELECT * FROM meta WHERE key LIKE ?", f"%{war.server.guild.id}%")
 
 
@@ -130,7 +140,7 @@ async def test_only_dice_are_for_a_user_install_and_no_command_has_the_deprecate
         "standings",
     }
     sent = [each for request in war.env.http_requests if request.method == "PUT" for each in request.json or ()]
-    assert len(sent) == len(commands) + 1 and not any("dm_permission" in each for each in sent)
+    assert len(sent) == len(commands) + 2 and not any("dm_permission" in each for each in sent)
 
 
 async def test_every_number_option_has_both_bounds(club):
