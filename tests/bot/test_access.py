@@ -37,16 +37,17 @@ def commands(club):
 
 def options(club, command):
     plausible = {
-        Kind.integer: 1,
         Kind.boolean: True,
         Kind.user: club.server.member("gm"),
         Kind.attachment: ("a.csv", b"a"),
     }
-    return {
-        each.display_name: each.choices[0].value if each.choices else plausible.get(each.type, "1 day")
-        for each in command.parameters
-        if each.required
-    }
+
+    def value(option):
+        if option.choices:
+            return option.choices[0].value
+        return max(option.min_value or 1, 1) if option.type is Kind.integer else plausible.get(option.type, "1 day")
+
+    return {each.display_name: value(each) for each in command.parameters if each.required}
 
 
 async def harmless(club, who, doing):

@@ -178,7 +178,9 @@ class Reroll(Action[Planet]):
         ),
     ] = None
     seed: Annotated[
-        int | None, Field(ge=0), Option("The number of an earlier map, to have it back", span=(0, 1000 * _SEEDS - 1))
+        int | None,
+        Field(ge=0),
+        Option("The number of an earlier map, to have it back", span=(0, (MOST_EACH + 1) * _SEEDS - 1)),
     ] = None
 
     def apply(self, planet: Planet, ctx: Context) -> None:
