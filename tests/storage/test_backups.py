@@ -25,7 +25,7 @@ def entries(path):
 
 
 async def press(club, who, message, label):
-    (button,) = (each for each in controls(message) if each.label == label)
+    (button,) = (each for each in controls(message) if getattr(each, "label", "") == label)
     return await club.watch(who, club.server.member(who).click(message, custom_id=button.custom_id))
 
 

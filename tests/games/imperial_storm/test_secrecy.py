@@ -133,6 +133,11 @@ class Watch:
         if not isinstance(body, dict):
             return
         private = (body.get("data") or body).get("flags", 0) & 64 or body.get("type") in (7, 8, 9)
+        # The edit that finishes a defer is as private as the defer was.
+        if private and path.endswith("/callback"):
+            self.private_tokens.add(path.split("/")[-2])
+        elif path.endswith("/@original"):
+            private = path.split("/")[-3] in self.private_tokens
         if private and not self.answering:
             return
         words = json.dumps({key: value for key, value in body.items() if key != "nonce"}, ensure_ascii=False)
@@ -146,6 +151,7 @@ class Watch:
     async def play(self, folder, script, seed, moments, watchers):
         folder.mkdir()
         self.heard, self.names = {}, {}
+        self.private_tokens = set()
         async with simulate(folder / "war.db") as server:
             self.names = {str(server.member(who).id): who for who in ("gm", "red", "blue", "gold", "visitor")}
             self.server, stage = server, Player(server)
