@@ -9,6 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import permissions
+from bot.absences import Absences
 from bot.answering import Answering, Tree
 from bot.cogs import actions, adjust, campaign, deadlines, dice, guide, history, lists, privacy, prompts, reports, undo
 from bot.cogs.standalone import Standalones
@@ -71,8 +72,9 @@ class Adjutant(commands.AutoShardedBot):
             on_move=lambda moved: self.scheduler.watch(moved),
             on_unblocked=lambda guild: self.scheduler.restart_clocks(guild),
         )
+        absences = Absences(self, self.campaigns, self.delivery, self._tasks)
         self.scheduler: Scheduler = Scheduler(
-            self.campaigns, outages, self.backups, self.presence, self.delivery, self._tasks
+            self.campaigns, outages, self.backups, self.presence, self.delivery, self._tasks, absences
         )
         repair = Repair(self.campaigns, self.lookup, self.delivery, self.scheduler)
         self.router.add(repair)

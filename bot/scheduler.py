@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta
 
 import discord
 
+from bot.absences import Absences
 from bot.delivery import Delivery
 from bot.presence import Presence
 from bot.tasks import Tasks
@@ -32,6 +33,7 @@ class Scheduler:
         presence: Presence,
         delivery: Delivery,
         tasks: Tasks,
+        absences: Absences,
     ) -> None:
         self._campaigns = campaigns
         self._outages = outages
@@ -39,6 +41,7 @@ class Scheduler:
         self._presence = presence
         self._delivery = delivery
         self._tasks = tasks
+        self._absences = absences
         self._timer: asyncio.TimerHandle | None = None
         self._wake: datetime | None = None
         self._running = asyncio.Lock()
@@ -109,8 +112,14 @@ class Scheduler:
                 if guild in available and not self._delivery.holds_up(id_):
                     await self._advance(self._outages.restart, id_)
         for id_ in await self._campaigns.due(now):
-            await self._advance(self._campaigns.tick, id_)
+            await self._advance(self._tick, id_)
         self._wake_by(await self._campaigns.next_wake(after=now))
+
+    async def _tick(self, id_: int, now: datetime) -> Played | None:
+        played = await self._campaigns.tick(id_, now)
+        if played:
+            self._absences.look_for(played.campaign, now)
+        return played
 
     async def _tidy_up(self, now: datetime) -> None:
         campaigns = self._campaigns

@@ -12,6 +12,7 @@ from rules.core.notice import EVERYONE, Card
 from rules.core.offer import Offer
 from rules.core.ref import SeatRef
 from rules.core.ruleset import Ruleset
+from rules.core.seats.naming import SeatName
 from rules.core.words import reports
 
 
@@ -21,7 +22,7 @@ class Settings(core.Settings):
 
 class League(core.State):
     settings: Settings
-    rungs: list[str] = []
+    rungs: list[SeatName] = []
 
     def overtake(self, seat, other):
         if self.rungs.index(seat) > self.rungs.index(other):

@@ -1,5 +1,6 @@
-"""/gm adjust, whose suggestions come from the facts that a game shows."""
+"""/gm adjust, whose suggestions come from the facts that a game shows, and /gm import, which sets many."""
 
+import discord
 from discord import app_commands
 from discord.ext import commands
 
@@ -8,11 +9,15 @@ from bot.moves import Moves
 from bot.ui import inputs
 from bot.ui.inputs import Suggestions, Typed
 from bot.ui.replies import Interaction
+from rules.campaigns import heavy
 from rules.core.action import options, seat_names
+from rules.core.engine import admit
 from rules.core.fact import Fact
+from rules.core.moving_in.importing import ImportSheet
 from rules.core.ref import Choice
 from rules.core.undo.adjust import Adjust
 from rules.core.words.names import find, fold
+from rules.lists import seat_sheets
 
 
 class Adjustments(commands.Cog):
@@ -33,6 +38,15 @@ class Adjustments(commands.Cog):
         seat: Typed | None = None,
     ) -> None:
         await self._moves.perform(interaction, Adjust, {"seat": seat, "what": what, "value": value, "reason": reason})
+
+    @group.command(name="import", description=ImportSheet.summary())
+    @app_commands.describe(file="A CSV with a row for each seat, such as /standings format:csv gives")
+    async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
+        campaign = await self._lookup.campaign_here(interaction)
+        admit(campaign.state, ImportSheet, campaign.key_of(interaction.user.id), None)
+        values = await inputs.plain_values(interaction, {"file": file})
+        sheet = await heavy.run(seat_sheets.read, values["file"])
+        await self._moves.perform(interaction, ImportSheet, {"file": sheet})
 
     @adjust.autocomplete("seat")
     @inputs.suggesting

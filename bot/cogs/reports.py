@@ -20,7 +20,7 @@ from rules.core.model import Refused
 from rules.core.notice import Card, File
 from rules.core.words.names import find, handle, match
 from rules.core.words.text import command, moment
-from rules.lists.spreadsheets import write_csv
+from rules.lists import seat_sheets
 from rules.storage.campaign import Campaign
 
 _MOST_IN_ID = 80  # characters of a name, which leaves room for the rest of a menu's id
@@ -80,8 +80,7 @@ class Reports(commands.Cog):
         standings = campaign.rules.reports.standings(campaign.rules.view(campaign.state, None, False))
         if format == "csv":
             standings.card.picture = None
-            sheet = counters.in_columns(standings, campaign.state)
-            standings.card.file = File(name="standings.csv", text=write_csv(sheet.columns, sheet.rows))
+            standings.card.file = File(name="standings.csv", text=seat_sheets.standings(campaign.rules, campaign.state))
         await self._send(interaction, campaign, standings.card, private=False)
 
     @app_commands.command(description="The campaign's map")
@@ -145,8 +144,7 @@ class Reports(commands.Cog):
         if sheet is None:
             if not _may_see(campaign, user, seat):
                 raise Refused(f"Only {seat} and the GM can have that roster as a file.")
-            facts = [fact for fact in rules.facts(view) if fact.seat == seat]
-            sheet = write_csv(["name", *(fact.what for fact in facts)], [[seat, *(fact.value for fact in facts)]])
+            sheet = seat_sheets.roster(rules, view, seat)
             line = f"It can be edited, and the GM can import it again with {command('gm import')}."
         return Card(title=roster.title, lines=[line], file=File(name="roster.csv", text=sheet))
 

@@ -48,7 +48,8 @@ def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | 
     """The answer chosen, and the other seat that it is given for, if any."""
     state = campaign.state
     prompt = next((each for each in _answerable(campaign, user) if each.token == press.prompt), None)
-    answer = next((each for each in prompt.offered(state) if each.key == press.answer), None) if prompt else None
+    offered = prompt.offered(state) if prompt else []
+    answer = next((each for each in offered if press.answer in each.keys(state)), None)
     if prompt is None or answer is None:
         raise Stale(campaign)
     if press.seat is not None:

@@ -37,7 +37,8 @@ class Viewer:
         """Whether they may read what is private to those seats, or with none, to the GM."""
         position = self.journal.position
         rival = self.seat is not None and position.rules.keeps_secrets and position.state.phase != "ended"
-        return self.seat in seats or (self.sees_all and not (seats and rival))
+        own = any(position.state.present_name(each) == self.seat for each in seats)
+        return own or (self.sees_all and not (seats and rival))
 
     def hears(self, audience: Audience) -> bool:
         return audience.everyone or self.reads(audience.seats)
@@ -48,9 +49,13 @@ class Viewer:
     def knows_of(self, entry: Entry) -> bool:
         return entry.public or self.reads([entry.seat] if entry.seat else [])
 
+    def seat_of(self, entry: Entry) -> str | None:
+        """The seat that made it, as it is called now."""
+        return entry.seat and self.journal.position.state.present_name(entry.seat)
+
     def knows_maker(self, entry: Entry) -> bool:
         """A secret action can have a public number, for what it set off, and still hide who made it."""
-        return self.sees_all or not entry.secret or (self.seat is not None and entry.seat == self.seat)
+        return self.sees_all or not entry.secret or (self.seat is not None and self.seat_of(entry) == self.seat)
 
     def title(self, entry: Entry) -> str:
         if notices := self.notices(entry):
@@ -67,6 +72,7 @@ class Viewer:
 
     def facts(self, state: State) -> list[Fact]:
         rules = self.journal.position.rules
+        state = self.journal.position.state.with_present_names(state)
         return rules.all_facts(rules.view(state, self.seat, self.sees_all))
 
     def changes(self, before: State, after: State) -> list[Change]:
@@ -180,7 +186,7 @@ def _listed(viewer: Viewer, entry: Entry, changed: list[Change], struck: Collect
 def _worth_listing(viewer: Viewer, entry: Entry, changed: list[Change], player: str | None) -> bool:
     if worth_telling(changed):
         return True
-    theirs = player is None or (entry.seat == player and viewer.knows_maker(entry))
+    theirs = player is None or (viewer.seat_of(entry) == player and viewer.knows_maker(entry))
     return theirs and any(not notice.reminder for notice in viewer.notices(entry))
 
 

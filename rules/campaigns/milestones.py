@@ -43,6 +43,7 @@ async def along(journal: Journal, entries: Sequence[Entry]) -> dict[str, Milesto
 def milestone(journal: Journal, state: State) -> Milestone:
     """Until the campaign has ended, it holds only what everyone knows."""
     rules = journal.position.rules
+    state = journal.position.state.with_present_names(state)
     view = rules.view(state, None, journal.position.state.phase == "ended")
     table = rules.reports.standings(view)
     scores = {}

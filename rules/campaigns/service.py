@@ -228,6 +228,12 @@ class Campaigns:
             move = Move(Tick.at(campaign.state, now), now)
             return await self.save(campaign, move, engine.play(campaign.position, move, campaign.secret), {})
 
+    async def announce(self, campaign: Campaign, action: Action[Any], now: datetime) -> Played:
+        """A move that the bot makes unasked."""
+        async with self.db.lock:
+            move = Move(action, now)
+            return await self.save(campaign, move, engine.play(campaign.position, move, campaign.secret), {})
+
     async def remember(self, key: str, value: str) -> None:
         async with self.db.lock:
             await self.db.commit([(REMEMBER, (key, value))])

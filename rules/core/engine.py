@@ -14,13 +14,15 @@ from rules.core.evenings import night
 from rules.core.evenings.dates import OfferDate
 from rules.core.house import tables
 from rules.core.model import Refused
+from rules.core.moving_in.importing import ImportSheet
 from rules.core.notice import Notice
 from rules.core.prompt import Prompt
 from rules.core.ref import Memory, Note
 from rules.core.rolls import Dice
 from rules.core.ruleset import Ruleset, decisions_in
-from rules.core.seats import gms, seating
+from rules.core.seats import absences, gms, seating
 from rules.core.seats.links import Link
+from rules.core.seats.renaming import Rename
 from rules.core.state import Seat, State, Texts
 from rules.core.time import deadlines
 from rules.core.time.clock import Tick
@@ -44,6 +46,9 @@ CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
     *night.ACTIONS,
     OfferDate,
     Link,
+    Rename,
+    ImportSheet,
+    absences.TellOfAbsence,
     *(each for kind in decisions_in("rules.core") for each in decision.answers_of(kind)),
     Adjust,
     Undo,
@@ -116,6 +121,7 @@ def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callab
     if move.dice and not state.settings.table_dice:
         raise Refused("This campaign does not allow table dice. Leave the dice out, and the bot rolls.")
     entry, secret_entry = ids(seat or "GM")
+    dice.first_names = {name: each.formerly[0] for name, each in state.seats.items() if each.formerly}
     ctx = Context(
         rules=rules,
         state=state,
@@ -133,6 +139,7 @@ def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callab
     )
     move.action.apply(state, ctx)
     if not isinstance(move.action, Query):
+        absences.heard_from(state, move.member)
         decision.carry_on(state, ctx)
     dice.finish()
     return ctx
@@ -149,7 +156,8 @@ def play(before: Position, move: Move, secret: bytes, rewound: State | None = No
     ctx = apply(before.rules, state, move, dice, ids)
     if isinstance(move.action, Query):
         return Outcome(before, ctx.acting, address(ctx, move.action, before.state, before.prompts, before.prompts))
-    stands_in = bool(move.for_) and ctx.acting != before.state.seat_of(move.member)
+    own = before.state.seat_of(move.member)
+    stands_in = bool(move.for_) and ctx.acting != (own and state.present_name(own))
     return _outcome(move, ctx, before.prompts, before.numbers, stands_in=stands_in)
 
 

@@ -68,6 +68,15 @@ class Fact:
             self.set(typed)
 
 
+class Holding(NamedTuple):
+    """A place that a seat may hold, with what to type for its fact so that the seat gains or loses it."""
+
+    fact: Fact
+    held: bool
+    gain: str
+    loss: str
+
+
 class Change(NamedTuple):
     seat: str | None
     what: str

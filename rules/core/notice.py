@@ -3,6 +3,7 @@
 from typing import Literal
 
 from rules.core.model import Model
+from rules.core.seats.naming import SeatName
 
 Style = Literal["primary", "secondary", "success", "danger"]
 OUTDATED = "outdated"  # in place of the prompt on a card from before an upgrade. Its buttons show what is owed now
@@ -45,7 +46,7 @@ class Audience(Model):
     """The GM is in every audience."""
 
     everyone: bool = False
-    seats: list[str] = []
+    seats: list[SeatName] = []
 
 
 EVERYONE = Audience(everyone=True)

@@ -2,13 +2,14 @@
 
 from rules.core.context import Context
 from rules.core.decision import Decision, answer
+from rules.core.seats.naming import SeatName
 from rules.core.state import S
 
 
 class Offer(Decision[S]):
     """Opened for the seat that it is made to. Its maker may withdraw it, and it goes if they leave the game."""
 
-    maker: str
+    maker: SeatName
 
     def accepted(self, state: S, ctx: Context, /) -> None:
         raise NotImplementedError

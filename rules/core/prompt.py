@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from rules.core.action import Action
@@ -39,6 +39,18 @@ class Answer:
         """Names what the button does, so that an old button can never do something else."""
         fixed = sorted((name, value) for name, value in self.values.items() if name not in self.ask)
         return _digest(repr((self.action.kind, fixed, self.ask)))
+
+    def keys(self, state: State) -> set[str]:
+        """Its key, and those that it had on buttons from before a seat was renamed."""
+        if not state.has_renamed:
+            return {self.key}
+        fillings = [self.values]
+        for name, seat in state.seats.items():
+            # A side in doubles has the name among other words. A Ref holds an id, and is left alone.
+            naming = [option for option, value in self.values.items() if type(value) is str and name in value]
+            for values, former in product(list(fillings), set(seat.formerly) if naming else ()):
+                fillings.append({**values, **{option: values[option].replace(name, former) for option in naming}})
+        return {replace(self, values=values).key for values in fillings}
 
 
 @dataclass(frozen=True)

@@ -125,6 +125,8 @@ class Dice:
         self._recorded = list(recorded)
         self._table = re.findall(r"[^\s,;]+", table.lower()) if table else None
         self._wanted: list[str] = []
+        # A renamed seat rolls under its first name, or a new name would bring new dice.
+        self.first_names: dict[str, str] = {}
         self.rolls: list[Roll] = []
         self.fresh: list[Roll] = []  # those of them that had never been rolled before
 
@@ -161,6 +163,7 @@ class Dice:
             raise Refused(f"Too many dice: {' '.join(self._table)} left over. {wanted}.")
 
     def _derive(self, purpose: str, subject: str, die: Die, number: int) -> list[str]:
+        subject = self.first_names.get(subject, subject)
         earlier = _claim(self._recorded, purpose, subject) or _claim(self._freed, purpose, subject)
         if earlier and (earlier.die, len(earlier.faces)) == (die.name, number):
             roll = earlier

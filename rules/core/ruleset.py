@@ -11,7 +11,7 @@ from rules.core import decision
 from rules.core.action import Action
 from rules.core.context import Context
 from rules.core.decision import Decision, answers_of
-from rules.core.fact import Fact
+from rules.core.fact import Fact, Holding
 from rules.core.house import counters
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
@@ -43,6 +43,8 @@ class Seating:
     noun: str = "player"
     sides: tuple[str, ...] = ()  # the seats that there are from the start. With none, players found their own
     most: int = 24
+    reserved: tuple[str, ...] = ()  # words of the game's own, which no seat may be called
+    holds: str = ""  # the column of the standings that counts a seat's places. /gm import takes their names in it
 
     @property
     def founded(self) -> bool:
@@ -106,6 +108,19 @@ class Ruleset(Generic[S]):
 
     def seat_founded(self, state: S, seat: str, ctx: Context, /) -> None:
         return
+
+    def move_in(self, state: S, seat: str, given: Mapping[str, str], ctx: Context, /) -> None:
+        """/gm import has figures for a seat, by their folded headings. Give it whatever it needs to have such facts."""
+        return
+
+    def holdings(self, state: S, seat: str, facts: Sequence[Fact], /) -> dict[str, Holding]:
+        """By name, from the map's facts and the seat's. By default, those of the map that it could be the owner of."""
+        found = {}
+        for fact in facts:
+            nobody = next((each for each in fact.choices if each not in state.seats), None)
+            if fact.seat is None and seat in fact.choices and nobody:
+                found[fact.what] = Holding(fact, fact.value == seat, seat, nobody)
+        return found
 
     def seat_left(self, state: S, seat: str, ctx: Context, /) -> None:
         """A founded seat has retired, and its open battles are void. The core then closes what it owed."""

@@ -13,11 +13,13 @@ from pydantic.json_schema import SkipJsonSchema
 from rules.core.evenings.plans import Appointment, Night
 from rules.core.model import Model
 from rules.core.rolls import Roll
+from rules.core.seats.naming import Renamer, SeatName, Wording
 from rules.core.time.periods import Zone, length, read_period
 from rules.core.words.names import match
 
 Phase = Literal["lobby", "live", "ended"]
 ANY_PHASE: tuple[Phase, ...] = ("lobby", "live", "ended")
+M = TypeVar("M", bound=Model)
 _DIGEST = re.compile("[0-9a-f]{24}")
 
 
@@ -86,31 +88,32 @@ class Seat(Model):
     members: list[int] = []
     retired: bool = False
     link: str = ""  # to the site where its list is kept
+    formerly: list[str] = []  # the names that it has had, oldest first
 
 
-Scores = dict[str, dict[str, int]]  # by the score's name, and then by side
-Claims = dict[str, list[str]]  # by seat
+Scores = dict[str, dict[Wording, int]]  # by the score's name, and then by side
+Claims = dict[SeatName, list[str]]  # by seat
 
 
 class Report(Model):
-    seat: str
-    winner: str | None  # None is a draw
+    seat: SeatName
+    winner: Wording | None  # None is a draw
     scores: Scores = {}
     claims: Claims = {}
 
 
 class Battle(Model):
     id: str
-    title: str
+    title: Wording
     # Each possible winner, and the seat that plays it; None where only the GM can speak for it.
-    sides: dict[str, str | None]
-    players: dict[str, int] = {}  # by seat, the member who plays this battle, once that is known
-    allies: dict[str, str] = {}  # in doubles, each further seat and the side that it is on
+    sides: dict[Wording, SeatName | None]
+    players: dict[SeatName, int] = {}  # by seat, the member who plays this battle, once that is known
+    allies: dict[SeatName, Wording] = {}  # in doubles, each further seat and the side that it is on
     scoring: list[str] = []  # the numbers that each side reports with the result
     claimable: dict[str, bool] = {}  # what a player may tick with the result, and whether only a winner may
     scores: Scores = {}  # these two are filled in as it is settled
     claims: Claims = {}
-    withdrawable_by: str | None = None
+    withdrawable_by: SeatName | None = None
     declared_by: int | None = None  # the member whose attack it is, where their team-mates may not withdraw it
     report: Report | None = None
     disputed: bool = False
@@ -135,11 +138,11 @@ class Settled(Model):
     """A battle's result."""
 
     battle: str
-    title: str
-    sides: dict[str, str | None]
-    winner: str | None  # None is a draw
-    players: dict[str, int] = {}
-    allies: dict[str, str] = {}
+    title: Wording
+    sides: dict[Wording, SeatName | None]
+    winner: Wording | None  # None is a draw
+    players: dict[SeatName, int] = {}
+    allies: dict[SeatName, Wording] = {}
     scores: Scores = {}
     claims: Claims = {}
 
@@ -160,6 +163,15 @@ class Timer(Model):
     lapsed: bool = False
 
 
+class Silence(Model):
+    """A seat has owed something at a deadline, and none of its members has made a move since."""
+
+    missed: int = 1
+    counted: datetime  # the latest deadline that counts
+    seen: datetime  # the latest at all
+    again: datetime | None = None  # when a deadline that stays lapsed counts once more
+
+
 class Owed(Model):
     """What is stored of every decision. `rules.core.decision` has the rest."""
 
@@ -168,7 +180,7 @@ class Owed(Model):
 
     id: str = ""  # given by the core, and begins with the kind
     about: str = ""  # the id of its subject, such as a battle
-    seats: list[str] = []
+    seats: list[SeatName] = []
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
@@ -195,11 +207,13 @@ class State(Model):
     deputies: list[int] = []
     settings: Settings
     phase: Phase = "lobby"
-    outcome: str = ""
-    winners: list[str] = []
-    seats: dict[str, Seat] = {}
+    outcome: Wording = ""
+    winners: list[Wording] = []
+    seats: dict[SeatName, Seat] = {}
     briefed: dict[int, str] = {}  # under fog of war, whose secrets each member could last read
     erased: list[int] = []  # those of them who erased their id, and so could come back as anyone
+    silences: dict[str, Silence] = {}  # by seat's id
+    absentees: list[int] = []  # the members whom the GM has been told of
     battles: dict[str, Battle] = {}
     decisions: list[Annotated[SerializeAsAny[Owed], BeforeValidator(_as_its_kind)]] = []
     timers: dict[str, Timer] = {}
@@ -223,6 +237,30 @@ class State(Model):
     @property
     def playing(self) -> list[str]:
         return [name for name, seat in self.seats.items() if not seat.retired]
+
+    @property
+    def now_called(self) -> dict[str, str]:
+        """Every name that a seat has had, with its present one."""
+        return {each: name for name, seat in self.seats.items() for each in (*seat.formerly, name)}
+
+    @property
+    def has_renamed(self) -> bool:
+        return any(seat.formerly for seat in self.seats.values())
+
+    def present_name(self, name: str) -> str:
+        """For a name in an old entry. One that is no seat's stays as it is."""
+        return name if name in self.seats else self.now_called.get(name, name)
+
+    def rename(self, now_called: Mapping[str, str]) -> None:
+        Renamer(now_called, self).rewrite(self)
+
+    def with_present_names(self, older: M) -> M:
+        """An earlier state, or something that was kept as a text, as the seats are called now."""
+        if not self.has_renamed:
+            return older
+        copy = older.model_copy(deep=True)
+        Renamer(self.now_called, self).rewrite(copy)
+        return copy
 
     def is_gm(self, member: int | None) -> bool:
         return member == self.gm or member in self.deputies

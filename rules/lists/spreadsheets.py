@@ -13,7 +13,7 @@ from rules.core.words.names import fold
 from rules.core.words.text import clean, listing, shorten
 
 MOST_ROWS = 5000
-MOST_COLUMNS = 200
+MOST_COLUMNS = 1000  # a large fleet's roster has a column for each of its facts
 _TITLE_ROWS = 20
 CURRENCY = r"(?:points?|pts?|punkte?|pkte?|puntos?|ptos|punti|ポイント|포인트|credits?|creds|cr|¢)"
 # Every number here is whole, so a point or a comma before three digits separates thousands.
@@ -43,20 +43,28 @@ class Row:
             raise self.fault(f"{column} may be at most {most} characters")
         return value
 
+    def maybe_number(self, column: str) -> int | None:
+        found = _NUMBER.fullmatch(self.cells.get(column, "").lower().replace("−", "-"))
+        return int(re.sub("[,.'’ ]", "", found[1])) if found else None
+
+    def maybe_flag(self, column: str) -> bool | None:
+        value = self.cells.get(column, "").lower()
+        return value in _YES if value in _YES | _NO else None
+
     def number(self, column: str, least: int, most: int, default: int | None = None) -> int:
         value = self.text(column, required=default is None)
         if not value and default is not None:
             return default
-        found = _NUMBER.fullmatch(value.lower().replace("−", "-"))
-        if not found or not least <= (number := int(re.sub("[,.'’ ]", "", found[1]))) <= most:
+        number = self.maybe_number(column)
+        if number is None or not least <= number <= most:
             raise self.fault(f"{column} should be a whole number from {least} to {most}, not “{shorten(value, 30)}”")
         return number
 
     def flag(self, column: str) -> bool:
         value = self.text(column).lower()
-        if value not in _YES | _NO:
+        if (flag := self.maybe_flag(column)) is None:
             raise self.fault(f"{column} should be yes or no, not “{shorten(value, 30)}”")
-        return value in _YES
+        return flag
 
 
 def _headings(columns: Mapping[str, Sequence[str]]) -> dict[str, str]:

@@ -78,8 +78,8 @@ class Campaign:
 
     def seat_with(self, wanted: int) -> str:
         """The seat that a button names by its handle. An undo may have taken it away since."""
-        for seat in self.state.seats:
-            if handle(seat) == wanted:
+        for name, seat in self.state.now_called.items():
+            if handle(name) == wanted:
                 return seat
         raise Refused("That player is no longer in the campaign.")
 

@@ -56,7 +56,9 @@ class Journal:
             return range(self.length)
         if seat is not None:
             # A GM who plays may read the GM's secrets, but not a rival's.
-            found = sorted(found + secret.get(seat, []) + (secret.get(None, []) if everything else []))
+            names = {seat, *self.campaign.state.seats[seat].formerly}
+            own = [index for name in names for index in secret.get(name, [])]
+            found = sorted(found + own + (secret.get(None, []) if everything else []))
         return found[: bisect_left(found, self.length)]
 
     def opened(self, user: int, wanted: int) -> int:

@@ -16,7 +16,7 @@ def live_asks(campaign: Campaign, post: Post) -> list[Ask]:
         if ask.prompt == OUTDATED:
             asks.append(ask)
         elif prompt := campaign.position.by_token.get(ask.prompt):
-            keys = {answer.key for answer in prompt.offered(campaign.state)}
+            keys = {key for answer in prompt.offered(campaign.state) for key in answer.keys(campaign.state)}
             buttons = [button for button in ask.buttons if button.key in keys]
             asks.append(ask if len(buttons) == len(ask.buttons) else ask.model_copy(update={"buttons": buttons}))
     return asks

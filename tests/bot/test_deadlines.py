@@ -29,7 +29,7 @@ async def test_reminders_come_three_days_and_a_day_before_and_when_due(war):
         reply = await war.skip("1 hour")
         assert (titles(reply), reply.pinged - {war.id("gm")}) == ([expected], {war.id("rebel")})
         assert reply.labels == ["Attack a system"]
-    assert not (await war.skip("8 weeks")).messages
+    assert titles(await war.skip("8 weeks")) == ["Rebels may need a substitute"]
     assert "the battle of Hoth" in (await war.do("rebel", "/attack system name:Hoth")).text
 
 
@@ -89,7 +89,7 @@ async def test_club_night_keeps_its_local_time_across_a_clock_change(paris):
 async def test_extending_moves_the_reminders_too_and_revives_a_lapsed_deadline(war):
     assert stamp(2026, 1, 22) in (await war.do("gm", "/deadline extend by:1 week")).text
     assert not (await war.skip("17 days")).messages
-    assert len((await war.skip("23 days")).public) == 3
+    assert titles(await war.skip("23 days"))[3:] == ["Rebels may need a substitute"]
     assert stamp(2026, 2, 12) in (await war.do("gm", "/deadline extend by:2d")).text
     assert "hours, days or weeks" in await war.refused("gm", "/deadline extend by:a bit")
 

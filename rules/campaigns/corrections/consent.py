@@ -35,7 +35,7 @@ def who(waiting: list[str], is_gm: bool) -> str:
     return f"{listing(waiting)}, or the GM," if waiting else "The GM"
 
 
-def _touched(effects: Effects, entries: list[Entry]) -> set[object]:
+def _touched(effects: Effects, entries: list[Entry]) -> set[str]:
     touched: set[object] = set()
     touched.update(entry.seat for entry in entries if entry.kind != Undo.kind and effects.viewer.knows_maker(entry))
     for change in effects.changes:
@@ -46,7 +46,8 @@ def _touched(effects: Effects, entries: list[Entry]) -> set[object]:
     for battle in effects.reopened:
         if battle.report:
             touched.update(battle.seats)
-    return touched
+    state = effects.viewer.journal.position.state
+    return {state.present_name(each) for each in touched if isinstance(each, str)}
 
 
 def _official(effects: Effects, entry: Entry, key: int) -> bool:

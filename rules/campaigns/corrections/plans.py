@@ -14,11 +14,12 @@ from rules.core.battles.fighting import DRAW, claim
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, GM, Audience, Card, Section, only
 from rules.core.rolls import Loaded, Secret
+from rules.core.seats.renaming import Renaming
 from rules.core.undo import replay
 from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry, Standing, standing
 from rules.core.undo.replay import Rewound
-from rules.core.words.names import match
+from rules.core.words.names import find, match
 from rules.storage.journal import Journal, Snapshot
 
 _SHALLOW = 10  # entries
@@ -102,7 +103,7 @@ class Plan:
     def announcement(self, trials: list[Rewound], *, done: bool) -> Card:
         found = self.replay.seen_by(self.listener, trials)
         sections = preview.sections(found, [trial.state for trial in trials], done=done)
-        return Card(title=self.listener.heading(self.target), lines=_new_result(self.winner), sections=sections)
+        return Card(title=self.listener.heading(self.target), lines=_as_asked(self.replay), sections=sections)
 
 
 async def plan(journal: Journal, user: int, label: str | None, winner: str | None) -> Plan:
@@ -118,14 +119,20 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
     if winner is not None:
         target, result = await targets.result_of(journal, target)
         battle = result.battle
-        winner = match(winner, [*result.sides, DRAW], "side in that battle")
+        # The replay needs the side as it was called then.
+        sides = dict(zip(journal.position.state.with_present_names(result).sides, result.sides, strict=True))
+        if not find(winner, result.sides):
+            winner = sides.get(match(winner, [*sides, DRAW], "side in that battle"), DRAW)
+        winner = find(winner, result.sides) or DRAW
         if winner == (result.winner or DRAW):
             raise Refused(f"That battle already stands as {claim(result.winner)}.")
     async with turn_for(journal.length - journal.index[target.label]):
         base, entries = await targets.replay_from(journal, target)
         if targets.in_fog(journal, user):
             targets.check_not_adjusted(journal, entries, journal.campaign.seat_of(user))
-        undo = Undo(target=target.label, winner=winner, battle=battle, start=entries[0].label)
+        renamed = Renaming.among(target.memory)
+        back = renamed.back if renamed else None
+        undo = Undo(target=target.label, winner=winner, battle=battle, start=entries[0].label, renaming=back)
         return await heavy.run(_work_out, Replay(journal, base, entries, undo), user, key, named, target)
 
 
@@ -143,7 +150,7 @@ def _work_out(replaying: Replay, user: int, key: int, named: str, target: Entry)
     found = replaying.seen_by(viewer, trials)
     audience = _audience(replaying, trials, target)
     waiting = consent.second_person(found, key, target)
-    lines = _new_result(winner)
+    lines = _as_asked(replaying)
     if waiting is not None:
         if not audience.everyone:
             raise Refused("Undoing that needs a second person, and it is secret. Ask the GM to undo it.")
@@ -155,9 +162,14 @@ def _work_out(replaying: Replay, user: int, key: int, named: str, target: Entry)
     return Plan(replaying, trials, key, named, target, audience, card, waiting)
 
 
-def _new_result(winner: str | None) -> list[str]:
-    if winner is None:
+def _as_asked(replaying: Replay) -> list[str]:
+    state = replaying.journal.position.state
+    renaming = replaying.undo.renaming
+    if renaming and renaming.old in state.seats:
+        return [f"{renaming.old} is called {renaming.new} again."]
+    if replaying.undo.winner is None:
         return []
+    winner = state.present_name(replaying.undo.winner)
     return [f"The result becomes {claim(None if winner == DRAW else winner)}."]
 
 
@@ -168,4 +180,4 @@ def _audience(replaying: Replay, trials: list[Rewound], target: Entry) -> Audien
         return EVERYONE
     if journal.position.rules.fog_of_war:
         return only(target.seat) if target.seat else GM
-    return target.notices[0].audience if target.notices else EVERYONE
+    return journal.position.state.with_present_names(target.notices[0].audience) if target.notices else EVERYONE

@@ -31,6 +31,8 @@ def _changes(effects: Effects, after: Sequence[State]) -> list[str]:
     now = position.state
     rewound = after[0]
     lines = []
+    if rewound.name != now.name:
+        lines.append(f"The campaign is called {rewound.name}.")
     if rewound.outcome != now.outcome and all(each.outcome == rewound.outcome for each in after):
         lines.append(rewound.outcome or "The campaign carries on.")
     if now.phase == "ended" and rewound.phase != "ended" and position.rules.keeps_secrets:

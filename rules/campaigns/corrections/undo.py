@@ -125,7 +125,7 @@ async def _save(
         if campaign.position is not proposal.journal.position:
             raise _Overtaken("Someone moved while that was being worked out, so nothing has changed. Press it again.")
         # The GM undoes a seat's secret for that seat, which puts it in the seat's own history.
-        seat = proposal.target.seat
+        seat = proposal.target.seat and campaign.state.present_name(proposal.target.seat)
         for_seat = not proposal.audience.everyone and seat in campaign.state.playing
         move = Move(action, now, proposal.asker, seat if for_seat and campaign.state.is_gm(proposal.asker) else None)
         outcome = engine.play(campaign.position, move, campaign.secret, rewound)

@@ -249,7 +249,7 @@ class Dispute(_OfBattle, Unsettled):
         battle = self.battle(state)
         for seat in battle.seats:
             if ways := _ways_out(battle, self.report(state), seat):
-                yield self.aside(f"give way {seat}", ways, [seat], **self.place(state))
+                yield self.aside(f"give way {state.seats[seat].id}", ways, [seat], **self.place(state))
 
 
 class ScoresNeeded(Refused):

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import ConfigDict
 
 from rules.core.model import Model
+from rules.core.seats.naming import Wording
 
 
 class Appointment(Model):
@@ -24,7 +25,7 @@ class Attendee(Model):
 class Table(Model):
     players: list[Attendee]  # the first opens the battle, if it is not open yet
     battle: str = ""
-    title: str = ""
+    title: Wording = ""
 
 
 class Night(Model):

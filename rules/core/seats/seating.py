@@ -11,6 +11,7 @@ from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer, Menu
 from rules.core.ref import SeatRef
+from rules.core.seats.naming import SeatName
 from rules.core.state import ANY_PHASE, Seat, State
 from rules.core.undo.requests import UndoRequest
 from rules.core.words.names import find, match
@@ -31,7 +32,7 @@ class Application(Decision[State]):
     order = 1000
 
     member: int
-    seat: str
+    seat: SeatName
 
     def question(self, state: State) -> str:
         text = f"say whether {member(self.member)} may join {self.seat}"
@@ -68,13 +69,21 @@ def _rivals_seen(state: State, key: int, seat: str) -> list[str]:
     return sorted({state.briefed.get(each, seat) for each in keys} - {seat})
 
 
-def _found(state: State, name: str, ctx: Context) -> None:
-    noun = ctx.rules.seating.noun
-    if taken := find(name, [*state.seats, *_RESERVED]):
-        raise Refused(f"The name {taken} is taken. Choose another for your {noun}.")
+def check_name(state: State, name: str, ctx: Context, own: str | None = None) -> None:
+    """`own` is the seat that is to have the name, if it has been founded."""
+    seating = ctx.rules.seating
+    others = {each: now for each, now in state.now_called.items() if now != own}
+    if taken := find(name, [*others, *_RESERVED, *seating.reserved]):
+        why = f", as {others[taken]} was once called that" if others.get(taken, taken) != taken else ""
+        raise Refused(f"The name {taken} is taken{why}. Choose another for your {seating.noun}.")
+
+
+def found(state: State, name: str, ctx: Context, id_: str = "") -> None:
+    """An entry that founds several seats gives each an `id_`."""
+    check_name(state, name, ctx)
     if len(state.playing) >= ctx.rules.seating.most:
         raise Refused(f"This campaign is full: it takes at most {ctx.rules.seating.most} players.")
-    state.seats[name] = Seat(id=ctx.entry)
+    state.seats[name] = Seat(id=id_ or ctx.entry)
 
 
 def _check_may_play(state: State, key: int, ctx: Context) -> None:
@@ -98,7 +107,7 @@ def _seat(state: State, key: int, seat: str, ctx: Context) -> None:
     ctx.tell(EVERYONE, Card(title=f"{member(key)} joins as {seat}", lines=lines))
 
 
-def _retire(state: State, seat: str, ctx: Context) -> None:
+def retire(state: State, seat: str, ctx: Context) -> None:
     state.seats[seat].members = []
     state.seats[seat].retired = True
     for battle in list(state.battles.values()):
@@ -128,7 +137,7 @@ class Join(Action[State]):
         if ctx.rules.seating.founded and not unheld:
             if held:
                 raise Refused(f"You already play {held}. To start afresh, first use {command('campaign leave')}.")
-            _found(state, self.name, ctx)
+            found(state, self.name, ctx)
             _seat(state, ctx.member, self.name, ctx)
             ctx.rules.seat_founded(state, self.name, ctx)
             return
@@ -174,7 +183,7 @@ class Leave(Action[State]):
             card.lines.append(f"Until someone joins with {command('campaign join')}, the GM acts for {ctx.seat}.")
             return
         card.lines.append(f"The {ctx.rules.seating.noun} is retired. If that was a slip, use {command('undo')}.")
-        _retire(state, ctx.seat, ctx)
+        retire(state, ctx.seat, ctx)
 
 
 class Reseat(Action[State]):
@@ -194,7 +203,7 @@ class Reseat(Action[State]):
             return
         founding = ctx.rules.seating.founded and find(self.name, state.playing) is None
         if founding:
-            _found(state, self.name, ctx)
+            found(state, self.name, ctx)
         seat = match(self.name, state.playing, ctx.rules.seating.noun)
         if self.member is not None:
             if self.member in state.seats[seat].members:
@@ -231,7 +240,7 @@ class Retire(Action[State]):
         if not ctx.rules.seating.founded:
             raise Refused(f"{seat} stays in the game. Give it to a substitute with {command('gm seat')}.")
         ctx.tell(EVERYONE, Card(title=f"{seat} has retired"))
-        _retire(state, seat, ctx)
+        retire(state, seat, ctx)
 
 
 def give_up_all(state: State, key: int) -> None:

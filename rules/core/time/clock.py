@@ -9,6 +9,7 @@ from rules.core.context import Context
 from rules.core.evenings import dates, night
 from rules.core.notice import EVERYONE, Card
 from rules.core.state import State, Timer
+from rules.core.time import silences
 from rules.core.time.timers import DEADLINE, OVERTIME, clear_timer, in_force, reminder_times
 from rules.core.words.text import command, listing
 
@@ -36,6 +37,7 @@ class Tick(Action[State]):
             # An earlier timer may have replaced this one, or ended the campaign.
             current = state.timers.get(name) is timer
             if name in self.ran_out and current and not timer.lapsed and timer.due <= ctx.now:
+                silences.count(state, name, ctx)
                 _run_out(state, name, ctx)
                 decision.carry_on(state, ctx)
                 # Whatever the lapse itself has opened is overdue with the rest.
@@ -43,6 +45,7 @@ class Tick(Action[State]):
                     clear_timer(state, OVERTIME)
         _remind(state, {name: timer for name, timer in to_remind.items() if state.timers.get(name) is timer}, ctx)
         if state.phase != "ended":
+            silences.keep_time(state, ctx)
             dates.keep_time(state, ctx)
             night.keep_time(state, ctx)
 

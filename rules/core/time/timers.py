@@ -105,6 +105,7 @@ def next_tick(state: State) -> datetime | None:
     running = [timer for timer in state.timers.values() if not timer.lapsed]
     times = [at for timer in running for at in (timer.due, *reminder_times(state, timer))]
     times += [battle.date.wake for battle in state.battles.values() if battle.date and battle.date.wake]
+    times += [silence.again for silence in state.silences.values() if silence.again]
     if state.night:
         times.append(state.night.wake)
     return min(times, default=None)

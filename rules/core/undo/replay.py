@@ -21,6 +21,7 @@ from rules.core.model import Refused
 from rules.core.notice import Notice
 from rules.core.rolls import Dice, Roll, Secret
 from rules.core.ruleset import Ruleset
+from rules.core.seats.renaming import Renaming
 from rules.core.state import Settled, State, Texts
 from rules.core.time.clock import Tick
 from rules.core.undo.corrections import Undo
@@ -93,6 +94,12 @@ def rewind(
     packed = zlib.compress(snapshot, 1)
     result = Rewound(now.state)
     for entry in entries:
+        # Whether or not this entry stands, those after it were played under the name that it gave.
+        if renaming := Renaming.among(entry.memory):
+            state = engine.parse(rules, snapshot, texts)
+            renaming.make(state)
+            snapshot = state.model_dump_json().encode()
+            packed = zlib.compress(snapshot, 1)
         result.snapshots[entry.label] = packed
         if entry.label in will.struck or entry.kind in ASIDES:
             continue

@@ -35,6 +35,7 @@ class Reports(Generic[S]):
     # For /help. The first is the overview.
     topics: Mapping[str, Sequence[str]] = {"overview": ["Play your battles, and report who won."]}
     score = ""  # the column of the standings that the chronicle charts, if not the one after the name
+    ranked_by: Sequence[str] = ()  # facts that decide places and are not among the columns. The CSV has them too
 
     def standings(self, view: S, /) -> Standings:
         return standings(view, [], [], [Place(seat, (), players(view, seat)) for seat in view.playing])

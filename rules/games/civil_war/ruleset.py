@@ -17,7 +17,7 @@ class CivilWar(Ruleset[War]):
     title = "Galactic Civil War (X-Wing)"
     state = War
     reports = WarReports()
-    seating = Seating("side", sides=SIDES)
+    seating = Seating("side", sides=SIDES, holds="systems")
     groups = {"war": "Galactic Civil War"}
     upgrades = UPGRADES
     list_action = squads.CheckSquad

@@ -12,6 +12,7 @@ from rules.core.house import rewards
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.ref import Filled, Named, Ref
+from rules.core.seats.naming import SeatName
 from rules.core.words.text import command
 from rules.games.club.earnings import Payee
 from rules.games.club.rulebook.parts import Claim
@@ -108,7 +109,7 @@ class Approval(Decision[Club]):
     kind = "club approval"
     by = "gm"
 
-    seat: str
+    seat: SeatName
     claim: str
     round: int
     values: dict[str, int]

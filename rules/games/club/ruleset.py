@@ -20,7 +20,7 @@ class ClubRules(Ruleset[Club]):
     title = "Your club's own league or campaign (any game)"
     state = Club
     reports = ClubReports()
-    seating = Seating("player", most=64)
+    seating = Seating("player", most=64, reserved=(battles.GUEST, facts.UNCLAIMED), holds="territories")
     groups = {"club": "Your club's own rules"}
     house_rules = False
     actions = (

@@ -14,11 +14,9 @@ from rules.core.prompt import Answer, Prompt
 from rules.core.state import ANY_PHASE
 from rules.core.time.timers import OFF
 from rules.core.upload import Kept, Upload
-from rules.core.words.names import find
 from rules.core.words.reports import line_up
 from rules.core.words.text import bold, command
 from rules.games.club import rounds, territories
-from rules.games.club.battles import GUEST
 from rules.games.club.rulebook import checks, editing, wording
 from rules.games.club.state import RULES, Club, Counter, Player
 
@@ -216,8 +214,6 @@ def start(club: Club, ctx: Context) -> None:
 
 
 def seat_founded(club: Club, seat: str, ctx: Context) -> None:
-    if find(seat, [GUEST]):
-        raise Refused(f"The name {seat} stands for an outsider in these rules. Choose another.")
     club.players[seat] = Player()
     club.rungs.append(seat)
     _give_counters(club, club.players[seat])

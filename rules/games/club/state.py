@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 from rules.core import state as core
 from rules.core.model import Model
 from rules.core.purse import Purse
+from rules.core.seats.naming import Names, SeatName, Wording
 from rules.core.time.periods import read_period
 from rules.core.time.timers import OFF
 from rules.games.club.rulebook import checks
@@ -15,6 +16,8 @@ from rules.games.club.rulebook.parts import Round
 
 RULES = "rules"  # among the campaign's tables
 Preset = Literal["league", "escalation", "round-robin", "swiss", "ladder", "territories", "team-map", "own"]
+# A player may have the same name as a team.
+Holder = Annotated[str, Names(when=lambda club: club.book.map.held_by == "player")]
 
 
 class Settings(core.Settings):
@@ -64,8 +67,8 @@ class Record(Model):
     conceded: dict[str, int] = {}
     gained: dict[str, int] = {}  # by counter
     claims: dict[str, int] = {}
-    met: dict[str, int] = {}  # games, by opponent
-    beat: dict[str, int] = {}
+    met: dict[SeatName, int] = {}  # games, by opponent
+    beat: dict[SeatName, int] = {}
 
     @property
     def games(self) -> int:
@@ -81,9 +84,9 @@ class Player(Model):
     counters: dict[str, Counter] = {}
     season: Record = Field(default_factory=Record)
     rounds: dict[int, Record] = {}  # of this round, and of any that still has a battle open
-    last: list[str] = []  # the opponents in the latest game
-    recent: list[str] = []  # the latest games, in words
-    drawn: list[str] = []  # whom this round robin has paired them with
+    last: list[SeatName] = []  # the opponents in the latest game
+    recent: list[Wording] = []  # the latest games, in words
+    drawn: list[SeatName] = []  # whom this round robin has paired them with
     sits_out: bool = False  # of the next pairings
 
     def in_round(self, number: int) -> Record:
@@ -106,16 +109,16 @@ class Fixture(Model):
 
 class Club(core.State):
     settings: Settings
-    players: dict[str, Player] = {}
-    rungs: list[str] = []
-    owners: dict[str, str] = {}  # by territory, a player or a team
+    players: dict[SeatName, Player] = {}
+    rungs: list[SeatName] = []
+    owners: dict[str, Holder] = {}  # by territory, a player or a team
     fixtures: dict[str, Fixture] = {}  # by battle
     round: int = 0
     stage: int = 0  # which of the file's [[rounds]] this is
     lap: int = 1  # and which repeat of it
     closing: bool = False  # the round is over, but for its open battles
-    circle: list[str] = []  # a round robin's seating, which turns each round. An empty name is the bye
-    round_winners: list[str] = []
+    circle: list[SeatName] = []  # a round robin's seating, which turns each round. An empty name is the bye
+    round_winners: list[Wording] = []
 
     @property
     def book(self) -> Rulebook:

@@ -17,7 +17,7 @@ class ImperialStorm(Ruleset[War]):
     title = "Imperial Storm II (X-Wing Alliance)"
     state = War
     reports = StormReports()
-    seating = Seating("team", sides=("Red", "Blue"))
+    seating = Seating("team", sides=("Red", "Blue"), holds="planets")
     groups = {"fleet": "Imperial Storm II"}
     upgrades = UPGRADES
     fog_of_war = True

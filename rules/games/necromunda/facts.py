@@ -1,8 +1,9 @@
 """What the GM can adjust, and what history and undo report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
+from rules.core import fact
 from rules.core.fact import Adjustment, Fact, number, one_of, whole
 from rules.core.model import Refused
 from rules.core.time.timers import DEADLINE
@@ -83,6 +84,13 @@ def _territories(hive: Hive, seat: str, names: list[str]) -> Iterator[Fact]:
     for name in names:
         set_ = partial(_set_holding, hive, seat, name)
         yield one_of(seat, f"territory {name}", held.get(name, NONE), choices, set_).leading()
+
+
+def places(hive: Hive, seat: str, facts: Sequence[Fact]) -> dict[str, fact.Holding]:
+    """Each gang has its own copy of a territory."""
+    by_name = {each.what: each for each in facts}
+    found = {name: by_name.get(f"territory {name}") for name in hive.territories}
+    return {name: fact.Holding(each, each.value != NONE, "held", NONE) for name, each in found.items() if each}
 
 
 def _set_holding(hive: Hive, seat: str, name: str, word: str) -> None:

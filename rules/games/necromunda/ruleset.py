@@ -17,7 +17,7 @@ class Necromunda(Ruleset[Hive]):
     title = "Eternal Necromunda"
     state = Hive
     reports = HiveReports()
-    seating = Seating("gang")
+    seating = Seating("gang", holds="territories")
     groups = {"gang": "Eternal Necromunda"}
     upgrades = UPGRADES
     actions = (
@@ -58,6 +58,8 @@ class Necromunda(Ruleset[Hive]):
     start = staticmethod(setup.start)
     setting_changed = staticmethod(setup.setting_changed)
     menus = staticmethod(menus.menus)
+    move_in = staticmethod(founding.move_in)
+    holdings = staticmethod(facts.places)
     seat_left = staticmethod(founding.gang_left)
     battle_decided = staticmethod(results.settle)
     battle_cancelled = staticmethod(fights.cancelled)

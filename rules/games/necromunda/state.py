@@ -7,6 +7,7 @@ from pydantic import Field
 from rules.core import state as core
 from rules.core.model import Model, Refused
 from rules.core.purse import Purse
+from rules.core.seats.naming import SeatName, Wording
 from rules.core.time.periods import Period
 from rules.core.words.names import find
 from rules.core.words.text import command
@@ -71,11 +72,11 @@ class ReceiptLine(Model):
 
 class Downtime(Model):
     id: str  # the battle that it follows, or the entry that began it
-    title: str
+    title: Wording
     number: int = 0
     cycle: int = 0  # its battle's. It can be entered until the end of the next
     main: bool = False
-    enemy: str = ""
+    enemy: SeatName = ""
     begun: bool = True  # one that waits behind another has healed nobody yet
     banked: bool = False  # its receipt is public, so whatever follows is announced at once
     over: bool = False  # it is too late for its rewards, casualties and workers
@@ -120,7 +121,7 @@ class Aftermath(Model):
     """What a battle's casualties are worth to Corpse farms, for as long as either gang's downtime lasts."""
 
     toll: int = 1
-    farms: dict[str, int] = {}  # the single income of each gang that has collected
+    farms: dict[SeatName, int] = {}  # the single income of each gang that has collected
 
 
 class Record(Model):
@@ -142,7 +143,7 @@ class Gang(Model):
     flesh_wounds: list[str] = []  # the ids of those who start the next battle with one
     holdings: list[Holding] = []
     mains_used: int = 0
-    tried: dict[int, str] = {}  # by cycle, the gang that it tried a takeover against
+    tried: dict[int, SeatName] = {}  # by cycle, the gang that it tried a takeover against
     workers: dict[str, tuple[str, int]] = {}  # by territory, the name and target that its form starts with
     downtime: Downtime
     later: list[Downtime] = []  # waiting behind it, oldest first
@@ -217,7 +218,7 @@ class Crew(Model):
 
 
 class Equaliser(Model):
-    seat: str
+    seat: SeatName
     gap: int
     boons: dict[str, int] = {}  # the credits spent on each
 
@@ -226,7 +227,7 @@ class Fight(Model):
     """A battle's particulars, from the challenge on. The challenger's crew comes first."""
 
     id: str  # the entry of its challenge, and then the id of its battle
-    crews: dict[str, Crew]
+    crews: dict[SeatName, Crew]
     cycle: int
     equaliser: Equaliser | None = None
 
@@ -253,7 +254,7 @@ class Hive(core.State):
     cycle: int = 0
     season: int = 1
     season_began: int = 1
-    gangs: dict[str, Gang] = {}
+    gangs: dict[SeatName, Gang] = {}
     fights: dict[str, Fight] = {}  # by the id of their open battle
     aftermaths: dict[str, Aftermath] = {}
 

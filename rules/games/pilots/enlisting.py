@@ -1,6 +1,6 @@
 """The Alliance's grant: a new pilot's first ship, and the replacement for one that was shot down."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Self
 
 from rules.core.action import Action, Option
@@ -9,9 +9,10 @@ from rules.core.decision import Implied, answer
 from rules.core.model import Refused
 from rules.core.prompt import Answer, Prompt
 from rules.core.ref import Choice, Filled
+from rules.core.words.names import find
 from rules.core.words.text import command, listing
 from rules.games.pilots.as_played import check_stock
-from rules.games.pilots.catalogue import ShipType
+from rules.games.pilots.catalogue import NONE, ShipType
 from rules.games.pilots.fitting import add_ship
 from rules.games.pilots.news import announce
 from rules.games.pilots.refs import own_pilot
@@ -40,6 +41,17 @@ def _replacements(view: Squadron, seat: str | None, filled: Filled) -> list[Choi
     if not lost.basic and _premium(view, lost) <= pilot.funds and stock.has_model(lost.model):
         choices.insert(0, Choice(lost.name, f"{lost.name} ({_premium(view, lost)} GC)"))
     return choices
+
+
+def move_in(squadron: Squadron, seat: str, given: Mapping[str, str], ctx: Context) -> None:
+    """A pilot who is imported with a ship has had the grant already. One without enlists as usual."""
+    pilot = squadron.pilots[seat]
+    if pilot.enlisted or find(given.get("ship", NONE), [NONE]):
+        return
+    kind = squadron.shop.ship(given["ship"])
+    check_stock(Stock(squadron).ship_fault(kind), ctx)
+    pilot.enlisted = True
+    add_ship(pilot, kind.name, squadron.seats[seat].id)
 
 
 class Enlistment(Implied[Squadron]):

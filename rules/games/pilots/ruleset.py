@@ -64,6 +64,7 @@ class Pilots(Ruleset[Squadron]):
     setting_changed = staticmethod(setup.setting_changed)
     no_battle = staticmethod(debrief.no_battle)
     adjusted = staticmethod(adjusted)
+    move_in = staticmethod(enlisting.move_in)
     facts = staticmethod(facts.facts)
 
     def seat_founded(self, squadron: Squadron, seat: str, ctx: Context) -> None:

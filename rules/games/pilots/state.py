@@ -8,6 +8,7 @@ from rules.core import state as core
 from rules.core.context import Context
 from rules.core.model import Model, Refused
 from rules.core.purse import Line, Purse
+from rules.core.seats.naming import SeatName
 from rules.core.time.periods import Period
 from rules.core.words.text import command
 from rules.games.pilots.catalogue import Catalogue, catalogue
@@ -106,7 +107,7 @@ class Pilot(Model):
 
 
 class Fallen(Model):
-    name: str
+    name: SeatName
     career: int = 0  # 0 where it was never recorded
     skill: int
     kills: int
@@ -171,7 +172,7 @@ class Enemy(Model):
 class Payment(Model):
     """The bounty that a pilot has had for a mission, so that a wrong one can be put right."""
 
-    seat: str
+    seat: SeatName
     career: int
     amount: int
 
@@ -181,9 +182,9 @@ class Mission(Model):
     name: str
     bounty: int
     stage: Literal["briefed", "flying", "completed", "failed"] = "briefed"
-    sorties: dict[str, Sortie] = {}
-    declined: list[str] = []
-    leader: str = ""
+    sorties: dict[SeatName, Sortie] = {}
+    declined: list[SeatName] = []
+    leader: SeatName = ""
     reroll: bool = False  # the Leader still holds the Initiative Token
     shortage: bool = False
     enemy: list[Enemy] = []
@@ -215,7 +216,7 @@ class Mission(Model):
 
 class Squadron(core.State):
     settings: Settings
-    pilots: dict[str, Pilot] = {}
+    pilots: dict[SeatName, Pilot] = {}
     missions: list[Mission] = []  # the current one, the last one, and earlier ones while they have paperwork
     flown: int = 0
     completed: int = 0

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from rules.core.context import Context
 from rules.core.decision import Decision
 from rules.core.prompt import Prompt
+from rules.core.seats.naming import SeatName
 from rules.core.time.timers import DEADLINE
 from rules.games.planetary_empires.orders import OrderReply
 from rules.games.planetary_empires.state import GRACE, Planet
@@ -78,7 +79,7 @@ class Ordeal(OfUnit, Paperwork):
     order = Listing.PAPERWORK + 4
 
     round: int
-    enemy: str | None = None  # the captor, or the player across the table
+    enemy: SeatName | None = None  # the captor, or the player across the table
 
     @classmethod
     def not_owed(cls, planet: Planet, seat: str | None) -> str:

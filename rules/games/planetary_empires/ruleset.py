@@ -11,6 +11,7 @@ from rules.games.planetary_empires.battles import defence, fights, loans, result
 from rules.games.planetary_empires.reports import PlanetReports
 from rules.games.planetary_empires.rounds import construction, declarations, sequence, withdrawals
 from rules.games.planetary_empires.state import Planet
+from rules.games.planetary_empires.territory import UNCLAIMED
 from rules.games.planetary_empires.upgrades import UPGRADES
 from rules.views.hexmap import BANNERS
 
@@ -20,7 +21,7 @@ class PlanetaryEmpires(Ruleset[Planet]):
     title = "Planetary Empires (40K)"
     state = Planet
     reports = PlanetReports()
-    seating = Seating("army", most=len(BANNERS))
+    seating = Seating("army", most=len(BANNERS), reserved=(UNCLAIMED,), holds="hexes")
     groups = {"army": "Planetary Empires: your army", "planet": "Planetary Empires: the map and the round"}
     upgrades = UPGRADES
     list_action = lists.Import

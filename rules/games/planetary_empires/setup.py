@@ -70,8 +70,6 @@ def lay_out(planet: Planet) -> None:
 
 
 def found(planet: Planet, seat: str, ctx: Context) -> None:
-    if find(seat, [territory.UNCLAIMED]):
-        raise Refused(f"The name {seat} is taken. Choose another for your army.")
     flown = {army.banner for army in planet.armies.values()}
     planet.armies[seat] = Army(banner=next(index for index in range(len(BANNERS)) if index not in flown))
     if planet.phase == "lobby":
@@ -97,7 +95,7 @@ def retire(planet: Planet, seat: str, ctx: Context) -> None:
         _abandon(planet, seat, ctx)
         _forget(planet, seat)
     del planet.armies[seat]
-    planet.tables.pop(f"pool {seat}", None)
+    planet.tables.pop(planet.pool_table(seat), None)
     if planet.phase == "lobby":
         lay_out(planet)
 

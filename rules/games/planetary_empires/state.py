@@ -8,6 +8,7 @@ from typing import Literal
 from rules.core import state as core
 from rules.core.model import Model
 from rules.core.purse import Purse
+from rules.core.seats.naming import SeatName
 from rules.games.planetary_empires import pool
 from rules.games.planetary_empires.charts import CEASEFIRES, Structure, per_cent
 from rules.games.planetary_empires.land import board, hexes
@@ -65,8 +66,8 @@ class Army(Model):
     gp: GlobalPoints = GlobalPoints()
     wins: int = 0
     ceasefires: int = CEASEFIRES
-    master: str | None = None
-    lost_to: str | None = None  # who last took a hex from it, this round
+    master: SeatName | None = None
+    lost_to: SeatName | None = None  # who last took a hex from it, this round
     warlord: Warlord = Warlord()
     # By unit, then by advance: the codex or asset chosen, for the two that take one.
     advances: dict[str, dict[str, str]] = {}
@@ -74,7 +75,7 @@ class Army(Model):
     wounds: dict[str, dict[str, Wound]] = {}
     revered: Literal["never", "taken", "bearer lost"] = "never"
     hated_in: list[str] = []  # hexes in Full Rebellion against it
-    betrayed_to: list[str] = []  # enemies who have learned of its structures
+    betrayed_to: list[SeatName] = []  # enemies who have learned of its structures
     # For this round only.
     hires: list[Hire] = []
     shaken: list[str] = []  # heroes who may not advance
@@ -82,25 +83,25 @@ class Army(Model):
 
 
 class Project(Model):
-    seat: str
+    seat: SeatName
     structure: Structure
     builders: list[str]
     razed: bool = False
 
 
 class Loan(Model):
-    borrower: str
-    owner: str
+    borrower: SeatName
+    owner: SeatName
     unit: str
     hero: str
     fee: int
 
 
 class Attack(Model):
-    attacker: str
+    attacker: SeatName
     hex: str
     origin: str
-    defender: str | None = None
+    defender: SeatName | None = None
     outcome: Literal["open", "taken", "held", "withdrawn"] = "open"
 
 
@@ -116,15 +117,15 @@ class Fight(Model):
     """What an open battle is about."""
 
     hex: str
-    attacker: str
-    defender: str | None = None
-    stand_in: str | None = None  # the subordinate who defends instead
+    attacker: SeatName
+    defender: SeatName | None = None
+    stand_in: SeatName | None = None  # the subordinate who defends instead
     points: int
     type: str = "standard"
     special: str = ""
     defence: Defence | None = None
     locals: Literal["", "Full Rebellion", "Major Unrest", "Minor Unrest", "Tyranids", "Orks"] = ""
-    rival: str | None = None  # who leads a Full Rebellion, with the detachment
+    rival: SeatName | None = None  # who leads a Full Rebellion, with the detachment
     detachment: list[str] = []
     loans: list[Loan] = []
 
@@ -136,12 +137,12 @@ class Fight(Model):
 class Debrief(Model):
     """One army's part in one battle, kept for as long as it owes paperwork for it."""
 
-    seat: str
+    seat: SeatName
     hex: str
-    enemy: str | None = None  # the army that would hold its captives
-    opponent: str | None = None  # the player across the table, who may only have played the locals
-    cedes_to: str | None = None  # who takes its extra hex
-    holder: str | None = None  # whose land it fought for, where that is not its own
+    enemy: SeatName | None = None  # the army that would hold its captives
+    opponent: SeatName | None = None  # the player across the table, who may only have played the locals
+    cedes_to: SeatName | None = None  # who takes its extra hex
+    holder: SeatName | None = None  # whose land it fought for, where that is not its own
     only: list[str] | None = None  # the units that took part, if not the whole pool
     beaten: bool = False
     wiped_out: bool = False
@@ -154,14 +155,14 @@ class Round(Model):
     number: int = 0
     began: datetime | None = None
     stage: Literal["construction", "declarations", "battles"] = "construction"
-    initiative: list[str] = []
-    to_declare: list[str] = []
-    passed: list[str] = []
-    reopened: list[str] = []  # defenders whose attacker withdrew
+    initiative: list[SeatName] = []
+    to_declare: list[SeatName] = []
+    passed: list[SeatName] = []
+    reopened: list[SeatName] = []  # defenders whose attacker withdrew
     attacks: list[Attack] = []
     projects: dict[str, Project] = {}
     sabotaged: list[str] = []
-    former: dict[str, str | None] = {}  # the owner at the start of the round, of each hex that has changed hands
+    former: dict[str, SeatName | None] = {}  # the owner at the start of the round, of each hex that has changed hands
 
     def attack_of(self, fight: Fight) -> Attack:
         unplayed = (each for each in self.attacks if each.outcome == "open")
@@ -178,9 +179,9 @@ class Planet(core.State):
     # How the map is made while players join. With no seed, it is the GM's own and is left alone.
     seed: int | None = None
     size: int | None = None
-    starts: dict[str, str] = {}  # start hexes, each with the name of its player if that is settled
-    armies: dict[str, Army] = {}
-    owners: dict[str, str] = {}
+    starts: dict[str, SeatName] = {}  # start hexes, each with the name of its player if that is settled
+    armies: dict[SeatName, Army] = {}
+    owners: dict[str, SeatName] = {}
     structures: dict[str, Structure] = {}
     round: Round = Round()
     fights: dict[str, Fight] = {}  # by battle
@@ -213,9 +214,12 @@ class Planet(core.State):
     def sovereigns(self) -> list[str]:
         return [seat for seat, army in self.armies.items() if army.master is None]
 
+    def pool_table(self, seat: str) -> str:
+        return f"pool {self.seats[seat].id}"
+
     def pool(self, seat: str) -> dict[str, Unit]:
         """The army's units, by id."""
-        digest = self.tables.get(f"pool {seat}")
+        digest = self.tables.get(self.pool_table(seat))
         return pool.units(self.texts[digest]) if digest else {}
 
     def pool_points(self, seat: str) -> int:

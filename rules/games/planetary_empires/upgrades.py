@@ -30,6 +30,8 @@ _ORDEALS_1 = {
 def _state_1(planet: Stored, texts: Texts) -> None:
     """Flags and steps become decisions, and GP a purse. A unit's id is its name, as it is for any listed unit."""
     planet["settings"] |= {"hexes_each": 8, "declare_total_hours": 0}
+    pools = {f"pool {name}": f"pool {seat['id']}" for name, seat in planet["seats"].items()}
+    planet["tables"] = {pools.get(name, name): digest for name, digest in planet["tables"].items()}
     owed = [*_armies_1(planet), *_round_1(planet), *_fights_1(planet), *_debriefs_1(planet), *_ordeals_1(planet)]
     for cession in planet.pop("cessions"):
         owed.append(_owed("planet cession", cession["id"], cession["seat"], near=cession["near"], to=cession["to"]))

@@ -55,8 +55,10 @@ class Season(Table):
 
     @property
     def table(self):
-        """The spreadsheet's rows."""
-        return [" ".join(map(str, row)) for row in RULESET.reports.standings(self.state).rows]
+        """The spreadsheet's rows, without the tie-breaks at their ends."""
+        table = RULESET.reports.standings(self.state)
+        width = table.columns.index("territories" if self.state.book.territories else "losses") + 1
+        return [" ".join(map(str, row[:width])) for row in table.rows]
 
     def has(self, who, counter="points"):
         return self.state.players[who].counters[counter].balance

@@ -59,7 +59,9 @@ async def test_three_teams_fight_for_twenty_turns_with_restarts_deadlines_and_a_
     # Homes and colonies give each 7 a turn. Red has Storinal for turns 4 to 9 and Farwatch from 10; Blue has Storinal
     # from 10; Gold took one convoy.
     table = await (await club.do("gm", "/standings format:csv")).public[0].attachments[0].read()
-    assert table.decode("utf-8-sig").splitlines() == [
+    rows = [line.rpartition(",") for line in table.decode("utf-8-sig").splitlines()]
+    assert rows[0][2] == "fleet_value"
+    assert [row[0] for row in rows] == [
         "name,planets,victory_points",
         f"Blue,3,{140 + 3 * 11}",
         f"Red,3,{140 + 3 * 6 + 11}",

@@ -88,9 +88,9 @@ async def test_a_downtime_is_finished_at_home_after_a_restart(hive):
     assert "paid once" in await hive.refused("goliath", "/gang income")
     table = await (await hive.do("gm", "/standings format:csv")).public[0].attachments[0].read()
     assert table.decode("utf-8-sig").splitlines() == [
-        "name,rating,credits,reputation,territories",
-        "Escher,1000,50,2,3",
-        "Goliath,1250,135,1,3",
+        "name,rating,credits,reputation,territories,main_wins,reputation_earned",
+        "Escher,1000,50,2,3,1,1",
+        "Goliath,1250,135,1,3,0,0",
     ]
 
 

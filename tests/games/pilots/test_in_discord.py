@@ -59,7 +59,9 @@ async def test_five_pilots_fly_ten_missions(club):
     assert (await picture(last.public[-1])).width == 720
     table = await (await club.do("gm", "/standings format:csv")).public[0].attachments[0].read()
     bounties = 9 * 5
-    assert table.decode("utf-8-sig").splitlines() == [
+    rows = [line.rpartition(",") for line in table.decode("utf-8-sig").splitlines()]
+    assert (rows[0][2], int(rows[1][2])) == ("earned", 10 * (2 + 1 + 1) + bounties)
+    assert [row[0] for row in rows] == [
         "name,skill,kills,credits,ship",
         f"One,4,10,{10 + 10 * (2 + 1 + 1) + bounties - 4 - 6 - 8},Z-95 Headhunter",
         f"Five,1,3,{1 + 3 * (1 + 1 + 2) + 10 + bounties - 17},E-Wing",

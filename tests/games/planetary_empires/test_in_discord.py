@@ -157,7 +157,7 @@ async def test_six_players_with_25_units_each_play_eight_rounds(club):
     assert sum(army.wins for army in planet.armies.values()) >= 4
     table = await (await club.do("gm", "/standings format:csv")).public[0].attachments[0].read()
     header, *rows = (line.split(",") for line in table.decode("utf-8-sig").splitlines())
-    assert header == ["name", "hexes", "gp"] and planet.outcome.startswith(rows[0][0])
+    assert header == ["name", "hexes", "gp", "wins"] and planet.outcome.startswith(rows[0][0])
     assert sum(int(row[1]) for row in rows) == len(planet.owners) > 18
 
 

@@ -88,6 +88,13 @@ def honours(club: Club) -> list[str]:
     return [*leaders(club)[:3], *awards(club), *club.round_winners]
 
 
+def _cell(players: Ranking, seat: str, place: int, name: str) -> str | int:
+    if name in (HEAD_TO_HEAD, "rung"):
+        return place
+    figure = players.figure(seat, name)
+    return figure if isinstance(figure, int) else players.shown(seat, name)
+
+
 def table(club: Club) -> Standings:
     players = Ranking(club)
     columns = [*club.book.counters, *RESULTS]
@@ -96,6 +103,14 @@ def table(club: Club) -> Standings:
     rows: list[list[str | int]] = [
         [seat, *(int(players.figure(seat, name)) for name in columns)] for seat in players.places()
     ]
+    ranked_by = dict.fromkeys(name.removeprefix(FEWEST) for name in club.book.standings.by)
+    more = [name for name in ranked_by if name not in columns]
+    if club.book.standings.ladder:
+        more.append("rung")
+    for row, (seat, place) in zip(rows, players.places().items(), strict=True):
+        row += [_cell(players, seat, place, name) for name in more]
+    # Head to head is no figure, so the place that it leads to stands for it.
+    columns += ["place" if name == HEAD_TO_HEAD else name for name in more]
     card = Card(title=f"Standings: {club.name}", lines=[club.outcome or stage(club)])
     if club.book.teams:
         card.lines += _lines(Ranking(club, teams=True))

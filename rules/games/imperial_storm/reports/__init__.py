@@ -6,6 +6,7 @@ from rules.games.imperial_storm.state import War
 
 
 class StormReports(Reports[War]):
+    ranked_by = ("fleet value",)
     credit = "Rules: Imperial Storm II, from Exercise Imperial Storm by FA Kessler of the Emperor's Hammer."
     topics = help.TOPICS
     score = "victory_points"

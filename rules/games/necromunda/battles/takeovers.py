@@ -10,6 +10,7 @@ from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, only
 from rules.core.prompt import Answer, Prompt
 from rules.core.ref import Choice, Filled
+from rules.core.seats.naming import SeatName
 from rules.core.words.names import find, fold, match
 from rules.core.words.text import bold
 from rules.games.necromunda import calendar
@@ -133,7 +134,7 @@ class Duplicate(Decision[Hive]):
     secret = True
     order = WARNINGS
 
-    opponent: str
+    opponent: SeatName
     territory: str
     side: bool
 

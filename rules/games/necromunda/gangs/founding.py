@@ -1,6 +1,6 @@
 """Founding a gang, and the ways back for one that has nobody fit to fight."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated
 
 from pydantic import Field
@@ -52,6 +52,11 @@ def found(hive: Hive, seat: str, rating: int, credits: int, ctx: Context) -> Car
 def announce(hive: Hive, seat: str, card: Card, ctx: Context) -> None:
     card.lines.insert(0, stash.balance(hive, hive.gangs[seat]))
     ctx.tell(EVERYONE, card, ask=[START, JOIN, MainBattles])
+
+
+def move_in(hive: Hive, seat: str, given: Mapping[str, str], ctx: Context) -> None:
+    if seat not in hive.gangs:
+        found(hive, seat, 0, 0, ctx)
 
 
 def gang_left(hive: Hive, seat: str, ctx: Context) -> None:

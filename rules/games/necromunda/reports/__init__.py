@@ -6,6 +6,7 @@ from rules.games.necromunda.state import Hive
 
 
 class HiveReports(Reports[Hive]):
+    ranked_by = ("main wins", "reputation earned")
     credit = "Rules: a player's “eternal” campaign, from a forum post, built on Necromunda's Dominion campaign."
     topics = help.TOPICS
     score = "rating"

@@ -27,7 +27,9 @@ class Logbook(Model):
 
     @classmethod
     def of(cls, squadron: Squadron) -> "Logbook":
-        return cls.model_validate_json(squadron.table(_TABLE)) if _TABLE in squadron.tables else cls()
+        if _TABLE not in squadron.tables:
+            return cls()
+        return squadron.with_present_names(cls.model_validate_json(squadron.table(_TABLE)))
 
 
 def enter(squadron: Squadron, mission: Mission) -> None:

@@ -6,6 +6,7 @@ from rules.games.pilots.state import Squadron
 
 
 class SquadronReports(Reports[Squadron]):
+    ranked_by = ("earned",)
     credit = (
         "Rules: Jemima Fawr's X-Wing Campaign Rules v1.18, after Yarkshiregamer's campaign. Card facts: xwing-data."
     )

@@ -70,7 +70,7 @@ def keep(planet: Planet, seat: str, units: Iterable[Unit], *, over_limit: bool =
     if points > limit(planet, seat) and not over_limit:
         raise Refused(f"That makes {points} points: {points - most} over the limit of {most}. Your pool is unchanged.")
     _check_records(planet, seat, kept)
-    planet.put_table(f"pool {seat}", table)
+    planet.put_table(planet.pool_table(seat), table)
     warlord = planet.armies[seat].warlord
     if warlord.unit not in kept or not kept[warlord.unit].hero:
         warlord.unit = ""

@@ -165,4 +165,6 @@ def menus(planet: Planet) -> Iterator[Menu]:
         if trait and army.warlord.unit and army.warlord.may_reroll:
             answers = [Answer("Keep", KeepTrait, style="success"), _reroll(planet, trait)]
             text = f"keep {trait}, or re-roll it once"
-            yield Menu(_REROLL, text, answers, (seat,), about=f"{seat} {trait}", order=_order(planet, seat))
+            yield Menu(
+                _REROLL, text, answers, (seat,), about=f"{planet.seats[seat].id} {trait}", order=_order(planet, seat)
+            )

@@ -113,9 +113,9 @@ def defence_order(planet: Planet, id_: str) -> int:
     return Listing.DEFENCE + list(planet.fights).index(id_)
 
 
-def side_id(id_: str, seat: str) -> str:
+def side_id(planet: Planet, id_: str, seat: str) -> str:
     """What a menu is about, where each side of a battle has its own."""
-    return f"{id_} {seat}"
+    return f"{id_} {planet.seats[seat].id}"
 
 
 def largest(planet: Planet, fight: Fight) -> int:
@@ -176,7 +176,7 @@ def show(planet: Planet, id_: str, lines: list[str], ctx: Context, sections: Seq
         colour=colour(planet, planet.fights[id_].attacker),
     )
     ask = [Topic(PlayBattle, id_)]
-    ask += [Topic(BORROW, side_id(id_, seat)) for seat in planet.battles[id_].seats]
+    ask += [Topic(BORROW, side_id(planet, id_, seat)) for seat in planet.battles[id_].seats]
     ctx.tell(EVERYONE, card, ask)
 
 

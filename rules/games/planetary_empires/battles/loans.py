@@ -172,5 +172,5 @@ def menus(planet: Planet) -> Iterator[Menu]:
                     for owner in lenders
                 ]
                 menu = f"Borrow a unit for {fight.hex}…"
-                about = fights.side_id(id_, seat)
+                about = fights.side_id(planet, id_, seat)
                 yield Menu(fights.BORROW, "", answers, (seat,), menu=menu, about=about, order=Listing.LOANS)

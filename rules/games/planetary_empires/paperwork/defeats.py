@@ -8,6 +8,7 @@ from rules.core.decision import answer
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer, Prompt
+from rules.core.seats.naming import SeatName
 from rules.core.words.text import count, listing
 from rules.games.planetary_empires import territory
 from rules.games.planetary_empires.decisions import Listing, Paperwork
@@ -69,7 +70,7 @@ class Cession(Paperwork):
     order = Listing.PAPERWORK
 
     near: str
-    to: str | None
+    to: SeatName | None
     promised: str | None = None  # the hex that was chosen, until the battle for it is over
 
     def choices(self, planet: Planet) -> list[str]:

@@ -7,6 +7,7 @@ from rules.games.planetary_empires.state import Planet
 
 
 class PlanetReports(Reports[Planet]):
+    ranked_by = ("wins",)
     credit = "Rules: the Aero Warhammer 40K campaign, a forum post for Games Workshop's Planetary Empires tiles."
     topics = help.TOPICS
     score = "hexes"

@@ -233,4 +233,12 @@ def menus(planet: Planet) -> Iterator[Menu]:
     for seat in dict.fromkeys(project.seat for project in now.projects.values()):
         answers = [Answer(f"Stop building at {name}", Unbuild, {"hex": name}) for name in _projects(planet, seat, {})]
         menu = "Stop building…" if len(answers) > 1 else ""
-        yield Menu(_UNBUILD, "", answers, (seat,), menu=menu, about=f"{now.number} {seat}", order=Listing.SPENDING)
+        yield Menu(
+            _UNBUILD,
+            "",
+            answers,
+            (seat,),
+            menu=menu,
+            about=f"{now.number} {planet.seats[seat].id}",
+            order=Listing.SPENDING,
+        )
