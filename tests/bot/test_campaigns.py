@@ -6,6 +6,7 @@ import pytest
 from bot import permissions
 from bot.demo.player import Player
 from rules.core.seats.seating import Application
+from rules.games.registry import RULESETS
 from tests.harness.club import labels, text
 
 
@@ -104,9 +105,15 @@ async def test_table_dice_are_counted_marked_and_can_be_forbidden(club):
     await club.do("gm", "/campaign set setting:table_dice value:off")
     assert "does not allow" in await club.refused("gm", "/campaign start dice:tails")
     await club.do("gm", "/campaign set setting:table_dice value:on")
-    await club.do("gm", "press Start (table dice)")
-    started = (await club.do("gm", "fill dice:Tails")).text
+    started = (await club.do("gm", "/campaign start dice:Tails")).text
     assert "table dice: tails" in started and "Turn 1: Empire" in started
+
+
+@pytest.mark.parametrize("game", RULESETS)
+async def test_a_lobby_card_has_at_most_five_buttons(club, game):
+    (card,) = (await club.do("gm", f"/campaign create ruleset:{game} name:Ours")).public
+    buttons = [each for row in card.components for each in row.children if isinstance(each, discord.Button)]
+    assert 2 <= len(buttons) <= 5, [each.label for each in buttons]
 
 
 async def test_the_lobby_offers_the_gm_a_time_zone_until_one_is_set(club):

@@ -45,9 +45,6 @@ class CivilWar(Ruleset[War]):
     adjusted = staticmethod(facts.adjusted)
     facts = staticmethod(facts.facts)
 
-    def start_rolls(self, war: War) -> bool:
-        return war.settings.first == "coin"
-
     def menus(self, war: War) -> Iterator[Menu]:
         yield from forces.menus(war)
         yield from squads.menus(war)

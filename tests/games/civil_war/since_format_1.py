@@ -3,12 +3,16 @@
 import re
 
 SMALL_MAP = 16
+COIN = "Start (table dice)"  # the lobby card has no room for it, so a tossed coin is given to /campaign start
 
 
 def translate(campaigns):
     for campaign in campaigns:
+        for stop in campaign["stops"]:
+            stop["presses"] = [each for each in stop["presses"] if each["press"]["label"] != COIN]
         for shows in (campaign["shows"], campaign["export"]["shows"], *(stop["shows"] for stop in campaign["stops"])):
             for prompt in shows["prompts"]:
+                prompt["buttons"] = [label for label in prompt["buttons"] if label != COIN]
                 # The battle's card has no room for it, so it is on /status alone.
                 if prompt["buttons"] == ["Check a squad"]:
                     prompt["secret"] = True
