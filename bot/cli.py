@@ -270,5 +270,10 @@ def verify(file: BinaryIO) -> None:
     click.echo(f"Dice rolled by the bot: {verdict.checked}. Table dice, which nothing can check: {verdict.table}.")
     if verdict.faults:
         raise click.ClickException("\n".join(["These dice do not match:", *verdict.faults]))
+    if verdict.lost:
+        labels = ", ".join(f"#{label}" for label in verdict.lost)
+        raise click.ClickException(
+            f"The dice in the file match, but a roll or a seal may be missing. Damaged: {labels}."
+        )
     click.echo("Every roll by the bot follows from a secret that was sealed before it.")
     click.echo("This does not prove that the host kept the secret to themselves, or did not choose it for its rolls.")

@@ -11,9 +11,11 @@ from bot.ui.inputs import Typed
 from bot.ui.replies import Interaction
 from bot.ui.routing import route
 from rules.campaigns import history
+from rules.campaigns.buttons import Press
 from rules.campaigns.corrections import targets
 from rules.campaigns.service import Campaigns
 from rules.core.action import seat_names
+from rules.core.undo.journal import Entry
 from rules.core.words.names import handle, match
 from rules.core.words.text import clean
 from rules.storage.campaign import Campaign
@@ -78,12 +80,26 @@ class History(commands.Cog):
         row = []
         if campaign.key_of(user) and next(targets.undoable(journal, user, [index]), None) is not None:
             (entry,) = await journal.entries([index])
-            this = (campaign.id, handle(entry.label))
-            if len(entry.battles) == 1 and entry.battles[0] not in campaign.state.battles:
-                row.append(controls.button("Change the winner", controls.custom_id("winners", *this), "primary"))
-            row.append(controls.button("Undo…", controls.custom_id("preview", *this, "")))
+            row += _result_buttons(journal, user, entry)
+            row.append(controls.button("Undo…", controls.custom_id("preview", campaign.id, handle(entry.label), "")))
         # An entry's place among those that the member can see gives nothing away; its index would.
         place = bisect_left(journal.visible(user), index)
         row.append(controls.button("◀ History", controls.custom_id("history", campaign.id, "", place + 1)))
         pages[-1].rows = [row]
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
+
+
+def _result_buttons(journal: Journal, user: int, entry: Entry) -> list[controls.Control]:
+    campaign = journal.campaign
+    if len(entry.battles) != 1 or entry.battles[0] in campaign.state.battles:
+        return []
+    prompt = targets.own_correction(journal, entry.battles[0])
+    if prompt is None:
+        id_ = controls.custom_id("winners", campaign.id, handle(entry.label))
+        return [controls.button("Change the winner", id_, "primary")]
+    if campaign.state.phase == "ended" or (prompt.gm and not campaign.is_gm(user)):
+        return []
+    return [
+        controls.button(each.label, controls.press_id("answer", Press(campaign.id, prompt.token, each.key)), each.style)
+        for each in prompt.answers
+    ]

@@ -73,3 +73,4 @@ def _answerable(campaign: Campaign, user: int) -> Iterator[Prompt]:
     yield from campaign.prompts(user)
     yield from late_prompts(campaign.state)
     yield from ways_in(campaign.state, campaign.rules.seating.founded)
+    yield from campaign.rules.corrections(campaign.state)

@@ -13,9 +13,10 @@ from rules.core.notice import Audience, Card, Notice, Section
 from rules.core.rolls import Roll
 from rules.core.state import State
 from rules.core.undo.adjust import Adjust
-from rules.core.undo.journal import Entry, standing
+from rules.core.undo.corrections import Undo
+from rules.core.undo.journal import LOST, Entry, standing
 from rules.core.words.text import bold, command, member, moment, shorten
-from rules.storage.journal import Journal
+from rules.storage.journal import Journal, Snapshot
 
 PAGE = 10
 _BATCH = 20
@@ -103,14 +104,21 @@ async def _between(viewer: Viewer, spans: list[tuple[int, int]]) -> list[list[Ch
     needed = sorted({each for span in spans for each in span if each >= 0})
     snapshots = dict(zip(needed, await journal.snapshots(needed), strict=True))
 
+    # Neighbouring spans share a state, and a large campaign's facts take a while to list.
+    @lru_cache(maxsize=2)
+    def facts(snapshot: Snapshot) -> list[Fact] | None:
+        state = journal.if_readable(snapshot)
+        return viewer.facts(state) if state else None
+
     def compare() -> list[list[Change]]:
-        # Neighbouring spans share a state, and a large campaign's facts take a while to list.
-        facts = lru_cache(maxsize=2)(lambda snapshot: viewer.facts(journal.state(snapshot)))
         found = {}
         for span in sorted(spans):
             before, after = map(snapshots.get, span)
             if before and after and before != after:
-                found[span] = changes(facts(before), facts(after))
+                old = facts(before)
+                new = facts(after)
+                if old is not None and new is not None:
+                    found[span] = changes(old, new)
         return [found.get(span, []) for span in spans]
 
     return await heavy.run_brief(compare)
@@ -126,16 +134,23 @@ async def _meanwhile(viewer: Viewer, spans: list[tuple[int, int]], player: str |
 
     The entries are not listed, as that would show how many secret orders were given.
     """
-    journal = viewer.journal
     found = {}
     for (after, last), changed in zip(spans, await _between(viewer, spans), strict=True):
         if changed := _concerning(player, changed):
-            adjustments = [i for i in range(after + 1, last + 1) if journal.lines[i].kind == Adjust.kind]
-            told = [entry for entry in await journal.entries(adjustments) if viewer.notices(entry)]
-            reasons = [f"Reason: {entry.action['reason']}" for entry in told]
-            head = "Adjusted by the GM" if reasons else "Meanwhile"
+            told = await _rulings(viewer, range(after + 1, last + 1))
+            reasons = [f"Reason: {entry.action['reason']}" for entry in told if entry.kind == Adjust.kind]
+            heads = ("Adjusted by the GM" if entry.kind == Adjust.kind else viewer.title(entry) for entry in told)
+            head = shorten(" · ".join(dict.fromkeys(heads)), 180) or "Meanwhile"
             found[after] = "\n↳ ".join([bold(head), *_some(changed), *(shorten(each, 90) for each in reasons[-2:])])
     return found
+
+
+async def _rulings(viewer: Viewer, hidden: range) -> list[Entry]:
+    """Those of the GM's hidden entries that the viewer's side was told of. An undo's title has a hidden number."""
+    journal = viewer.journal
+    by_gm = [index for index in hidden if journal.lines[index].seat is None]
+    entries = await journal.entries(by_gm)
+    return [entry for entry in entries if entry.kind not in (Undo.kind, LOST) and viewer.notices(entry)]
 
 
 def _concerning(player: str | None, changed: list[Change]) -> list[Change]:
@@ -173,6 +188,8 @@ def _corrected(viewer: Viewer, entry: Entry) -> bool:
 def mark(viewer: Viewer, entry: Entry, struck: Collection[str]) -> str:
     if entry.label in struck:
         return " (undone)"
+    if entry.kind == LOST:
+        return " (damaged)"
     return " (corrected)" if _corrected(viewer, entry) else ""
 
 
@@ -232,6 +249,8 @@ async def whole(journal: Journal, user: int, index: int) -> Card:
     lines = [" · ".join(filter(None, [moment(entry.at), _maker(viewer, entry)]))]
     if entry.label in standing(journal.undos).struck:
         lines.append("This entry has been undone.")
+    elif entry.kind == LOST:
+        lines.append("This entry's record was damaged on the disk, so its dice and any correction of it are not shown.")
     elif _corrected(viewer, entry):
         lines.append("A correction has changed this entry. It is shown as it now stands.")
     lines += [notice.small_print for notice in viewer.notices(entry) if notice.small_print]

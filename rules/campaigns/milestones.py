@@ -54,8 +54,8 @@ def milestone(journal: Journal, state: State) -> Milestone:
 
 
 def _read(journal: Journal, snapshots: dict[str, Snapshot | None]) -> dict[str, Milestone]:
-    states = ((label, journal.state(snapshot)) for label, snapshot in snapshots.items() if snapshot)
-    return {label: milestone(journal, state) for label, state in states if state.phase != "lobby"}
+    states = ((label, journal.if_readable(snapshot)) for label, snapshot in snapshots.items())
+    return {label: milestone(journal, state) for label, state in states if state and state.phase != "lobby"}
 
 
 def _thinned(milestones: dict[str, Milestone]) -> dict[str, Milestone]:

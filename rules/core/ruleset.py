@@ -84,7 +84,7 @@ class Ruleset(Generic[S]):
         ctx.tell(EVERYONE, Card(title=f"{state.name} begins", lines=line_up(state)))
 
     def start_rolls(self, state: S, /) -> bool:
-        """Whether starting throws dice that players could throw themselves."""
+        """Whether the lobby card offers to start with table dice. The command takes them either way."""
         return False
 
     def menus(self, state: S, /) -> Iterable[Prompt]:
@@ -143,6 +143,10 @@ class Ruleset(Generic[S]):
     def battle_cancelled(self, state: S, battle: Battle, ctx: Context, /) -> None:
         """A battle was withdrawn or voided, and the core has said so."""
         return
+
+    def corrections(self, state: S, /) -> Iterable[Prompt]:
+        """What /history offers for results that have no winner to swap. Each is about an id from `ctx.battles`."""
+        return ()
 
     def no_battle(self, state: S, seat: str | None, /) -> str:
         """Why `/result winner` is refused while no battle is open."""

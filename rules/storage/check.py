@@ -9,7 +9,7 @@ from typing import Any
 
 from rules.core.ruleset import Ruleset
 from rules.core.state import Texts
-from rules.core.undo.journal import check_told
+from rules.core.undo.journal import LOST, check_told
 from rules.games.registry import RULESETS
 from rules.storage import codec, store
 from rules.storage.copying import read, rows_of
@@ -75,7 +75,9 @@ def _campaign(db: sqlite3.Connection, id_: int, rules: Ruleset[Any], version: in
             ((label,),) = read(db, "SELECT entry FROM journal WHERE id = ?", row)
             what = f"entry #{label}"
             (columns,) = read(db, f"SELECT {store.ENTRY} FROM journal WHERE id = ?", row)
-            store.read_entry(rules, *columns)
+            if store.read_entry(rules, *columns).kind == LOST:
+                yield what
+                continue
             what = f"the announcement of entry #{label}"
             check_told(store.read_entry(rules, *columns, strict=True).told)
             what = f"the saved game of entry #{label}"

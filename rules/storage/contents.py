@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.core.lifecycle import Recover
 from rules.core.undo.corrections import Undo
-from rules.core.undo.journal import Entry
+from rules.core.undo.journal import LOST, Entry
 from rules.core.words.names import handle
 from rules.storage import store
 from rules.storage.campaign import Campaign
@@ -47,6 +47,10 @@ class Contents:
             self.secret.setdefault(line.seat, []).append(index)
 
     def add_undo(self, entry: Entry) -> None:
+        if entry.kind == LOST:
+            index = self.index[entry.label]
+            self.lines[index] = self.lines[index]._replace(kind=LOST)
+            return
         if entry.kind == Undo.kind:
             self.undos.append((entry.label, Undo.model_validate(entry.action)))
             return

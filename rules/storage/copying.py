@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from rules.core.undo.journal import LOST
 from rules.storage.files import Unreadable, connect, noticing_damage
 from rules.storage.schema import BACKUP_MARK, NOWHERE, REMEMBER
 
@@ -124,5 +125,5 @@ def _fill_gaps(copy: sqlite3.Connection, id_: int, rows: list[int]) -> list[str]
     for row, label in zip(rows, labels, strict=False):
         ((at,),) = read(copy, "SELECT coalesce(max(at), 0) FROM journal WHERE campaign = ? AND id < ?", id_, row)
         move = json.dumps({"ids": [label, label]})
-        _insert(copy, "journal", [(row, id_, label, at, None, None, "lost", "{}", "[]", move, 1, b"", None)])
+        _insert(copy, "journal", [(row, id_, label, at, None, None, LOST, "{}", "[]", move, 1, b"", None)])
     return [f"entry #{label}" for label in labels]

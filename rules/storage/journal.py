@@ -87,6 +87,13 @@ class Journal:
         texts = Texts(self.position.state.texts.shared)
         return codec.state(self.position.rules, snapshot.format, zlib.decompress(snapshot.packed), texts)
 
+    def if_readable(self, snapshot: Snapshot | None) -> State | None:
+        """A snapshot may unpack and still be no state of this game."""
+        try:
+            return self.state(snapshot) if snapshot else None
+        except store.DAMAGE:
+            return None
+
     async def _select(self, columns: str, indexes: Sequence[int]) -> list[Any]:
         """A few at a time, so that a long read lets other campaigns' moves through."""
         ids = json.dumps([self.lines[index].id for index in indexes])

@@ -17,7 +17,7 @@ from rules.core.notice import EVERYONE, GM, Audience, Card, Notice
 from rules.core.ruleset import Ruleset
 from rules.core.seats.seating import Erase
 from rules.core.state import State, Texts
-from rules.core.undo.journal import Entry, as_told
+from rules.core.undo.journal import LOST, Entry, as_told
 from rules.core.words.text import command
 from rules.games.registry import RULESETS
 from rules.storage import codec
@@ -30,7 +30,7 @@ from rules.storage.schema import NOWHERE
 # What reading a damaged row can raise.
 DAMAGE = (Unreadable, ValueError, LookupError, TypeError, zlib.error)
 _ARRIVAL = "(SELECT coalesce(max(arrival), 0) + 1 FROM campaigns WHERE channel = ?1)"
-ENTRY = "entry, at, member, seat, kind, action, rolls, move, format, notices"
+ENTRY = "entry, at, member, seat, kind, CAST(action AS BLOB), CAST(rolls AS BLOB), CAST(move AS BLOB), format, notices"
 _TEXT = "INSERT OR IGNORE INTO texts VALUES (?, ?, ?)"
 # An ended campaign counts for as long as its channel shows it, as it can be looked at and its end undone.
 GAMES_IN = """SELECT DISTINCT ruleset FROM campaigns AS own WHERE guild = ?
@@ -153,27 +153,34 @@ def read_entry(
     member: int | None,
     seat: str | None,
     kind: str,
-    action: str,
-    rolls: str,
-    move: str,
+    action: bytes,
+    rolls: bytes,
+    move: bytes,
     format_: int,
     notices: bytes,
     *,
     strict: bool = False,
 ) -> Entry:
-    """From the columns of `ENTRY`. Unless `strict`, damaged notices are replaced, so that history can be read."""
+    """From the columns of `ENTRY`. What is damaged is replaced, so that history can be read, but `strict` raises
+    for damaged notices."""
     try:
         told = zlib.decompress(notices)
     except zlib.error:
         if strict:
             raise
-        told = as_told([_lost_notice(EVERYONE if label.isdigit() else GM)])
+        told = _lost_words(label)
     heading = {"label": label, "at": datetime.fromtimestamp(at, UTC), "member": member, "seat": seat, "kind": kind}
     try:
         deed = heading | {"action": from_json(action), "rolls": from_json(rolls)} | from_json(move)
         return codec.entry(rules, format_, deed, told)
-    except DAMAGE as error:
-        raise Unreadable(f"entry #{label}") from error
+    except DAMAGE:
+        # It may have been a secret order, so who made it stays hidden.
+        blank = heading | {"kind": LOST, "action": {}, "rolls": [], "ids": (label, label), "secret": True}
+        return codec.entry(rules, FORMAT, blank, told if format_ == FORMAT else _lost_words(label))
+
+
+def _lost_words(label: str) -> bytes:
+    return as_told([_lost_notice(EVERYONE if label.isdigit() else GM)])
 
 
 def founding(campaign: Campaign) -> Statement:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rules.core.rolls import Roll, derive, die_named, seal
 from rules.core.undo.corrections import Undo
-from rules.core.undo.journal import Entry
+from rules.core.undo.journal import LOST, Entry
 from rules.storage.archive import Archive
 
 
@@ -14,6 +14,7 @@ class Verdict:
     seals: list[tuple[Entry, str]] = field(default_factory=list)  # each with the entry that posted it
     checked: int = 0
     table: int = 0
+    lost: list[str] = field(default_factory=list)  # the labels of damaged entries, whose seals and dice are unknown
     faults: list[str] = field(default_factory=list)
 
 
@@ -23,6 +24,9 @@ def verify(archive: Archive) -> Verdict:
     posted: dict[str, bytes] = {}
     seen: dict[tuple[str, str], set[int]] = defaultdict(set)
     for entry in archive.entries:
+        if entry.kind == LOST:
+            verdict.lost.append(entry.label)
+            posted |= {each[:8]: secret for each, secret in secrets.items()}
         if entry.seal:
             verdict.seals.append((entry, entry.seal))
             if entry.seal in secrets:
@@ -41,7 +45,7 @@ def verify(archive: Archive) -> Verdict:
                     f"#{entry.label}: {' '.join(roll.faces)} for {roll.purpose} is not what the secret gives"
                 )
     for (purpose, subject), occurrences in seen.items():
-        if occurrences != set(range(len(occurrences))):
+        if not verdict.lost and occurrences != set(range(len(occurrences))):
             verdict.faults.append(f"A roll for {purpose} ({subject}) was skipped")
     return verdict
 

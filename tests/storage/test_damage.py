@@ -49,9 +49,8 @@ async def test_the_gm_goes_back_from_a_damaged_newest_snapshot(war, shell, harm)
     assert "damaged" in await war.refused("gm", "/undo entry:4")
     await war.script("as rebel\n/undo\npress Undo it")
     assert (await war.state()).sides["Rebels"].fallen == ["Jek Porkins"]
-    if harm == "state = x'00'":
-        assert "gone back" in await war.refused("gm", "/history")
-        assert (await war.do("gm", "/campaign export")).private[0].attachments
+    assert "gone back" in await war.refused("gm", "/history")
+    assert (await war.do("gm", "/campaign export")).private[0].attachments
 
 
 @pytest.mark.parametrize("noted", [True, False], ids=["format 2", "format 1"])
@@ -109,6 +108,30 @@ async def test_lesser_damage_is_named_and_stops_nothing(war, shell, harm, named)
     assert "#6 Losses for Rebels" in await war.refused("gm", "/history")
     assert (await war.do("rebel", "/attack system name:Hoth")).public
     assert (await war.do("gm", "/campaign export")).private[0].attachments
+
+
+@pytest.mark.parametrize(
+    ("harm", "label"), [("action = CAST(x'ff' AS TEXT)", "5"), ("move = '{'", "1"), ("rolls = '[1]'", "7")]
+)
+async def test_an_entry_whose_own_record_is_damaged_stops_no_history_or_export(war, shell, tmp_path, harm, label):
+    """Entry 1 holds the seal of the dice, 5 is a move and 7 an undo."""
+    await war.script("as rebel\n/undo\npress Undo it\n/war casualty name:Dak")
+    await damage(war, f"UPDATE journal SET {harm} WHERE entry = '{label}'")
+    assert f"): entry #{label} is damaged" in shell("check").output
+    history = await war.refused("gm", "/history")
+    marked = [line.split()[0] for line in history.splitlines() if line.endswith("(damaged)")]
+    assert marked == [f"#{label}"] and "#5 Losses for Rebels" in history
+    assert "damaged" in await war.refused("gm", f"/history entry:{label}")
+    if label != "1":
+        assert "can't be replayed" in await war.refused("gm", "/undo entry:4")
+    await war.script("as rebel\n/undo\npress Undo it")
+    file = tmp_path / "campaign.jsonl.gz"
+    file.write_bytes(await (await war.do("gm", "/campaign export")).private[0].attachments[0].read())
+    verified = shell("verify", file)
+    assert verified.exit_code == 1 and f"Damaged: #{label}." in verified.output
+    war.server.channel = war.server.guild.create_text_channel("elsewhere")
+    assert (await war.do("gm", f"/campaign import file:{file}")).public
+    assert (await war.state()).sides["Rebels"].fallen == ["Jek Porkins"]
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from typing import Any
 
 from rules.core.lifecycle import Create, Import, Recover
 from rules.core.model import Refused
+from rules.core.prompt import Prompt
 from rules.core.seats.gms import Deputy, HandOver, TakeOver
 from rules.core.seats.seating import Erase
 from rules.core.state import Settled
@@ -12,7 +13,7 @@ from rules.core.time.outage import Outage
 from rules.core.undo import replay
 from rules.core.undo.adjust import Adjust
 from rules.core.undo.corrections import SecretOrder, Undo
-from rules.core.undo.journal import Entry, standing
+from rules.core.undo.journal import LOST, Entry, standing
 from rules.core.words.text import command
 from rules.storage.codec import FORMAT
 from rules.storage.journal import Journal, Snapshot
@@ -77,6 +78,12 @@ def check_not_adjusted(journal: Journal, entries: Sequence[Entry], seat: str | N
         raise Refused("The GM has adjusted your side since then, so only the GM can undo that.")
 
 
+def own_correction(journal: Journal, battle: str) -> Prompt | None:
+    """The game's own way to change that result, if it has one."""
+    position = journal.position
+    return next((each for each in position.rules.corrections(position.state) if each.about == battle), None)
+
+
 async def result_of(journal: Journal, target: Entry) -> tuple[Entry, Settled]:
     """The entry that settled the battle which `target` reported or settled, and its result."""
     if not target.battles and journal.position.rules.fog_of_war:
@@ -88,6 +95,8 @@ async def result_of(journal: Journal, target: Entry) -> tuple[Entry, Settled]:
     if len(target.battles) > 1:
         raise Refused(f"#{target.label} settled several battles. Name the entry that reported the one you mean.")
     (battle,) = target.battles
+    if own_way := own_correction(journal, battle):
+        raise Refused(own_way.text)
     if battle in journal.position.state.battles:
         raise Refused(f"That battle is still open. Report it again, or have the GM use {command('gm rule')}.")
     index = journal.index[target.label]
@@ -108,12 +117,16 @@ async def replay_from(journal: Journal, target: Entry) -> tuple[Snapshot, list[E
     start = journal.index[first]
     _check_reach(journal, start)
     (base,) = await journal.snapshots([start - 1])
-    if base is None:
+    state = journal.if_readable(base)
+    if base is None or state is None:
         raise Refused(_DAMAGED)
     rules = journal.position.rules
-    if rules.era(journal.state(base)) != rules.era(journal.position.state):
+    if rules.era(state) != rules.era(journal.position.state):
         raise Refused(f"Play has moved on and secrets have been revealed, so that can't be taken back. {ADJUST}")
-    return base, await journal.entries(range(start, journal.length))
+    entries = await journal.entries(range(start, journal.length))
+    if any(entry.kind == LOST for entry in entries):
+        raise Refused(_DAMAGED)
+    return base, entries
 
 
 def _check_reach(journal: Journal, start: int) -> None:

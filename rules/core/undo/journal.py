@@ -15,6 +15,7 @@ from rules.core.rolls import Roll
 from rules.core.state import Settled
 from rules.core.undo.corrections import Undo
 
+LOST = "lost"  # the kind of an entry whose own record was damaged
 _NOTICES = TypeAdapter(list[Notice])
 
 

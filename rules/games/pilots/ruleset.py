@@ -89,6 +89,9 @@ class Pilots(Ruleset[Squadron]):
         for chapter in (editions, roll_call, tally, jumps, leader, editing, shop):
             yield from chapter.menus(squadron)
 
+    def corrections(self, squadron: Squadron) -> Iterator[Menu]:
+        return logbook.corrections(squadron)
+
     def view(self, squadron: Squadron, seat: str | None, gm: bool) -> Squadron:
         hidden = {each.id for each in squadron.missions if (each.enemy or each.aces) and not each.revealed}
         if gm or not hidden:

@@ -166,7 +166,9 @@ async def test_the_gm_corrects_from_the_published_result_and_from_status_and_can
     assert "ISD 1" in await red_ships()
     assert by_name((await club.state()).teams["Blue"].squadrons)["TIE Bomber 1"].craft == 2
     assert "ISD 1 is back" in (await club.do("red", "/fleet report")).text
-    assert "TIE Bomber 1 craft: 12 → 2" in (await club.do("blue", "/history")).text
+    history = (await club.do("blue", "/history")).text
+    assert "Blue: Corrected: Storinal, turn 3" in history and "TIE Bomber 1 craft: 12 → 2" in history
+    assert "Meanwhile" not in history and "Red: Corrected" not in history and "GM-" not in history
     await club.script("as gm\n/undo\npress Undo it")
     assert "ISD 1" not in await red_ships()
 

@@ -116,6 +116,19 @@ async def test_undoing_a_missions_end_points_to_the_correction_that_keeps_later_
     assert (await pilot(base)).bank == 16 and (await base.state()).flight.name == "Second"
 
 
+async def test_the_gm_changes_an_outcome_from_the_history(base):
+    await launch(base, ["One"], "First")
+    ended = entry(await end(base))
+    await base.do("One", "/pilot report")
+    await launch(base, ["One"], "Second")
+    assert (await base.do("One", f"/history entry:{ended}")).labels == ["Undo…", "◀ History"]
+    assert "mission correct" in await base.refused("One", f"/undo entry:{ended} winner:One")
+    assert (await base.do("gm", f"/history entry:{ended}")).labels == ["Change the outcome", "Undo…", "◀ History"]
+    await base.do("gm", "press Change the outcome")
+    assert "Corrected to failed: First" in (await base.do("gm", "fill outcome:failed")).text
+    assert (await pilot(base)).bank == 11 and (await base.state()).flight.name == "Second"
+
+
 async def test_play_never_lands_on_another_mission(base):
     await base.do("gm", "/mission brief name:First bounty:5")
     scrubbed = entry(await base.do("gm", "/mission cancel"))

@@ -72,6 +72,7 @@ class Outcome(Implied[Squadron]):
         # The pilots are all on one side, so none of them is the winner.
         flyers: dict[str, str | None] = {seat: seat for seat in mission.sorties}
         record.add(squadron, Settled(battle=mission.id, title=mission.name, sides=flyers, winner=None), ctx)
+        ctx.battles.append(mission.id)
         squadron.flown += 1
         if won:
             squadron.completed += 1

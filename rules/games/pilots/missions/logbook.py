@@ -10,10 +10,11 @@ from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.model import Model, Refused
 from rules.core.notice import EVERYONE, Card
+from rules.core.prompt import Answer, Menu
 from rules.core.purse import signed
 from rules.core.ref import Filled, Named, Ref
 from rules.core.words.names import fold
-from rules.core.words.text import bold
+from rules.core.words.text import bold, command
 from rules.games.pilots.state import BAD, GOOD, Mission, Payment, Squadron
 
 Ending = Literal["completed", "failed"]
@@ -107,3 +108,12 @@ class Correct(Action[Squadron]):
             enter(squadron, mission)
         colour = GOOD if mission.stage == "completed" else BAD
         ctx.tell(EVERYONE, Card(title=f"Corrected to {mission.stage}: {mission.name}", lines=lines, colour=colour))
+
+
+def corrections(squadron: Squadron) -> Iterator[Menu]:
+    text = f"A mission has no winner. The GM changes its outcome with {command('mission correct')}."
+    for each in FlownRef.among(squadron, None, {}):
+        mission = each.thing
+        values = {"mission": FlownRef.to(mission.id), "outcome": mission.stage, "bounty": mission.bounty}
+        change = Answer("Change the outcome", Correct, values, ask=("outcome", "bounty"), style="primary")
+        yield Menu("correct mission", text, [change], gm=True, about=mission.id)
