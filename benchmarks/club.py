@@ -41,11 +41,12 @@ class Club:
     @contextmanager
     def untimed(self) -> Iterator[None]:
         """For growing a campaign to its size."""
+        was_timing = self._timing
         self._timing = False
         try:
             yield
         finally:
-            self._timing = True
+            self._timing = was_timing
 
     def file(self, name: str, content: str | bytes) -> Path:
         (self._folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
@@ -115,8 +116,9 @@ class Club:
     def _forget_old_messages(self) -> None:
         """Finding a button converts the whole simulated channel, which would be most of a long run."""
         stored = self.server.env.backend.messages.get(self.server.channel.id, {})
-        for id_ in [id_ for id_ in list(stored)[:-12] if not stored[id_].components]:
-            del stored[id_]
+        for id_ in list(stored)[:-12]:
+            if not stored[id_].components or stored[id_].is_ephemeral:
+                del stored[id_]
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Time every command, button and autocomplete of each game, at a club's size and ten times that.
+"""Time every command, button and autocomplete of each game, at a club's size or ten times that.
 
     python -m benchmarks.games [GAME ...] [--runs N] [--scale 1|10] [--all]
 
@@ -19,7 +19,6 @@ from unittest.mock import patch
 import aiosqlite
 from discord.app_commands import Command
 
-from benchmarks import sizes
 from benchmarks.club import BARE, COMPLETES, READS, SAVES, Club, Laps
 from benchmarks.stopwatch import Stopwatch, floor
 from benchmarks.tours import shared
@@ -30,7 +29,9 @@ from rules.games.registry import RULESETS
 
 async def run(game: str, scale: int, runs: int, watch: Stopwatch, folder: Path) -> tuple[Laps, float, set[str]]:
     """Every lap, the floor, and the commands and actions that were timed."""
-    laps, floors, kinds, size = defaultdict(list), [], set(), ""
+    laps = defaultdict(list)
+    floors = []
+    kinds = set()
     for number in range(runs):
         floors.append(await floor(folder, watch))
         async with (
@@ -41,12 +42,11 @@ async def run(game: str, scale: int, runs: int, watch: Stopwatch, folder: Path) 
             club = Club(server, watch, folder)
             await club.add_floor(db)
             player = await play_tour(club, game, scale)
-            size = size or await sizes.describe(server.bot.campaigns, club.campaign)
             await shared.tour(club, player)
         kinds |= club.kinds
         for name, more in club.laps.items():
             laps[name] += more
-    print(f"\n{game}, size {scale}. {size}")
+    print(f"\n{game}, size {scale}")
     return laps, median(floors), kinds
 
 
@@ -73,11 +73,10 @@ def report(laps: Laps, floor: float, every: bool) -> None:
 async def main(options: argparse.Namespace, folder: Path) -> int:
     watch, missed, timed = Stopwatch(), set(), set()
     for game in options.games or RULESETS:
-        for scale in [options.scale] if options.scale else (1, 10):
-            laps, floor, kinds = await run(game, scale, options.runs, watch, folder)
-            report(laps, floor, options.all)
-            missed |= {action.kind for action in RULESETS[game].actions} - kinds
-            timed |= kinds
+        laps, floor, kinds = await run(game, options.scale, options.runs, watch, folder)
+        report(laps, floor, options.all)
+        missed |= {action.kind for action in RULESETS[game].actions} - kinds
+        timed |= kinds
     if not options.games:
         commands = create_bot(folder / "unused.db")
         await commands.add_cogs()
@@ -90,8 +89,8 @@ async def main(options: argparse.Namespace, folder: Path) -> int:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("games", nargs="*", metavar="GAME")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--scale", type=int, choices=(1, 10))
+    parser.add_argument("--runs", type=int, default=1)
+    parser.add_argument("--scale", type=int, choices=(1, 10), default=1)
     parser.add_argument("--all", action="store_true", help="list every interaction, and not only the slowest")
     with tempfile.TemporaryDirectory() as temporary:
         sys.exit(asyncio.run(main(parser.parse_args(), Path(temporary))))

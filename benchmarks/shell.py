@@ -1,4 +1,4 @@
-"""Time each `adjutant` command in a new process, with a short and a long campaign. `run` is timed by wire.py.
+"""Time each `adjutant` command in a new process, with a campaign of 500 entries. `run` is timed by wire.py.
 
 python -m benchmarks.shell
 """
@@ -12,18 +12,18 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from benchmarks.growth import drawn_out
+from benchmarks import histories
 from bot.demo.player import Player
 from bot.demo.server import simulate
-from rules.games.registry import RULESETS
 from tests.harness.process import ADJUTANT
 
-RUNS, ENTRIES = 5, (500, 5000)
+RUNS = 3
+ENTRIES = 500
 
 
 async def stored(folder: Path, entries: int) -> None:
     async with simulate(folder / f"{entries}.db") as server:
-        await drawn_out(server, entries)
+        await histories.civil_war(server, entries)
         exported = await Player(server).do("/campaign export")
         (folder / f"{entries}.jsonl.gz").write_bytes(await exported.response.attachments[0].read())
 
@@ -42,12 +42,10 @@ def main(folder: Path) -> None:
     timed(folder, "python, doing nothing", sys.executable, "-c", "")
     for line in ("--help", "roll 2d6+3", "roll 1000d6", "odds 2d6", "odds 1000d6", "odds 2d6 --chart chart.png"):
         timed(folder, line, *ADJUTANT, *line.split())
-    for entries in ENTRIES:
-        asyncio.run(stored(folder, entries))
-        timed(folder, f"backup, {entries} entries", *ADJUTANT, "backup", "copy.db", database=f"{entries}.db")
-        timed(folder, f"verify, {entries} entries", *ADJUTANT, "verify", f"{entries}.jsonl.gz")
-    for game in RULESETS:
-        timed(folder, f"demo, {game}", *ADJUTANT, "demo", "--ruleset", game, "--pictures", "pictures")
+    asyncio.run(stored(folder, ENTRIES))
+    timed(folder, "backup", *ADJUTANT, "backup", "copy.db", database=f"{ENTRIES}.db")
+    timed(folder, "verify", *ADJUTANT, "verify", f"{ENTRIES}.jsonl.gz")
+    timed(folder, "demo", *ADJUTANT, "demo", "--ruleset", "civil-war", "--pictures", "pictures")
 
 
 if __name__ == "__main__":

@@ -1,42 +1,98 @@
-"""What a campaign costs besides its commands: memory, and drawing its map."""
+"""What the campaign that each game's tour leaves costs: memory, disk, a page of history and a map.
 
-import io
+python -m benchmarks.sizes [GAME ...] [--scale 1|10]
+"""
+
+import argparse
+import asyncio
+import tempfile
 import tracemalloc
+import zlib
+from pathlib import Path
 from statistics import median
 from time import perf_counter
 
+from benchmarks.club import Club
+from benchmarks.games import play_tour
+from benchmarks.stopwatch import Stopwatch
 from bot import pictures
+from bot.demo.server import simulate
+from rules.campaigns import cache, history
 from rules.campaigns.service import Campaigns
+from rules.games.registry import RULESETS
 from rules.storage import store
 from rules.storage.campaign import Campaign
 
-REDRAWS = 8
+PAGES = 8
+BASE_EVERY = 20  # entries
 
 
-async def describe(campaigns: Campaigns, campaign: Campaign) -> str:
+async def memory(campaigns: Campaigns, id_: int) -> str:
     tracemalloc.start()
-    loaded = await store.load(campaigns.db, campaign.id)
+    loaded = await store.load(campaigns.db, id_)
+    await campaigns.journal(loaded)
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    state = f"The state is {len(loaded.position.snapshot) / 1000:.0f} KB, and {held / 1000:.0f} KB in memory."
-    return f"{state}\n{await _redraws(campaigns, campaign)}"
+    return f"{len(loaded.position.snapshot) / 1000:.0f} | {held / 1000:.0f} | {cache.weight(loaded) / 1000:.0f}"
 
 
-async def _redraws(campaigns: Campaigns, campaign: Campaign) -> str:
-    """The campaign's last few maps, each against only encoding it as Pillow's default PNG."""
-    journal, rules, maps = await campaigns.journal(campaign), campaign.rules, {}
-    for snapshot in reversed(await journal.snapshots(range(journal.length)[-300:])):
-        if picture := rules.reports.map(rules.view(journal.state(snapshot), None, True), None).picture:
-            maps[picture.data] = picture
-        if len(maps) == REDRAWS:
-            break
-    ours, plain, size = [], [], 0
-    for picture in reversed(maps.values()):
+async def disk(campaigns: Campaigns) -> str:
+    """For each entry. Then the share of the rows' bytes that a preset dictionary for the snapshots would leave."""
+    rows = await campaigns.db.rows("SELECT state, length(notices) + length(action || rolls || move) FROM journal")
+    ((pages,),) = await campaigns.db.rows("SELECT sum(pgsize) FROM dbstat WHERE name = 'journal'")
+    rest = sum(size for _, size in rows)
+    smaller = rest
+    base = b""
+    for number, (packed, _) in enumerate(rows):
+        snapshot = zlib.decompress(packed)
+        packer = zlib.compressobj(zdict=base) if number % BASE_EVERY else zlib.compressobj()
+        smaller += len(packer.compress(snapshot) + packer.flush())
+        if number % BASE_EVERY == 0:
+            base = snapshot
+    now = rest + sum(len(packed) for packed, _ in rows)
+    return f"{pages / len(rows) / 1000:.1f} | {smaller / now:.0%}"
+
+
+async def history_pages(campaigns: Campaigns, campaign: Campaign) -> str:
+    """The newest few, as the GM reads them."""
+    times = []
+    below = None
+    while below != 0 and len(times) < PAGES:
         began = perf_counter()
-        size = max(size, len(pictures.draw(picture)))
-        ours.append(perf_counter() - began)
-        image = pictures._image(picture.kind, picture.data).convert("RGB")
+        page = await history.page(await campaigns.journal(campaign), campaign.members[1].user, None, below)
+        times.append(1000 * (perf_counter() - began))
+        below = page.older
+    return f"{median(times):.0f} | {max(times):.0f}"
+
+
+def redraw(campaign: Campaign) -> str:
+    picture = campaign.rules.reports.map(campaign.rules.view(campaign.state, None, True), None).picture
+    times = []
+    for _ in range(3):
         began = perf_counter()
-        image.save(io.BytesIO(), "PNG")
-        plain.append(perf_counter() - began)
-    return f"Map: {1000 * median(ours):.0f} ms, {median(ours) / median(plain):.2f}x a default PNG; {size // 1000} KB"
+        pictures.draw(picture)
+        times.append(1000 * (perf_counter() - began))
+    return f"{median(times):.0f}"
+
+
+async def main(options: argparse.Namespace, folder: Path) -> None:
+    watch = Stopwatch()
+    print("| Game | State, KB | In memory | Estimated | Disk an entry | With a dictionary | History, ms | Most | Map |")
+    for game in options.games or RULESETS:
+        async with simulate(folder / f"{game}.db") as server:
+            watch.watch(server.env)
+            club = Club(server, watch, folder)
+            with club.untimed():
+                await play_tour(club, game, options.scale)
+            campaigns = server.bot.campaigns
+            figures = [await memory(campaigns, club.campaign.id), await disk(campaigns)]
+            figures += [await history_pages(campaigns, club.campaign), redraw(club.campaign)]
+        print(f"| {game} | {' | '.join(figures)} |", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("games", nargs="*", metavar="GAME")
+    parser.add_argument("--scale", type=int, choices=(1, 10), default=1)
+    with tempfile.TemporaryDirectory() as temporary:
+        asyncio.run(main(parser.parse_args(), Path(temporary)))

@@ -1,17 +1,29 @@
-"""The real process on the loopback stand-in, against a bare discord.py bot that makes one SQLite commit a command.
+"""Each game in the real process on the loopback stand-in, against a bare discord.py bot with one commit a command.
 
-    python -m benchmarks.wire
+    python -m benchmarks.wire [GAME ...] [--all]
 
-Linux only: memory and CPU time are read from /proc.
+A game's tour is played on the simulated server at club size. Its longest stretch with no upload and no skipped time is
+then sent to a fresh `adjutant run`, which starts from the database as it was before that stretch. The bare bot is timed
+after each interaction. Linux only: memory and CPU time are read from /proc.
 """
 
+import argparse
 import asyncio
+import sqlite3
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
-from statistics import median
-from time import perf_counter
+from statistics import median, quantiles
+from time import perf_counter, time
+from typing import NamedTuple
 
+from benchmarks.club import Club
+from benchmarks.games import play_tour
+from benchmarks.loopback import DEFERRED, megabytes, quiet, start
+from benchmarks.stopwatch import Stopwatch
+from bot.demo.server import simulate
+from rules.games.registry import RULESETS
 from tests.harness.wire import stand_in
 
 BARE = """
@@ -39,56 +51,127 @@ async def on_ready():
 bot.setup_hook = setup
 bot.run(os.environ["DISCORD_TOKEN"], log_handler=None)
 """
-CAMPAIGNS = 1000
-TURNS = 60
-ROOMY = {"commands_per_minute": 10**6, "campaigns_per_server": 10**6}
+MOST_STEPS = 120
 
 
-async def start(wire, database, **options):
+class Step(NamedTuple):
+    interaction: dict
+    move: str  # the kind of the entry that it saved, if any
+
+
+class Recorder(Club):
+    """Keeps each stretch of interactions that can be sent again, with a copy of the database from before it."""
+
+    def __init__(self, server, watch, folder):
+        super().__init__(server, watch, folder)
+        self.stretches = {}
+        self._stretch = None
+        self._seen = None
+        server.env.backend.subscribers.append(self._note)
+
+    def _note(self, event, payload):
+        if event == "INTERACTION_CREATE":
+            self._seen = payload
+
+    async def do(self, who, line):
+        if self._stretch is None:
+            copy = self._folder / f"{self.server.database.stem}-{len(self.stretches)}.db"
+            with closing(sqlite3.connect(copy)) as target, closing(sqlite3.connect(self.server.database)) as source:
+                source.backup(target)
+            self._stretch = self.stretches[copy] = []
+        before = self.campaign and self.campaign.position
+        self._seen = None
+        with self.untimed():
+            result = await super().do(who, line)
+        # A new campaign has a new dice secret.
+        if self._seen is None or before is None or "attachments" in self._seen["data"].get("resolved", {}):
+            self._stretch = None
+            return result
+        move = ""
+        if self.campaign.position is not before:
+            ((move,),) = await self.server.bot.campaigns.db.rows("SELECT kind FROM journal ORDER BY id DESC LIMIT 1")
+        self._stretch.append(Step(self._seen, move))
+        return result
+
+
+async def record(game, watch, folder):
+    async with simulate(folder / f"{game}.db") as server:
+        watch.watch(server.env)
+        # Or the real process would find that it had been down since the simulated server's day.
+        await server.skip(time() + 3600 - server.env.now().timestamp())
+        club = Recorder(server, watch, folder)
+        await play_tour(club, game, 1)
+    database, steps = max(club.stretches.items(), key=lambda stretch: len(stretch[1]))
+    return server.guild.id, database, steps[:MOST_STEPS]
+
+
+async def timed(process, asking):
     began = perf_counter()
-    process = await wire.launch(database, **options)
-    await wire.login()
-    await process.stdout.readuntil(b"Ready, in")
-    ready = perf_counter() - began
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    return process, ready, int(status.partition("VmRSS:")[2].split()[0]) / 1024
-
-
-async def quiet(process) -> None:
-    """Wait until the process has finished whatever follows its replies."""
-    used = None
-    while used != (used := Path(f"/proc/{process.pid}/stat").read_text().split()[13:15]):
-        await asyncio.sleep(0.08)
-
-
-async def answer_time(wire, process, command, **options) -> float:
+    answer = await asking
+    took = 1000 * (perf_counter() - began)
     await quiet(process)
-    began = perf_counter()
-    assert (await wire.slash(command, **options)).get("embeds") or command == "note"
-    return 1000 * (perf_counter() - began)
+    return answer, took
 
 
-async def main(folder: Path) -> None:
+def check_saved(database, kinds):
+    """A stale button is answered quickly, and would flatter the figures."""
+    with closing(sqlite3.connect(database)) as db:
+        saved = [kind for (kind,) in db.execute("SELECT kind FROM journal ORDER BY id")]
+    if saved[-len(kinds) :] != kinds:
+        raise RuntimeError(f"The moves that were saved are not those that were recorded: {saved}")
+
+
+async def compare(game, recording, bare_wire, bare, every):
+    guild, database, steps = recording
+    floors = []
+    firsts = {}
+    repeats = {}
+    deferred = set()
     async with stand_in() as wire:
-        bare, bare_ready, bare_memory = await start(wire, folder / "bare.db", command=(sys.executable, "-c", BARE))
-        floor = median([await answer_time(wire, bare, "note", name="Naboo") for _ in range(2 * TURNS)])
-        bare.kill()
+        wire.guilds = [guild]
+        bot, ready = await start(wire, database)
+        idle = megabytes(bot)
+        for step in steps:
+            answer, took = await timed(bot, wire.again(step.interaction))
+            if answer.get("content") and not answer.get("embeds"):
+                raise RuntimeError(f"{game}: {step.move} was refused: {answer['content']}")
+            name = step.move or f"({step.interaction['data'].get('name', 'a press')})"
+            if answer["type"] == DEFERRED:
+                deferred.add(name)
+            elif step.move and name in firsts:
+                repeats.setdefault(name, []).append(took)
+            firsts.setdefault(name, took)
+            floors.append((await timed(bare, bare_wire.slash("note", name="Naboo")))[1])
+    check_saved(database, [step.move for step in steps if step.move])
+    moves = [took for each in repeats.values() for took in each]
+    floor = median(floors)
+    slowest = max(firsts, key=firsts.get)
+    print(
+        f"| {game} | {len(moves)} | {median(moves):.1f} | {quantiles(moves, n=10)[-1]:.1f} | {floor:.1f} "
+        f"| {median(moves) / floor:.2f}x | {firsts[slowest]:.0f}, {slowest} | {ready:.1f} | {idle:.0f} "
+        f"| {', '.join(sorted(deferred))} |",
+        flush=True,
+    )
+    if every:
+        for name, each in repeats.items():
+            print(f"    {median(each):6.1f} ms  {name}, {len(each)} times")
 
-        bot, ready, memory = await start(wire, folder / "adjutant.db", **ROOMY)
-        print(f"Time to ready: {ready:.1f} s, {ready / bare_ready:.2f}x the bare bot's {bare_ready:.1f} s")
-        print(f"Idle memory: {memory:.0f} MB, {memory / bare_memory:.2f}x the bare bot's {bare_memory:.0f} MB")
-        for channel in range(1000, 1000 + CAMPAIGNS):
-            await wire.slash("campaign create", ruleset="civil-war", name="Timed", channel=channel)
-            await wire.slash("campaign start", dice="heads", channel=channel)
-        times = {"attack system": [], "result": []}
-        for turn in range(TURNS):
-            side = ("Rebels", "Empire")[turn % 2]
-            for command, options in (("attack system", {"name": "Ilum", "for_": side}), ("result", {"winner": "draw"})):
-                times[command].append(await answer_time(wire, bot, command, channel=1000, **options))
-        for command, each in times.items():
-            print(f"/{command}: {median(each):.2f} ms, {median(each) / floor:.1f}x the bare command's {floor:.2f} ms")
+
+async def main(options, folder):
+    watch = Stopwatch()
+    async with stand_in() as wire:
+        bare, ready = await start(wire, folder / "bare.db", command=(sys.executable, "-c", BARE))
+        print(f"The bare bot is ready in {ready:.1f} s, and idles in {megabytes(bare):.0f} MB")
+        print(
+            "| Game | Moves | Median, ms | 90th | Bare | Ratio | Slowest first use | Ready, s | Idle, MB | Deferred |"
+        )
+        for game in options.games or RULESETS:
+            await compare(game, await record(game, watch, folder), wire, bare, options.all)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("games", nargs="*", metavar="GAME")
+    parser.add_argument("--all", action="store_true", help="list each kind of move")
     with tempfile.TemporaryDirectory() as temporary:
-        asyncio.run(main(Path(temporary)))
+        asyncio.run(main(parser.parse_args(), Path(temporary)))

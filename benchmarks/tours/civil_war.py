@@ -68,9 +68,9 @@ async def _turn(club: Club, turn: int) -> None:
         await club.do(member, "press Attack a system")
         await club.do(member, f"fill name:{system}")
     if turn % 6 == 0:
-        await club.do("rebel", f"/war squad file:{club.file('squad.json', SQUAD)}")
-        await club.do("rebel", "press Check a squad")
-        await club.do("rebel", f"fill text:{SQUAD}")
+        if turn == 0:
+            await club.do("rebel", f"/war squad file:{club.file('squad.json', SQUAD)}")
+        await club.do("rebel", f"/war squad text:{SQUAD}")
         for command in ("/roster", "/status", "/standings", "/map"):
             await club.do(member, command)
     await _settle(club, side)

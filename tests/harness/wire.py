@@ -5,6 +5,7 @@ import json
 import os
 import re
 from asyncio.subprocess import DEVNULL, PIPE, STDOUT
+from collections import defaultdict
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -13,6 +14,7 @@ import discord
 from aiohttp import web
 
 from bot.permissions import INVITE
+from bot.ui.replies import QUEUED
 from tests.harness.process import ADJUTANT
 
 TOKEN = "stand.in.token"
@@ -70,6 +72,7 @@ class Wire:
         self.logins = asyncio.Queue()  # each IDENTIFY or RESUME
         self.messages = {}
         self.guilds = [GUILD]  # those that the next session has
+        self.home = GUILD  # where interactions come from
         self.faults = []  # the status of each next post to a channel
         self.attempts = 0  # at posting to a channel
         self.commands = {}  # by server; the global ones are under None
@@ -82,6 +85,7 @@ class Wire:
         self.requests = []  # each one's method and path
         self._events = []
         self._pending = {}
+        self._followups = defaultdict(asyncio.Queue)  # by interaction
         self._nonces = {}
         self._ids = snowflakes()
         self._processes = []
@@ -110,21 +114,35 @@ class Wire:
             "type": 1,
             "options": [{"name": leaf, "type": 1, "options": given}] if leaf else given,
         }
-        return await self._interact(2, data, by, channel)
+        return await self.interact(2, data, by, channel)
 
     async def click(self, message, label, by):
         (button,) = (each for row in message["components"] for each in row["components"] if each["label"] == label)
         data = {"custom_id": button["custom_id"], "component_type": 2}
-        return await self._interact(3, data, by, message["channel_id"], message=message)
+        return await self.interact(3, data, by, message["channel_id"], message=message)
 
-    async def _interact(self, type_, data, by, channel, **more):
+    async def card_for(self, asking):
+        """The answer itself, where the first response only acknowledges or says to wait."""
+        first = await asking
+        if first["type"] == 5 or first.get("content") == QUEUED:
+            return await self._followups[first["token"]].get()
+        return first
+
+    async def again(self, interaction):
+        """Send one that was recorded on the simulated server."""
+        fresh = ("id", "token", "application_id", "type", "data", "channel")
+        rest = {key: value for key, value in interaction.items() if key not in fresh}
+        return await self.interact(interaction["type"], interaction["data"], GM, interaction["channel_id"], **rest)
+
+    async def interact(self, type_, data, by, channel, **more):
         id_ = str(next(self._ids))
         reply = asyncio.get_running_loop().create_future()
         self._pending[id_] = (channel, reply)
         member = {"user": user(by), "roles": [], "joined_at": None, "flags": 0, "permissions": "0"}
         place = {"id": str(channel), "type": 0, "name": "campaign", "position": 0, "permission_overwrites": []}
         interaction = {"id": id_, "application_id": "100", "type": type_, "token": id_, "version": 1, "data": data}
-        interaction |= {"guild_id": str(GUILD), "channel": place, "member": member, "attachment_size_limit": 10 * 2**20}
+        interaction |= {"guild_id": str(self.home), "channel": place, "member": member}
+        interaction["attachment_size_limit"] = 10 * 2**20
         interaction["app_permissions"] = str(self.role.value)
         await self._dispatch("INTERACTION_CREATE", interaction | more)
         return await asyncio.wait_for(reply, 30)
@@ -204,10 +222,13 @@ class Wire:
             channel, reply = self._pending[found[1]]
             message = self._message(channel, body["data"], files) if body["type"] == 4 else {}
             if not reply.done():
-                reply.set_result(message or body)
+                reply.set_result((message or body) | {"token": found[1]})
             return answer({"interaction": {"id": found[1], "response_message_id": message.get("id")}})
         if found := re.fullmatch(r"webhooks/100/(\d+)(/messages/@original)?", path):
-            return answer(self._message(self._pending[found[1]][0], body, files))
+            message = self._message(self._pending[found[1]][0], body, files)
+            if message["content"] != QUEUED:
+                self._followups[found[1]].put_nowait(message)
+            return answer(message)
         if request.headers.get("Authorization") != f"Bot {TOKEN}":
             return answer({"message": "401: Unauthorized", "code": 0}, 401)
         for pattern, refused in self.refusals.items():
@@ -221,6 +242,8 @@ class Wire:
             if request.method == "DELETE":
                 del self.messages[found[1]]
                 return web.Response(status=204)
+            if found[1] not in self.messages:
+                return refusal(404, 10008, "Unknown Message")
             self.messages[found[1]] |= {key: body[key] for key in ("embeds", "components") if key in body}
             return answer(self.messages[found[1]])
         return self._about(path)

@@ -1,0 +1,140 @@
+"""One club's moves in the real process, while other members ask for heavy work as fast as it is answered.
+
+    python -m benchmarks.crowd [--entries N] [--seconds N]
+
+Each heavy command is first timed alone, on a long Civil War. Linux only: memory is read from /proc.
+"""
+
+import argparse
+import asyncio
+import tempfile
+from collections import Counter
+from itertools import count, cycle
+from pathlib import Path
+from statistics import median, quantiles
+from time import perf_counter, time
+
+from aiohttp import web
+
+from benchmarks import histories
+from benchmarks.loopback import megabytes, quiet, start
+from bot.demo.player import Player
+from bot.demo.server import simulate
+from tests.harness.wire import stand_in
+
+FLOOD = 30  # chronicles that one onlooker asks for at once
+OTHER_CLUB = 7
+
+
+class Crowd:
+    def __init__(self, wire, channel, gm, export_url, export_size):
+        self._wire = wire
+        self._channel = channel
+        self._gm = gm
+        self._file = {"id": "9", "filename": "campaign.jsonl.gz", "size": export_size}
+        self._file |= {"url": export_url, "proxy_url": export_url}
+        self._empty_channels = count(1000)
+        self.done = Counter()
+        self.jobs = {
+            "chronicle": lambda: self.ask("campaign chronicle", 1),
+            "import": self._import,
+            "map": lambda: self.ask("map", 3),
+            "history": lambda: self.ask("history", 4),
+            "odds 1000d6": lambda: self.ask("odds", 5, expression="1000d6"),
+            "undo of entry 6": lambda: self.ask("undo", gm, entry="6", winner="Rebels"),
+            "export": lambda: self.ask("campaign export", gm),
+        }
+
+    async def ask(self, command, by, **options):
+        return await self._wire.card_for(self._wire.slash(command, by=by, channel=self._channel, **options))
+
+    async def _import(self):
+        option = {"name": "import", "type": 1, "options": [{"name": "file", "type": 11, "value": "9"}]}
+        data = {"id": "1", "name": "campaign", "type": 1, "options": [option]}
+        data["resolved"] = {"attachments": {"9": self._file}}
+        return await self._wire.card_for(self._wire.interact(2, data, 2, next(self._empty_channels)))
+
+    async def keep_asking(self, name):
+        while True:
+            answer = await self.jobs[name]()
+            self.done[name if answer["embeds"] else "refused"] += 1
+            # The default limit of 300 commands a minute, which the GM's two jobs share.
+            await asyncio.sleep(0.4)
+
+
+async def prepare(database, entries):
+    async with simulate(database) as server:
+        await server.skip(time() + 3600 - server.env.now().timestamp())
+        await histories.civil_war(server, entries)
+        exported = await Player(server).do("/campaign export")
+        export = await exported.response.attachments[0].read()
+    return server.guild.id, server.channel.id, server.member("gm").id, export
+
+
+async def moves(wire, seconds):
+    """The time that each took."""
+    times = []
+    until = perf_counter() + seconds
+    for side in cycle(("Rebels", "Empire")):
+        if side == "Rebels" and perf_counter() > until:
+            break
+        for command, options in (("attack system", {"name": "Ilum", "for_": side}), ("result", {"winner": "draw"})):
+            began = perf_counter()
+            answer = await wire.slash(command, channel=OTHER_CLUB, **options)
+            times.append(1000 * (perf_counter() - began))
+            assert answer.get("embeds"), answer
+            await asyncio.sleep(0.04)
+    return times
+
+
+def report(title, times):
+    worst = f"99th percentile {quantiles(times, n=100, method='inclusive')[-1]:.0f} ms, slowest {max(times):.0f} ms"
+    print(f"{title}: {len(times)} moves, median {median(times):.1f} ms, {worst}")
+
+
+async def serve(data):
+    async def download(request):
+        return web.Response(body=data)
+
+    app = web.Application()
+    app.add_routes([web.get("/", download)])
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    return runner
+
+
+async def main(options, folder):
+    guild, channel, gm, export = await prepare(folder / "long.db", options.entries)
+    files = await serve(export)
+    async with stand_in() as wire:
+        wire.guilds = [guild]
+        wire.home = guild
+        bot, _ = await start(wire, folder / "long.db", commands_per_minute=10**6)
+        crowd = Crowd(wire, channel, gm, f"http://127.0.0.1:{files.addresses[0][1]}/", len(export))
+        for name, job in crowd.jobs.items():
+            began = perf_counter()
+            answer = await job()
+            assert answer["embeds"], answer
+            print(f"{name}, alone and for the first time: {1000 * (perf_counter() - began):.0f} ms")
+            await quiet(bot)
+        await wire.slash("campaign create", ruleset="civil-war", name="Timed", channel=OTHER_CLUB)
+        await wire.slash("campaign start", dice="heads", channel=OTHER_CLUB)
+        report("With nothing beside them", await moves(wire, 2))
+        flood = [asyncio.create_task(crowd.ask("campaign chronicle", 6)) for _ in range(FLOOD)]
+        asking = [asyncio.create_task(crowd.keep_asking(name)) for name in crowd.jobs]
+        report("In the crowd", await moves(wire, options.seconds))
+        refused = sum(task.done() and "long requests" in task.result()["content"] for task in flood)
+        print(f"Finished meanwhile: {dict(crowd.done)}. Of {FLOOD} chronicles at once, {refused} were refused")
+        print(f"Peak memory: {megabytes(bot, 'VmHWM'):.0f} MB")
+        for task in flood + asking:
+            task.cancel()
+    await files.cleanup()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--entries", type=int, default=1500)
+    parser.add_argument("--seconds", type=int, default=15)
+    with tempfile.TemporaryDirectory() as temporary:
+        asyncio.run(main(parser.parse_args(), Path(temporary)))
