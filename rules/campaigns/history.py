@@ -71,13 +71,16 @@ class Viewer:
         """The title with its number, unless the number would count someone's secret orders."""
         return f"#{entry.label} {self.title(entry)}" if self.knows_of(entry) else "a secret move"
 
-    def facts(self, state: State) -> list[Fact]:
-        rules = self.journal.position.rules
+    def view(self, state: State) -> State:
         state = self.journal.position.state.with_present_names(state)
-        return rules.all_facts(rules.view(state, self.seat, self.sees_all))
+        view: State = self.journal.position.rules.view(state, self.seat, self.sees_all)
+        return view
+
+    def facts(self, state: State) -> list[Fact]:
+        return self.journal.position.rules.all_facts(self.view(state))
 
     def changes(self, before: State, after: State) -> list[Change]:
-        return changes(self.facts(before), self.facts(after))
+        return self.journal.position.rules.changes(self.view(before), self.view(after))
 
 
 class Page(NamedTuple):
@@ -101,25 +104,30 @@ def find(journal: Journal, user: int, typed: str) -> int:
 async def _between(viewer: Viewer, spans: list[tuple[int, int]]) -> list[list[Change]]:
     """What changed for the viewer, from just after one entry to just after another."""
     journal = viewer.journal
+    rules = journal.position.rules
     needed = sorted({each for span in spans for each in span if each >= 0})
     snapshots = dict(zip(needed, await journal.snapshots(needed), strict=True))
 
     # Neighbouring spans share a state, and a large campaign's facts take a while to list.
     @lru_cache(maxsize=2)
-    def facts(snapshot: Snapshot) -> list[Fact] | None:
+    def view(snapshot: Snapshot) -> State | None:
         state = journal.if_readable(snapshot)
-        return viewer.facts(state) if state else None
+        return viewer.view(state) if state else None
+
+    @lru_cache(maxsize=2)
+    def facts(snapshot: Snapshot) -> list[Fact]:
+        return rules.all_facts(view(snapshot))
+
+    def changed(before: Snapshot | None, after: Snapshot | None) -> list[Change]:
+        if not before or not after or before == after or view(before) is None or view(after) is None:
+            return []
+        if rules.skips_like_facts:
+            return rules.changes(view(before), view(after))
+        return changes(facts(before), facts(after))
 
     def compare() -> list[list[Change]]:
-        found = {}
-        for span in sorted(spans):
-            before, after = map(snapshots.get, span)
-            if before and after and before != after:
-                old = facts(before)
-                new = facts(after)
-                if old is not None and new is not None:
-                    found[span] = changes(old, new)
-        return [found.get(span, []) for span in spans]
+        found = {span: changed(*map(snapshots.get, span)) for span in sorted(spans)}
+        return [found[span] for span in spans]
 
     return await heavy.run_brief(compare)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Self, Union, get_args, get_origin
 
@@ -126,7 +127,9 @@ class Standalone(Action[S]):
         raise NotImplementedError
 
 
-def options(action: type[Action[Any]]) -> dict[str, Option]:
+@cache
+def options(action: type[Action[Any]]) -> Mapping[str, Option]:
+    """Cached, as a move asks for them once for each field and each button."""
     found = {}
     for name, field in action.model_fields.items():
         for option in field.metadata:

@@ -11,7 +11,7 @@ from rules.core import decision
 from rules.core.action import Action
 from rules.core.context import Context
 from rules.core.decision import Decision, answers_of
-from rules.core.fact import Fact, Holding
+from rules.core.fact import Change, Fact, Holding, changes
 from rules.core.house import counters
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
@@ -97,6 +97,10 @@ class Ruleset(Generic[S]):
         for name, *row in table.rows:
             for what, value in zip(table.columns[1:], row, strict=True):
                 yield Fact(str(name), what, value)
+
+    def facts_unlike(self, view: S, other: S, /) -> Iterable[Fact]:
+        """For comparing two views. A game with thousands of facts may leave out those that both have alike."""
+        return self.facts(view)
 
     def view(self, state: S, seat: str | None, gm: bool, /) -> S:
         """The state as this seat may know it. Reports and suggestions are made from views, and never change them."""
@@ -202,6 +206,16 @@ class Ruleset(Generic[S]):
     def all_facts(self, view: S) -> list[Fact]:
         """The game's own, and the counters that its GM has added."""
         return [*self.facts(view), *counters.facts(view)]
+
+    @property
+    def skips_like_facts(self) -> bool:
+        return type(self).facts_unlike is not Ruleset.facts_unlike
+
+    def changes(self, before: S, after: S) -> list[Change]:
+        """Between two views."""
+        old = [*self.facts_unlike(before, after), *counters.facts(before)]
+        new = [*self.facts_unlike(after, before), *counters.facts(after)]
+        return changes(old, new)
 
     def prompts(self, state: S) -> list[Prompt]:
         """Everything that is owed or on offer, most pressing first."""

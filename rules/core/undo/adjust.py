@@ -5,9 +5,9 @@ from typing import Annotated
 
 from rules.core.action import Action, Option
 from rules.core.context import Context
-from rules.core.fact import Fact, changes
+from rules.core.fact import Fact
 from rules.core.model import Refused
-from rules.core.notice import EVERYONE, GM, Audience, Card, only
+from rules.core.notice import EVERYONE, GM, Card, only
 from rules.core.ref import Filled, Named, Ref, SeatRef
 from rules.core.state import State
 from rules.core.words.names import find
@@ -50,21 +50,21 @@ class Adjust(Action[State]):
     reason: Annotated[str, Option("Why, for the record", most=200)]
 
     def apply(self, state: State, ctx: Context) -> None:
-        def known_to(audience: Audience) -> list[Fact]:
-            view = ctx.rules.view(state, next(iter(audience.seats), None), audience == GM)
-            return ctx.rules.all_facts(view)
-
-        every = ctx.rules.all_facts(state)
-        fact = self._fact(state, [each for each in every if each.adjustable], ctx)
+        rules = ctx.rules
+        fact = self._fact(state, [each for each in rules.all_facts(state) if each.adjustable], ctx)
         audiences = [EVERYONE, only(fact.seat), GM] if fact.seat else [EVERYONE, GM]
-        before = [known_to(audience) if ctx.rules.keeps_secrets else every for audience in audiences]
+        before = type(state).model_validate_json(state.model_dump_json())
+        before.texts = state.texts
         fact.adjust(self.value, self.reason, ctx)
         # The widest audience that can see any change is told, of what it can see.
-        for audience, known in zip(audiences, before, strict=True):
-            if changed := changes(known, known_to(audience)):
+        for audience in audiences:
+            seat = next(iter(audience.seats), None)
+            old = rules.view(before, seat, audience == GM)
+            new = rules.view(state, seat, audience == GM)
+            if changed := rules.changes(old, new):
                 title = f"Adjusted by {member(ctx.member or state.gm)}: {fact.what}"
                 ctx.tell(audience, Card(title=title, lines=[*map(str, changed), f"Reason: {self.reason}"]))
-                ctx.rules.adjusted(state, ctx)
+                rules.adjusted(state, ctx)
                 return
         raise Refused(f"{fact.what} is already {fact.value}.")
 

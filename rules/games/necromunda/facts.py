@@ -31,18 +31,21 @@ _CONDITION_CHOICES = tuple(_CONDITIONS)
 _WORDS = {state: word for word, state in _CONDITIONS.items() if word != FLESH_WOUND}
 
 
-def facts(hive: Hive) -> Iterator[Fact]:
+def facts(hive: Hive, other: Hive | None = None) -> Iterator[Fact]:
+    """Without the fighters and territories that `other` has alike."""
     if hive.cycle:
         yield Fact(None, "cycle", hive.cycle, partial(_set_cycle, hive), absent=0)
     yield number(None, "season", hive, "season", 1, 999)
+    twins = other.gangs if other and other.territories.keys() == hive.territories.keys() else {}
     for seat, gang in hive.gangs.items():
+        unlike = twins.get(seat) != gang
         yield gang.credits.fact(seat, "credits")
         yield gang.reputation.fact(seat, "reputation")
         yield Fact(seat, "rating", gang.rating, partial(_set_rating, gang), absent=0)
         yield gang.rebuilding.fact(seat, "rebuilding credits")
         yield from _territories(hive, seat, [each.name for each in gang.holdings])
         yield Fact(seat, "territories", len(gang.controlled), absent=0).internal()
-        for fighter in gang.fighters:
+        for fighter in gang.fighters if unlike else ():
             yield from _fighter(seat, gang, fighter)
         for fight in hive.engagements(seat):
             yield from _fight(hive, fight, seat)
@@ -50,7 +53,8 @@ def facts(hive: Hive) -> Iterator[Fact]:
         yield from _allowances(hive, seat)
         yield from _downtime(hive, seat)
         # Last, or they would fill the GM's suggestions.
-        yield from _territories(hive, seat, sorted(hive.territories.keys() - {each.name for each in gang.holdings}))
+        if unlike:
+            yield from _territories(hive, seat, sorted(hive.territories.keys() - {each.name for each in gang.holdings}))
 
 
 def _set_cycle(hive: Hive, typed: str) -> None:

@@ -65,6 +65,7 @@ class Necromunda(Ruleset[Hive]):
     battle_cancelled = staticmethod(fights.cancelled)
     no_battle = staticmethod(challenges.no_battle)
     move_on = staticmethod(sequence.advance_all)
+    facts_unlike = staticmethod(facts.facts)
     facts = staticmethod(facts.facts)
 
     def timer_due(self, hive: Hive, timer: str, ctx: Context) -> None:

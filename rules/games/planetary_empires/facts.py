@@ -30,9 +30,16 @@ _TO_DECLARE = "to declare"
 _PASSED = "passed"
 
 
-def facts(planet: Planet) -> Iterator[Fact]:
-    """Most telling first, since history shows only an entry's first few changes."""
+def facts(planet: Planet, other: Planet | None = None) -> Iterator[Fact]:
+    """Most telling first, since history shows only an entry's first few changes.
+
+    The long lists, of hexes and of units, are left out where `other` has the same.
+    """
     live = planet.round.number > 0
+    if other and ((other.round.number > 0) != live or other.tables["board"] != planet.tables["board"]):
+        other = None
+    same_owners = other is not None and other.owners == planet.owners
+    same_structures = other is not None and same_owners and other.structures == planet.structures
     for seat, army in planet.armies.items():
         yield Fact(seat, "hexes", planet.score(seat)[0], absent=0).leading()
         yield army.gp.fact(seat, "gp")
@@ -40,19 +47,22 @@ def facts(planet: Planet) -> Iterator[Fact]:
         yield number(seat, "ceasefires", army, "ceasefires", most=CEASEFIRES)
     if live:
         yield Fact(None, "round", planet.round.number)
+    if live and not same_owners:
         owners = (UNCLAIMED, *planet.armies)
         for name in planet.land:
             setter = partial(_set_owner, planet, name, owners)
             yield Fact(None, name, planet.owners.get(name, UNCLAIMED), setter, owners, UNCLAIMED).leading()
     for seat in planet.armies:
         if live:
-            yield from _campaigning(planet, seat)
-        yield from unit_facts.facts(planet, seat)
+            yield from _campaigning(planet, seat, structures=not same_structures)
+        yield from unit_facts.facts(planet, seat, other)
     for id_, fight in planet.fights.items():
         yield from _battle(planet, id_, fight)
     yield from _paperwork(planet)
     if live:
         yield from _map(planet)
+    if live and other is None:
+        yield from _terrain(planet)
     # In the lobby every arrival redraws the map, which is nobody's loss; /planet changes it there.
     size = f"{len(planet.land)} hexes"
     yield Fact(None, "map", size if planet.seed is None else f"{size}, number {planet.seed}")
@@ -87,7 +97,7 @@ class _Hired(Fact):
         self.army.gp.add(self.hire.cost, f"Refund for {self.hire.name}. Reason: {reason}", ctx)
 
 
-def _campaigning(planet: Planet, seat: str) -> Iterator[Fact]:
+def _campaigning(planet: Planet, seat: str, *, structures: bool) -> Iterator[Fact]:
     army = planet.armies[seat]
     now = planet.round
     masters = (NONE, *(each for each in planet.sovereigns if each != seat))
@@ -96,7 +106,7 @@ def _campaigning(planet: Planet, seat: str) -> Iterator[Fact]:
         earlier = sum(fold(each.name) == fold(hire.name) for each in army.hires[:index])
         what = f"hired {hire.name} ({earlier + 1})" if earlier else f"hired {hire.name}"
         yield _Hired(seat, what, f"{hire.points} points", choices=[NONE], army=army, hire=hire).of(hire.id, "hired")
-    for name in planet.held_by(seat):
+    for name in planet.held_by(seat) if structures else ():
         kind = planet.structures.get(name, NONE)
         yield Fact(seat, f"structure at {name}", kind, partial(_set_structure, planet, name), _KINDS)
     for name, project in now.projects.items():
@@ -139,6 +149,9 @@ def _map(planet: Planet) -> Iterator[Fact]:
     now = planet.round
     yield names(None, "hexes in resistance", now.sabotaged, planet.land, "hex")
     yield Fact(None, "initiative", " → ".join(now.initiative), partial(_set_initiative, planet))
+
+
+def _terrain(planet: Planet) -> Iterator[Fact]:
     for name, kind in planet.land.items():
         yield Fact(None, f"terrain of {name}", kind, partial(_set_terrain, planet, name), board.TERRAINS, kind)
 

@@ -43,6 +43,7 @@ class PlanetaryEmpires(Ruleset[Planet]):
     timer_due = staticmethod(sequence.timer_due)
     battle_decided = staticmethod(results.decide)
     battle_cancelled = staticmethod(withdrawals.call_off)
+    facts_unlike = staticmethod(facts.facts)
     facts = staticmethod(facts.facts)
 
     def start_rolls(self, planet: Planet) -> bool:

@@ -40,13 +40,16 @@ def names(seat: str | None, what: str, held: list[str], among: Collection[str], 
     return Fact(seat, what, ", ".join(held) or NONE, set_, (NONE, *among))
 
 
-def facts(planet: Planet, seat: str) -> Iterator[Fact]:
+def facts(planet: Planet, seat: str, other: Planet | None) -> Iterator[Fact]:
+    """Without the units' own, where `other` has the same."""
     army = planet.armies[seat]
     units = planet.pool(seat)
+    twin = other.armies.get(seat) if other and other.pool(seat) == units else None
     heroes = {unit.name: id_ for id_, unit in units.items() if unit.hero}
     yield Fact(seat, "pool points", planet.pool_points(seat))
     if planet.round.number:
-        yield from _records(planet, seat)
+        if twin is None or (twin.absences, twin.advances) != (army.absences, army.advances):
+            yield from _records(planet, seat)
         yield from _heroics(planet, seat, heroes)
         yield status(seat, "pool", army, "mustering", _POOL)
 
@@ -57,6 +60,8 @@ def facts(planet: Planet, seat: str) -> Iterator[Fact]:
     traits = [*roll_tables.results(planet.roll_tables.traits), army.warlord.trait]
     yield status(seat, "warlord trait", army.warlord, "trait", {NONE: ""} | {each: each for each in traits if each})
     yield flag(seat, "warlord re-roll", army.warlord, "may_reroll").internal()
+    if twin is not None:
+        return
     for id_, unit in units.items():
         role = ", ".join([unit.role, *unit.flags])
         yield Fact(seat, f"points of {unit.name}", unit.points, partial(_set_points, planet, seat, unit)).of(
