@@ -9,6 +9,7 @@ import platformdirs
 from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
+from rules.campaigns.cache import DEFAULT_MB
 from rules.core.model import first_fault
 from rules.storage.backups import DAYS_KEPT
 
@@ -30,6 +31,7 @@ class Config(BaseSettings):
     api_url: HttpUrl | None = None
     commands_per_minute: int = Field(default=300, ge=1)
     campaigns_per_server: int = Field(default=500, ge=1)
+    cache_mb: int = Field(default=DEFAULT_MB, ge=1)
 
     @field_validator("backups", mode="before")
     @classmethod

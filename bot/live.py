@@ -48,6 +48,7 @@ async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[]
     sys.setswitchinterval(0.0005)
     bot.throttle.per_minute = config.commands_per_minute
     bot.campaigns.per_server = config.campaigns_per_server
+    bot.campaigns.cache.most_bytes = config.cache_mb * 10**6
     bot.backups.days = config.backups
     bot.backups.chosen_folder = config.backup_folder
     bot.presence.beat = timedelta(minutes=1)

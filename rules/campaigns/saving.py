@@ -32,6 +32,7 @@ class Draft:
         posts = self._posts
         is_gm = campaign.state.is_gm(move.member)
         campaign.position = self._outcome.position
+        campaign.text_size += sum(map(len, self._outcome.texts.values()))
         campaign.members.update(self._members)
         campaign.posts += posts
         if posts:

@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -11,6 +10,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from rules.campaigns import buttons, heavy, reminders
+from rules.campaigns.cache import Cache
 from rules.campaigns.callers import Caller, Played, check_in_time
 from rules.campaigns.requests import Options, Request
 from rules.campaigns.saving import Draft
@@ -33,7 +33,6 @@ from rules.storage.outbox import Outbox
 from rules.storage.schema import REMEMBER
 
 log = logging.getLogger(__name__)
-CACHED = 2000
 ELSEWHERE = "That button belongs to a campaign that has been deleted, or is now in another channel."
 NO_CAMPAIGN = f"There is no campaign in this channel. Open one with {command('campaign create')}."
 
@@ -45,14 +44,14 @@ class Campaigns:
         self.scrubbed = True  # nothing that has been erased is waiting to leave the disk
         self.per_server: int | None = None
         self.on_games_changed: Callable[[int], None] = lambda guild: None  # `games_in` may now differ for that server
-        # A campaign has one object for as long as anything holds it, and the recently used are held here.
+        # A campaign has one object for as long as anything holds it, and the cache holds the recently used.
         self._loaded: WeakValueDictionary[int, Campaign] = WeakValueDictionary()
-        self._recent: OrderedDict[int, Campaign] = OrderedDict()
+        self.cache = Cache()
 
     async def find(self, channel: int) -> Campaign | None:
         """The channel's live campaign, or else its last."""
-        if channel in self._recent:
-            return self._recent[channel]
+        if campaign := self.cache.get(channel):
+            return campaign
         async with self.db.lock:
             return await self._in_channel(channel)
 
@@ -68,7 +67,9 @@ class Campaigns:
             return await self.with_id(id_)
 
     async def journal(self, campaign: Campaign) -> Journal:
-        return await Journal.open(self.db, campaign)
+        journal = await Journal.open(self.db, campaign)
+        self.cache.reweigh(campaign)
+        return journal
 
     async def create(self, caller: Caller, ruleset: str, values: Mapping[str, Any]) -> Played:
         await self.check_room(caller)
@@ -120,6 +121,9 @@ class Campaigns:
         """A button, with its form filled in if it has one. Checked under the lock, so two presses have one effect."""
 
         async def request() -> Request:
+            # Looking in the channel first keeps a campaign that is played only by its buttons in the cache.
+            with suppress(Unreadable):
+                await self._in_channel(caller.channel)
             campaign = here(await self.with_id(press.campaign), caller)
             answer, for_ = buttons.resolve(campaign, caller.user, press)
             filled = {name: form.get(name) for name in answer.ask}
@@ -156,7 +160,7 @@ class Campaigns:
             log.warning("Campaign %s is deleted, but its moves lie on a damaged page. Backups leave them out", id_)
             await self.commit([*store.abandoning(id_), scrubbing.MEMBER_ERASED])
         if campaign := self._loaded.pop(id_, None):
-            self._recent.pop(campaign.channel, None)
+            self.cache.drop(campaign.channel)
             campaign.deleted = True
             campaign.posts = [post for post in campaign.posts if post.message]
         self.scrubbed = False
@@ -170,7 +174,7 @@ class Campaigns:
     def hold(self, campaign: Campaign) -> None:
         """Make it the campaign that its channel shows."""
         self._loaded[campaign.id] = campaign
-        self._recent[campaign.channel] = campaign
+        self.cache.put(campaign)
         self.on_games_changed(campaign.guild)
 
     async def games_in(self, guild: int) -> set[str]:
@@ -204,7 +208,7 @@ class Campaigns:
             campaign.check_kept()
             await self.check_free(caller.channel)
             await self.commit(store.moving(campaign, caller.channel))
-            self._recent.pop(campaign.channel, None)
+            self.cache.drop(campaign.channel)
             campaign.channel = caller.channel
             campaign.posts = [post for post in campaign.posts if not post.message]
             campaign.slots = {name: slot for name, slot in campaign.slots.items() if name == EVENT}
@@ -264,15 +268,13 @@ class Campaigns:
         return next((id_ for (id_,) in await self.db.rows(sql, channel)), None)
 
     async def _in_channel(self, channel: int) -> Campaign | None:
-        if channel not in self._recent:
-            id_ = await self._id_in(channel)
-            if id_ is None or (campaign := await self.with_id(id_)) is None:
-                return None
-            self._recent[channel] = campaign
-        self._recent.move_to_end(channel)
-        while len(self._recent) > CACHED:
-            self._recent.popitem(last=False)
-        return self._recent[channel]
+        if campaign := self.cache.get(channel):
+            return campaign
+        id_ = await self._id_in(channel)
+        if id_ is None or (campaign := await self.with_id(id_)) is None:
+            return None
+        self.cache.put(campaign)
+        return campaign
 
     async def with_id(self, id_: int) -> Campaign | None:
         """The caller holds the lock."""
@@ -290,7 +292,9 @@ class Campaigns:
             await self.check_free(campaign.channel, but=campaign.id)
         draft = Draft(campaign, move, outcome, members)
         await self.commit([*first, *draft.rows])
-        return draft.committed()
+        played = draft.committed()
+        self.cache.reweigh(campaign)
+        return played
 
     async def commit(self, statements: list[Statement]) -> None:
         """Save a change, provided that whoever asked for it is still waiting. The caller holds the lock."""

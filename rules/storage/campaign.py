@@ -12,6 +12,7 @@ from rules.core.prompt import Prompt
 from rules.core.ruleset import Ruleset
 from rules.core.state import State
 from rules.core.words.names import handle
+from rules.storage.contents import Contents
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,11 @@ class Campaign:
     latest: str = ""  # the headline of the last public entry
     slots: dict[str, Slot] = field(default_factory=dict)
     deleted: bool = False
+    contents: Contents = field(default_factory=Contents)  # of its journal, as far as that has been read
+    text_size: int = field(init=False)  # a running total, as adding them up would cost more with each battle
+
+    def __post_init__(self) -> None:
+        self.text_size = sum(map(len, self.state.texts.shared.values()))
 
     def check_kept(self) -> None:
         """For work that began before it took the lock. Another campaign may have a deleted one's journal ids."""

@@ -1,16 +1,11 @@
 """A journal's table of contents, kept between commands so that their cost does not grow with the history."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
-from rules.core.lifecycle import Recover
 from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import LOST, Entry
 from rules.core.words.names import handle
-from rules.storage import store
-from rules.storage.campaign import Campaign
-from rules.storage.database import Database
 
 
 class Line(NamedTuple):
@@ -58,28 +53,3 @@ class Contents:
         between = self.lines[self.index[entry.action["entry"]] + 1 : self.index[entry.label]]
         if lost := [line.label for line in between if line.kind != Undo.kind]:
             self.undos.append((entry.label, Undo(target=lost[0], start=lost[0], dropped=lost[1:])))
-
-
-@lru_cache(maxsize=32)
-def _kept(db: Database, campaign: int) -> Contents:
-    return Contents()
-
-
-async def up_to_date(db: Database, campaign: Campaign) -> Contents:
-    """The caller holds the lock."""
-    contents = _kept(db, campaign.id)
-    # Every entry takes one number.
-    if len(contents.lines) != sum(campaign.position.numbers.values()):
-        newer = "FROM journal WHERE campaign = ? AND id > ?"
-        since = (campaign.id, contents.lines[-1].id if contents.lines else 0)
-        heading = "id, entry, member, seat, kind, format, state IS NOT NULL"
-        rows = await db.rows(f"SELECT {heading} {newer} ORDER BY id", *since)
-        undos = await db.rows(
-            f"SELECT {store.ENTRY} {newer} AND kind IN (?, ?) ORDER BY id", *since, Undo.kind, Recover.kind
-        )
-        entries = [store.read_entry(campaign.rules, *row) for row in undos]
-        for row in rows:
-            contents.add(Line._make(row))
-        for entry in entries:
-            contents.add_undo(entry)
-    return contents

@@ -6,13 +6,15 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from rules.core.lifecycle import Recover
 from rules.core.model import Refused
 from rules.core.state import State, Texts
+from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry
 from rules.core.words.text import command
 from rules.storage import codec, store
 from rules.storage.campaign import Campaign
-from rules.storage.contents import Contents, up_to_date
+from rules.storage.contents import Contents, Line
 from rules.storage.database import Database
 
 _BATCH = 100
@@ -44,7 +46,7 @@ class Journal:
     async def open(cls, db: Database, campaign: Campaign) -> "Journal":
         async with db.lock:
             campaign.check_kept()
-            return cls(db, campaign, await up_to_date(db, campaign))
+            return cls(db, campaign, await _up_to_date(db, campaign))
 
     def visible(self, user: int) -> Sequence[int]:
         """The indexes of the entries that a member may know of."""
@@ -101,3 +103,23 @@ class Journal:
             self.campaign.check_kept()
             sql = f"SELECT {columns} FROM json_each(?) JOIN journal ON journal.id = value ORDER BY key"
             return await self._db.rows(sql, ids)
+
+
+async def _up_to_date(db: Database, campaign: Campaign) -> Contents:
+    """The caller holds the lock."""
+    contents = campaign.contents
+    # Every entry takes one number.
+    if len(contents.lines) != sum(campaign.position.numbers.values()):
+        newer = "FROM journal WHERE campaign = ? AND id > ?"
+        since = (campaign.id, contents.lines[-1].id if contents.lines else 0)
+        heading = "id, entry, member, seat, kind, format, state IS NOT NULL"
+        rows = await db.rows(f"SELECT {heading} {newer} ORDER BY id", *since)
+        undos = await db.rows(
+            f"SELECT {store.ENTRY} {newer} AND kind IN (?, ?) ORDER BY id", *since, Undo.kind, Recover.kind
+        )
+        entries = [store.read_entry(campaign.rules, *row) for row in undos]
+        for row in rows:
+            contents.add(Line._make(row))
+        for entry in entries:
+            contents.add_undo(entry)
+    return contents

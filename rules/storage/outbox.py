@@ -7,6 +7,7 @@ from rules.storage.database import Database
 from rules.storage.files import Unreadable
 
 _ROW = "WHERE campaign = ? AND nonce = ?"
+MOST_WATCHED = 12  # cards, each of which is looked at after every move
 
 
 def live_asks(campaign: Campaign, post: Post) -> list[Ask]:
@@ -56,6 +57,22 @@ class Outbox:
             campaign.id,
             post.nonce,
         )
+        self._let_go(campaign)
+
+    def _let_go(self, campaign: Campaign) -> None:
+        """Stop watching the oldest cards that only offer things. Their buttons stay, and work or say why not."""
+        sent = [post for post in campaign.posts if post.message]
+        awaited: set[str] = set()
+        spare = []
+        for post in reversed(sent):
+            prompts = (campaign.position.by_token.get(ask.prompt) for ask in post.notice.asks)
+            owed = {prompt.token for prompt in prompts if prompt and not prompt.optional}
+            # The newest card that asks for something owed is always watched.
+            if owed <= awaited:
+                spare.append(post)
+            awaited |= owed
+        for post in spare[MOST_WATCHED:]:
+            self.forget(campaign, post)
 
     def forget(self, campaign: Campaign, post: Post) -> None:
         campaign.posts = [other for other in campaign.posts if other is not post]

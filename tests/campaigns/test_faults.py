@@ -89,10 +89,10 @@ async def test_a_refusal_or_a_failed_commit_among_moves_that_arrive_together_los
         await campaigns.db.close()
 
 
-async def test_two_hundred_campaigns_at_once_never_mix(tmp_path, monkeypatch):
+async def test_two_hundred_campaigns_at_once_never_mix(tmp_path):
     # So few are kept in memory that each is also dropped and loaded again while the others play.
-    monkeypatch.setattr("rules.campaigns.service.CACHED", 20)
     campaigns = Campaigns(tmp_path / "adjutant.db")
+    campaigns.cache.most_bytes = 3 * 10**6
     await campaigns.db.open()
 
     async def play(number):
