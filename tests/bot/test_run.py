@@ -96,6 +96,7 @@ async def test_a_removal_while_the_gateway_was_away_is_noticed_without_a_restart
 
 
 async def test_a_503_is_tried_again_and_a_403_is_parked_and_the_token_is_never_logged(wire, playing):
+    await until(lambda: "The board: Ours" in titles(wire))
     wire.faults, attempts = [503, 403], wire.attempts
     await wire.slash("result", winner="Rebels")
     # The first retry comes by itself, after ten seconds.

@@ -44,7 +44,7 @@ def facts(planet: Planet, seat: str, other: Planet | None) -> Iterator[Fact]:
     """Without the units' own, where `other` has the same."""
     army = planet.armies[seat]
     units = planet.pool(seat)
-    twin = other.armies.get(seat) if other and other.pool(seat) == units else None
+    twin = other.armies[seat] if other and seat in other.armies and other.pool(seat) == units else None
     heroes = {unit.name: id_ for id_, unit in units.items() if unit.hero}
     yield Fact(seat, "pool points", planet.pool_points(seat))
     if planet.round.number:
