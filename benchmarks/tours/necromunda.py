@@ -62,7 +62,8 @@ async def _club_night(club: Club, one: str, other: str) -> None:
             /status
             press Keep
             /gang spend amount:15 item:a knife fighter:Fighter 2
-            /gang fighter name:Fighter 1 xp:3
+            /gang xp lines:Fighter 1: 3; Fighter 2: 1
+            /gang fighter name:Fighter 1 skills:Dodge
             /gang downtime
             press Hire a fighter
             fill name:Recruit cost:25 role:Juve
@@ -116,7 +117,14 @@ async def _takeover(club: Club, one: str, other: str) -> None:
         press Roll the mine injury
         fill fighter:Fighter 6
         /gang hire name:Veteran cost:90 role:Champion
+        /gang spend amount:15 item:a lasgun
+        /gang give item:a lasgun fighter:Veteran
+        /gang downtime
+        press Put gear in the stash
+        fill item:Veteran: a lasgun cost:15
         /gang sell amount:10 item:a lasgun
+        /gang import lines:Veteran, Champion, 900
+        press Accept
     """)
 
 
@@ -128,6 +136,7 @@ async def _rarities(club: Club, *names: str) -> None:
         as {names[0]}
         press Decline
         /gang territories
+        /gang injuries
         as gm
         /gang upload file:{club.file("table.csv", table)}
         /gang season

@@ -25,6 +25,7 @@ _CONDITIONS: dict[str, Condition] = {
     FLESH_WOUND: "fit",
     "in recovery": "recovery",
     "critical": "critical",
+    "unavailable": "unavailable",
     "dead": "dead",
 }
 _CONDITION_CHOICES = tuple(_CONDITIONS)
@@ -47,6 +48,8 @@ def facts(hive: Hive, other: Hive | None = None) -> Iterator[Fact]:
         yield Fact(seat, "territories", len(gang.controlled), absent=0).internal()
         for fighter in gang.fighters if unlike else ():
             yield from _fighter(seat, gang, fighter)
+        if gang.stash:
+            yield Fact(seat, "stash", ", ".join(item.name for item in gang.stash))
         for fight in hive.engagements(seat):
             yield from _fight(hive, fight, seat)
         yield from _record(seat, gang)
@@ -120,6 +123,9 @@ def _fighter(seat: str, gang: Gang, fighter: Fighter) -> Iterator[Fact]:
     yield number(seat, f"XP of {name}", fighter, "xp", most=9999).of(fighter.id, "XP")
     injuries = ", ".join(fighter.injuries) or NONE
     yield Fact(seat, f"injuries of {name}", injuries, partial(_set_injuries, fighter)).of(fighter.id, "injuries")
+    for field in fighters.TEXTS:
+        if text := getattr(fighter, field):
+            yield Fact(seat, f"{field} of {name}", text, partial(_set_text, fighter, field)).of(fighter.id, field)
     if fighter.fee:
         yield number(seat, f"chirurgeon's fee for {name}", fighter, "fee", 20, 120).of(fighter.id, "fee")
 
@@ -136,6 +142,10 @@ def _set_condition(gang: Gang, fighter: Fighter, word: str) -> None:
 
 def _set_injuries(fighter: Fighter, typed: str) -> None:
     fighter.injuries = fighters.read_injuries(typed)
+
+
+def _set_text(fighter: Fighter, field: str, typed: str) -> None:
+    setattr(fighter, field, fighters.read_text(typed))
 
 
 def _strike_takeover(hive: Hive, fight: Fight, seat: str, adjustment: Adjustment) -> None:

@@ -1,6 +1,5 @@
 """Naming fighters, whether or not the gang lists them here, and adding them to it."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any, ClassVar
@@ -10,16 +9,21 @@ from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.ref import Choice, Filled, Named, Ref
 from rules.core.words.names import find, fold, match
-from rules.core.words.text import bold, command, shorten
+from rules.core.words.text import bold, command
 from rules.games.necromunda.state import Condition, Fighter, Gang, Hive
+from rules.lists.roster import MOST_LIVING, NAME_LENGTH, TEXT_LENGTH
+from rules.lists.sheets import MOST_INJURIES, MOST_XP, items
 
-MOST_FIGHTERS = 100
 MOST_DEAD = 30
-MOST_INJURIES = 20
-MOST_XP = 9999
-NAME_LENGTH = 60
 _MOST_PARTS = 4  # of a name that has commas in it
-STATES = {"fit": "fit", "recovery": "in recovery", "critical": "critically injured", "dead": "dead"}
+STATES = {
+    "fit": "fit",
+    "recovery": "in recovery",
+    "critical": "critically injured",
+    "unavailable": "unavailable",
+    "dead": "dead",
+}
+TEXTS = ("gear", "skills", "advances", "notes")
 FORM = {"form": True}
 
 
@@ -31,7 +35,7 @@ class FighterRef(Ref[Hive, Fighter]):
     """One of the gang's own fighters."""
 
     noun = "fighter"
-    suggested: ClassVar[tuple[Condition, ...]] = ("fit", "recovery", "critical", "dead")
+    suggested: ClassVar[tuple[Condition, ...]] = ("fit", "recovery", "critical", "unavailable", "dead")
 
     @classmethod
     def among(cls, hive: Hive, seat: str | None, filled: Filled) -> Iterable[Named[Fighter]]:
@@ -57,7 +61,7 @@ class FighterRef(Ref[Hive, Fighter]):
 
 
 class LivingFighter(FighterRef):
-    suggested: ClassVar[tuple[Condition, ...]] = ("fit", "recovery", "critical")
+    suggested: ClassVar[tuple[Condition, ...]] = ("fit", "recovery", "critical", "unavailable")
 
     def resolve(self, hive: Hive, ctx: Context, /, **filled: Any) -> Fighter:
         fighter = super().resolve(hive, ctx, **filled)
@@ -166,8 +170,8 @@ def add_cost(gang: Gang, fighter: Fighter, credits: int) -> None:
 
 
 def check_size(living: int) -> None:
-    if living > MOST_FIGHTERS:
-        raise Refused(f"A gang has at most {MOST_FIGHTERS} living fighters.")
+    if living > MOST_LIVING:
+        raise Refused(f"A gang has at most {MOST_LIVING} living fighters.")
 
 
 def without_long_dead(fighters: Sequence[Fighter]) -> list[Fighter]:
@@ -191,6 +195,24 @@ def describe(fighter: Fighter, *, flesh_wound: bool = False) -> str:
     return "\n↳ ".join(" · ".join(row) for row in (facts, notes) if row)
 
 
+def in_full(fighter: Fighter, *, flesh_wound: bool = False) -> str:
+    texts = (f"{field.capitalize()}: {text}" for field in TEXTS if (text := getattr(fighter, field)))
+    return "\n↳ ".join((describe(fighter, flesh_wound=flesh_wound), *texts))
+
+
 def read_injuries(typed: str) -> list[str]:
-    parts = (part.strip() for part in re.split("[,;]", typed))
-    return [shorten(part, NAME_LENGTH) for part in parts if fold(part) not in ("", "-", "none", "na")][-MOST_INJURIES:]
+    return items(typed)[-MOST_INJURIES:]
+
+
+def read_text(typed: str) -> str:
+    return "" if fold(typed) in ("none", "-") else typed
+
+
+def write_down(fighter: Fighter, field: str, text: str, ctx: Context) -> None:
+    """Add to their gear, skills or advances."""
+    longer = ", ".join(filter(None, (getattr(fighter, field), text)))
+    if len(longer) > TEXT_LENGTH:
+        ctx.forbid(
+            f"A fighter has at most {TEXT_LENGTH} characters of {field}. {command('gang fighter')} rewrites them."
+        )
+    setattr(fighter, field, longer)

@@ -14,7 +14,8 @@ from rules.games.necromunda.downtime.rewards import Rewards, Worthy, WorthyDefea
 from rules.games.necromunda.downtime.sequence import DowntimeRef, Step
 from rules.games.necromunda.downtime.work import Pits, Work
 from rules.games.necromunda.fighters import FORM
-from rules.games.necromunda.gangs.bookkeeping import Advance, Hire, Sell, SetRating, Spend
+from rules.games.necromunda.gangs import experience, gear
+from rules.games.necromunda.gangs.bookkeeping import Hire, SetRating
 from rules.games.necromunda.gangs.founding import Regroup
 from rules.games.necromunda.gangs.imports import list_buttons
 from rules.games.necromunda.state import Downtime, Hive
@@ -131,12 +132,10 @@ def _more(hive: Hive, seat: str, step: Step | None) -> Iterator[Answer]:
             yield Answer("Claim a worthy defeat", Worthy, {"worthy": True})
         if gang.downtime.enemy and not isinstance(step, RollIncome):
             yield from _after_battle(hive, [seat])
-    yield Answer("Buy gear", Spend, FORM, ask=("amount", "item", "fighter"))
+    yield Answer("Buy gear", gear.Spend, FORM, ask=("amount", "item", "fighter"))
     yield Answer("Hire a fighter", Hire, FORM, ask=("name", "cost", "role"))
-    if hive.phase == "live":
-        yield Answer("Sell gear", Sell, FORM, ask=("amount", "item"))
-    if gang.living:
-        yield Answer("Add XP or an advance", Advance, FORM, ask=("name", "xp", "advance"))
+    yield from gear.buttons(hive, gang)
+    yield from experience.buttons(gang)
     if not gang.downtimes:
         yield _rating("Correct your rating or credits", value=gang.rating, credits=gang.credits.balance)
     elif not gang.lists_all:

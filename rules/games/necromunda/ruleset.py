@@ -5,9 +5,8 @@ from rules.core.ruleset import Ruleset, Seating
 from rules.games.necromunda import cycles, facts, menus, setup
 from rules.games.necromunda.battles import calling_off, challenges, equaliser, fights, results, takeovers, workshop
 from rules.games.necromunda.downtime import doctors, income, injuries, reputation, rewards, sequence, work
-from rules.games.necromunda.gangs import bookkeeping, founding, imports
-from rules.games.necromunda.reports import HiveReports
-from rules.games.necromunda.reports.territory_table import ShowTable
+from rules.games.necromunda.gangs import bookkeeping, experience, founding, gear, imports
+from rules.games.necromunda.reports import HiveReports, tables
 from rules.games.necromunda.state import Hive
 from rules.games.necromunda.upgrades import UPGRADES
 
@@ -20,6 +19,7 @@ class Necromunda(Ruleset[Hive]):
     seating = Seating("gang", holds="territories")
     groups = {"gang": "Eternal Necromunda"}
     upgrades = UPGRADES
+    list_action = imports.ImportGang
     actions = (
         founding.Found,
         founding.Regroup,
@@ -27,10 +27,14 @@ class Necromunda(Ruleset[Hive]):
         setup.UploadTable,
         bookkeeping.Hire,
         bookkeeping.EditFighter,
-        bookkeeping.Advance,
         bookkeeping.SetRating,
-        bookkeeping.Spend,
-        bookkeeping.Sell,
+        experience.CrewXp,
+        experience.Advance,
+        gear.Spend,
+        gear.Sell,
+        gear.SellStashed,
+        gear.Give,
+        gear.Unequip,
         challenges.Challenge,
         calling_off.AskToCallOff,
         takeovers.AttackTerritory,
@@ -50,7 +54,8 @@ class Necromunda(Ruleset[Hive]):
         work.Pits,
         reputation.SpendReputation,
         reputation.Choices,
-        ShowTable,
+        tables.ShowTerritories,
+        tables.ShowInjuries,
         cycles.CloseSeason,
     )
 
@@ -61,6 +66,7 @@ class Necromunda(Ruleset[Hive]):
     move_in = staticmethod(founding.move_in)
     holdings = staticmethod(facts.places)
     seat_left = staticmethod(founding.gang_left)
+    match = staticmethod(challenges.match)
     battle_decided = staticmethod(results.settle)
     battle_cancelled = staticmethod(fights.cancelled)
     no_battle = staticmethod(challenges.no_battle)

@@ -1,4 +1,4 @@
-"""Setting up: the territory table and the first cycle."""
+"""Setting up: the group's own tables and the first cycle."""
 
 from typing import Annotated
 
@@ -14,13 +14,17 @@ from rules.core.words.reports import line_up
 from rules.core.words.text import command, count, listing
 from rules.games.necromunda import holdings, territories
 from rules.games.necromunda.battles.challenges import MainBattles
+from rules.games.necromunda.downtime import injury_table
+from rules.games.necromunda.downtime.injuries import Mould
 from rules.games.necromunda.downtime.search import Exchange
 from rules.games.necromunda.gangs.imports import Unfounded
 from rules.games.necromunda.state import Hive
 
 
 def set_up(hive: Hive, file: Upload | None, ctx: Context) -> None:
-    _use_table(hive, territories.uploaded(file) if file else territories.built_in())
+    _use_table(hive, territories.built_in())
+    if file:
+        _use_own(hive, _read_table(file))
 
 
 def setting_changed(hive: Hive, setting: str, ctx: Context) -> None:
@@ -49,21 +53,41 @@ def _use_table(hive: Hive, table: str) -> None:
         raise Refused(f"Change the table once {listing(waiting)} have banked the income that they rolled.")
 
 
-def _read_table(file: Upload) -> Kept:
-    return Kept.of(file, territories.uploaded(file))
+class OwnTable(Kept):
+    injuries: bool = False
+
+
+def _read_table(file: Upload) -> OwnTable:
+    injuries = injury_table.is_one(file)
+    table = OwnTable.of(file, injury_table.uploaded(file) if injuries else territories.uploaded(file))
+    table.injuries = injuries
+    return table
+
+
+def _use_own(hive: Hive, table: OwnTable) -> None:
+    if not table.injuries:
+        _use_table(hive, table.read(hive))
+    elif waiting := [mould.seat for mould in Mould.open_in(hive)]:
+        raise Refused(f"Change the table once {listing(waiting)} have answered for their Stinger Mould.")
+    else:
+        hive.put_table(injury_table.NAME, table.read(hive))
 
 
 class UploadTable(Action[Hive]):
-    """Use your group's own territory table."""
+    """Use your group's own territory table or injury table."""
 
     kind = "gang upload"
     by = "gm"
     phases = ("lobby", "live")
 
-    file: Annotated[Kept, Option("CSV with roll, name, income, rare, effect and boon", reads=_read_table)]
+    file: Annotated[OwnTable, Option("CSV with roll, name and income; or roll, result and effect", reads=_read_table)]
 
     def apply(self, hive: Hive, ctx: Context) -> None:
-        _use_table(hive, self.file.read(hive))
-        lines = [f"{len(hive.territories)} territories. {command('gang territories')} lists them."]
-        card = Card(title=f"Now playing with {self.file.name}", lines=lines)
-        ctx.tell(EVERYONE, card, ask=[START, JOIN, MainBattles])
+        _use_own(hive, self.file)
+        if self.file.injuries:
+            line = f"{count(len(injury_table.of(hive)), 'injury result')}. {command('gang injuries')} lists them."
+        else:
+            line = f"{len(hive.territories)} territories. {command('gang territories')} lists them."
+        ctx.tell(
+            EVERYONE, Card(title=f"Now playing with {self.file.name}", lines=[line]), ask=[START, JOIN, MainBattles]
+        )

@@ -65,6 +65,7 @@ def buy(hive: Hive, what: str, price: int, ctx: Context, *, adds_to_rating: bool
     if not rebuilt:
         return working(gang, ctx)
     gang.rebuilding.pay(rebuilt, what, ctx)
+    gang.downtime.rebuilt = True
     return f"{working(gang, ctx)}\nRebuilding credits paid {rebuilt}, leaving {gang.rebuilding.balance}."
 
 

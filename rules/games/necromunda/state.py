@@ -15,7 +15,7 @@ from rules.games.necromunda.territories import Territory, territories
 
 MOST_CREDITS = 100_000
 COLOURS = (0xF2A03D, 0x4FB3F0, 0x6CCB6A, 0xEE6A5F, 0xB98CF2, 0x45D0BE, 0xF08CC4, 0xD6CE7A)
-Condition = Literal["fit", "recovery", "critical", "dead"]
+Condition = Literal["fit", "recovery", "critical", "unavailable", "dead"]
 
 
 class Settings(core.Settings):
@@ -52,9 +52,21 @@ class Fighter(Model):
     cost: int = 0
     xp: int = 0
     injuries: list[str] = []
+    gear: str = ""
+    skills: str = ""
+    advances: str = ""
+    notes: str = ""
     state: Condition = "fit"
     listed: bool = True  # otherwise the gang keeps this fighter elsewhere, and we note them only while it matters
     fee: int = 0  # what the chirurgeon has asked
+
+
+class Item(Model):
+    """Something in the stash."""
+
+    id: str
+    name: str
+    cost: int = 0  # what it adds to the fighter who is given it
 
 
 class Holding(Model):
@@ -89,6 +101,7 @@ class Downtime(Model):
     worked: list[str] = []  # territories
     mould_used: bool = False
     searched: bool = False
+    rebuilt: bool = False  # rebuilding credits have bought something
     # Fighters, by id.
     hurt: list[str] = []
     fallen: list[str] = []  # died on the battlefield, and not yet salvaged
@@ -140,6 +153,7 @@ class Gang(Model):
     rebuilding: RebuildingCredits = Field(default_factory=RebuildingCredits)
     unlisted: int = 0  # the part of the rating that is not in `fighters`
     fighters: list[Fighter] = []
+    stash: list[Item] = []
     flesh_wounds: list[str] = []  # the ids of those who start the next battle with one
     holdings: list[Holding] = []
     mains_used: int = 0

@@ -6,12 +6,11 @@ from functools import lru_cache
 from importlib import resources
 from json import dumps, loads
 
-from rules.core.model import Refused
 from rules.core.ref import Choice
-from rules.core.rolls import D66
 from rules.core.upload import Upload
 from rules.core.words.names import find, fold
 from rules.core.words.text import bold, listing
+from rules.games.necromunda import d66
 from rules.lists.spreadsheets import Row, read_csv
 
 HIDEOUT = "Gang hideout"
@@ -41,7 +40,6 @@ _COLUMNS = {
     "boon": ("boons",),
 }
 _REQUIRED = ("roll", "name", "income")
-_ROLL = re.compile(r"([1-6]{2})(?: ?(?:[-–—]|to) ?([1-6]{2}))?")
 _DICE = re.compile(r"([1-5])?d6(?:[x×*]([0-9]{1,3}))?(?:cr|credits)?")
 
 
@@ -97,28 +95,20 @@ def uploaded(file: Upload) -> str:
 
 def _table(name: str, text: str, usual: dict[str, Territory]) -> str:
     found: dict[str, Territory] = {}
-    rolled: dict[str, str] = {}
+    rolled: dict[int, str] = {}
     for row in read_csv(name, text, _COLUMNS, _REQUIRED):
         territory = _territory(row, usual)
         if fold(territory.name) in (*found, fold(HIDEOUT)):
             raise row.fault(f"there is already a {territory.name}")
         found[fold(territory.name)] = territory
-        for face in (face for face in D66.faces if territory.first <= int(face) <= territory.last):
-            if rolled.setdefault(face, territory.name) != territory.name:
-                raise row.fault(f"{face} is already the roll for {rolled[face]}")
-    if missing := [face for face in D66.faces if face not in rolled]:
-        raise Refused(f"{name} has no territory for {listing(missing, 'or', most=6)}. Every D66 result needs one.")
+        d66.claim(rolled, row, territory.name)
+    d66.check_whole(rolled, name, "territory")
     return dumps([asdict(each) for each in sorted(found.values(), key=lambda each: each.first)])
 
 
 def _territory(row: Row, usual: dict[str, Territory]) -> Territory:
     name = row.text("name", required=True, most=40)
-    roll = _ROLL.fullmatch(row.text("roll", required=True).lower())
-    if not roll or roll[1] > (roll[2] or roll[1]):
-        raise row.fault(
-            f"roll should be like 61 or 11-12, not “{row.text('roll')}”. If your spreadsheet makes dates of those, "
-            "write 11 to 12"
-        )
+    first, last = d66.span(row)
     dice = _DICE.fullmatch(row.text("income").lower().replace(" ", ""))
     # A column that is left out altogether keeps what the usual territory of that name has.
     like = usual.get(find(name, usual) or "")
@@ -132,8 +122,8 @@ def _territory(row: Row, usual: dict[str, Territory]) -> Territory:
         raise row.fault("bazaar needs a roll for its income, such as D6x5")
     return Territory(
         name=name,
-        first=int(roll[1]),
-        last=int(roll[2] or roll[1]),
+        first=first,
+        last=last,
         credits=int(dice[2] or 1) if dice else row.number("income", 0, 1000),
         dice=number,
         rare=row.flag("rare") if "rare" in row.cells or not like else like.rare,

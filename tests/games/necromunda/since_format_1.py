@@ -61,10 +61,12 @@ def _no_xp_for_the_dead(campaign):
     """The only fighter that Anvils have named is dead."""
     for shows in (campaign["shows"], campaign["export"]["shows"], *(stop["shows"] for stop in campaign["stops"])):
         for prompt in shows["prompts"]:
-            prompt["buttons"] = [label for label in prompt["buttons"] if label != "Add XP or an advance"]
+            prompt["buttons"] = [label for label in prompt["buttons"] if "XP" not in label]
 
 
 def _more_menu(labels):
+    if "Add XP or an advance" in labels:
+        labels.insert(labels.index("Add XP or an advance"), "Add the crew's XP")
     if "Correct your rating or credits" not in labels:
         labels.insert(labels.index("Upload a list"), "Correct your credits")
 

@@ -21,7 +21,8 @@ from rules.games.necromunda.downtime.doctors import Doctor
 from rules.games.necromunda.downtime.income import Income
 from rules.games.necromunda.downtime.injuries import Injury
 from rules.games.necromunda.downtime.rewards import Rewards
-from rules.games.necromunda.gangs.bookkeeping import EditFighter, Hire, Spend
+from rules.games.necromunda.gangs.bookkeeping import EditFighter, Hire
+from rules.games.necromunda.gangs.gear import Spend
 from tests.games.necromunda.game import A, B, C, Game
 from tests.harness.corrections import change_a_winner
 from tests.harness.table import GM, plain, words

@@ -9,8 +9,10 @@ from rules.games.necromunda.downtime.income import Income
 from rules.games.necromunda.downtime.injuries import Injury
 from rules.games.necromunda.downtime.reputation import SpendReputation
 from rules.games.necromunda.downtime.rewards import Rewards
-from rules.games.necromunda.gangs.bookkeeping import Advance, EditFighter, Hire, Sell, SetRating, Spend
+from rules.games.necromunda.gangs.bookkeeping import EditFighter, Hire, SetRating
+from rules.games.necromunda.gangs.experience import Advance
 from rules.games.necromunda.gangs.founding import Found, Plea, Regroup
+from rules.games.necromunda.gangs.gear import Sell, Spend
 from rules.games.necromunda.gangs.imports import ImportGang
 from tests.games.necromunda.game import A, B, C, Game
 

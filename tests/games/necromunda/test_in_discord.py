@@ -207,3 +207,12 @@ async def test_the_demo_opens_on_a_battle_and_its_suggestions_work(club):
     for topic in RULESET.reports.topics:
         assert f"Help: {topic}" in (await club.do("goliath", f"/help topic:{topic}")).text
     assert "66 Techno Bazaar" in (await club.do("visitor", "/gang territories")).text
+
+
+async def test_the_crews_xp_is_one_form_that_starts_with_their_names(hive):
+    await hive.do("goliath", "/gang import lines:Boss, Leader, 400; Runt, Juve, 50")
+    await hive.do("goliath", "/gang downtime")
+    form = (await hive.do("goliath", "press Add the crew's XP")).form
+    assert form["components"][0]["component"]["value"] == "Boss: \nRunt: "
+    (post,) = (await hive.do("goliath", r"fill lines:Boss: 2\nRunt: 1")).public
+    assert "Runt: 1 XP = 0 + 1" in text(post)

@@ -80,6 +80,8 @@ def _crew(hive: Hive, fight: Fight, seat: str) -> Section:
         lines.append(f"In recovery: {listing(recovering)}.")
     if critical := gang.who_are("critical"):
         lines.append(f"Can't fight until a doctor has seen them: {listing(critical)}.")
+    if away := gang.who_are("unavailable"):
+        lines.append(f"Unavailable: {listing(away)}.")
     if wounded := gang.with_ids(*crew.flesh_wounds):
         lines.append(f"Starting with a flesh wound from the pits: {listing(each.name for each in wounded)}.")
     return Section(title=seat, lines=lines)

@@ -11,6 +11,7 @@ from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, only
 from rules.core.offer import Offer
 from rules.core.prompt import Answer, Prompt
+from rules.core.ruleset import Match
 from rules.core.time.timers import DEADLINE
 from rules.core.words.text import bold, command
 from rules.games.necromunda.battles import briefing, fights
@@ -154,6 +155,16 @@ def _muster(hive: Hive, seat: str, crew: Crew, ctx: Context) -> None:
     crew.main = ctx.memory.once("main battle", lambda: crew.main and hive.mains_left(seat) > 0)
     if crew.main:
         gang.mains_used += 1
+
+
+def match(hive: Hive, seat: str, rival: str) -> Match | None:
+    """A gang with no main battle left can still play a side one."""
+    if any(each not in hive.gangs or hive.gangs[each].spent for each in (seat, rival)):
+        return None
+    if any(rival in fight.crews for fight in hive.engagements(seat)):
+        return None
+    challenge = Answer(f"Challenge {rival}", Challenge, {"opponent": Opponent.to(hive.seats[rival].id)})
+    return Match(challenge, times=max(1, hive.mains_left(seat)))
 
 
 def no_battle(hive: Hive, seat: str | None) -> str:

@@ -9,7 +9,7 @@ from rules.core.notice import Section
 from rules.core.prompt import Answer
 from rules.core.words.text import bold, command, listing
 from rules.games.necromunda import stash
-from rules.games.necromunda.downtime import injuries, receipts, sequence
+from rules.games.necromunda.downtime import injuries, injury_table, receipts, sequence
 from rules.games.necromunda.downtime.earnings import DIED
 from rules.games.necromunda.downtime.sequence import ImpliedStep
 from rules.games.necromunda.fighters import STATES, FighterRef
@@ -126,7 +126,7 @@ def _patient(hive: Hive, named: Patient | None, ctx: Context) -> Fighter:
     critical = gang.those("critical")
     choices = listing(gang.who_are("critical"), "or")
     if not critical:
-        raise Refused("Doctors are for critical injuries (61 to 64 on the injury table), and you have none.")
+        raise Refused("Doctors are for critical injuries, and you have none.")
 
     def only_one() -> str:
         if len(critical) > 1:
@@ -198,4 +198,4 @@ def _recovers(hive: Hive, fighter: Fighter, ctx: Context, *, maimed: bool) -> No
     fighter.fee = 0
     if maimed:
         (die,) = ctx.dice.roll("the permanent injury", ctx.seat)
-        injuries.suffer(hive, ctx.seat, fighter, 50 + die, ctx, in_battle=True)
+        injuries.suffer(hive, ctx.seat, fighter, injury_table.from_a_doctor(hive, die), ctx, in_battle=True)

@@ -8,17 +8,18 @@ from rules.core.decision import answer
 from rules.core.model import Model, Refused
 from rules.core.notice import Section
 from rules.core.prompt import Answer
-from rules.core.words.text import bold, command
-from rules.games.necromunda import fighters, stash
-from rules.games.necromunda.downtime import receipts, sequence
+from rules.core.words.text import bold, command, listing
+from rules.games.necromunda import d66, fighters, stash
+from rules.games.necromunda.downtime import injury_table, receipts, sequence
 from rules.games.necromunda.downtime.earnings import DIED, INJURED
-from rules.games.necromunda.downtime.injury_table import CRITICAL, LESSON, MEMORABLE, PERMANENT, SOLD
 from rules.games.necromunda.downtime.sequence import EARLIER, DowntimeRef, Step
 from rules.games.necromunda.fighters import FighterRef, FitFighter, FormAction
 from rules.games.necromunda.state import Fighter, Gang, Hive
+from rules.lists.sheets import MOST_INJURIES
 
 SLAVE_PRICE = 20
 MARKET_BONUS = 15
+_FATAL = ("sold", "dead")
 _NO_WOUND = "No such injury is waiting for the Stinger Mould."
 
 
@@ -52,7 +53,7 @@ class Injury(FormAction):
             gang.downtime.note("On the injury table (house rule):")
         for fighter in casualties:
             if fighter is None:
-                if ctx.dice.d66("the injury", ctx.seat) == LESSON:
+                if injury_table.rolled(hive, ctx.dice.d66("the injury", ctx.seat)).effect == "xp":
                     ctx.dice.roll("the XP", ctx.seat, 3)
                 continue
             if fighter.id in gang.downtime.hurt:
@@ -84,8 +85,14 @@ class Mould(Step):
         return _NO_WOUND
 
     def guidance(self, hive: Hive) -> list[Section]:
-        lines = [f"{bold(each.name)} ({wound.roll}): {PERMANENT[wound.roll]}" for each, wound in self.wounded(hive)]
-        return [Section(title="Stinger Mould", lines=[*lines, "A re-roll of 65 or 66 is a full recovery."])]
+        lines = [
+            f"{bold(each.name)} ({wound.roll}): {injury_table.rolled(hive, wound.roll).text}"
+            for each, wound in self.wounded(hive)
+        ]
+        deaths = [d66.shown(each.first, each.last) for each in injury_table.of(hive) if each.effect in _FATAL]
+        if deaths:
+            lines.append(f"A re-roll of {listing(deaths, 'or')} is a full recovery.")
+        return [Section(title="Stinger Mould", lines=lines)]
 
     def buttons(self, hive: Hive) -> list[Answer]:
         rerolls = [
@@ -128,7 +135,8 @@ def suffer(hive: Hive, seat: str, fighter: Fighter, roll: int, ctx: Context, *, 
     """Apply a roll on the injury table, unless the gang has first to say whether it uses its mould."""
     downtime = hive.gangs[seat].downtime
     wound = Wound(fighter=fighter.id, roll=roll, in_battle=in_battle)
-    could_reroll = roll in PERMANENT and not downtime.mould_used and hive.has(seat, "mould")
+    permanent = injury_table.rolled(hive, roll).effect == "permanent"
+    could_reroll = permanent and not downtime.mould_used and hive.has(seat, "mould")
     # Whoever holds the mould after a correction, an injury that was taken or re-rolled stays so.
     if not ctx.memory.once(f"mould for {fighter.id}", lambda: could_reroll):
         _apply(hive, seat, fighter, wound, ctx)
@@ -142,29 +150,32 @@ def _apply(hive: Hive, seat: str, fighter: Fighter, wound: Wound, ctx: Context, 
     if fighter.state == "dead":
         return
     gang = hive.gangs[seat]
-    roll = wound.roll
-    who = f"{bold(fighter.name)} ({roll})"
+    result = injury_table.rolled(hive, wound.roll)
+    if rerolled and result.effect in _FATAL:
+        result = result._replace(text="full recovery", effect="none")
+    line = gang.downtime.note(f"{bold(fighter.name)} ({wound.roll}): {result.text}")
     toll = 1
-    if roll == LESSON:
+    if result.effect == "xp":
         (xp,) = ctx.dice.roll("the XP", seat, 3)
         fighter.xp += xp
-        gang.downtime.note(f"{who}: learns a lesson, +{xp} XP")
-    elif roll in PERMANENT:
-        fighter.injuries = [*fighter.injuries, PERMANENT[roll]][-fighters.MOST_INJURIES :]
-        gang.downtime.note(f"{who}: {PERMANENT[roll]}")
+        line.what += f", +{xp} XP"
+    elif result.effect == "permanent":
+        fighter.injuries = [*fighter.injuries, result.text][-MOST_INJURIES:]
         toll = INJURED
-    elif roll in CRITICAL:
+    elif result.effect == "critical":
         fighter.state = "critical"
-        gang.downtime.note(f"{who}: critical injury")
-    elif roll in (SOLD, MEMORABLE) and not rerolled:
-        gang.downtime.note(f"{who}: {'memorable death' if roll == MEMORABLE else 'a fate worse than death'}")
+    elif result.effect == "unavailable":
+        fighter.state = "unavailable"
+        line.what += f". {command('gang fighter')} brings them back"
+    elif result.effect in _FATAL:
         gang.downtime.fallen.append(fighter.id)
         kill(gang, fighter)
-        if roll == SOLD:
+        if result.effect == "sold" and wound.in_battle:
             _sell(hive, seat, fighter, ctx)
         toll = DIED
-    else:
-        gang.downtime.note(f"{who}: full recovery")
+    if result.recovery and fighter.state == "fit":
+        fighter.state = "recovery"
+        line.what += ", and goes into recovery"
     if wound.in_battle:
         count_casualty(hive, seat, toll, ctx)
 

@@ -87,7 +87,7 @@ def _salvage(hive: Hive, gang: Gang, named: str | None, items: int | None, ctx: 
     if gang.rating > salvage_limit(hive):
         ctx.forbid(f"Salvage is for ratings up to the start plus half, {salvage_limit(hive)}. Yours is {gang.rating}.")
     if not fallen:
-        raise Refused("Salvage is for a fighter who died on the battlefield (65 or 66): once, in that downtime.")
+        raise Refused("Salvage is for a fighter who died on the battlefield: once, in that downtime.")
     if items is None or (named is None and len(fallen) > 1):
         choices = listing((each.name for each in fallen), "or")
         raise Refused(f"Give the fighter ({choices}), and what their items cost as the amount.")

@@ -185,7 +185,7 @@ def _forget(hive: Hive, seat: str) -> None:
     gang = hive.gangs[seat]
     wounded = set(gang.flesh_wounds).union(*(fight.crews[seat].flesh_wounds for fight in hive.fights_of(seat)))
     gang.fighters = [
-        each for each in gang.fighters if each.listed or each.state in ("recovery", "critical") or each.id in wounded
+        each for each in gang.fighters if each.listed or each.state not in ("fit", "dead") or each.id in wounded
     ]
     lasting = {each.id for other in hive.gangs.values() for each in other.every_downtime}
     hive.aftermaths = {id_: aftermath for id_, aftermath in hive.aftermaths.items() if id_ in lasting}

@@ -1,4 +1,4 @@
-"""A gang's own bookkeeping: hiring, buying, selling, and keeping its list and rating true."""
+"""A gang's own bookkeeping: hiring, and keeping its list and rating true."""
 
 from typing import Annotated, Literal
 
@@ -11,20 +11,13 @@ from rules.core.notice import EVERYONE, Card
 from rules.core.words.text import bold, command
 from rules.games.necromunda import fighters, stash
 from rules.games.necromunda.downtime import injuries, receipts
-from rules.games.necromunda.fighters import (
-    MOST_XP,
-    NAME_LENGTH,
-    AnyFighter,
-    FighterRef,
-    FormAction,
-    LivingFighter,
-    describe,
-)
+from rules.games.necromunda.fighters import TEXTS, FighterRef, FormAction, describe, in_full
 from rules.games.necromunda.state import MOST_CREDITS, Fighter, Gang, Hive
+from rules.lists.roster import NAME_LENGTH, TEXT_LENGTH
+from rules.lists.sheets import MOST_XP
 
 AMOUNT = Field(ge=0, le=MOST_CREDITS)
 PRICE = Field(ge=1, le=MOST_CREDITS)
-_OWNER = Option("Who gets it, adding to your rating; leave empty for the stash")
 
 
 class Bookkeeping(FormAction):
@@ -95,15 +88,19 @@ class EditFighter(Bookkeeping):
     ] = None
     injuries: Annotated[str | None, Option("All their injuries, with commas between, or none", most=400)] = None
     state: Annotated[
-        Literal["fit", "recovery", "dead", "retired"] | None, Option("Retired takes them off the list")
+        Literal["fit", "recovery", "unavailable", "dead", "retired"] | None, Option("Retired takes them off the list")
     ] = None
     rename: Annotated[str | None, Option("A new name", most=NAME_LENGTH)] = None
+    gear: Annotated[str | None, Option("All their gear, with commas between, or none", most=TEXT_LENGTH)] = None
+    skills: Annotated[str | None, Option("All their skills, or none", most=TEXT_LENGTH)] = None
+    advances: Annotated[str | None, Option("All their advances, such as +1 WS, or none", most=TEXT_LENGTH)] = None
+    notes: Annotated[str | None, Option("Anything else to keep, or none", most=TEXT_LENGTH)] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = hive.gang(ctx.seat)
         before = gang.rating
         fighter = self.name.resolve(hive, ctx)
-        was = describe(fighter)
+        was = in_full(fighter)
         if self.state and fighter in injuries.unsettled(hive, ctx.seat):
             ctx.forbid(f"First settle the injury to {fighter.name}: {command('gang downtime')}.")
         if self.state == "retired":
@@ -114,9 +111,9 @@ class EditFighter(Bookkeeping):
             fighter.state = self.state
         self._change(gang, fighter)
         fighters.check_size(len(gang.living))
-        if describe(fighter) == was:
+        if in_full(fighter) == was:
             raise Refused(f"That changes nothing. Add an option, such as xp or cost. Now: {was}")
-        self.tell(hive, f"{ctx.seat}: {fighter.name}", [f"Was: {was}", f"Now: {describe(fighter)}"], before, ctx)
+        self.tell(hive, f"{ctx.seat}: {fighter.name}", [f"Was: {was}", f"Now: {in_full(fighter)}"], before, ctx)
 
     def _change(self, gang: Gang, fighter: Fighter) -> None:
         if self.cost is not None and self.advance:
@@ -129,6 +126,9 @@ class EditFighter(Bookkeeping):
             fighter.name = self.rename
         if self.injuries:
             fighter.injuries = fighters.read_injuries(self.injuries)
+        for field in TEXTS:
+            if typed := getattr(self, field):
+                setattr(fighter, field, fighters.read_text(typed))
         if self.role:
             fighter.role = self.role
         if self.cost is not None:
@@ -137,32 +137,6 @@ class EditFighter(Bookkeeping):
             fighter.cost += self.advance
         if self.xp is not None:
             fighter.xp = self.xp
-
-
-class Advance(Bookkeeping):
-    """The form that adds to a fighter, where their command sets the whole figures."""
-
-    kind = "gang advance"
-    slash = False
-    phases = ("lobby", "live")
-
-    name: Annotated[LivingFighter, Option("Which fighter", label="Fighter")]
-    xp: Annotated[int | None, Option("2 adds 2; -6 spends 6", label="XP to add"), Field(ge=-MOST_XP, le=MOST_XP)] = None
-    advance: Annotated[int | None, Option("What an advance adds to their cost", label="Cost to add"), PRICE] = None
-
-    def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = hive.gang(ctx.seat)
-        before = gang.rating
-        fighter = self.name.resolve(hive, ctx)
-        lines = []
-        if self.xp:
-            lines.append(fighters.add_xp(fighter, self.xp, ctx))
-        if self.advance:
-            fighters.add_cost(gang, fighter, self.advance)
-            lines.append(f"The advance adds {self.advance} to their cost.")
-        if not lines:
-            raise Refused("Give some XP or an advance.")
-        self.tell(hive, f"{ctx.seat}: {fighter.name}", lines, before, ctx)
 
 
 class SetRating(Bookkeeping):
@@ -195,43 +169,3 @@ class SetRating(Bookkeeping):
         if gang.rating == before:
             lines.append(f"Rating {bold(before)}, as it was")
         self.tell(hive, f"{ctx.seat} set their rating", lines, before, ctx)
-
-
-class Spend(Bookkeeping):
-    """Spend credits, on gear or anything else."""
-
-    kind = "gang spend"
-    phases = ("lobby", "live")
-
-    amount: Annotated[int, Option("How many credits"), PRICE]
-    item: Annotated[str | None, Option("On what")] = None
-    fighter: Annotated[AnyFighter | None, _OWNER] = None
-
-    def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = hive.gang(ctx.seat)
-        before = gang.rating
-        owner = self.fighter.resolve(hive, ctx) if self.fighter else None
-        # Rebuilding credits can't buy for the stash, and a gang that lists nobody has no name to give.
-        equipped = owner is not None or (not gang.lists_all and stash.usable_rebuilding(hive, gang) > 0)
-        paid = stash.buy(hive, self.item or "Spent", self.amount, ctx, adds_to_rating=equipped)
-        if owner:
-            fighters.add_cost(gang, owner, self.amount)
-        elif equipped:
-            gang.unlisted += self.amount
-        for_ = f"For {owner.name if owner else 'a fighter'}." if equipped else "For the stash."
-        title = f"{ctx.seat} buy {self.item}" if self.item else f"{ctx.seat} spend {self.amount} credits"
-        self.tell(hive, title, [for_, paid], before, ctx)
-
-
-class Sell(Bookkeeping):
-    """Add the credits from selling gear."""
-
-    kind = "gang sell"
-
-    amount: Annotated[int, Option("How many credits it fetched"), PRICE]
-    item: Annotated[str, Option("What you sold")]
-
-    def apply(self, hive: Hive, ctx: Context) -> None:
-        gang = hive.gang(ctx.seat)
-        gang.credits.add(self.amount, f"Sold {self.item}", ctx)
-        self.tell(hive, f"{ctx.seat} sell {self.item}", [stash.working(gang, ctx)], gang.rating, ctx)

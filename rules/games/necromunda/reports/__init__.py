@@ -1,6 +1,7 @@
 """What the underhive shows when it is asked."""
 
 from rules.core.words.reports import Reports
+from rules.games.necromunda.gangs import lists
 from rules.games.necromunda.reports import help, honours, map, roster, standings, status
 from rules.games.necromunda.state import Hive
 
@@ -12,6 +13,7 @@ class HiveReports(Reports[Hive]):
     score = "rating"
     status = staticmethod(status.lines)
     roster = staticmethod(roster.card)
+    sheet = staticmethod(lists.sheet)
     standings = staticmethod(standings.table)
     map = staticmethod(map.card)
     honours = staticmethod(honours.lines)

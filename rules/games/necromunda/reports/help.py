@@ -29,6 +29,13 @@ TOPICS = {
         f"With nobody fit to fight, use {command('gang regroup')} for a downtime with no battle, or "
         f"{command('gang found')} to start again (house rule).",
     ],
+    "fighters": [
+        f"Listing fighters is optional. {command('gang import')} reads a builder's file, a sheet or pasted lines.",
+        f"After a battle, {command('gang xp')} adds the whole crew's XP. {command('gang fighter')} rewrites a "
+        "fighter's gear, skills, advances and notes.",
+        f"{command('gang spend')} buys for a fighter or for the stash, which {command('roster')} shows. "
+        f"{command('gang give')} hands gear out, and {command('gang sell')} sells it.",
+    ],
     "takeovers": [
         f"Once a cycle, name an opponent's territory with {command('attack territory')}. Win, and it is yours. They "
         "may counter. You can't try a gang that is under the territory limit, or one that you tried last cycle.",
@@ -37,9 +44,8 @@ TOPICS = {
         f"that gang's next main battle. {command('gang territories')} shows the table.",
     ],
     "injuries": [
-        "The injury table is a house rule, on D66:\n11: +D3 XP\n12–45: full recovery\n"
-        + "".join(f"{roll}: {effect}\n" for roll, effect in injury_table.PERMANENT.items())
-        + "61–64: critical\n65: dead, and sold by the enemy for 20\n66: dead",
+        "The injury table is a house rule, on D66:\n" + "\n".join(each.described() for each in injury_table.BUILT_IN),
+        f"The GM can replace it with {command('gang upload')}. {command('gang injuries')} shows the one in use.",
         "The chirurgeon (house rule) costs 2D6×10. On 1 the fighter dies, and half the fee comes back; 2–5 is a "
         "permanent injury and recovery; 6 is recovery.",
         "The rogue doc is free. On 1–3 the fighter dies; 4–6 is a permanent injury and recovery.",

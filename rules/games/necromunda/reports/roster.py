@@ -4,7 +4,8 @@ from rules.core.notice import Card, Section
 from rules.core.words import reports
 from rules.core.words.text import bold, command, count, listing
 from rules.games.necromunda import stash
-from rules.games.necromunda.fighters import describe
+from rules.games.necromunda.fighters import in_full
+from rules.games.necromunda.gangs import gear
 from rules.games.necromunda.reports.map import note
 from rules.games.necromunda.reports.status import slots
 from rules.games.necromunda.state import Hive
@@ -23,13 +24,14 @@ def card(hive: Hive, seat: str) -> Card:
         lines.append(slots(hive, seat))
     if gang.titles:
         lines.append(f"🏆 Champions of {count(gang.titles, 'season')}.")
-    fighters = [describe(each, flesh_wound=each.id in gang.flesh_wounds) for each in gang.living]
+    fighters = [in_full(each, flesh_wound=each.id in gang.flesh_wounds) for each in gang.living]
     if gang.unlisted:
         fighters.append(f"{gang.unlisted} of the rating is listed elsewhere. {command('gang import')} lists it here.")
     held = [hive.territories[each.name].described(note(hive, seat, each)) for each in gang.holdings]
     dead = gang.who_are("dead")
     sections = [
         Section(title="Fighters", lines=fighters),
+        Section(title="Stash", lines=gear.listed(gang)),
         Section(title="Territories", lines=[f"{bold(HIDEOUT)} · D6×10 credits", *held]),
         Section(title="The fallen", lines=[f"🪦 {listing(dead)}"] if dead else []),
     ]
