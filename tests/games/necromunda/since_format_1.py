@@ -5,6 +5,10 @@ from unittest.mock import ANY
 
 ACCEPTING = ("Accept", "Make it my side battle")
 BEFORE_INCOME = "campaign 1 after 242 entries (gang discard)"
+IMPORT_ADVICE = (
+    "Write one fighter a line, like Krag, Champion, 245. Or bring the .rosz from New Recruit or BattleScribe (Export), "
+    "YakTribe's JSON, or a spreadsheet with name and cost, saved as CSV."
+)
 OWN_CARDS = ("Downtime: ", "Before you play: ")
 RESULT = re.compile(r"A draw: .*|Gang \d+ beat Gang \d+")
 
@@ -19,6 +23,8 @@ def translate(campaigns):
         waits = [stop[name] for name in ("tick", "lapse") if stop[name]]
         for result in (each["result"] for each in (*stop["presses"], *waits)):
             for notice in result.get("notices", ()):
+                if notice["words"][0] == "Import a list":
+                    notice["words"][1] = IMPORT_ADVICE
                 notice["words"] = [line for line in notice["words"] if not line.startswith("⚠️ Accepting closes")]
             if any(_is_shared(notice) for notice in result.get("notices", ())):
                 result["notices"] = _SharedCards(result["notices"])

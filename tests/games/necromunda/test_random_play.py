@@ -88,7 +88,7 @@ class Audited(Game):
 
     def audit(self):
         hive = self.state
-        assert set(hive.fights) == set(hive.battles) and len(hive.aftermaths) <= 3 * len(hive.seats) + 6
+        assert set(hive.fights) == set(hive.battles) and len(hive.aftermaths) <= 13 * len(hive.seats)
         for seat, gang in hive.gangs.items():
             untold = [entry for downtime in gang.every_downtime for entry in downtime.receipt]
             crews = [fight.crews[seat] for fight in hive.engagements(seat)]

@@ -1,7 +1,7 @@
 """Buying and selling gear, and moving it between the stash and the fighters."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from rules.core.action import Option
@@ -30,6 +30,9 @@ class Stashed(Ref[Hive, Item]):
         for item in hive.gangs[seat].stash if seat in hive.gangs else []:
             yield Named(item.id, item.name, item, _priced(item.name, item.cost), offered=fold(item.name) not in seen)
             seen.add(fold(item.name))
+
+    def choose(self, known: Sequence[Named[Item]]) -> Named[Item]:
+        return super().choose([each for each in known if each.offered])
 
 
 def _priced(name: str, cost: int) -> str:
