@@ -101,7 +101,12 @@ async def _takeover(club: Club, one: str, other: str) -> None:
         press Take the Bazaar's rarity
         press Re-roll
         press Ask the chirurgeon's fee
-        /gang doctor doctor:chirurgeon dice:6
+        /gang injury fighter:Fighter 7, Fighter 8 dice:61 61
+        /gang doctor doctor:rogue fighter:Fighter 8
+        /gang downtime
+        press Pay
+        /gang downtime
+        press Use the rogue doc
         /gang reputation
         press See what reputation buys
         /gang reputation spend:search dice:62 63 65
@@ -122,7 +127,17 @@ async def _takeover(club: Club, one: str, other: str) -> None:
         /gang downtime
         press Put gear in the stash
         fill item:Veteran: a lasgun cost:15
-        /gang sell amount:10 item:a lasgun
+        press Give from the stash
+        fill item:a lasgun fighter:Veteran
+        press Add XP or an advance
+        fill name:Veteran xp:2 gained:+1 WS advance:20
+        press Correct your credits
+        fill credits:300
+        /gang spend amount:15 item:an axe
+        /gang downtime
+        press Sell from the stash
+        fill item:an axe amount:10
+        /gang sell amount:10 item:a rope
         /gang import lines:Veteran, Champion, 900
         press Accept
     """)

@@ -38,9 +38,9 @@ class Injury(FormAction):
     rolls = True
     dice_help = "A D66 each, in the order typed, or top to bottom if ticked: 52 61. A D3 follows an 11"
 
-    fighter: Annotated[FitFighter | None, Option("Who was taken out of action; commas between several", many=True)] = (
-        None
-    )
+    fighter: Annotated[
+        FitFighter | None, Option("Who was taken out of action. If you type several, put commas between", many=True)
+    ] = None
     battle: Annotated[DowntimeRef | None, EARLIER] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:

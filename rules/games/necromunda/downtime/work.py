@@ -61,7 +61,7 @@ class Work(FormAction):
     dice_help = "A D6; 2D6 for Intelligence or Leadership"
 
     territory: Annotated[str, Option("Which territory", _workplaces)]
-    fighter: Annotated[FitFighter, Option("Their gear can't be stashed first")]
+    fighter: Annotated[FitFighter, Option("Who works it, with all their gear")]
     target: Annotated[
         int,
         Option("From their profile. A pass doubles the income; a mishap means recovery", label="Their characteristic"),
@@ -100,7 +100,9 @@ class Pits(FormAction):
     rolls = True
     dice_help = "A D6 each, in the order typed, or top to bottom if ticked: 3 5"
 
-    fighter: Annotated[FitFighter, Option("Who fights; commas between several of one WS", many=True)]
+    fighter: Annotated[
+        FitFighter, Option("Up to three of one Weapon Skill. If you type several, put commas between", many=True)
+    ]
     target: Annotated[
         int,
         Option("4 for 4+. A pass is 2 XP; a 1 is a flesh wound", label="Their Weapon Skill"),
