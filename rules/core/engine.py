@@ -139,7 +139,7 @@ def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callab
     )
     move.action.apply(state, ctx)
     if not isinstance(move.action, Query):
-        absences.heard_from(state, move.member)
+        absences.heard_from(state, ctx)
         decision.carry_on(state, ctx)
     dice.finish()
     return ctx

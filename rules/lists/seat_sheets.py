@@ -8,7 +8,7 @@ from rules.core.moving_in.sheet import Cell, SeatRow, Sheet
 from rules.core.ruleset import Ruleset
 from rules.core.seats.seating import NAME_LENGTH
 from rules.core.state import State
-from rules.core.upload import Kept, Upload
+from rules.core.upload import Kept, Upload, unfenced
 from rules.core.words.names import find, fold
 from rules.core.words.reports import Standings
 from rules.lists.spreadsheets import Row, headings_of, read_csv, unescaped, write_csv
@@ -39,7 +39,7 @@ def roster(rules: Ruleset[Any], view: State, seat: str) -> str:
 
 def read(file: Upload) -> Kept:
     """Which columns mean anything is for the campaign to say, so all of them are kept."""
-    text = file.text()
+    text = unfenced(file.text())
     for names in _NAME_HEADINGS:
         if headings := headings_of(text, {names: ()}, [names]):
             break

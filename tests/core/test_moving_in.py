@@ -181,3 +181,9 @@ def test_a_clubs_csv_has_every_tie_break():
     header, *rows = seat_sheets.standings(season.rules, season.state).splitlines()
     assert header.endswith("losses,VP difference,place") and [row[-6:] for row in rows] == ["0,20,1", ",-20,2"]
     check_round_trip(season)
+
+
+def test_the_marks_of_a_code_block_are_no_seat():
+    hive = Table(RULESETS["necromunda"])
+    accept(hive, "```csv\nname,credits\nGrim,5\n```\n")
+    assert hive.state.playing == ["Grim"]

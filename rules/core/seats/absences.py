@@ -34,8 +34,12 @@ def overdue(state: State, at: datetime) -> list[Overdue]:
     return found
 
 
-def heard_from(state: State, key: int | None) -> None:
+def heard_from(state: State, ctx: Context) -> None:
     """A move of their own, and not one that the GM makes for them."""
+    # If secret orders counted, the GM's ping would tell the channel that a side has given none.
+    if ctx.rules.fog_of_war and ctx.in_secret and not any(told.notice.audience.everyone for told in ctx.told):
+        return
+    key = ctx.member
     if key in state.absentees:
         state.absentees.remove(key)
     if state.silences and (seat := state.seat_of(key)):
@@ -65,7 +69,7 @@ class TellOfAbsence(Action[State]):
         absence = ctx.open(kind(about=self.seat, seat=name, members=members, left=self.left, may_retire=may_retire))
         card = Card(title=f"{name} may need a substitute")
         if absence.secret:
-            # To name the side would tell its enemies that it has given no secret orders.
+            # Its enemies need not learn that a side is short of a player.
             card = Card(title="A note for the GM", lines=[f"It is in {command('status')}."])
         ctx.tell(EVERYONE, card, ask=[absence]).pings = [state.gm]
 

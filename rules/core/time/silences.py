@@ -12,8 +12,9 @@ _APART = timedelta(days=3)
 
 
 def _owing(state: State, ctx: Context, timers: list[str]) -> list[str]:
-    """The ids of the seats with members that owe something by those timers."""
-    owed = (each for each in ctx.rules.prompts(state) if not each.optional and in_force(state, each.timer) in timers)
+    """The ids of the seats with members that owe something by those timers, as everyone can see."""
+    awaited = (each for each in ctx.rules.prompts(state) if not each.optional and not each.secret)
+    owed = (each for each in awaited if in_force(state, each.timer) in timers)
     seats = (state.seats[name] for prompt in owed for name in prompt.seats)
     return list(dict.fromkeys(seat.id for seat in seats if seat.members))
 
