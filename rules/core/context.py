@@ -97,6 +97,12 @@ class Context:
             in_secret=self.in_secret,
         )
 
+    def told_by(self, hook: Callable[[], None]) -> list[Notice]:
+        """Run a game's hook, and return the notices that it gives."""
+        before = len(self.told)
+        hook()
+        return [told.notice for told in self.told[before:]]
+
     def add_lines(self, *lines: str) -> None:
         """Add to the card that was told last."""
         self.told[-1].notice.card.lines += lines

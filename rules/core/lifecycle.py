@@ -63,10 +63,10 @@ class Start(Action[State]):
 
     def apply(self, state: State, ctx: Context) -> None:
         state.phase = "live"
-        ctx.rules.start(state, ctx)
+        notices = ctx.told_by(lambda: ctx.rules.start(state, ctx))
         if state.first_deadline:
             set_deadline(state, NEXT_GAME, ctx)
-        opening = next(told.notice.card for told in ctx.told if told.notice.audience.everyone)
+        opening = next(notice.card for notice in notices if notice.audience.everyone)
         opening.lines += _missing_players(state, ctx)
 
 

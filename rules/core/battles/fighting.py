@@ -97,12 +97,11 @@ def decide(state: State, battle: Battle, winner: str | None, ctx: Context, note:
     kept = battle.model_dump(include={"title", "sides", "players", "allies", "scores", "claims"})
     ctx.results.append(Settled(battle=battle.id, winner=winner, **kept))
     record.add(state, ctx.results[-1], ctx)
-    first = len(ctx.told)
-    ctx.rules.battle_decided(state, battle, winner, ctx)
-    if len(ctx.told) == first:
-        ctx.tell(EVERYONE, Card(title=f"Result: {battle.title}", lines=[f"It is {bold(claim(winner))}."]))
+    notices = ctx.told_by(lambda: ctx.rules.battle_decided(state, battle, winner, ctx))
+    if not notices:
+        notices = [ctx.tell(EVERYONE, Card(title=f"Result: {battle.title}", lines=[f"It is {bold(claim(winner))}."]))]
     if note:
-        ctx.told[first].notice.card.lines.append(note)
+        notices[0].card.lines.append(note)
 
 
 def claim(winner: str | None) -> str:

@@ -155,8 +155,7 @@ class Watch:
         async with simulate(folder / "war.db") as server:
             self.names = {str(server.member(who).id): who for who in ("gm", "red", "blue", "gold", "visitor")}
             self.server, stage = server, Player(server)
-            # The clock runs on in real time, so a minute could pass in one war and not in the other.
-            server.bot.delivery.boards.pause = 3600
+            await server.keep_boards_current()
             steps = {
                 "lobby": f"{OPENING}\n{script['lobby']}",
                 "orders": f"as gm\n/campaign start\n{hidden_orders(seed)}\n{SHARED}\n{script['orders']}\n"
