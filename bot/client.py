@@ -13,6 +13,7 @@ from bot.absences import Absences
 from bot.answering import Answering, Tree
 from bot.cogs import actions, adjust, campaign, deadlines, dice, guide, history, lists, privacy, prompts, reports, undo
 from bot.cogs.standalone import Standalones
+from bot.cogs.stories import Stories
 from bot.cogs.welcome import Welcome
 from bot.delivery import Delivery
 from bot.limits import Throttle
@@ -98,6 +99,7 @@ class Adjutant(commands.AutoShardedBot):
             privacy.Privacy(self.campaigns, self.lookup, self.delivery, self.scheduler, self.backups, self.contact),
             guide.Guide(self.lookup, self.tree),
             Welcome(self.campaigns, self.lookup),
+            Stories(self.campaigns, self.lookup, moves),
             standalones,
         ):
             await self.add_cog(cog)

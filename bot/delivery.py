@@ -12,13 +12,15 @@ from bot.expiry import ALREADY_ACKNOWLEDGED
 from bot.lookup import Lookup
 from bot.servers import access
 from bot.tasks import Tasks
-from bot.ui import controls, messages, replies
+from bot.ui import chronicles, controls, messages, replies
 from bot.ui.markup import escape
 from bot.ui.replies import UNREACHABLE
-from rules.campaigns import chronicle, heavy, reminders
+from rules.campaigns import heavy, reminders
 from rules.campaigns.callers import Played
 from rules.campaigns.outages import Outages
 from rules.campaigns.service import Campaigns
+from rules.campaigns.story import reports
+from rules.core.model import Refused
 from rules.core.notice import Ask, Card, Notice
 from rules.core.words.text import command
 from rules.storage.campaign import Campaign, Post
@@ -98,10 +100,9 @@ class Delivery:
             self._sending.add(campaign.id)
             self._tasks.spawn(self._drain(campaign))
 
-    async def chronicle(self, campaign: Campaign) -> list[messages.Message]:
+    async def chronicle(self, campaign: Campaign, format_: chronicles.Format = "html") -> list[messages.Message]:
         async with heavy.turn():
-            cards = await chronicle.cards(await self._campaigns.journal(campaign))
-        return [message for card in cards for message in messages.of_card(card, self._lookup.markup(campaign))]
+            return await chronicles.write(self._campaigns, campaign, self._lookup.markup(campaign), format_)
 
     async def warn_gm(self, interaction: replies.Interaction) -> None:
         """Tell a GM, once, of a campaign whose posts are parked."""
@@ -125,14 +126,14 @@ class Delivery:
         ):
             return False
         post = played.posts[0]
-        message, *more = self._messages(campaign, post, post.notice.asks)
-        if more or message.picture:
-            return False
         replaced = _replaced(campaign, post)
         if replaced and (interaction.message is None or interaction.message.id != replaced):
             return False
         self._sending.add(campaign.id)
         try:
+            message, *more = await self._messages(campaign, post, post.notice.asks)
+            if more or message.picture or message.image:
+                return False
             if replaced:
                 await interaction.response.edit_message(**await message.changes())
                 self._outbox.shown(campaign, post, replaced, post.notice.asks)
@@ -151,7 +152,7 @@ class Delivery:
     async def _reply_in_private(self, interaction: replies.Interaction, played: Played) -> None:
         campaign = played.campaign
         markup = self._lookup.markup(played.campaign)
-        reply = [m for notice in played.private for m in messages.of_notice(notice, campaign.id, markup, public=False)]
+        reply = [page for notice in played.private for page in await self._pages(campaign, notice, public=False)]
         if not reply:
             title = played.posts[0].notice.card.title if played.posts else "Done"
             reply = messages.of_card(Card(title=title), markup)
@@ -160,9 +161,18 @@ class Delivery:
                 reply[0].embed.description = _trouble(campaign) if campaign.id in self._parked else done
         await replies.send(interaction, reply, private=True, replace=replies.on_private_message(interaction))
 
-    def _messages(self, campaign: Campaign, post: Post, asks: list[Ask]) -> list[messages.Message]:
+    async def _pages(self, campaign: Campaign, notice: Notice, *, public: bool) -> list[messages.Message]:
+        photo = b""
+        if notice.story:
+            notice, photo = await reports.filled_in(self._campaigns, campaign, notice)
+        pages = messages.of_notice(notice, campaign.id, self._lookup.markup(campaign), public=public)
+        if photo:
+            pages[-1].image = messages.Attachment("photo.jpg", photo, f"A photo. {notice.card.title}")
+        return pages
+
+    async def _messages(self, campaign: Campaign, post: Post, asks: list[Ask]) -> list[messages.Message]:
         notice = _wanted(campaign, post).model_copy(update={"asks": asks})
-        pages = messages.of_notice(notice, campaign.id, self._lookup.markup(campaign), public=True)
+        pages = await self._pages(campaign, notice, public=True)
         if asks or not post.notice.asks:
             pages[-1].pings = [user for key in notice.pings if (user := campaign.members[key].user)]
         return pages
@@ -197,14 +207,14 @@ class Delivery:
         if timer:
             timer.cancel()
         try:
-            pages = await self.chronicle(campaign) if post.notice.chronicle else self._messages(campaign, post, asks)
+            pages = await (self.chronicle(campaign) if post.notice.chronicle else self._messages(campaign, post, asks))
             for page, message in enumerate(pages):
                 over = _replaced(campaign, post) if message is pages[-1] else None
                 attach = access.may_attach(self._client, channel.id)
                 sent = await message.put(channel, over, f"{post.nonce}{page}", attach=attach)
                 self._lookup.lost_cards.note(sent)
-        except Unreadable as error:
-            log.warning("Left out a chronicle, as its history is damaged (%s). Run adjutant check", error)
+        except (Unreadable, Refused) as error:
+            log.warning("Left out a chronicle or a report, which is damaged or deleted (%s). Run adjutant check", error)
             self._outbox.forget(campaign, post)
             return True
         except UNREACHABLE as error:
@@ -258,12 +268,12 @@ class Delivery:
                 assert post.message is not None
                 asks = live_asks(campaign, post)
                 self._outbox.shown(campaign, post, post.message, asks)
-                await self.set_buttons(campaign, post.message, asks)
+                await self.set_buttons(campaign, post.message, asks, post.notice.write_up)
         finally:
             self._tidying.discard(campaign.id)
 
-    async def set_buttons(self, campaign: Campaign, message_id: int, asks: list[Ask]) -> None:
-        view = controls.Layout(controls.public_rows(campaign.id, asks))
+    async def set_buttons(self, campaign: Campaign, message_id: int, asks: list[Ask], write_up: str = "") -> None:
+        view = controls.Layout(controls.public_rows(campaign.id, asks, write_up))
         message = self._client.get_partial_messageable(campaign.channel).get_partial_message(message_id)
         try:
             await message.edit(view=view)

@@ -52,6 +52,7 @@ async def tour(club: Club, player: str) -> None:
             await club.script(f"/deadline set when:in {hours} days\n/deadline extend by:1 day")
     if rules.seating.founded and len(club.state.playing) < rules.seating.most:
         await club.script("/gm seat name:Guest\n/gm retire name:Guest")
+    await club.do("gm", "/campaign news text:The club meets upstairs next week")
     await club.do("staff", "/gm takeover")
     await club.script("as staff\n/gm handover member:gm\nas gm\n/campaign chronicle")
     export = await (await club.do("gm", "/campaign export")).response.attachments[0].read()

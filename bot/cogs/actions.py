@@ -21,7 +21,7 @@ from rules.core.upload import Upload
 from rules.games.registry import RULESETS
 
 FOR_HELP = "GM only: the player to act for"
-_GROUPS = {"attack": "Declare an attack", "battle": "A battle's date and its story", "night": "Club night"}
+_GROUPS = {"attack": "Declare an attack", "night": "Club night"}
 Autocomplete = Callable[[Interaction, str], Coroutine[Any, Any, inputs.Suggestions]]
 Perform = Callable[[Interaction, type[Action[Any]], Mapping[str, Any]], Coroutine[Any, Any, None]]
 

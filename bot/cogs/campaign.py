@@ -15,7 +15,7 @@ from bot.moves import Moves
 from bot.presence import Presence
 from bot.scheduler import Scheduler
 from bot.servers import access
-from bot.ui import controls, drafts, fields, inputs, messages, replies
+from bot.ui import chronicles, controls, drafts, fields, inputs, messages, replies
 from bot.ui.forms import Form
 from bot.ui.replies import Interaction
 from bot.ui.routing import route
@@ -29,9 +29,10 @@ from rules.core.notice import Card, File
 from rules.core.prompt import Answer
 from rules.core.ref import Choice
 from rules.core.seats.gms import check_owner
+from rules.core.story.telling import MOST_WORDS, News
 from rules.core.time.periods import zones
 from rules.core.words.names import fold, match
-from rules.core.words.text import command
+from rules.core.words.text import command, count
 from rules.games.registry import RULESETS
 from rules.storage import archive
 from rules.storage.campaign import Campaign
@@ -153,11 +154,13 @@ class Lifecycle(commands.Cog):
     async def export(self, interaction: Interaction) -> None:
         campaign = await self._lookup.campaign_here(interaction)
         exporting = transfer.export(self._campaigns, campaign, inputs.caller(interaction))
-        data, played = await replies.patiently(interaction, exporting)
+        data, left_out = await replies.patiently(interaction, exporting)
         self._delivery.wake(campaign)
         lines = [f"{command('campaign import')} opens it in any channel, and “adjutant verify” checks its dice."]
+        if left_out:
+            lines.append(f"To fit Discord's file limit, it leaves out {count(left_out, 'older photo')}.")
         file = File(name="campaign.jsonl.gz", text=b64encode(data).decode(), base64=True)
-        card = Card(title=f"Your copy of {played.campaign.state.name}", lines=lines, file=file)
+        card = Card(title=f"Your copy of {campaign.state.name}", lines=lines, file=file)
         await replies.send(interaction, messages.of_card(card, self._lookup.markup(campaign)), private=True)
 
     @group.command(name="import", description=Import.summary())
@@ -169,11 +172,24 @@ class Lifecycle(commands.Cog):
         await self._delivery.answer(interaction, played)
         await _advise(interaction, advice)
 
-    @group.command(description="The story so far, with honours, a chart and the map as a film")
-    async def chronicle(self, interaction: Interaction) -> None:
+    @group.command(description=News.summary())
+    @app_commands.describe(**{name: option.help for name, option in options(News).items()})
+    async def news(
+        self,
+        interaction: Interaction,
+        text: app_commands.Range[str, 1, MOST_WORDS],
+        photo: discord.Attachment | None = None,
+    ) -> None:
+        campaign = await self._lookup.campaign_here(interaction)
+        check_gm(campaign.state, campaign.key_of(interaction.user.id))
+        await self._moves.tell(interaction, campaign, News, {"text": text, "photo": photo})
+
+    @group.command(description="The story so far, with its reports, photos, maps and honours")
+    @app_commands.describe(format="A page to read or print, which is the default, or Markdown for a forum")
+    async def chronicle(self, interaction: Interaction, format: chronicles.Format = "html") -> None:
         campaign = await self._lookup.campaign_here(interaction)
         await interaction.response.defer(thinking=True)
-        await replies.send(interaction, await self._delivery.chronicle(campaign), private=False)
+        await replies.send(interaction, await self._delivery.chronicle(campaign, format), private=False)
 
     @move.autocomplete("name")
     @inputs.suggesting

@@ -18,11 +18,11 @@ from rules.core.words.text import count
 from rules.storage.backups import Backups
 
 _KEPT = [
-    "For each campaign that you act in, I keep your Discord id, your display name, your choice of reminders and "
-    "your moves. I keep no chat messages, and exports hold nobody's id or name.",
+    "For each campaign that you act in, I keep your Discord id, your display name, your choice of reminders, "
+    "your moves, and your reports and photos. I keep no chat messages, and exports hold nobody's id or name.",
     "A server's campaigns are deleted 30 days after I am removed from it.",
-    "Erasing takes your id and name out of every campaign, on every server, and gives up your seats. Your moves stay, "
-    "as a former player's. Messages already posted in Discord are not changed.",
+    "Erasing takes your id, name, reports and photos out of every campaign, on every server, and gives up your seats. "
+    "Your moves stay, as a former player's. Messages already posted in Discord are not changed.",
 ]
 _ASK = "This bot's host does. To have something corrected or deleted, or to report a problem, contact {contact}"
 

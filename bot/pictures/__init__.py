@@ -4,38 +4,49 @@ from __future__ import annotations
 
 import importlib
 import io
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bot.pictures import marks
 from rules.core.notice import Picture
-from rules.views.film import Film
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-FILM = "film"
 FILM_WIDTH = 720
 _FAST_OCTREE = 2
 
 
 def filename(picture: Picture) -> str:
-    return "map.gif" if picture.kind == FILM else f"{picture.kind}.png"
+    return f"{picture.kind}.png"
 
 
 def draw(picture: Picture) -> bytes:
-    frames = _frames(picture)
+    return _png(picture.kind, marks.marked(picture, marks.give([picture])).data)
+
+
+def film(frames: Sequence[Picture]) -> tuple[bytes, list[bytes]]:
+    """An animation of the frames, and each as a still."""
+    from PIL.Image import Resampling
+
     given = marks.give(frames)
-    frames = [marks.marked(frame, given) for frame in frames]
-    return _gif(frames) if picture.kind == FILM else _png(picture.kind, frames[0].data)
+    images = []
+    for frame in frames:
+        # Pillow would resize a palette image by nearest neighbour.
+        image = _image(frame.kind, marks.marked(frame, given).data).convert("RGB")
+        small = image.resize((FILM_WIDTH, FILM_WIDTH * image.height // image.width), Resampling.HAMMING)
+        images.append(small.quantize(method=_FAST_OCTREE))
+    first, *rest = (_fitted(image, images[-1].size) for image in images)
+    out = io.BytesIO()
+    first.save(
+        out, "GIF", save_all=True, append_images=rest, duration=[1000] * len(rest) + [4000], loop=0, optimize=False
+    )
+    return out.getvalue(), [_saved(image) for image in images]
 
 
-def key_lines(picture: Picture) -> list[str]:
+def key_lines(*frames: Picture) -> list[str]:
     """Plain text for the message that carries the picture: the name behind each mark in it. Usually there is none."""
-    return [f"{mark} {name}" for name, mark in marks.give(_frames(picture)).items()]
-
-
-def _frames(picture: Picture) -> list[Picture]:
-    return Film.model_validate_json(picture.data).frames if picture.kind == FILM else [picture]
+    return [f"{mark} {name}" for name, mark in marks.give(frames).items()]
 
 
 def _image(kind: str, data: str) -> Image:
@@ -45,26 +56,21 @@ def _image(kind: str, data: str) -> Image:
 
 
 def _png(kind: str, data: str) -> bytes:
+    return _saved(_image(kind, data))
+
+
+def _saved(image: Image) -> bytes:
     out = io.BytesIO()
     # A palette makes the file a third of the size, and is quicker than compressing full colour.
-    image = _image(kind, data)
     if image.mode != "P":
         image = image.quantize(method=_FAST_OCTREE)
     image.save(out, "PNG", compress_level=2)
     return out.getvalue()
 
 
-def _gif(frames: list[Picture]) -> bytes:
+def _fitted(image: Image, size: tuple[int, int]) -> Image:
     from PIL import ImageOps
 
-    last = _image(frames[-1].kind, frames[-1].data)
-    size = (FILM_WIDTH, FILM_WIDTH * last.height // last.width)
-    # Pillow would resize a palette image by nearest neighbour.
-    drawn = (_image(frame.kind, frame.data).convert("RGB") for frame in frames)
-    images = (ImageOps.pad(image, size, centering=(0.5, 0)) for image in drawn)
-    first, *rest = (image.quantize(method=_FAST_OCTREE) for image in images)
-    out = io.BytesIO()
-    first.save(
-        out, "GIF", save_all=True, append_images=rest, duration=[700] * len(rest) + [4000], loop=0, optimize=False
-    )
-    return out.getvalue()
+    if image.size == size:
+        return image
+    return ImageOps.pad(image.convert("RGB"), size, centering=(0.5, 0)).quantize(method=_FAST_OCTREE)

@@ -8,6 +8,7 @@ import discord
 
 from rules.campaigns.buttons import Press
 from rules.core.notice import Ask, Style
+from rules.core.words.names import handle
 from rules.core.words.text import shorten
 
 Control = discord.ui.Button[Any] | discord.ui.Select[Any]
@@ -75,9 +76,20 @@ def _menu(campaign: int, ask: Ask, placeholder: str, start: int) -> Control:
     return menu(placeholder, press_id("answer", Press(campaign, ask.prompt, f"menu{start}")), entries)
 
 
-def public_rows(campaign: int, asks: Sequence[Ask]) -> Rows:
+def write_up_id(campaign: int, battle: str) -> str:
+    return custom_id("write", campaign, handle(battle))
+
+
+def with_write_up(rows: Rows, campaign: int, battle: str) -> Rows:
+    """The button is no prompt's, so it stays for good. On a crowded card it waits until others have gone."""
+    if not battle or sum(map(len, rows)) >= ROW:
+        return rows
+    return [*rows, [button("Write it up", write_up_id(campaign, battle))]]
+
+
+def public_rows(campaign: int, asks: Sequence[Ask], write_up: str = "") -> Rows:
     """What fits on one message, and a way to reach the rest."""
-    rows = ask_rows(campaign, asks)
+    rows = with_write_up(ask_rows(campaign, asks), campaign, write_up)
     return rows if len(rows) <= ROWS else [*rows[: ROWS - 1], [button("What do I owe?", "status", "primary")]]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 
@@ -21,6 +21,15 @@ from rules.core.words.text import shorten
 log = logging.getLogger(__name__)
 
 
+class Attachment(NamedTuple):
+    name: str
+    data: bytes
+    alt: str = ""
+
+    def file(self) -> discord.File:
+        return discord.File(io.BytesIO(self.data), self.name, description=shorten(self.alt, 1024) or None)
+
+
 @dataclass
 class Message:
     embed: discord.Embed | None = None
@@ -29,6 +38,9 @@ class Message:
     picture: Picture | None = None
     file: File | None = None
     small_print: str = ""
+    # These two are for what has been made already.
+    image: Attachment | None = None
+    attachment: Attachment | None = None
 
     async def parts(self, *, attach: bool = True) -> dict[str, Any]:
         """The arguments to send it with. Only its `pings` can be mentioned."""
@@ -36,9 +48,12 @@ class Message:
         files = []
         if self.embed is not None:
             parts["embed"] = self.embed
-            if self.picture and (image := await _draw(self.picture)):
-                self.embed.set_image(url=f"attachment://{image.filename}")
-                files.append(image)
+            image = await _draw(self.picture) if self.picture else self.image
+            if image:
+                self.embed.set_image(url=f"attachment://{image.name}")
+                files.append(image.file())
+        if self.attachment:
+            files.append(self.attachment.file())
         if self.file:
             data = b64decode(self.file.text) if self.file.base64 else self.file.text.encode()
             files.append(discord.File(io.BytesIO(data), self.file.name))
@@ -83,14 +98,14 @@ def _in_words(embed: discord.Embed) -> discord.Embed:
     return bare.add_field(name="Left out", value="I need the Attach Files permission here for pictures and files.")
 
 
-async def _draw(picture: Picture) -> discord.File | None:
+async def _draw(picture: Picture) -> Attachment | None:
     try:
         png = await heavy.run_brief(pictures.draw, picture)
     except Exception:
         # The card says the same in words, and must not hold up the posts behind it.
         log.exception("Could not draw a %s picture", picture.kind)
         return None
-    return discord.File(io.BytesIO(png), pictures.filename(picture), description=shorten(picture.alt, 1024))
+    return Attachment(pictures.filename(picture), png, picture.alt)
 
 
 def of_card(
@@ -109,9 +124,9 @@ def of_notice(notice: Notice, campaign: int, markup: Markup, *, public: bool) ->
     messages = of_card(notice.card, markup, lines, cards.byline(notice, markup))
     messages[-1].small_print = notice.small_print
     if public:
-        messages[-1].rows = controls.public_rows(campaign, notice.asks)
+        messages[-1].rows = controls.public_rows(campaign, notice.asks, notice.write_up)
         return messages
-    rows = controls.ask_rows(campaign, notice.asks)
+    rows = controls.with_write_up(controls.ask_rows(campaign, notice.asks), campaign, notice.write_up)
     messages[-1].rows = rows[: controls.ROWS]
     rest = range(controls.ROWS, len(rows), controls.ROWS)
     return messages + [Message(discord.Embed(title="More"), rows[start : start + controls.ROWS]) for start in rest]

@@ -39,7 +39,7 @@ async def send(interaction: Interaction, messages: Sequence[Message], *, private
     response = interaction.response
     for message in messages:
         # Drawing and uploading a map could outlast Discord's three seconds on a slow host.
-        if message.picture and not response.is_done():
+        if (message.picture or message.image) and not response.is_done():
             await response.defer(ephemeral=private, thinking=True)
         parts = await message.parts()
         if replace and not (response.is_done() or message.file or _has_files(interaction)):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import astuple
 from datetime import UTC, datetime, timedelta
 
@@ -10,16 +11,18 @@ from rules.campaigns.service import Campaigns
 from rules.core import engine
 from rules.core.engine import Move
 from rules.core.seats.seating import Erase
+from rules.storage import stories
 from rules.storage.campaign import NOBODY
 from rules.storage.files import Unreadable
 from rules.storage.scrubbing import MEMBER_ERASED
 
 KEPT_AFTER_REMOVAL = timedelta(days=30)
+_KEY = "SELECT key FROM members WHERE campaign = ? AND user = ?"
 _BLANK = "UPDATE members SET user = ?, name = ?, reminders = ?, away_until = ? WHERE campaign = ? AND user = ?"
 
 
 async def erase(campaigns: Campaigns, user: int, now: datetime) -> list[Played]:
-    """Take a member's id and name out of every campaign, on every server. What they played stays, unsigned."""
+    """Take a member's id, name, reports and photos out of every campaign. What they played stays, unsigned."""
     async with campaigns.db.lock:
         ids = [id_ for (id_,) in await campaigns.db.rows("SELECT campaign FROM members WHERE user = ?", user)]
     done = []
@@ -30,8 +33,12 @@ async def erase(campaigns: Campaigns, user: int, now: datetime) -> list[Played]:
                 if campaign and (key := campaign.key_of(user)):
                     move = Move(Erase(), now, key)
                     outcome = engine.play(campaign.position, move, campaign.secret)
-                    done.append(await campaigns.save(campaign, move, outcome, {key: NOBODY}, MEMBER_ERASED))
+                    erased = (MEMBER_ERASED, *stories.erased(id_, key))
+                    done.append(await campaigns.save(campaign, move, outcome, {key: NOBODY}, *erased))
             except Unreadable:
+                with suppress(Unreadable):
+                    for (key,) in await campaigns.db.rows(_KEY, id_, user):
+                        await campaigns.commit(stories.erased(id_, key))
                 await campaigns.commit([(_BLANK, (*astuple(NOBODY), id_, user)), MEMBER_ERASED])
     async with campaigns.db.lock:
         await campaigns.scrub()

@@ -4,10 +4,13 @@ import secrets
 from collections.abc import Mapping
 
 from rules.campaigns.callers import Played
+from rules.campaigns.story import digest
 from rules.core.engine import Move, Outcome
 from rules.core.notice import EVERYONE, Card, Notice
+from rules.core.story.telling import Telling
 from rules.core.undo.adjust import Adjust
-from rules.storage import store
+from rules.core.undo.corrections import Undo
+from rules.storage import store, stories
 from rules.storage.campaign import Campaign, Member, Post
 
 
@@ -23,8 +26,12 @@ class Draft:
         public = [notice for notice in outcome.notices if notice.audience.everyone]
         if before and before.phase == "live" and outcome.position.state.phase == "ended":
             public.append(Notice(audience=EVERYONE, card=Card(title="The chronicle"), chronicle=True))
+        if before and not isinstance(move.action, Undo):
+            _add_digest(public, digest.card(campaign.rules, before, outcome.position.state))
         self._posts = [Post(secrets.token_hex(10), notice) for notice in public]
         self.rows = store.members(campaign.id, members) + store.entry(campaign.id, outcome, self._posts, before)
+        if isinstance(move.action, Telling):
+            self.rows.append(stories.written(campaign.id, move.action, outcome))
 
     def committed(self) -> Played:
         campaign = self._campaign
@@ -44,3 +51,9 @@ class Draft:
         secret = move.action.secret and (campaign.rules.keeps_secrets or not isinstance(move.action, Adjust))
         # A GM may read every seat's notices, but is shown them here only if there is nothing else to show.
         return Played(campaign, own if own or posts else private, posts, secret)
+
+
+def _add_digest(public: list[Notice], card: Card | None) -> None:
+    """After the move's own card, and before the last, which opens the next round and has its buttons."""
+    if card:
+        public.insert(max(len(public) - 1, 1), Notice(audience=EVERYONE, card=card, digest=True))

@@ -3,20 +3,23 @@
 import asyncio
 import secrets
 
-from rules.campaigns import heavy, milestones
+from rules.campaigns import heavy
 from rules.campaigns.callers import Caller, Played
 from rules.campaigns.service import Campaigns
+from rules.campaigns.story import milestones
 from rules.core import engine
 from rules.core.engine import Move
 from rules.core.lifecycle import Export, Import
 from rules.core.model import Refused
+from rules.core.undo.journal import standing
 from rules.core.words.text import clean
-from rules.storage import archive, store
-from rules.storage.archive import Archive
+from rules.storage import archive, store, stories
+from rules.storage.archive import MOST_BYTES, Archive
 from rules.storage.campaign import NOBODY, Campaign, Member
 from rules.storage.database import Statement
 from rules.storage.verify import verify
 
+_PHOTO_GROWTH = 1.1  # at most, from being written in base64 and then compressed
 _REVEALED = "UPDATE campaigns SET revealed = ?, secret = ? WHERE id = ?"
 
 
@@ -25,7 +28,8 @@ def _hex(revealed: list[bytes]) -> str:
 
 
 @heavy.turn()
-async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tuple[bytes, Played]:
+async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tuple[bytes, int]:
+    """The file, and how many photos it leaves out."""
     move = Move(Export(), caller.now, campaign.key_of(caller.user))
     secret = secrets.token_bytes(32)
     # Played once now, to refuse before the file is made.
@@ -36,16 +40,22 @@ async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tu
         ((earlier,),) = await campaigns.db.rows("SELECT revealed FROM campaigns WHERE id = ?", campaign.id)
     revealed = [*map(bytes.fromhex, earlier.split()), journal.secret]
     entries = await journal.entries(range(journal.length))
-    along = await milestones.along(journal, entries)
+    along = {entry.label: milestone for entry, milestone in await milestones.along(journal)}
     entries = [entry.model_copy(update={"milestone": along.get(entry.label)}) for entry in entries]
-    data = await asyncio.to_thread(archive.write, Archive(journal.position, entries, revealed, len(campaign.members)))
+    told = await stories.every(campaigns.db, campaign.id, standing(journal.undos).struck)
+    told = [story for story in told if journal.index.get(story.entry, journal.length) < journal.length]
+    whole = Archive(journal.position, entries, revealed, len(campaign.members), told)
+    data = await asyncio.to_thread(archive.write, whole)
+    left_out = await stories.load_photos(campaigns.db, campaign.id, told, int((MOST_BYTES - len(data)) / _PHOTO_GROWTH))
+    if any(story.photo for story in told):
+        data = await asyncio.to_thread(archive.write, whole)
     async with campaigns.db.lock:
         if campaign.secret != journal.secret:
             raise Refused("Someone else exported the campaign just then. Try again.")
         outcome = engine.play(campaign.position, move, secret)
-        played = await campaigns.save(campaign, move, outcome, {}, (_REVEALED, (_hex(revealed), secret, campaign.id)))
+        await campaigns.save(campaign, move, outcome, {}, (_REVEALED, (_hex(revealed), secret, campaign.id)))
         campaign.secret = secret
-    return data, played
+    return data, left_out
 
 
 def _checked(data: bytes) -> Archive:
@@ -68,6 +78,10 @@ async def import_(campaigns: Campaigns, caller: Caller, data: bytes) -> Played:
     rows = await asyncio.to_thread(lambda: [store.journal_values(entry) for entry in found.entries])
 
     def history(id_: int) -> list[Statement]:
-        return [(_REVEALED, (_hex(found.secrets), secret, id_)), *((store.JOURNAL, (id_, *row, None)) for row in rows)]
+        return [
+            (_REVEALED, (_hex(found.secrets), secret, id_)),
+            *((store.JOURNAL, (id_, *row, None)) for row in rows),
+            *(stories.imported(id_, story) for story in found.stories),
+        ]
 
     return await campaigns.found(caller, secret, move, outcome, members, history)

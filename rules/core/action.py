@@ -41,12 +41,12 @@ class Option:
     long: bool = False  # several lines
     member: bool = False  # a member of the server, who arrives as their key
     reads: Callable[[Upload], Any] | None = None  # a file. The field, and so the journal, holds what is read from it
-    most: int = 100
     span: tuple[int, int] | None = None  # a number's widest bounds, where the rule and not the field checks it
+    most: int | None = None  # characters
 
     @property
     def max_length(self) -> int:
-        return 4000 if self.long or self.many else self.most
+        return self.most or (4000 if self.long or self.many else 100)
 
 
 class Action(Model, Generic[S]):

@@ -112,6 +112,10 @@ class Context:
         notice, asked = self.told[-1]
         self.told[-1] = Told(notice, [*asked, *ask])
 
+    def offer_write_up(self, battle: str) -> None:
+        """Give the card that was told last the button for reports of a battle."""
+        self.told[-1].notice.write_up = battle
+
     def forbid(self, why: str) -> None:
         """Refuse a move that the rules do not allow. A replay goes on: what was played stands while it is possible."""
         if not self.memory.replaying:

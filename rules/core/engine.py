@@ -24,6 +24,7 @@ from rules.core.seats import absences, gms, seating
 from rules.core.seats.links import Link
 from rules.core.seats.renaming import Rename
 from rules.core.state import Seat, State, Texts
+from rules.core.story import chapters, telling
 from rules.core.time import deadlines
 from rules.core.time.clock import Tick
 from rules.core.time.timers import next_tick
@@ -44,6 +45,7 @@ CORE_ACTIONS: tuple[type[Action[Any]], ...] = (
     *results.FORMS,
     *deadlines.ACTIONS,
     *night.ACTIONS,
+    *telling.ACTIONS,
     OfferDate,
     Link,
     Rename,
@@ -137,10 +139,14 @@ def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callab
         set_off=move.set_off,
         in_secret=move.action.secret,
     )
+    if not state.last_chapter:
+        # A campaign from format 1 has none yet.
+        chapters.keep_up(state, ctx)
     move.action.apply(state, ctx)
     if not isinstance(move.action, Query):
         absences.heard_from(state, ctx)
         decision.carry_on(state, ctx)
+        chapters.keep_up(state, ctx)
     dice.finish()
     return ctx
 

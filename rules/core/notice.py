@@ -82,6 +82,10 @@ class Notice(Model):
     slot: str = ""  # it takes the place of the last post with this name, which is edited
     small_print: str = ""  # for the record, and hidden until it is tapped
     chronicle: bool = False  # stands for the chronicle, which is written when it is sent
+    digest: bool = False  # sums up a round
+    story: bool = False  # its words and photo are stored apart, and looked up when it is sent
+    write_up: str = ""  # the battle that it has a button to write up
+    author: int | None = None  # of its story
     # The byline: the entry, who made it, the seat they stood in for, and any dice thrown by hand.
     entry: str = ""
     member: int | None = None

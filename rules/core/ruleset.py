@@ -17,6 +17,7 @@ from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer, Prompt
 from rules.core.state import Battle, Owed, S, Texts
+from rules.core.time.timers import DEADLINE
 from rules.core.upload import Upload
 from rules.core.words.reports import Reports, line_up
 from rules.core.words.text import command
@@ -109,6 +110,11 @@ class Ruleset(Generic[S]):
     def era(self, state: S, /) -> object:
         """Undo never reaches back past a change of this, such as a turn whose secrets are now known."""
         return None
+
+    def chapter(self, state: S, /) -> str:
+        """The turn or round that is being played, as everyone knows it. A change ends a chapter, and posts a digest."""
+        deadline = state.timers.get(DEADLINE)
+        return deadline.label if deadline else ""
 
     def seat_founded(self, state: S, seat: str, ctx: Context, /) -> None:
         return

@@ -146,6 +146,9 @@ class Settled(Model):
     scores: Scores = {}
     claims: Claims = {}
 
+    def side_of(self, seat: str) -> str | None:
+        return next((side for side, each in self.sides.items() if each == seat), self.allies.get(seat))
+
     def among(self, results: Iterable["Settled"]) -> bool:
         return any((each.battle, each.winner) == (self.battle, self.winner) for each in results)
 
@@ -222,6 +225,7 @@ class State(Model):
     night: Night | None = None
     paused_at: datetime | None = None
     last_played: str = ""  # the digest of the newest result, which leads to those before it
+    last_chapter: str = ""  # the same, for the turn or round that is being played
     rolled: dict[str, int] = {}  # how often each purpose and subject has been rolled for
     freed: list[Roll] = []  # the rolls of undone actions, lowest occurrence first
     counters: dict[str, HouseCounter] = {}  # that the GM has added, as house rules
@@ -261,6 +265,10 @@ class State(Model):
         copy = older.model_copy(deep=True)
         Renamer(self.now_called, self).rewrite(copy)
         return copy
+
+    def by_present_name(self, figures: Mapping[str, int]) -> dict[str, int]:
+        called = self.now_called
+        return {called.get(name, name): figure for name, figure in figures.items()}
 
     def is_gm(self, member: int | None) -> bool:
         return member == self.gm or member in self.deputies

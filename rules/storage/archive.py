@@ -6,22 +6,26 @@ import io
 import json
 import re
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import Field, ValidationError
 from pydantic_core import from_json, to_json
 
+from rules.core.battles import record
 from rules.core.engine import Position
 from rules.core.model import Model, Refused, first_fault
 from rules.core.ruleset import Ruleset
 from rules.core.state import Texts, digest_of
+from rules.core.story import chapters
 from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry, check_told
 from rules.core.words.text import clean, shorten
 from rules.games.registry import RULESETS
 from rules.storage import codec
 from rules.storage.codec import FORMAT
+from rules.storage.stories import Story
 
 MOST_BYTES = 10 * 2**20
 MOST_UNPACKED = 100 * 2**20
@@ -35,6 +39,7 @@ class Header(Model):
     numbers: dict[str, int]
     members: int = Field(ge=1, le=10_000)
     texts: dict[str, str]
+    stories: list[Story] = []
 
 
 class Footer(Model):
@@ -48,6 +53,7 @@ class Archive:
     entries: list[Entry]
     secrets: list[bytes]
     members: int  # how many keys are in use. Nobody's id or name is exported
+    stories: Sequence[Story] = ()
 
 
 def write(archive: Archive) -> bytes:
@@ -59,6 +65,7 @@ def write(archive: Archive) -> bytes:
         numbers=dict(position.numbers),
         members=archive.members,
         texts=position.state.texts.needed_by(position.snapshot),
+        stories=list(archive.stories),
     )
     lines = (b'%s,"notices":%s}\n' % (to_json(entry)[:-1], entry.told) for entry in archive.entries)
     body = b"".join((to_json(header), b"\n", *lines))
@@ -118,7 +125,8 @@ def read(data: bytes) -> Archive:
         where = "the final state"
         texts = Texts(header.texts)
         position = Position.load(rules, codec.snapshot(rules, header.adjutant, snapshot, texts), texts, header.numbers)
-        archive = Archive(position, entries, [bytes.fromhex(each) for each in header.secrets], header.members)
+        secrets = [bytes.fromhex(each) for each in header.secrets]
+        archive = Archive(position, entries, secrets, header.members, header.stories)
         _check(archive)
     except ValidationError as error:
         raise _damaged("in {}, at {}, {}".format(where, *first_fault(error))) from None
@@ -162,6 +170,15 @@ def _check(archive: Archive) -> None:
     for entry in archive.entries:
         if entry.kind == "undo" and not {entry.action["target"], entry.action["start"]} <= issued:
             raise _damaged(f"entry {entry.label} undoes one that is not there")
+    for story in archive.stories:
+        if story.entry not in issued or not (story.battle or story.entry.isdigit()):
+            raise _damaged("a report or some news belongs to no entry")
+        if any(text != clean(text, lines=True) for text in (story.score, story.scenario, story.words)):
+            raise _damaged(f"the words of entry {story.entry} hold control characters")
+    numbers = [chapter.number for chapter in chapters.newest_first(state)]
+    beyond = any(not 0 <= played.chapter <= len(numbers) for played in record.newest_first(state))
+    if beyond or numbers != list(range(len(numbers), 0, -1)):
+        raise _damaged("chapters are missing or repeated")
     # Whatever can be shown can be played on.
     view = rules.view(state, None, True)
     rules.reports.standings(view)

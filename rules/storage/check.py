@@ -69,6 +69,14 @@ def _campaign(db: sqlite3.Connection, id_: int, rules: Ruleset[Any], version: in
             codec.notice(rules, format_, notice)
         except DAMAGE:
             yield "a post in its outbox"
+    for (row,) in rows_of(db, "id", "stories", id_) if version > 1 else ():
+        what = "a report or some news"
+        try:
+            ((label, *_),) = read(db, "SELECT entry, score, scenario, words FROM stories WHERE id = ?", row)
+            what = f"the photo of entry #{label}"
+            read(db, "SELECT photo FROM stories WHERE id = ?", row)
+        except DAMAGE:
+            yield what
     for (row,) in rows_of(db, "id", "journal", id_):
         what = f"row {row} of the journal"
         try:

@@ -12,6 +12,7 @@ from rules.storage.files import Unreadable, connect, noticing_damage
 from rules.storage.schema import BACKUP_MARK, NOWHERE, REMEMBER
 
 _HEADING = "id, campaign, entry, at, member, seat, kind, action, rolls, move, format"
+_STORY = "id, campaign, entry, member, battle, at, score, scenario, words"
 
 
 def back_up(source: Path, target: Path) -> list[str]:
@@ -23,7 +24,8 @@ def back_up(source: Path, target: Path) -> list[str]:
             try:
                 with noticing_damage():
                     db.execute("VACUUM INTO ?", (str(_empty(draft)),))
-            except Unreadable:
+            # A photo's damaged page can point past the end of any file, which SQLite reports as a full disk.
+            except (Unreadable, sqlite3.OperationalError):
                 with closing(connect(_empty(draft))) as copy, noticing_damage():
                     losses = _salvage(db, copy)
         with closing(connect(draft)) as copy:
@@ -92,7 +94,13 @@ def _salvage_campaign(db: sqlite3.Connection, copy: sqlite3.Connection, id_: int
     _insert(copy, "campaigns", campaign)
     _insert(copy, "members", rows_of(db, "*", "members", id_))
     losses = []
+    # A database of an older version is backed up before it gets the newer tables.
+    tables = {name for (name,) in read(copy, "SELECT name FROM sqlite_schema")}
+    if "stories" in tables:
+        losses += _salvage_stories(db, copy, id_)
     for table, what in (("texts", "its maps and tables"), ("outbox", "its unsent posts"), ("slots", "its board")):
+        if table not in tables:
+            continue
         try:
             _insert(copy, table, rows_of(db, "*", table, id_))
         except Unreadable:
@@ -110,6 +118,25 @@ def _salvage_campaign(db: sqlite3.Connection, copy: sqlite3.Connection, id_: int
         else:
             lost.append(row)
     return losses + _fill_gaps(copy, id_, lost)
+
+
+def _salvage_stories(db: sqlite3.Connection, copy: sqlite3.Connection, id_: int) -> list[str]:
+    try:
+        rows = rows_of(db, "id", "stories", id_)
+    except Unreadable:
+        return ["its reports and news"]
+    losses = []
+    for (row,) in rows:
+        for photo in ("photo", "x''"):
+            with suppress(Unreadable):
+                found = read(db, f"SELECT {_STORY}, {photo} FROM stories WHERE id = ?", row)
+                _insert(copy, "stories", found)
+                if photo != "photo" and found:
+                    losses.append(f"the photo of entry #{found[0][2]}")
+                break
+        else:
+            losses.append("a report or some news")
+    return losses
 
 
 def _fill_gaps(copy: sqlite3.Connection, id_: int, rows: list[int]) -> list[str]:

@@ -80,6 +80,15 @@ class Journal:
             found += [store.read_entry(self.position.rules, *row) for row in rows]
         return found
 
+    async def with_milestones(self) -> list[Entry]:
+        """Only play from before an import has any."""
+        if self.lines[0].replayable:
+            return []
+        async with self._db.lock:
+            sql = """SELECT entry FROM journal WHERE campaign = ? AND instr(move, '"milestone":') ORDER BY id"""
+            labels = await self._db.rows(sql, self.campaign.id)
+        return await self.entries([self.index[label] for (label,) in labels])
+
     async def snapshots(self, indexes: Sequence[int]) -> list[Snapshot | None]:
         """Play from before an import has none, and a damaged one counts as none."""
         rows = await self._select("format, state", indexes)

@@ -9,10 +9,24 @@ _SLOTS = """CREATE TABLE slots (  -- messages that are edited in place, and club
     shown TEXT NOT NULL,
     PRIMARY KEY (campaign, name)
 ) STRICT, WITHOUT ROWID"""
+_STORIES = """CREATE TABLE stories (  -- reports and news. NULL keeps what an earlier row of the same report had
+    id INTEGER PRIMARY KEY,
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    entry TEXT NOT NULL,
+    member INTEGER NOT NULL,
+    battle TEXT NOT NULL,  -- empty for news
+    at REAL NOT NULL,
+    score TEXT,
+    scenario TEXT,
+    words TEXT,
+    photo BLOB
+) STRICT;
+CREATE INDEX stories_by_battle ON stories (campaign, battle)"""
 # The script that takes a database from each older version to the next. A backup is made first.
 MIGRATIONS = {
     1: f"""
 {_SLOTS};
+{_STORIES};
 ALTER TABLE outbox ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE campaigns ADD COLUMN gm INTEGER;
 ALTER TABLE campaigns ADD COLUMN stopped_at REAL;
@@ -102,6 +116,8 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_by_campaign ON outbox (campaign);
 
 {_SLOTS};
+
+{_STORIES};
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 """

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.campaigns import chronicle
+from rules.campaigns.story import chronicle
 from rules.views.progress import Progress
 from tests.bot.test_undo import entry, owners, turn
 from tests.harness.club import text
@@ -23,8 +23,8 @@ async def correct(war):
 
 async def chart(club):
     campaigns = club.server.bot.campaigns
-    cards = await chronicle.cards(await campaigns.journal(await campaigns.find(club.server.channel.id)))
-    return Progress.model_validate_json(cards[0].picture.data)
+    story = await chronicle.read(campaigns, await campaigns.find(club.server.channel.id))
+    return Progress.model_validate_json(story.chart.data)
 
 
 async def test_a_player_changes_a_winner_from_the_history_with_the_other_sides_consent(wrong):
@@ -49,7 +49,8 @@ async def test_the_card_history_and_chronicle_tell_what_now_stands(wrong):
     later = await wrong.refused("visitor", "/history entry:10")
     assert "Renown 2 = 1 + 1" in later and "Rebels, renown: 1 → 2" in later and "as it now stands" in later
     story = (await (await wrong.do("rebel", "/campaign chronicle")).public[0].attachments[1].read()).decode()
-    assert "#7 **Hoth falls to Empire**" in story.replace("\\", "") and "**Hoth falls to Rebels**" not in story
+    assert "Hoth falls to Empire" in story and "Hoth falls to Rebels" not in story
+    assert story.count("The result was corrected later.") == 1
     assert (await chart(wrong)).lines == {"Rebels": [1, 1, 2], "Empire": [1, 2, 2]}
 
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-from bot.pictures import draw, key_lines
+from bot.pictures import draw, film, key_lines
 from rules.core.notice import Picture
-from rules.views.film import Film
 from rules.views.galaxy import Galaxy, Planet, Power
 from rules.views.hexmap import Force, HexMap
 from rules.views.progress import Progress
@@ -42,11 +41,15 @@ def stars(*names):
     return StarMap(**HEAD, teams=[Team(name=name, score="") for name in names], regions=[], lanes=[])
 
 
-def film(first, second):
-    return Film(frames=[Picture.of(turf(first), ""), Picture.of(turf(first, second), "")])
+def test_a_films_frames_share_their_marks():
+    def frames(first, second):
+        return [Picture.of(turf(first), ""), Picture.of(turf(first, second), "")]
+
+    assert key_lines(*frames("李明", "राम")) == ["[A] राम", "[B] 李明"]
+    assert film(frames("李明", "राम")) == film(frames("[B]", "[A]"))
 
 
-@pytest.mark.parametrize("view", [hexmap, turf, lineup, progress, galaxy, stars, film])
+@pytest.mark.parametrize("view", [hexmap, turf, lineup, progress, galaxy, stars])
 def test_every_picture_shows_the_marks_of_its_key_and_no_boxes(view):
     picture = Picture.of(view("李明", "राम"), "")
     assert key_lines(picture) == ["[A] राम", "[B] 李明"]

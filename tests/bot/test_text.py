@@ -45,6 +45,7 @@ async def test_awkward_names_are_shown_as_typed_and_ping_nobody(club, ruleset):
     assert not any(name.startswith(("=", "@")) for name in names)
     await club.do("gm", "/campaign end")
     await club.do("gm", "press End the campaign")
+    await club.do("gm", "/campaign chronicle format:markdown")
 
     shown = []
     for message in club.server.history("gm"):

@@ -9,10 +9,11 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import Literal, get_args, get_origin
 
-from rules.campaigns import buttons, chronicle, history, status, transfer
+from rules.campaigns import buttons, history, status, transfer
 from rules.campaigns.callers import Caller
 from rules.campaigns.corrections import undo
 from rules.campaigns.service import Campaigns
+from rules.campaigns.story import chronicle
 from rules.core.action import Query, field_type, options
 from rules.core.engine import CORE_ACTIONS
 from rules.core.model import Refused
@@ -32,7 +33,7 @@ PASTED = {
 # Every export and import draws a new secret.
 # What the core has added to every game since format 1.
 NEWER_LINES = ("The GM can give more time", "Nobody plays")
-NEWER_PROMPTS = ("cards", "date", "write up")
+NEWER_PROMPTS = ("cards", "date")
 DUE = re.compile(r" (Due [-0-9: ]+|Was due [-0-9: ]+|The clock is paused)\.$")
 SEAL = re.compile(r"\b[0-9a-f]{64}\b")
 
@@ -232,8 +233,9 @@ class Played:
         return pages
 
     async def chronicle(self):
-        cards = await chronicle.cards(await self.service.journal(self.campaign))
-        return {"cards": [self.words(card) for card in cards], "text": self.text(cards[0].file.text).split("\n")}
+        story = await chronicle.read(self.service, self.campaign)
+        told = [event for part in story.parts for event in part.events]
+        return {"outcome": self.text(story.view.outcome), "headlines": [self.text(event.headline) for event in told]}
 
     async def ledgers(self, seats, now):
         """Every page of /pilot ledger, by pilot."""
@@ -311,7 +313,8 @@ class Played:
         return notices
 
     def _told(self, played):
-        return [self.notice(notice) for notice in (*(post.notice for post in played.posts), *played.private)]
+        public = (post.notice for post in played.posts if not post.notice.digest)
+        return [self.notice(notice) for notice in (*public, *played.private)]
 
     async def result_of(self, move):
         """What an awaitable move announces, which facts it changes, and what is asked afterwards."""

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import re
 import sqlite3
 import zlib
 from contextlib import closing
@@ -13,6 +14,14 @@ from pathlib import Path
 from tests.formats.product import headings, undated
 
 FOLDER = Path(__file__).parent
+# The titles of the cards that announced a battle's result in format 1, or the use of a Major Victory.
+_HEADLINES_1 = {
+    "civil-war": r".* falls to .*|A draw .*|The Death Star (destroys|survives).*",
+    "necromunda": r".* beat .*|A draw: .*",
+    "pilots": r"Mission (completed|failed): .*",
+    "planetary-empires": r".* (took|held) [A-Z]+[0-9]+|.*: no hex changed hands",
+    "imperial-storm": r"Published: .*",
+}
 
 
 def folder(version):
@@ -33,6 +42,8 @@ def recorded(version, game):
         for campaign in campaigns:
             # After an upgrade every old button shows what is owed now, so it no longer matters which of them worked.
             campaign["posts"]["sent"] = [message for message, _ in campaign["posts"]["sent"]]
+            for holder in (campaign, campaign["export"]):
+                holder["chronicle"] = _gist_1(game, holder["chronicle"])
             for read in (campaign["export"], *campaign["history"].values()):
                 read["pages"] = [headings(page) for page in read["pages"]]
     changes = f"tests.games.{game.replace('-', '_')}.since_format_{version}"
@@ -40,6 +51,19 @@ def recorded(version, game):
         import_module(changes).translate(campaigns)
     _drop_layout(campaigns)
     return campaigns
+
+
+def _gist_1(game, chronicle):
+    """Format 1's chronicle was every card in turn. What must still be told is each result, and the outcome."""
+    cards = (re.match(r"- #\S+ \*\*(.*?)\*\*( .*|$)", re.sub(r"\\(.)", r"\1", line)) for line in chronicle["text"])
+    told = [card.groups() for card in cards if card and not card[1].startswith(("Undone", "Corrected"))]
+    # A hex can be taken with no battle.
+    told = [title for title, lines in told if " took " not in title or re.search(" beat |A draw", lines)]
+    _, outcome, *_ = chronicle["cards"][0]
+    return {
+        "outcome": "" if outcome == "Honours" or outcome.startswith(("Picture", "File")) else outcome,
+        "headlines": [title for title in told if re.fullmatch(_HEADLINES_1[game], title)],
+    }
 
 
 def _drop_layout(recording):

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from rules.campaigns import chronicle, history, transfer
+from rules.campaigns import history, transfer
 from rules.campaigns.callers import Caller
 from rules.campaigns.service import Campaigns
+from rules.campaigns.story import chronicle
 from rules.core.settings import Set
 from rules.storage.journal import Journal
 
@@ -24,7 +25,7 @@ async def check_whole(campaigns, campaign, saved):
     for snapshot in filter(None, await journal.snapshots(range(journal.length))):
         assert journal.state(snapshot).name == campaign.state.name
     assert "Undone" in str((await history.page(journal, gm, None, None))[0].lines)
-    assert campaign.state.name in (await chronicle.cards(journal))[0].title
+    assert (await chronicle.read(campaigns, campaign)).view.name == campaign.state.name
     caller = Caller(gm, "gm", campaign.guild, campaign.channel, NOW)
     assert (await campaigns.act(caller, Set, {"setting": "confirm_hours", "value": "5"})).posts
 

@@ -106,10 +106,10 @@ async def test_each_campaign_keeps_its_members_posts_and_story(campaigns, databa
                 "members": played.members(),
                 "shows": played.shows(),
                 "posts": played.posts(),
-                "chronicle": await played.chronicle(),
                 "ledgers": await played.ledgers(campaign["ledgers"], when(campaign["now"])),
             }
             differences.compare(f"campaign {campaign['id']}", {key: campaign[key] for key in shown}, shown)
+            differences.compare(f"chronicle {campaign['id']}", campaign["chronicle"], await played.chronicle())
     differences.check()
 
 
@@ -142,10 +142,10 @@ async def test_each_export_verifies_and_imports(version, campaigns, tmp_path):
                 "verify": product.verified(data),
                 "shows": played.shows(),
                 "pages": await played.history(played.gm),
-                "chronicle": await played.chronicle(),
                 "ledgers": await played.ledgers(export["ledgers"], when(campaign["now"])),
             }
             differences.compare(export["file"], {key: export[key] for key in shown}, shown)
+            differences.compare(f"{export['file']} > chronicle", export["chronicle"], await played.chronicle())
             differences.compare(f"{export['file']} > the database's facts", campaign["shows"]["facts"], played.facts())
     differences.check()
 
@@ -170,4 +170,4 @@ async def finish(played, seed, now, by_its_rules):
     if made == moves and not by_its_rules and not played.ended:
         await played.command(played.gm, "campaign end", now)
     assert played.ended, f"campaign {played.id}, seed {seed}, is stuck after {made} moves at {played.prompts()}"
-    assert (await played.chronicle())["text"]
+    assert (await played.chronicle())["outcome"]

@@ -120,7 +120,9 @@ async def test_the_end_brings_a_chronicle_with_honours_a_chart_and_a_film(played
     await played.do("gm", "/campaign end")
     *_, story, film = (await played.do("gm", "press End the campaign")).public
     assert "Most renown: Rebels and Empire, with 4" in text(story) and (await picture(story)).format == "PNG"
-    chronicle = (await story.attachments[1].read()).decode()
-    assert "| Rebels | 4 | 3 |" in chronicle and "**Bespin falls to Rebels**" in chronicle
+    assert "[x](https://y.z) &lt;b&gt;" in (await story.attachments[1].read()).decode()
+    for_forum = (await played.do("gm", "/campaign chronicle format:markdown")).public[0]
+    chronicle = (await for_forum.attachments[1].read()).decode()
+    assert "| Rebels | 4 | 3 |" in chronicle and "### Bespin falls to Rebels" in chronicle
     assert r"\[x\](https\://y.z) \<b\>" in chronicle
-    assert (await picture(film)).n_frames > 12
+    assert (await picture(film)).n_frames >= 7

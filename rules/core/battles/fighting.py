@@ -95,11 +95,13 @@ def decide(state: State, battle: Battle, winner: str | None, ctx: Context, note:
     note_player(state, battle, ctx)
     ctx.battles.append(battle.id)
     kept = battle.model_dump(include={"title", "sides", "players", "allies", "scores", "claims"})
-    ctx.results.append(Settled(battle=battle.id, winner=winner, **kept))
-    record.add(state, ctx.results[-1], ctx)
+    result = Settled(battle=battle.id, winner=winner, **kept)
+    ctx.results.append(result)
     notices = ctx.told_by(lambda: ctx.rules.battle_decided(state, battle, winner, ctx))
     if not notices:
         notices = [ctx.tell(EVERYONE, Card(title=f"Result: {battle.title}", lines=[f"It is {bold(claim(winner))}."]))]
+    notices[0].write_up = battle.id
+    record.add(state, result, ctx, notices[0].card.title)
     if note:
         notices[0].card.lines.append(note)
 

@@ -1,7 +1,7 @@
 """What a game shows when it is asked, and the shape of that, which is the same in every game."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic
 
 from rules.core.notice import Card, Section
@@ -14,6 +14,7 @@ class Standings:
     card: Card
     columns: Sequence[str]
     rows: Sequence[Sequence[str | int]]
+    places: Mapping[str, int] = field(default_factory=dict)  # from 1, by name. Equals share one
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ class Reports(Generic[S]):
     topics: Mapping[str, Sequence[str]] = {"overview": ["Play your battles, and report who won."]}
     score = ""  # the column of the standings that the chronicle charts, if not the one after the name
     ranked_by: Sequence[str] = ()  # facts that decide places and are not among the columns. The CSV has them too
+    no_winner = "fought to a draw"  # in the chronicle, after the names of those who played
+    # Kinds of entry: those besides battles that the chronicle tells of, and those that settled a battle in format 1.
+    notable: Sequence[str] = ()
+    settling: Sequence[str] = ("result", "confirm", "gm rule", "tick")
 
     def standings(self, view: S, /) -> Standings:
         return standings(view, [], [], [Place(seat, (), players(view, seat)) for seat in view.playing])
@@ -68,6 +73,19 @@ class Reports(Generic[S]):
             lines += honour(f"Most {title.replace('_', ' ')}", scores)
         return lines
 
+    def fallen(self, view: S, /) -> list[str]:
+        """For the chronicle: those who have died for good."""
+        return []
+
+    def scores(self, table: Standings, /) -> dict[str, int]:
+        if len(table.columns) < 2:
+            return {}
+        column = table.columns.index(self.score) if self.score else 1
+        return {str(row[0]): int(row[column]) for row in table.rows}
+
+    def score_title(self, view: S, /) -> str:
+        return _heading(self.score or "".join(self.standings(view).columns[1:2]))
+
 
 def players(state: State, seat: str) -> str:
     members = state.seats[seat].members
@@ -81,8 +99,7 @@ def line_up(state: State) -> list[str]:
 def ranked(places: Sequence[Place]) -> list[str]:
     lines = []
     for place in _in_order(places):
-        number = 1 + sum(other.rank > place.rank for other in places)
-        name = " ".join(filter(None, [f"{number}.", place.mark, place.seat]))
+        name = " ".join(filter(None, [f"{_number(place, places)}.", place.mark, place.seat]))
         lines.append("\n↳ ".join([f"{bold(name)} · {place.headline}", *place.details]))
     return lines
 
@@ -92,7 +109,8 @@ def standings(view: State, summary: Sequence[str], columns: Sequence[str], place
     lines = [view.outcome] if view.outcome else list(summary)
     lines += ranked(places) or ["Nobody has joined yet."]
     rows = [[place.seat, *place.cells] for place in _in_order(places)]
-    return Standings(Card(title=f"Standings: {view.name}", lines=lines), ("name", *columns), rows)
+    numbers = {place.seat: _number(place, places) for place in _in_order(places)}
+    return Standings(Card(title=f"Standings: {view.name}", lines=lines), ("name", *columns), rows, numbers)
 
 
 def roster(
@@ -116,6 +134,10 @@ def honour(
 
 def _heading(column: str) -> str:
     return column.replace("_", " ").capitalize()
+
+
+def _number(place: Place, places: Sequence[Place]) -> int:
+    return 1 + sum(other.rank > place.rank for other in places)
 
 
 def _in_order(places: Sequence[Place]) -> list[Place]:

@@ -51,5 +51,9 @@ class CivilWar(Ruleset[War]):
         yield from recruits.menus(war)
         yield from tables.menus(war)
 
+    def chapter(self, war: War) -> str:
+        final = any(assault.kind == "final" for assault in war.unsettled)
+        return "The final battle" if final else f"Turn {war.turn}"
+
     def ended(self, war: War, ctx: Context) -> None:
         war.assaults = []

@@ -59,6 +59,9 @@ class ClubRules(Ruleset[Club]):
         challenge = Answer(f"Challenge {rival}", battles.MakeChallenge, values, stake)
         return Match(challenge, battles.challenges_left(club, seat))
 
+    def chapter(self, club: Club) -> str:
+        return club.round_title
+
     def battle_cancelled(self, club: Club, battle: Battle, ctx: Context) -> None:
         del club.fixtures[battle.id]
 

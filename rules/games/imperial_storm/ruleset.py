@@ -3,6 +3,7 @@
 from rules.core.context import Context
 from rules.core.prompt import Prompt
 from rules.core.ruleset import Ruleset, Seating
+from rules.core.story.telling import SealedWriteUp
 from rules.games.imperial_storm import facts, intelligence, setup, turns
 from rules.games.imperial_storm.battles import corrections, results, tactics
 from rules.games.imperial_storm.contact import choices  # noqa: F401 (importing it defines its decisions)
@@ -39,6 +40,7 @@ class ImperialStorm(Ruleset[War]):
         results.Result,
         results.Void,
         corrections.Correct,
+        SealedWriteUp,
         setup.Download,
         setup.UploadScenario,
     )
@@ -60,6 +62,9 @@ class ImperialStorm(Ruleset[War]):
         """Secrets come out when a turn locks, when a contact is made, when its choices are opened, and at the end."""
         sealed = [region for region, contact in war.contacts.items() if not contact.battle]
         return war.phase, war.turn, war.halted, war.opposed, sealed
+
+    def chapter(self, war: War) -> str:
+        return f"Turn {war.turn}"
 
     def ended(self, war: War, ctx: Context) -> None:
         war.contacts = {}

@@ -82,6 +82,12 @@ class Pilots(Ruleset[Squadron]):
         survival.settle_without_reroll(squadron, ctx)
         ending.file_missions(squadron)
 
+    def chapter(self, squadron: Squadron) -> str:
+        """A mission's lasts until its debriefs are in, or the next is briefed."""
+        last = squadron.last_mission
+        debriefing = last and last.sorties and not squadron.mission
+        return f"Mission {squadron.flown if debriefing else squadron.flown + 1}"
+
     def ended(self, squadron: Squadron, ctx: Context) -> None:
         squadron.missions = [mission for mission in squadron.missions if mission.stage != "flying"]
 

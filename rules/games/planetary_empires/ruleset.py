@@ -76,6 +76,9 @@ class PlanetaryEmpires(Ruleset[Planet]):
         }
         return planet.model_copy(update={"armies": planet.armies | hidden}) if hidden else planet
 
+    def chapter(self, planet: Planet) -> str:
+        return f"Round {planet.round.number}"
+
     def ended(self, planet: Planet, ctx: Context) -> None:
         planet.fights = {}
         planet.debriefs = {}

@@ -34,7 +34,7 @@ async def test_from_an_empty_channel_to_victory_with_a_restart_before_each_third
     await club.do("imperial", "press Rebels won")
     ending = await club.do("rebel", "press Confirm")
     assert "Victory for Rebels" in ending.text and "Final standings" in ending.text
-    assert not [label for message in club.server.history("gm") for label in labels(message)]
+    assert {label for message in club.server.history("gm") for label in labels(message)} == {"Write it up"}
     table = await (await club.do("gm", "/standings format:csv")).public[0].attachments[0].read()
     assert table.decode("utf-8-sig").splitlines() == ["name,renown,systems", "Rebels,12,11", "Empire,1,1"]
     assert "is over" in await club.refused("imperial", "/attack system name:Sullust")
@@ -52,7 +52,8 @@ async def test_a_turn_is_two_commands_and_three_taps_each_answered_by_its_first_
     for who, line in steps:
         first = (await war.do(who, line)).requests[0]
         assert first.path.endswith("/callback") and first.json["type"] == 4 and first.json["data"]["embeds"]
-    assert [label for message in war.server.history("gm") for label in labels(message)] == ["Attack a system"]
+    left = [label for message in war.server.history("gm") for label in labels(message)]
+    assert left == ["Write it up", "Attack a system"]
 
 
 async def test_the_attack_form_reaches_all_thirty_systems(war):

@@ -9,9 +9,6 @@ LOCALS = "Play the locals at "
 def translate(campaigns):
     for campaign in campaigns:
         for holder in (campaign, campaign["export"]):
-            last = _last_round_if_out_of_reach(holder["shows"])
-            for card in holder["chronicle"]["cards"]:
-                card[:] = [_goal(line, last) if line.startswith("Picture: The map") else line for line in card]
             _restate(holder["shows"])
         for stop in campaign["stops"]:
             _translate_stop(stop)

@@ -1,6 +1,7 @@
 """What the war shows when it is asked."""
 
 from rules.core.words.reports import Reports
+from rules.core.words.text import bold
 from rules.games.civil_war.reports import help, map, roster, standings, status
 from rules.games.civil_war.state import War
 
@@ -13,3 +14,7 @@ class WarReports(Reports[War]):
     roster = staticmethod(roster.card)
     standings = staticmethod(standings.table)
     map = staticmethod(map.card)
+    notable = ("war major-victory",)
+
+    def fallen(self, war: War) -> list[str]:
+        return [f"{bold(name)}: {', '.join(side.fallen)}" for name, side in war.sides.items() if side.fallen]

@@ -120,4 +120,4 @@ def table(club: Club) -> Standings:
     card.sections += [Section(title="Awards", lines=awards(club)), Section(title="Rounds", lines=club.round_winners)]
     if rows:
         card.picture = picture(club)
-    return Standings(card, ("name", *columns), rows)
+    return Standings(card, ("name", *columns), rows, players.places())

@@ -13,7 +13,7 @@ from rules.core.prompt import Answer, Menu, Topic
 from rules.core.ref import Filled
 from rules.core.words.names import match
 from rules.core.words.text import bold, command
-from rules.games.imperial_storm.battles import form
+from rules.games.imperial_storm.battles import form, record
 from rules.games.imperial_storm.battles.aftermath import Outcome
 from rules.games.imperial_storm.battles.amends import Amends, amend, is_fresh
 from rules.games.imperial_storm.battles.form import Battlefield, LostRef, SurvivorsRef
@@ -114,6 +114,7 @@ class Correction(UntilLock):
     def publish(self, war: War, ctx: Context) -> None:
         published = _published(war, self.about)
         title = f"Corrected: {_title(published)}"
+        record.correct_winner(war, published, self.outcome.winner)
         amends = amend(war, published, self.outcome, ctx)
         if amends.scores:
             lines = [f"{bold(seat)}: {before} → {war.scores[seat]}" for seat, before in amends.scores.items()]

@@ -236,8 +236,9 @@ class Preview(OfBattle):
         if self.lacks_warning(war):
             raise Refused(f"That is now the last battle, and can't be undone. Preview it with {command('result')}.")
         title = f"Published: {_title(war, self.region)}"
-        record.keep(war, self.region, self.outcome)
+        battle = record.keep(war, self.region, self.outcome, ctx)
         _go_on(war, title, settle(war, self.region, self.outcome, ctx), ctx)
+        ctx.offer_write_up(battle)
         if war.phase == "live":
             when = "Once play resumes, " if war.halted else "If that is wrong, "
             ctx.add_lines(f"{when}{command('status')} has Correct the losses.")

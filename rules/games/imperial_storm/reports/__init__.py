@@ -15,3 +15,4 @@ class StormReports(Reports[War]):
     honours = staticmethod(standings.honours)
     standings = staticmethod(standings.table)
     map = staticmethod(map.card)
+    settling = ("fleet publish",)

@@ -71,15 +71,17 @@ class Outcome(Implied[Squadron]):
             sortie.jump = None
         # The pilots are all on one side, so none of them is the winner.
         flyers: dict[str, str | None] = {seat: seat for seat in mission.sorties}
-        record.add(squadron, Settled(battle=mission.id, title=mission.name, sides=flyers, winner=None), ctx)
         ctx.battles.append(mission.id)
+        result = Settled(battle=mission.id, title=mission.name, sides=flyers, winner=None)
+        record.add(squadron, result, ctx, logbook.headline(mission))
         squadron.flown += 1
         if won:
             squadron.completed += 1
         due = shift(ctx.now, squadron.settings.debrief, squadron.settings.timezone)
         set_timer(squadron, mission.timer, f"Debriefs for {mission.name}", due, ctx)
         ctx.open(NextMission())
-        ctx.tell(EVERYONE, Card(title=f"Mission {outcome}: {mission.name}", lines=lines, colour=GOOD if won else BAD))
+        ctx.tell(EVERYONE, Card(title=logbook.headline(mission), lines=lines, colour=GOOD if won else BAD))
+        ctx.offer_write_up(mission.id)
 
 
 def file_missions(squadron: Squadron) -> None:

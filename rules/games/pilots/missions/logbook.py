@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.core.action import Action, Option
+from rules.core.battles.record import correct
 from rules.core.context import Context
 from rules.core.model import Model, Refused
 from rules.core.notice import EVERYONE, Card
@@ -58,6 +59,11 @@ def set_outcome(squadron: Squadron, mission: Mission, outcome: str) -> None:
     completed = squadron.completed + (outcome == "completed") - (mission.stage == "completed")
     squadron.completed = max(0, min(completed, squadron.flown))
     mission.stage = "completed" if outcome == "completed" else "failed"
+    correct(squadron, mission.id, None, headline(mission))
+
+
+def headline(mission: Mission) -> str:
+    return f"Mission {mission.stage}: {mission.name}"
 
 
 def pay_the_difference(squadron: Squadron, mission: Mission, ctx: Context) -> list[str]:

@@ -14,6 +14,9 @@ class SquadronReports(Reports[Squadron]):
     score = "kills"
     status = staticmethod(status.lines)
     roster = staticmethod(roster.card)
+    fallen = staticmethod(standings.fallen)
     honours = staticmethod(standings.honours)
     standings = staticmethod(standings.table)
     map = staticmethod(map.card)
+    no_winner = "flew it"
+    settling = ("mission end",)

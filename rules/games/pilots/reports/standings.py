@@ -41,8 +41,11 @@ def honours(squadron: Squadron) -> list[str]:
     for field, unit in (("kills", ""), ("earned", " GC"), ("missions", "")):
         scores = [(name, getattr(career, field)) for name, career in careers]
         lines += reports.honour(f"Most {field}", scores, unit=unit)
-    if squadron.fallen:
-        lines.append(f"Killed in action: {listing(f'{each.name} ({each.mission})' for each in squadron.fallen)}.")
+    return lines
+
+
+def fallen(squadron: Squadron) -> list[str]:
+    lines = [f"{bold(each.name)} · {count(each.kills, 'kill')} · fell in {each.mission}" for each in squadron.fallen]
     if squadron.dead_aces:
         lines.append(f"Imperial aces killed: {listing(squadron.dead_aces)}.")
     return lines

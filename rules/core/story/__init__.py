@@ -1,0 +1,1 @@
+"""What a campaign keeps so that its story can be told."""

@@ -1,8 +1,0 @@
-"""Pictures shown one after another."""
-
-from rules.core.model import Model
-from rules.core.notice import Picture
-
-
-class Film(Model):
-    frames: list[Picture]
