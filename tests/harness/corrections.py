@@ -99,7 +99,9 @@ async def check_subjects(campaigns, campaign, played, undone):
         if isinstance(move.action, Adjust):
             really = changed_facts(campaign.rules, played[index - 1][1].position.state, outcome.position.state)
             replayed = changed_facts(campaign.rules, *map(journal.state, await journal.snapshots([index - 1, index])))
-            assert really & replayed or not (really or replayed), f"{move} now sets another fact"
+            # The game may have put the fact straight back, so that real play shows no change.
+            meant = really or {(move.action.seat, move.action.what)}
+            assert meant & replayed or not (really or replayed), f"{move} set {really}, and now sets {replayed}"
 
 
 @asynccontextmanager
