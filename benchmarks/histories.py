@@ -10,7 +10,7 @@ from rules.campaigns.callers import Caller
 from rules.core.action import Action
 from rules.core.battles.results import Result
 from rules.games.civil_war.attacks import AttackSystem
-from rules.games.necromunda.gangs.bookkeeping import Sell
+from rules.games.necromunda.gangs.gear import Sell
 
 _messages = count(1)
 

@@ -33,13 +33,14 @@ _WORDS = {state: word for word, state in _CONDITIONS.items() if word != FLESH_WO
 
 
 def facts(hive: Hive, other: Hive | None = None) -> Iterator[Fact]:
-    """Without the fighters and territories that `other` has alike."""
+    """Without the fighters, records and territories that `other` has alike."""
     if hive.cycle:
         yield Fact(None, "cycle", hive.cycle, partial(_set_cycle, hive), absent=0)
     yield number(None, "season", hive, "season", 1, 999)
     twins = other.gangs if other and other.territories.keys() == hive.territories.keys() else {}
     for seat, gang in hive.gangs.items():
-        unlike = twins.get(seat) != gang
+        # As JSON, since comparing the models takes as long as listing their facts.
+        unlike = seat not in twins or twins[seat].model_dump_json() != gang.model_dump_json()
         yield gang.credits.fact(seat, "credits")
         yield gang.reputation.fact(seat, "reputation")
         yield Fact(seat, "rating", gang.rating, partial(_set_rating, gang), absent=0)
@@ -52,7 +53,8 @@ def facts(hive: Hive, other: Hive | None = None) -> Iterator[Fact]:
             yield Fact(seat, "stash", ", ".join(item.name for item in gang.stash))
         for fight in hive.engagements(seat):
             yield from _fight(hive, fight, seat)
-        yield from _record(seat, gang)
+        if unlike:
+            yield from _record(seat, gang)
         yield from _allowances(hive, seat)
         yield from _downtime(hive, seat)
         # Last, or they would fill the GM's suggestions.

@@ -41,10 +41,12 @@ def names(seat: str | None, what: str, held: list[str], among: Collection[str], 
 
 
 def facts(planet: Planet, seat: str, other: Planet | None) -> Iterator[Fact]:
-    """Without the units' own, where `other` has the same."""
+    """Without those that `other` has alike."""
     army = planet.armies[seat]
     units = planet.pool(seat)
     twin = other.armies[seat] if other and seat in other.armies and other.pool(seat) == units else None
+    if other and twin == army and Ordeal.open_in(other, seat=seat) == Ordeal.open_in(planet, seat=seat):
+        return
     heroes = {unit.name: id_ for id_, unit in units.items() if unit.hero}
     yield Fact(seat, "pool points", planet.pool_points(seat))
     if planet.round.number:
