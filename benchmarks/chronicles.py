@@ -15,7 +15,7 @@ from time import perf_counter, process_time
 
 from PIL import Image
 
-from benchmarks.growth import drawn_out
+from benchmarks import histories
 from bot.demo.server import Server, simulate
 from bot.pictures import photos
 from rules.campaigns.callers import Caller
@@ -57,7 +57,7 @@ async def add_photos(server: Server, number: int) -> None:
 async def main(folder: Path) -> None:
     print("| Campaign | Seconds | Of which on the processor | More memory, MB | Page, MiB |")
     async with simulate(folder / "long.db") as server:
-        await drawn_out(server, 2800)
+        await histories.civil_war(server, 2800)
         await add_photos(server, 100)
         await measure(server, "civil-war, long")
 

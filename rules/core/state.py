@@ -49,6 +49,9 @@ class Texts:
     def __getitem__(self, digest: str) -> str:
         return self.added[digest] if digest in self.added else self.shared[digest]
 
+    def __contains__(self, digest: str) -> bool:
+        return digest in self.added or digest in self.shared
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "Texts":
         return Texts(self.shared, dict(self.added))
 

@@ -175,11 +175,9 @@ def _check(archive: Archive) -> None:
             raise _damaged("a report or some news belongs to no entry")
         if any(text != clean(text, lines=True) for text in (story.score, story.scenario, story.words)):
             raise _damaged(f"the words of entry {story.entry} hold control characters")
-    numbers = [chapter.number for chapter in chapters.newest_first(state)]
-    beyond = any(not 0 <= played.chapter <= len(numbers) for played in record.newest_first(state))
-    if beyond or numbers != list(range(len(numbers), 0, -1)):
-        raise _damaged("chapters are missing or repeated")
     # Whatever can be shown can be played on.
+    list(chapters.newest_first(state))
+    list(record.newest_first(state))
     view = rules.view(state, None, True)
     rules.reports.standings(view)
     rules.reports.map(view, None)

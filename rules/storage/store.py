@@ -1,6 +1,7 @@
 """Campaigns to and from their rows. The caller holds the database's lock."""
 
 import json
+import re
 import sqlite3
 import sys
 import zlib
@@ -36,6 +37,7 @@ _TEXT = "INSERT OR IGNORE INTO texts VALUES (?, ?, ?)"
 GAMES_IN = """SELECT DISTINCT ruleset FROM campaigns AS own WHERE guild = ?
     AND id = (SELECT id FROM campaigns WHERE channel = own.channel ORDER BY live DESC, arrival DESC LIMIT 1)"""
 JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_STORY_ONLY = re.compile(rb'"last_(?:chapter|played)":"\w+"')  # a campaign can be played without these texts
 _COLUMNS = {"label", "at", "member", "seat", "kind", "action", "rolls"}  # the rest of an entry is in the column `move`
 
 
@@ -103,7 +105,7 @@ async def _texts(db: Database, id_: int, snapshot: bytes) -> Texts:
         if text is not None:
             # Interned, so that a thousand campaigns share one card table.
             texts.shared[digest] = sys.intern(text)
-        elif digest.encode() in snapshot:
+        elif digest.encode() in _STORY_ONLY.sub(b"", snapshot):
             raise Unreadable(f"the map or table {digest} is damaged")
     return texts
 

@@ -120,6 +120,7 @@ def _parts(view: State, turns: list[Chapter], happened: list[Event], frames: lis
     # What came before the first chapter goes by month: news in the lobby, and play in format 1.
     by_month: dict[tuple[int, int], Part] = {}
     beginnings = [chapter.entry for chapter in turns]
+    numbered = {chapter.number: index for index, chapter in enumerate(turns)}
 
     def part_at(entry: int, at: datetime) -> Part:
         """The entry that begins a chapter is the last of the one before."""
@@ -129,7 +130,11 @@ def _parts(view: State, turns: list[Chapter], happened: list[Event], frames: lis
         return by_month.setdefault((local.year, local.month), Part(f"{local:%B %Y}"))
 
     for event in happened:
-        part = by_turn[event.chapter - 1] if event.chapter else part_at(event.entry, event.at)
+        index = numbered.get(event.chapter or 0)
+        if index is not None and beginnings[index] <= event.entry:
+            part = by_turn[index]
+        else:
+            part = part_at(event.entry, event.at)
         part.events.append(event)
     for frame in frames[1:]:
         part_at(frame.entry, frame.at).map = frame

@@ -60,8 +60,8 @@ def _sampled(journal: Journal, began: set[str]) -> list[int]:
 def _read(
     journal: Journal, entries: Sequence[Entry], snapshots: Sequence[Snapshot | None]
 ) -> list[tuple[Entry, Milestone]]:
-    states = ((entry, journal.state(snapshot)) for entry, snapshot in zip(entries, snapshots, strict=True) if snapshot)
-    return [(entry, milestone(journal, state)) for entry, state in states if state.phase != "lobby"]
+    states = zip(entries, map(journal.if_readable, snapshots), strict=True)
+    return [(entry, milestone(journal, state)) for entry, state in states if state and state.phase != "lobby"]
 
 
 def _thinned(milestones: list[tuple[Entry, Milestone]], began: set[str]) -> list[tuple[Entry, Milestone]]:

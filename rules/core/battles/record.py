@@ -69,7 +69,8 @@ def _put(state: State, played: Played) -> None:
 
 def newest_first(state: State) -> Iterator[Played]:
     digest = state.last_played
-    while digest:
+    # It ends early if one has been damaged on the disk.
+    while digest in state.texts:
         played = Played.model_validate_json(state.texts[digest])
         yield played
         digest = played.before

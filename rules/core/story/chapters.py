@@ -25,7 +25,8 @@ class Chapter(Model):
 def newest_first(state: State) -> Iterator[Chapter]:
     renamed = any(seat.formerly for seat in state.seats.values())
     digest = state.last_chapter
-    while digest:
+    # It ends early if one has been damaged on the disk.
+    while digest in state.texts:
         chapter = Chapter.model_validate_json(state.texts[digest])
         if renamed:
             chapter.places = state.by_present_name(chapter.places)
