@@ -93,11 +93,13 @@ def _result_buttons(journal: Journal, user: int, entry: Entry) -> list[controls.
     campaign = journal.campaign
     if len(entry.battles) != 1 or entry.battles[0] in campaign.state.battles:
         return []
-    prompt = targets.own_correction(journal, entry.battles[0])
-    if prompt is None:
+    own_ways = targets.own_corrections(journal, entry.battles[0])
+    if not own_ways and not campaign.rules.fog_of_war:
         id_ = controls.custom_id("winners", campaign.id, handle(entry.label))
         return [controls.button("Change the winner", id_, "primary")]
-    if campaign.state.phase == "ended" or (prompt.gm and not campaign.is_gm(user)):
+    seat = campaign.seat_of(user)
+    prompt = next((each for each in own_ways if seat in each.seats or (each.gm and campaign.is_gm(user))), None)
+    if prompt is None or campaign.state.phase == "ended":
         return []
     return [
         controls.button(each.label, controls.press_id("answer", Press(campaign.id, prompt.token, each.key)), each.style)

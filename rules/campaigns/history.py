@@ -7,6 +7,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from rules.campaigns import heavy
+from rules.core.battles import amendments
 from rules.core.fact import Change, Fact, Weight, changes, worth_telling
 from rules.core.model import Refused
 from rules.core.notice import Audience, Card, Notice, Section
@@ -193,19 +194,28 @@ def _corrected(viewer: Viewer, entry: Entry) -> bool:
     return before != [(each.card.title, each.card.lines, each.card.sections) for each in viewer.notices(entry)]
 
 
+def _amendments(viewer: Viewer, entry: Entry, struck: Collection[str]) -> list[amendments.Amendment]:
+    """What later moves have corrected its results to, as far as the viewer may know."""
+    if entry.label in struck:
+        return []
+    found = amendments.of(viewer.journal.position.state, entry.battles)
+    return [each for each in found if viewer.hears(each.audience)]
+
+
 def mark(viewer: Viewer, entry: Entry, struck: Collection[str]) -> str:
     if entry.label in struck:
         return " (undone)"
     if entry.kind == LOST:
         return " (damaged)"
-    return " (corrected)" if _corrected(viewer, entry) else ""
+    return " (corrected)" if _corrected(viewer, entry) or _amendments(viewer, entry, struck) else ""
 
 
 def _listed(viewer: Viewer, entry: Entry, changed: list[Change], struck: Collection[str]) -> str:
     day = entry.at.astimezone(ZoneInfo(viewer.journal.position.state.settings.timezone))
     byline = " · ".join(filter(None, [f"{day.day} {day:%b}", _maker(viewer, entry)]))
     head = f"#{entry.label} {bold(shorten(viewer.title(entry), 90))} · {byline}{mark(viewer, entry, struck)}"
-    return "\n↳ ".join([head, *_some(changed)])
+    now = [f"Now: {each.lines[0]}" for each in _amendments(viewer, entry, struck)]
+    return "\n↳ ".join([head, *_some(changed), *now])
 
 
 def _worth_listing(viewer: Viewer, entry: Entry, changed: list[Change], player: str | None) -> bool:
@@ -255,12 +265,15 @@ async def whole(journal: Journal, user: int, index: int) -> Card:
     viewer = Viewer.of(journal, user)
     ((entry, changed),) = await with_changes(viewer, [index])
     lines = [" · ".join(filter(None, [moment(entry.at), _maker(viewer, entry)]))]
-    if entry.label in standing(journal.undos).struck:
+    struck = standing(journal.undos).struck
+    if entry.label in struck:
         lines.append("This entry has been undone.")
     elif entry.kind == LOST:
         lines.append("This entry's record was damaged on the disk, so its dice and any correction of it are not shown.")
     elif _corrected(viewer, entry):
         lines.append("A correction has changed this entry. It is shown as it now stands.")
+    for amendment in _amendments(viewer, entry, struck):
+        lines += [bold("This result was corrected later. It now reads:"), *amendment.lines]
     lines += [notice.small_print for notice in viewer.notices(entry) if notice.small_print]
     sections = []
     for card in (notice.card for notice in viewer.notices(entry)):

@@ -155,7 +155,10 @@ class Ruleset(Generic[S]):
         return
 
     def corrections(self, state: S, /) -> Iterable[Prompt]:
-        """What /history offers for results that have no winner to swap. Each is about an id from `ctx.battles`."""
+        """What /history offers for results that have no winner to swap. Each is about an id from `ctx.battles`.
+
+        A member is offered the first that they may answer. `amendments.note` tells history of the correction.
+        """
         return ()
 
     def no_battle(self, state: S, seat: str | None, /) -> str:

@@ -229,6 +229,7 @@ class State(Model):
     paused_at: datetime | None = None
     last_played: str = ""  # the digest of the newest result, which leads to those before it
     last_chapter: str = ""  # the same, for the turn or round that is being played
+    amended: dict[str, str] = {}  # by battle, the digest of what a later move has corrected its result to
     rolled: dict[str, int] = {}  # how often each purpose and subject has been rolled for
     freed: list[Roll] = []  # the rolls of undone actions, lowest occurrence first
     counters: dict[str, HouseCounter] = {}  # that the GM has added, as house rules

@@ -78,15 +78,15 @@ def check_not_adjusted(journal: Journal, entries: Sequence[Entry], seat: str | N
         raise Refused("The GM has adjusted your side since then, so only the GM can undo that.")
 
 
-def own_correction(journal: Journal, battle: str) -> Prompt | None:
-    """The game's own way to change that result, if it has one."""
+def own_corrections(journal: Journal, battle: str) -> list[Prompt]:
+    """The game's own ways to change that result."""
     position = journal.position
-    return next((each for each in position.rules.corrections(position.state) if each.about == battle), None)
+    return [each for each in position.rules.corrections(position.state) if each.about == battle]
 
 
 async def result_of(journal: Journal, target: Entry) -> tuple[Entry, Settled]:
     """The entry that settled the battle which `target` reported or settled, and its result."""
-    if not target.battles and journal.position.rules.fog_of_war:
+    if journal.position.rules.fog_of_war:
         raise Refused(
             f"Under fog of war a winner can't be swapped. The GM corrects a result from {command('status')}. {ADJUST}"
         )
@@ -95,8 +95,8 @@ async def result_of(journal: Journal, target: Entry) -> tuple[Entry, Settled]:
     if len(target.battles) > 1:
         raise Refused(f"#{target.label} settled several battles. Name the entry that reported the one you mean.")
     (battle,) = target.battles
-    if own_way := own_correction(journal, battle):
-        raise Refused(own_way.text)
+    if own_ways := own_corrections(journal, battle):
+        raise Refused(own_ways[0].text)
     if battle in journal.position.state.battles:
         raise Refused(f"That battle is still open. Report it again, or have the GM use {command('gm rule')}.")
     index = journal.index[target.label]

@@ -1,5 +1,7 @@
 """Imperial Storm II, as the core sees it."""
 
+from collections.abc import Iterable
+
 from rules.core.context import Context
 from rules.core.prompt import Prompt
 from rules.core.ruleset import Ruleset, Seating
@@ -54,6 +56,9 @@ class ImperialStorm(Ruleset[War]):
 
     def menus(self, war: War) -> list[Prompt]:
         return [*desk.menus(war), *corrections.menus(war)]
+
+    def corrections(self, war: War) -> Iterable[Prompt]:
+        return corrections.in_history(war)
 
     def view(self, war: War, seat: str | None, gm: bool) -> War:
         return intelligence.view(war, seat, gm)

@@ -11,7 +11,7 @@ from rules.games.pilots.emperor import aces, collection, editing, reveal
 from rules.games.pilots.emporium import buying, hangar, shop, swaps, training
 from rules.games.pilots.facts.missions import adjusted
 from rules.games.pilots.hyperspace import jumps
-from rules.games.pilots.missions import briefing, ending, launch, leader, logbook, roll_call, tally
+from rules.games.pilots.missions import appeals, briefing, ending, launch, leader, logbook, roll_call, tally
 from rules.games.pilots.reports import SquadronReports
 from rules.games.pilots.state import Pilot, Squadron
 from rules.games.pilots.upgrades import UPGRADES
@@ -44,6 +44,7 @@ class Pilots(Ruleset[Squadron]):
         launch.Launch,
         leader.SpendReroll,
         logbook.Correct,
+        appeals.AskToCorrect,
         tally.Tap,
         jumps.Jump,
         jumps.RerollJump,
@@ -96,7 +97,7 @@ class Pilots(Ruleset[Squadron]):
             yield from chapter.menus(squadron)
 
     def corrections(self, squadron: Squadron) -> Iterator[Menu]:
-        return logbook.corrections(squadron)
+        return appeals.corrections(squadron)
 
     def view(self, squadron: Squadron, seat: str | None, gm: bool) -> Squadron:
         hidden = {each.id for each in squadron.missions if (each.enemy or each.aces) and not each.revealed}

@@ -1,6 +1,7 @@
 """Correcting a result that has been published."""
 
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -171,6 +172,32 @@ async def test_the_gm_corrects_from_the_published_result_and_from_status_and_can
     assert "Meanwhile" not in history and "Red: Corrected" not in history and "GM-" not in history
     await club.script("as gm\n/undo\npress Undo it")
     assert "ISD 1" not in await red_ships()
+
+
+async def test_the_gm_corrects_from_history_which_marks_the_result_for_the_gm_alone(club):
+    await club.script(f"""{LOBBY}
+        /campaign start
+        /fleet move force:Alpha to:Storinal for:Red
+        /fleet move force:Alpha to:Storinal for:Blue
+        skip 8 days
+        /result winner:Blue
+        press Enter losses
+        fill lost:Red ISD 1
+        press Publish
+    """)
+    listed = (await club.do("gm", "/history")).text
+    opening = f"/history entry:{re.search(r'#([0-9]+)', listed)[1]}"
+    before = await club.do("red", opening)
+    assert before.labels == ["◀ History"]
+    assert (await club.do("gm", opening)).labels == ["Correct the losses", "Undo…", "◀ History"]
+    await club.script("as gm\npress Correct the losses\nfill lost:Red Lancer 1\npress Publish correction")
+    assert "ISD 1" in by_name((await club.state()).teams["Red"].ships)
+    assert "(corrected)" in (await club.do("gm", "/history")).text
+    assert "This result was corrected later" in (await club.do("gm", opening)).text
+    assert (await club.do("red", opening)).text == before.text
+    assert "(corrected)" not in (await club.do("red", "/history")).text
+    await club.script("as gm\n/undo\npress Undo it")
+    assert "corrected later" not in (await club.do("gm", opening)).text
 
 
 def survivors_by_the_rules(war, region, winner, lost, left):

@@ -121,12 +121,48 @@ async def test_the_gm_changes_an_outcome_from_the_history(base):
     ended = entry(await end(base))
     await base.do("One", "/pilot report")
     await launch(base, ["One"], "Second")
-    assert (await base.do("One", f"/history entry:{ended}")).labels == ["Undo…", "◀ History"]
+    assert (await base.do("Two", f"/history entry:{ended}")).labels == ["Undo…", "◀ History"]
     assert "mission correct" in await base.refused("One", f"/undo entry:{ended} winner:One")
     assert (await base.do("gm", f"/history entry:{ended}")).labels == ["Change the outcome", "Undo…", "◀ History"]
     await base.do("gm", "press Change the outcome")
     assert "Corrected to failed: First" in (await base.do("gm", "fill outcome:failed")).text
     assert (await pilot(base)).bank == 11 and (await base.state()).flight.name == "Second"
+
+
+async def test_a_pilot_who_flew_changes_an_outcome_once_the_gm_agrees(base):
+    async def ask():
+        await base.do("One", f"/history entry:{ended}")
+        await base.do("One", "press Change the outcome")
+        return await base.do("One", "fill outcome:failed")
+
+    await launch(base, ["One"], "First")
+    ended = entry(await end(base))
+    await base.do("One", "/pilot report")
+    await launch(base, ["One"], "Second")
+    assert "say whether First was failed" in (await ask()).text.replace("*", "")
+    assert "Only the GM" in await base.refused("One", "press Agree to change it")
+    assert "First stands as completed" in (await base.do("gm", "press Let it stand")).text
+    await ask()
+    assert "withdrawn" in (await base.do("One", "press Withdraw")).text
+    await ask()
+    await base.server.restart()
+    assert (await pilot(base)).bank == 16
+    assert "Corrected to failed: First" in (await base.do("gm", "press Agree to change it")).text
+    assert (await pilot(base)).bank == 11 and (await base.state()).flight.name == "Second"
+
+
+async def test_history_marks_a_corrected_mission_until_the_correction_is_undone(base):
+    await launch(base, ["One"], "First")
+    ended = entry(await end(base))
+    corrected = entry(await base.do("gm", "/mission correct mission:First outcome:failed"))
+    listed = (await base.do("Two", "/history")).text
+    assert re.search(r"Mission completed: First.*\(corrected\)", listed)
+    assert "Now: First stands as failed, and pays 0 GC" in listed
+    assert "First stands as failed" in (await base.do("Two", f"/history entry:{ended}")).text
+    await undo(base, corrected)
+    assert "(corrected)" not in (await base.do("Two", "/history")).text
+    await base.do("gm", "/gm adjust what:last mission's bounty value:7 reason:Misread")
+    assert "Now: First stands as completed, and pays 7 GC" in (await base.do("Two", "/history")).text
 
 
 async def test_play_never_lands_on_another_mission(base):

@@ -1,9 +1,11 @@
 """Correct the losses: the GM's way back into a result that has been published."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from rules.core.action import Action, Option
+from rules.core.battles import amendments
 from rules.core.battles.fighting import DRAW
 from rules.core.context import Context
 from rules.core.decision import answer
@@ -123,12 +125,22 @@ class Correction(UntilLock):
             if seat in war.teams:
                 card = Card(title=f"{seat}: {title}", lines=[*amends.result, *changes], colour=COLOURS[seat])
                 ctx.tell(only(seat), card)
+        # The result's entry told only the GM of the battle, so a mark on it would show others when one was fought.
+        amendments.note(war, self.about, GM, amends.result)
         lines = [*amends.result, "Nobody was pinged. The teams that fought read of it in their reports."]
         ctx.tell(GM, Card(title=title, lines=lines, sections=_by_side(amends)), ask=[Topic(LATEST, about=self.about)])
 
     @answer("Discard")
     def discard(self, war: War, ctx: Context) -> None:
         ctx.tell(GM, Card(title="Correction discarded", lines=["The result stands as it was."]))
+
+
+def in_history(war: War) -> Iterator[Menu]:
+    if war.halted:
+        return
+    for each in war.results:
+        change = replace(_form_button(war, each, _LABEL), style="primary")
+        yield Menu("fleet result in history", "", [change], gm=True, secret=True, about=each.id)
 
 
 def menus(war: War) -> Iterator[Menu]:

@@ -240,6 +240,7 @@ class Preview(OfBattle):
         _go_on(war, title, settle(war, self.region, self.outcome, ctx), ctx)
         ctx.offer_write_up(battle)
         if war.phase == "live":
+            ctx.battles.append(self.about)
             when = "Once play resumes, " if war.halted else "If that is wrong, "
             ctx.add_lines(f"{when}{command('status')} has Correct the losses.")
             ctx.add_buttons(corrections.LATEST)

@@ -16,7 +16,7 @@ from rules.games.pilots.emporium.swaps import drop_offers
 from rules.games.pilots.hyperspace import jumps
 from rules.games.pilots.hyperspace.drive import LAST_TURN, NEEDED
 from rules.games.pilots.missions.leader import name_leader
-from rules.games.pilots.missions.logbook import pay_the_difference, set_outcome
+from rules.games.pilots.missions.logbook import note_corrected, pay_the_difference, set_outcome
 from rules.games.pilots.state import REBEL_COLOUR, Countdown, Mission, Sortie, Squadron
 
 _NOT_BEGUN = "not begun"
@@ -33,6 +33,16 @@ _STAGES = {stage: name for name, stage in _COUNTDOWNS.items()}
 def _quiet(fact: Fact) -> Fact:
     """A fact that comes and goes with its mission, and is news only when it changes."""
     return replace(fact, absent=fact.value)
+
+
+def _correcting(squadron: Squadron, mission: Mission, fact: Fact) -> Fact:
+    """Adjusting it corrects how the mission ended."""
+
+    def take(adjustment: Adjustment) -> None:
+        fact.adjust(*adjustment)
+        note_corrected(squadron, mission)
+
+    return replace(fact, take=take)
 
 
 def facts(squadron: Squadron) -> Iterator[Fact]:
@@ -53,8 +63,9 @@ def facts(squadron: Squadron) -> Iterator[Fact]:
     if last:
         outcomes = ("completed", "failed")
         outcome = one_of(None, "last mission's outcome", last.stage, outcomes, partial(set_outcome, squadron, last))
-        yield _quiet(outcome).leading()
-        yield _quiet(number(None, "last mission's bounty", last, "bounty", most=999))
+        yield _quiet(_correcting(squadron, last, outcome)).leading()
+        bounty = number(None, "last mission's bounty", last, "bounty", most=999)
+        yield _quiet(_correcting(squadron, last, bounty))
     if launched := flight or last:
         yield _quiet(status(None, "Leader's re-roll", launched, "reroll", {"unspent": True, "spent": False}))
     yield number(None, "missions flown", squadron, "flown", squadron.completed, 9999)

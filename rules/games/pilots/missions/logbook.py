@@ -7,15 +7,15 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.core.action import Action, Option
+from rules.core.battles import amendments
 from rules.core.battles.record import correct
 from rules.core.context import Context
 from rules.core.model import Model, Refused
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Answer, Menu
 from rules.core.purse import signed
 from rules.core.ref import Filled, Named, Ref
 from rules.core.words.names import fold
-from rules.core.words.text import bold, command
+from rules.core.words.text import bold
 from rules.games.pilots.state import BAD, GOOD, Mission, Payment, Squadron
 
 Ending = Literal["completed", "failed"]
@@ -87,6 +87,19 @@ def _put_right(squadron: Squadron, mission: Mission, payment: Payment, ctx: Cont
     return f"{bold(payment.seat)}: {signed(due)} GC. {pilot.purse.now}{debt}"
 
 
+def check_differs(mission: Mission, outcome: str | None, bounty: int | None) -> str:
+    """Returns how the mission stands now."""
+    stands = f"{mission.stage}, with a bounty of {mission.bounty} GC"
+    if outcome in (None, mission.stage) and bounty in (None, mission.bounty):
+        raise Refused(f"{mission.name} already stands as {stands}. Give another outcome or bounty.")
+    return stands
+
+
+def note_corrected(squadron: Squadron, mission: Mission) -> None:
+    line = f"{mission.name} stands as {mission.stage}, and pays {mission.payout} GC."
+    amendments.note(squadron, mission.id, EVERYONE, [line])
+
+
 class Correct(Action[Squadron]):
     """Change a finished mission's outcome or bounty. All later play stands."""
 
@@ -99,13 +112,12 @@ class Correct(Action[Squadron]):
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         mission = self.mission.resolve(squadron, ctx)
-        was = f"{mission.stage}, with a bounty of {mission.bounty} GC"
-        if self.outcome in (None, mission.stage) and self.bounty in (None, mission.bounty):
-            raise Refused(f"{mission.name} already stands as {was}. Give another outcome or bounty.")
+        was = check_differs(mission, self.outcome, self.bounty)
         if self.outcome:
             set_outcome(squadron, mission, self.outcome)
         if self.bounty is not None:
             mission.bounty = self.bounty
+        note_corrected(squadron, mission)
         lines = [
             f"It was recorded as {was}. It now pays {bold(f'{mission.payout} GC')}.",
             *pay_the_difference(squadron, mission, ctx),
@@ -114,12 +126,3 @@ class Correct(Action[Squadron]):
             enter(squadron, mission)
         colour = GOOD if mission.stage == "completed" else BAD
         ctx.tell(EVERYONE, Card(title=f"Corrected to {mission.stage}: {mission.name}", lines=lines, colour=colour))
-
-
-def corrections(squadron: Squadron) -> Iterator[Menu]:
-    text = f"A mission has no winner. The GM changes its outcome with {command('mission correct')}."
-    for each in FlownRef.among(squadron, None, {}):
-        mission = each.thing
-        values = {"mission": FlownRef.to(mission.id), "outcome": mission.stage, "bounty": mission.bounty}
-        change = Answer("Change the outcome", Correct, values, ask=("outcome", "bounty"), style="primary")
-        yield Menu("correct mission", text, [change], gm=True, about=mission.id)
