@@ -332,9 +332,9 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
         return situation.overview(real["war"])
 
     def everyones_ledger(self, state):
-        return list(RULESET.facts(state))
+        return state
 
-    monkeypatch.setattr(Viewer, "facts", everyones_ledger)
+    monkeypatch.setattr(Viewer, "view", everyones_ledger)
     monkeypatch.setattr(Journal, "visible", lambda self, user: list(range(self.length)))
     monkeypatch.setattr(intelligence, "view", spying_view)
     monkeypatch.setattr(StormReports, "map", staticmethod(one_counter_too_many))
