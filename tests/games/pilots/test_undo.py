@@ -207,9 +207,10 @@ async def test_nothing_shows_a_player_the_squadron_before_it_is_revealed(base):
     await base.do("gm", "/campaign export")
     assert "only the GM" in await base.refused("One", "/campaign export")
     assert "no entry" in await base.refused("One", "/history entry:GM-2")
-    for line in ("/history", "/history player:One", f"/history entry:{launched}", "/campaign chronicle", "/status"):
+    chronicle = "/campaign chronicle format:markdown"
+    for line in ("/history", "/history player:One", f"/history entry:{launched}", chronicle, "/status"):
         await base.do("One", line)
-    await base.do("gm", "/campaign chronicle")
+    await base.do("gm", chronicle)
     await base.do("One", f"/undo entry:{launched}")
     await base.do("One", "press Ask to undo it")
     await base.do("gm", "press Agree to undo")
