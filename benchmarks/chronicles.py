@@ -2,7 +2,7 @@
 
     python -m benchmarks.chronicles
 
-It is a Civil War of 2,800 entries, with more photos than fit. `benchmarks.stalls` times the other games.
+It is a Civil War of 2,800 entries, with more photos than fit. `benchmarks.games` times the other games.
 """
 
 import asyncio

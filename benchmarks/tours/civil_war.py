@@ -11,6 +11,7 @@ from rules.lists.cards import first_edition
 MEMBERS = {"Rebels": "rebel", "Empire": "imperial"}
 SQUAD = json.dumps({"faction": "rebel", "pilots": [{"name": "prototypepilot", "ship": "awing"}] * 5})
 DEAD = {"Rebels": ["R2-D2", "BB-8", "C-3PO"], "Empire": ["Mara Jade", "General Hux", "Agent Kallus"]}
+WEATHER = 'tables.Weather = { dice = "D6", 1 = "Ion storm.", 2-6 = "Clear." }'
 
 
 async def tour(club: Club, scale: int) -> str:
@@ -32,6 +33,8 @@ async def tour(club: Club, scale: int) -> str:
     await _two_tables(club)
     for side, member in MEMBERS.items():
         await club.do(member, f"/war revive name:{DEAD[side][0]}")
+    await club.do("gm", "/gm counter name:Paint start:1")
+    await club.do("gm", f"/gm table file:{club.file('weather.toml', WEATHER)}")
     return "rebel"
 
 

@@ -39,10 +39,16 @@ async def tour(club: Club, scale: int) -> str:
         /club challenge opponent:P1 territory:{club.state.held_by("P1")[0]}
         as p1
         press Accept
+        /battle date when:tomorrow 7pm
         /club played opponent:P0 result:won score:85-60
         as p0
         press Confirm
+        /battle report story:We were robbed.
+        as p5
+        /campaign rename name:Fifth
+        /campaign rename name:P5
         as gm
+        /gm import file:{club.file("seats.csv", "name,credits" + chr(10) + "P4,77")}
         /club pair players:P2 & P3 v P4 & P5
         /gm rule winner:draw
     """)

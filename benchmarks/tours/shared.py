@@ -53,6 +53,8 @@ async def tour(club: Club, player: str) -> None:
     if rules.seating.founded and len(club.state.playing) < rules.seating.most:
         await club.script("/gm seat name:Guest\n/gm retire name:Guest")
     await club.do("gm", "/campaign news text:The club meets upstairs next week")
+    await club.script("/night set when:tuesday 7pm\n/night show\n/night cancel all:true")
+    await club.do(player, "/campaign link url:https://lists.example/squad")
     await club.do("staff", "/gm takeover")
     await club.script("as staff\n/gm handover member:gm\nas gm\n/campaign chronicle")
     export = await (await club.do("gm", "/campaign export")).response.attachments[0].read()
