@@ -19,7 +19,6 @@ RELEASED = 1  # the newest format that users have stored
 FOLDER = schemas.FOLDER.parent
 _MOVES = 40
 _HOUSEKEEPING = (
-    "as gm",
     "/night set when:in 2 days every:1 week place:The hall",
     "/campaign news text:The campaign is under way.",
     "/campaign set setting:confirm_hours value:12",
@@ -37,8 +36,6 @@ async def _play(server: Server, key: str) -> None:
     played = product.Played(campaigns, await campaigns.find(server.channel.id))
     now, _ = await play_on(played, random.Random(key), server.env.now(), _MOVES)
     await server.skip(max((now - server.env.now()).total_seconds(), 0))
-    for line in _HOUSEKEEPING:
-        await player.do(line)
 
 
 async def keep(scratch: Path) -> None:
@@ -51,7 +48,10 @@ async def keep(scratch: Path) -> None:
         # Only now, as time that is skipped for one campaign passes for all.
         for key, rules in RULESETS.items():
             server.channel = channels[key]
-            exported = await Player(server).do("/campaign export")
+            player = Player(server)
+            for line in _HOUSEKEEPING:
+                await player.do(line)
+            exported = await player.do("/campaign export")
             (FOLDER / f"{key}.jsonl.gz").write_bytes(await exported.response.attachments[0].read())
             campaign = await server.bot.campaigns.find(server.channel.id)
             facts = [[fact.seat, fact.what, fact.value] for fact in rules.facts(campaign.state)]

@@ -12,6 +12,7 @@ from rules.campaigns.callers import Caller
 from rules.campaigns.service import Campaigns
 from rules.campaigns.story import chronicle
 from rules.core.settings import Set
+from rules.storage.codec import FORMAT
 from rules.storage.journal import Journal
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)
@@ -30,7 +31,7 @@ async def check_whole(campaigns, campaign, saved):
     assert (await campaigns.act(caller, Set, {"setting": "confirm_hours", "value": "5"})).posts
 
 
-@pytest.mark.parametrize("version", [1])
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
 async def test_a_database_and_the_exports_of_each_format_open_whole(tmp_path, version):
     folder = Path(__file__).parent / str(version)
     (tmp_path / "old.db").write_bytes(gzip.decompress((folder / "adjutant.db.gz").read_bytes()))
