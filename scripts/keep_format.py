@@ -17,8 +17,9 @@ from tests.formats.playing import play_on
 
 RELEASED = 1  # the newest format that users have stored
 FOLDER = schemas.FOLDER.parent
-_MOVES = 40
+_MOVES = 25
 _HOUSEKEEPING = (
+    "/campaign resume",
     "/night set when:in 2 days every:1 week place:The hall",
     "/campaign news text:The campaign is under way.",
     "/campaign set setting:confirm_hours value:12",
@@ -36,6 +37,8 @@ async def _play(server: Server, key: str) -> None:
     played = product.Played(campaigns, await campaigns.find(server.channel.id))
     now, _ = await play_on(played, random.Random(key), server.env.now(), _MOVES)
     await server.skip(max((now - server.env.now()).total_seconds(), 0))
+    # Time that is skipped for the next campaign passes for this one too.
+    await Player(server).do("/campaign pause")
 
 
 async def keep(scratch: Path) -> None:
@@ -45,7 +48,6 @@ async def keep(scratch: Path) -> None:
         for key in RULESETS:
             server.channel = channels[key]
             await _play(server, key)
-        # Only now, as time that is skipped for one campaign passes for all.
         for key, rules in RULESETS.items():
             server.channel = channels[key]
             player = Player(server)

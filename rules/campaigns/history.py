@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from rules.campaigns import heavy
 from rules.core.battles import amendments
+from rules.core.evenings.night import Attend
 from rules.core.fact import Change, Fact, Weight, changes, worth_telling
 from rules.core.model import Refused
 from rules.core.notice import Audience, Card, Notice, Section
@@ -221,6 +222,9 @@ def _listed(viewer: Viewer, entry: Entry, changed: list[Change], struck: Collect
 def _worth_listing(viewer: Viewer, entry: Entry, changed: list[Change], player: str | None) -> bool:
     if worth_telling(changed):
         return True
+    # A roll-call would fill a page every week.
+    if entry.kind == Attend.kind:
+        return False
     theirs = player is None or (viewer.seat_of(entry) == player and viewer.knows_maker(entry))
     return theirs and any(not notice.reminder for notice in viewer.notices(entry))
 

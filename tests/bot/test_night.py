@@ -82,6 +82,14 @@ async def test_cancelling_skips_one_night_and_tells_those_who_were_coming(war):
     assert "No club night is set" in await war.refused("rebel", "/night show")
 
 
+async def test_an_answer_to_the_roll_call_is_neither_listed_in_history_nor_the_move_to_undo(war):
+    await war.do("rebel", "/attack system name:Hoth")
+    await war.do("gm", "/night set when:friday 7pm")
+    await war.do("rebel", "press I'm coming")
+    assert "who is coming" not in await war.refused("rebel", "/history")
+    assert "Undo #5 Rebels v Empire at Hoth" in await war.refused("rebel", "/undo")
+
+
 async def test_a_night_that_passed_while_the_bot_was_down_is_not_asked_about(war):
     await war.do("gm", "/night set when:tuesday 7pm every:2 weeks")
     await war.server.restart(down_for=7 * 24 * 3600)

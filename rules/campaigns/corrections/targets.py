@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from rules.core.evenings.night import Attend
 from rules.core.lifecycle import Create, Import, Recover
 from rules.core.model import Refused
 from rules.core.prompt import Prompt
@@ -45,7 +46,7 @@ def in_fog(journal: Journal, user: int) -> bool:
 def last_move(journal: Journal, user: int) -> int:
     key = journal.campaign.key_of(user)
     for index in undoable(journal, user):
-        if journal.lines[index].member == key and journal.lines[index].kind != Undo.kind:
+        if journal.lines[index].member == key and journal.lines[index].kind not in (Undo.kind, Attend.kind):
             return index
     if in_fog(journal, user):
         raise Refused("You have given no secret order to take back.")
