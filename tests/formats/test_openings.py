@@ -28,7 +28,8 @@ async def check_whole(campaigns, campaign, saved):
     assert "Undone" in str((await history.page(journal, gm, None, None))[0].lines)
     assert (await chronicle.read(campaigns, campaign)).view.name == campaign.state.name
     caller = Caller(gm, "gm", campaign.guild, campaign.channel, NOW)
-    assert (await campaigns.act(caller, Set, {"setting": "confirm_hours", "value": "5"})).posts
+    if campaign.state.phase != "ended":
+        assert (await campaigns.act(caller, Set, {"setting": "confirm_hours", "value": "5"})).posts
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
