@@ -89,7 +89,8 @@ async def test_a_killed_bot_loses_nothing(wire, tmp_path, request):
         for notice in json.loads(zlib.decompress(packed))
     ]
     embeds = [(channel, message["embeds"][0]) for channel in CHANNELS for message in wire.posted(channel)]
-    embeds = [(channel, each) for channel, each in embeds if not each["title"].startswith("The board")]
+    # The board and the digests belong to no entry.
+    embeds = [(channel, each) for channel, each in embeds if "footer" in each]
     arrived = [
         (channel, each["footer"]["text"].split()[0], each["title"].partition(" by ")[0]) for channel, each in embeds
     ]
