@@ -11,7 +11,7 @@ from rules.core.battles.results import Result
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from rules.games.civil_war.attacks import AttackSystem
-from rules.games.civil_war.casualties import Casualty
+from rules.games.civil_war.squadrons.casualties import Casualty
 from rules.storage import store
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)

@@ -15,7 +15,7 @@ from rules.core.lifecycle import Start
 from rules.core.notice import EVERYONE, Card, Notice
 from rules.core.prompt import asks
 from rules.games.civil_war.attacks import AttackSystem
-from rules.games.civil_war.casualties import Casualty
+from rules.games.civil_war.squadrons.casualties import Casualty
 from rules.games.registry import RULESETS
 from rules.storage import store
 from rules.storage.campaign import Post

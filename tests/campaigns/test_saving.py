@@ -19,7 +19,7 @@ from rules.core.action import Action, Option
 from rules.core.lifecycle import Start
 from rules.core.model import Refused
 from rules.core.upload import Upload
-from rules.games.civil_war.casualties import Casualty
+from rules.games.civil_war.squadrons.casualties import Casualty
 from rules.storage import database, store
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)

@@ -5,8 +5,8 @@ from rules.core.notice import EVERYONE, Card
 from rules.core.state import Battle
 from rules.core.words.text import bold
 from rules.games.civil_war import bases, major_victories, renown, tables, victory
-from rules.games.civil_war.casualties import Casualties
 from rules.games.civil_war.galaxy import EMPIRE, REBELS, SIDES
+from rules.games.civil_war.squadrons.casualties import Casualties
 from rules.games.civil_war.state import COLOURS, Assault, War, enemy
 
 

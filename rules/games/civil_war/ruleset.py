@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from rules.core.context import Context
 from rules.core.prompt import Menu
 from rules.core.ruleset import Ruleset, Seating
-from rules.games.civil_war import attacks, casualties, end_phase, facts, forces, recruits, setup, squads, tables, turns
+from rules.games.civil_war import attacks, end_phase, facts, setup, tables, turns
 from rules.games.civil_war.galaxy import SIDES
 from rules.games.civil_war.reports import WarReports
+from rules.games.civil_war.squadrons import casualties, forces, recruits, squads
 from rules.games.civil_war.state import War
 from rules.games.civil_war.upgrades import UPGRADES
 

@@ -10,8 +10,9 @@ from rules.core.rolls import COIN
 from rules.core.upload import Kept, Upload
 from rules.core.words.reports import line_up
 from rules.core.words.text import bold, command
-from rules.games.civil_war import forces, galaxy, recruits, turns
+from rules.games.civil_war import galaxy, turns
 from rules.games.civil_war.galaxy import EMPIRE, REBELS, SIDES
+from rules.games.civil_war.squadrons import forces, recruits
 from rules.games.civil_war.state import Side, War
 from rules.lists import cards
 from rules.lists.spreadsheets import has_columns

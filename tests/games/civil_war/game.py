@@ -8,7 +8,7 @@ from rules.core.settings import Set
 from rules.core.upload import Upload
 from rules.games.civil_war import RULESET
 from rules.games.civil_war.attacks import AttackBase, AttackSystem
-from rules.games.civil_war.recruits import AssignRecruit
+from rules.games.civil_war.squadrons.recruits import AssignRecruit
 from tests.harness.table import GM, Table
 
 R, E = "Rebels", "Empire"

@@ -4,8 +4,8 @@ import pytest
 
 from rules.core.model import Refused
 from rules.games.civil_war.attacks import AttackSystem
-from rules.games.civil_war.casualties import Casualty, Revive
 from rules.games.civil_war.renown import legal_pilots
+from rules.games.civil_war.squadrons.casualties import Casualty, Revive
 from tests.games.civil_war.game import E, R
 
 

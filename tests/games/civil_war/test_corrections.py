@@ -6,8 +6,8 @@ from rules.campaigns.corrections import plans, undo
 from rules.core.settings import Set
 from rules.games.civil_war.attacks import AttackSystem
 from rules.games.civil_war.bases import Relocation
-from rules.games.civil_war.casualties import Casualty
 from rules.games.civil_war.major_victories import MajorVictory
+from rules.games.civil_war.squadrons.casualties import Casualty
 from tests.games.civil_war.game import E, Game, R
 from tests.harness.corrections import on_disk
 from tests.harness.table import GM, words

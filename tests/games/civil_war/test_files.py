@@ -9,9 +9,9 @@ from rules.core.settings import Set
 from rules.core.upload import Upload
 from rules.games.civil_war import RULESET
 from rules.games.civil_war.attacks import AttackSystem
-from rules.games.civil_war.casualties import Casualty
 from rules.games.civil_war.setup import UploadTable
-from rules.games.civil_war.squads import CheckSquad
+from rules.games.civil_war.squadrons.casualties import Casualty
+from rules.games.civil_war.squadrons.squads import CheckSquad
 from rules.lists.spreadsheets import write_csv
 from tests.games.civil_war.game import E, Game, R
 from tests.harness.table import GM, Table

@@ -9,11 +9,11 @@ from rules.core.model import Refused
 from rules.core.settings import Set
 from rules.core.upload import Upload
 from rules.games.civil_war.attacks import AttackSystem
-from rules.games.civil_war.casualties import Casualty
-from rules.games.civil_war.recruits import _SECOND_EDITION
 from rules.games.civil_war.renown import legal_pilots
 from rules.games.civil_war.setup import UploadTable
-from rules.games.civil_war.squads import CheckSquad
+from rules.games.civil_war.squadrons.casualties import Casualty
+from rules.games.civil_war.squadrons.recruits import _SECOND_EDITION
+from rules.games.civil_war.squadrons.squads import CheckSquad
 from rules.lists.cards import faction_title
 from rules.lists.editions import EDITIONS
 from tests.games.civil_war.game import E, Game, R

@@ -10,10 +10,10 @@ from rules.core.undo.adjust import Adjust
 from rules.games.civil_war import RULESET
 from rules.games.civil_war.attacks import AttackBase, AttackSystem
 from rules.games.civil_war.bases import Relocation
-from rules.games.civil_war.casualties import Casualty
 from rules.games.civil_war.major_victories import MajorVictory, targets
-from rules.games.civil_war.recruits import AssignRecruit, DismissRecruit
 from rules.games.civil_war.renown import legal_pilots
+from rules.games.civil_war.squadrons.casualties import Casualty
+from rules.games.civil_war.squadrons.recruits import AssignRecruit, DismissRecruit
 from tests.games.civil_war.game import E, Game, R, small_map
 from tests.harness.table import GM, Table, plain
 

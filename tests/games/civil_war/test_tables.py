@@ -12,8 +12,8 @@ from rules.core.undo.adjust import Adjust
 from rules.games.civil_war import RULESET
 from rules.games.civil_war.attacks import AttackBase, AttackSystem
 from rules.games.civil_war.bases import Relocation
-from rules.games.civil_war.casualties import Casualties, Casualty
-from rules.games.civil_war.squads import CheckSquad
+from rules.games.civil_war.squadrons.casualties import Casualties, Casualty
+from rules.games.civil_war.squadrons.squads import CheckSquad
 from rules.games.civil_war.tables import EndTurn, Fly
 from tests.games.civil_war.game import E, Game, R
 from tests.harness.club import labels

@@ -1,0 +1,1 @@
+"""What each side flies: its cards, squads, recruits and dead."""
