@@ -85,6 +85,7 @@ class Wire:
         self.requests = []  # each one's method and path
         self._events = []
         self._pending = {}
+        self._deferred = {}  # the flags of each
         self._followups = defaultdict(asyncio.Queue)  # by interaction
         self._nonces = {}
         self._ids = snowflakes()
@@ -221,10 +222,15 @@ class Wire:
         if found := re.fullmatch(r"interactions/(\d+)/\d+/callback", path):
             channel, reply = self._pending[found[1]]
             message = self._message(channel, body["data"], files) if body["type"] == 4 else {}
+            if body["type"] == 5:
+                self._deferred[found[1]] = body.get("data", {}).get("flags", 0)
             if not reply.done():
                 reply.set_result((message or body) | {"token": found[1]})
             return answer({"interaction": {"id": found[1], "response_message_id": message.get("id")}})
         if found := re.fullmatch(r"webhooks/100/(\d+)(/messages/@original)?", path):
+            if found[2]:
+                # An edit is as private as the defer that it finishes.
+                body["flags"] = self._deferred.get(found[1], 0)
             message = self._message(self._pending[found[1]][0], body, files)
             if message["content"] != QUEUED:
                 self._followups[found[1]].put_nowait(message)
