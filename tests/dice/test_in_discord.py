@@ -173,9 +173,9 @@ async def test_large_odds_are_deferred_while_the_event_loop_runs_on(club, monkey
 async def test_small_odds_that_are_held_up_are_still_acknowledged_in_time(club, monkeypatch):
     draw = dice.Dice._odds
 
-    async def late(self, rolls):
+    async def late(self, rolls, **how):
         await asyncio.sleep(5)
-        return await draw(self, rolls)
+        return await draw(self, rolls, **how)
 
     monkeypatch.setattr(dice.Dice, "_odds", late)
     await club.server.member("rebel").slash(club.server.channel, "odds", expression="d6")

@@ -9,6 +9,7 @@ from rules.core.decision import Decision, Implied, answer
 from rules.core.model import Refused
 from rules.core.notice import Card, only
 from rules.core.prompt import Answer, Menu
+from rules.core.seats.naming import SeatName
 from rules.core.upload import Upload
 from rules.core.words.names import fold
 from rules.core.words.text import bold, command, listing
@@ -169,7 +170,7 @@ def _take(planet: Planet, seat: str, units: Sequence[Unit], warlord: str, remark
 
 def _version(planet: Planet, seat: str) -> str:
     """Changes whenever a preview of the army's pool would."""
-    return f"{planet.tables.get(f'pool {seat}', '')} {planet.armies[seat].mustering}"
+    return f"{planet.tables.get(planet.pool_table(seat), '')} {planet.armies[seat].mustering}"
 
 
 class Proposal(Decision[Planet]):
@@ -178,7 +179,7 @@ class Proposal(Decision[Planet]):
     phases = ("lobby", "live")
     order = Listing.MUSTER - 1
 
-    army: str
+    army: SeatName
     table: str  # the digest of the pool that it would make
     version: str
     warlord: str = ""
