@@ -205,7 +205,7 @@ def doctor(path: Path | None, channel: int | None) -> None:
 @_config_option
 def backup(target: Path | None, path: Path | None) -> None:
     """Copy the database to TARGET, even while the bot runs. By default, a dated file beside it."""
-    from rules.storage.copying import back_up
+    from rules.storage.upkeep.copying import back_up
 
     with _settings(path) as settings:
         source = _existing(settings.database)
@@ -223,7 +223,7 @@ def backup(target: Path | None, path: Path | None) -> None:
 @_config_option
 def check(file: Path | None, path: Path | None) -> None:
     """Name whatever is damaged in the database, or in the backup FILE. The bot can keep running."""
-    from rules.storage.check import check as faults_in
+    from rules.storage.upkeep.check import check as faults_in
 
     with _settings(path) as settings:
         file = file or _existing(settings.database)
@@ -239,7 +239,7 @@ def check(file: Path | None, path: Path | None) -> None:
 @click.option("--damaged", is_flag=True, help="Use the backup even if part of it is damaged.")
 def restore(file: Path | None, path: Path | None, damaged: bool) -> None:
     """Put the backup FILE in the database's place, keeping what it replaces. Stop the bot first."""
-    from rules.storage import backups
+    from rules.storage.upkeep import backups
 
     with _settings(path) as settings:
         if file is None:

@@ -31,8 +31,8 @@ from rules.campaigns import restoring
 from rules.campaigns.outages import Outages
 from rules.campaigns.service import Campaigns
 from rules.core.words.text import count
-from rules.storage.backups import Backups
 from rules.storage.files import Unreadable, Unusable
+from rules.storage.upkeep.backups import Backups
 
 log = logging.getLogger(__name__)
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)

@@ -11,7 +11,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from rules.campaigns.cache import DEFAULT_MB
 from rules.core.model import first_fault
-from rules.storage.backups import DAYS_KEPT
+from rules.storage.upkeep.backups import DAYS_KEPT
 
 
 class BadConfig(Exception):

@@ -16,9 +16,9 @@ from rules.campaigns import privacy
 from rules.campaigns.callers import Played
 from rules.campaigns.outages import Outages
 from rules.campaigns.service import Campaigns
-from rules.storage.backups import Backups
 from rules.storage.campaign import Campaign
 from rules.storage.files import Unreadable
+from rules.storage.upkeep.backups import Backups
 
 log = logging.getLogger(__name__)
 RETRY = timedelta(minutes=1)

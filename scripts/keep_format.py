@@ -11,7 +11,7 @@ from bot.demo.player import Player
 from bot.demo.server import Server, simulate
 from rules.games.registry import RULESETS
 from rules.storage.codec import FORMAT
-from rules.storage.copying import back_up
+from rules.storage.upkeep.copying import back_up
 from tests.formats import product, schemas
 from tests.formats.playing import play_on
 

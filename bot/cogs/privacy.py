@@ -15,7 +15,7 @@ from rules.campaigns import privacy
 from rules.campaigns.service import Campaigns
 from rules.core.notice import Card
 from rules.core.words.text import count
-from rules.storage.backups import Backups
+from rules.storage.upkeep.backups import Backups
 
 _KEPT = [
     "For each campaign that you act in, I keep your Discord id, your display name, your choice of reminders, "

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from bot.config import Config
 from bot.doctor.findings import Finding, advice, failed, passed
-from rules.storage.backups import Backups
-from rules.storage.check import check
 from rules.storage.files import Unreadable, Unusable, connect, noticing_damage
 from rules.storage.store import GAMES_IN
+from rules.storage.upkeep.backups import Backups
+from rules.storage.upkeep.check import check
 
 OLDEST_SQLITE = (3, 37)  # the first with STRICT tables
 

@@ -14,7 +14,7 @@ from rules.core.seats.seating import Erase
 from rules.storage import stories
 from rules.storage.campaign import NOBODY
 from rules.storage.files import Unreadable
-from rules.storage.scrubbing import MEMBER_ERASED
+from rules.storage.upkeep.scrubbing import MEMBER_ERASED
 
 KEPT_AFTER_REMOVAL = timedelta(days=30)
 _KEY = "SELECT key FROM members WHERE campaign = ? AND user = ?"

@@ -24,13 +24,14 @@ from rules.core.time.clock import Tick
 from rules.core.upload import Upload
 from rules.core.words.text import clean, command, listing
 from rules.games.registry import RULESETS
-from rules.storage import scrubbing, store
+from rules.storage import store
 from rules.storage.campaign import EVENT, Campaign, Member
 from rules.storage.database import Database, Statement
 from rules.storage.files import Unreadable
 from rules.storage.journal import Journal
 from rules.storage.outbox import Outbox
 from rules.storage.schema import REMEMBER
+from rules.storage.upkeep import scrubbing
 
 log = logging.getLogger(__name__)
 ELSEWHERE = "That button belongs to a campaign that has been deleted, or is now in another channel."

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from rules.storage.codec import FORMAT
-from rules.storage.copying import back_up
 from rules.storage.files import Unreadable, Unusable, connect, noticing_damage, stored_format, table_version
 from rules.storage.schema import APPLICATION_ID, BACKUP_MARK, MIGRATIONS, REMEMBER, TABLES, VERSION
+from rules.storage.upkeep.copying import back_up
 
 Statement = tuple[str, Sequence[Any]]
 T = TypeVar("T")

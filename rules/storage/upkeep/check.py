@@ -12,10 +12,10 @@ from rules.core.state import Texts
 from rules.core.undo.journal import LOST, check_told
 from rules.games.registry import RULESETS
 from rules.storage import codec, store
-from rules.storage.copying import read, rows_of
 from rules.storage.files import Unreadable, Unusable, connect, noticing_damage, table_version
 from rules.storage.schema import NOWHERE
 from rules.storage.store import DAMAGE
+from rules.storage.upkeep.copying import read, rows_of
 
 
 def check(path: Path) -> list[str]:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from rules.storage.check import check
-from rules.storage.copying import back_up
 from rules.storage.files import Unusable, connect, sole_user, table_version
+from rules.storage.upkeep.check import check
+from rules.storage.upkeep.copying import back_up
 
 DAYS_KEPT = 7
 
