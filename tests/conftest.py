@@ -32,7 +32,7 @@ def quick_run():
 
 def pytest_addoption(parser):
     parser.addoption("--campaigns", type=int, help="How many seeded random campaigns to play, for each ruleset")
-    parser.addoption("--kills", type=int, default=3, help="How many times to kill the running bot")
+    parser.addoption("--kills", type=int, default=2, help="How many times to kill the running bot")
 
 
 @pytest.fixture

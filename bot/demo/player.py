@@ -133,7 +133,7 @@ class Player:
                 command, options = self.command(line)
                 return self._noting_form(await self._actor.slash(self.server.channel, command, **options), self._actor)
             if verb in _PRESS:
-                return await self._press(rest, self._actor, self.server.history(self.name))
+                return await self._press(rest, self._actor, self.server.with_controls(self.name))
             if verb == "dm":
                 return await self._in_dm(rest)
             if verb == "fill":
@@ -164,7 +164,7 @@ class Player:
             command, options = self.command(line)
             return self._noting_form(await user.slash(command, **options), user)
         if verb.lower() in _PRESS:
-            return await self._press(rest.strip(), user, user.dm_channel.history(viewer=user))
+            return await self._press(rest.strip(), user, reversed(user.dm_channel.history(viewer=user)))
         if verb.lower() == "fill":
             return await self._fill(rest.strip())
         await user.send_dm(rest.strip() if verb.lower() == "say" else line)
@@ -239,15 +239,17 @@ class Player:
             return self.server.member(typed.removeprefix("@"))
         return _file(typed) if parameter.type is kinds.attachment else typed
 
-    async def _press(self, label: str, actor: Member | User, history: list[discord.Message]) -> Result:
-        offered = [
-            (getattr(option, "label", "") or "", message, control, option)
-            for message in reversed(history)
-            for control in controls(message)
-            if not control.disabled
-            for option in getattr(control, "options", [control])
-        ]
-        exact = [each for each in offered if fold(each[0]) == fold(label)]
+    async def _press(self, label: str, actor: Member | User, newest_first: Iterable[discord.Message]) -> Result:
+        offered = []
+        exact = []
+        for message in newest_first:
+            for control in controls(message):
+                for option in [] if control.disabled else getattr(control, "options", [control]):
+                    offered.append((getattr(option, "label", "") or "", message, control, option))
+                    if fold(offered[-1][0]) == fold(label):
+                        exact.append(offered[-1])
+            if exact:
+                break
         found = exact or [each for each in offered if label and fold(each[0]).startswith(fold(label))]
         if not found:
             labels = ", ".join(dict.fromkeys(each[0] for each in offered)) or "none"

@@ -8,6 +8,7 @@ from typing import Any
 
 import discord
 import simcord
+from simcord.results import to_discord_message
 
 from bot.client import Adjutant, create_bot
 
@@ -67,6 +68,13 @@ class Server:
     def history(self, name: str) -> list[discord.Message]:
         """The channel as that member sees it, private replies included."""
         return self.channel.history(viewer=self.member(name))
+
+    def with_controls(self, name: str) -> Iterator[discord.Message]:
+        """What that member could press, newest first. Each is built only if it is reached, as that is slow."""
+        stored = self.env.backend.messages.get(self.channel.id, {})
+        for id_ in sorted(stored, reverse=True):
+            if stored[id_].components and stored[id_].visible_to(self.member(name).id):
+                yield to_discord_message(self.env, stored[id_])
 
     async def keep_boards_current(self) -> None:
         self.bot.delivery.boards.pause = 0

@@ -92,8 +92,12 @@ async def check_turned_away(club, who, prompt):
 
 async def test_an_outsider_can_change_nothing(game):
     outsider = game.server.member("outsider")
+    # Each game's own commands are tried in that game.
+    others = {
+        each.kind for rules in RULESETS.values() if rules is not game.campaign.rules for each in rules.all_actions
+    }
     for command in commands(game):
-        if command.qualified_name not in ("campaign join", "campaign chronicle"):
+        if command.qualified_name not in ("campaign join", "campaign chronicle", *others):
             await harmless(
                 game, "outsider", outsider.slash(game.server.channel, command.qualified_name, **options(game, command))
             )

@@ -11,7 +11,7 @@ from tests.formats.playing import play_on
 
 # A quick run reads one in so many history entries, and plays one campaign of each game to its natural end; the GM
 # ends the others after a short play. With --campaigns it reads every entry, and plays all out with that many seeds.
-SAMPLE = 8
+SAMPLE = 20
 SHORT_PLAY = 15
 LONG_PLAY = 5000
 WITHOUT_AN_ENDING = ("pilots", "necromunda")

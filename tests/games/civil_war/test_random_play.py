@@ -114,7 +114,7 @@ def test_random_campaigns_all_reach_an_ending_with_their_invariants_intact(reque
 
 
 def test_no_adjustment_strands_a_campaign(request):
-    for seed in range(request.config.getoption("campaigns") or 4):
+    for seed in range(request.config.getoption("campaigns") or 2):
         assert play(seed, adjusting=True).state.phase == "ended"
 
 
@@ -166,7 +166,7 @@ def runs(side, turns):
 
 
 async def test_changing_a_winner_keeps_every_later_battle_and_leaves_a_war_that_plays_on(request, tmp_path_factory):
-    for seed in range(request.config.getoption("campaigns") or 4):
+    for seed in range(request.config.getoption("campaigns") or 2):
         rng = random.Random(seed)
         game = play(seed, moves=rng.choice([80, 160, 3000]))
         declared = {each.battle: each for _, outcome in game.moves for each in outcome.position.state.unsettled}

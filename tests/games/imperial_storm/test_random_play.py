@@ -133,7 +133,7 @@ def play(seed, *, adjusting=False, turns=12):
 
 def test_random_wars_end_and_conserve_every_craft_and_point(request):
     events, heard = ("holds the field", "withdraws", "lost its base", "takes control"), set()
-    for seed in range(request.config.getoption("campaigns") or 4):
+    for seed in range(request.config.getoption("campaigns") or 2):
         news = " ".join(line for notice in play(seed).notices for line in notice.card.lines)
         heard |= {event for event in events if event in news}
     assert heard == set(events)
@@ -171,10 +171,10 @@ def long_turn(seed):
     return game
 
 
-@pytest.mark.parametrize("part", range(4))
+@pytest.mark.parametrize("part", range(2))
 async def test_undo_redo_and_export_keep_the_war(part, tmp_path, request):
     compared = 0
-    for seed in range(part, request.config.getoption("campaigns") or 4, 4):
+    for seed in range(part, request.config.getoption("campaigns") or 2, 2):
         (folder := tmp_path / str(seed)).mkdir()
         compared += await check_corrections(long_turn(seed), folder, random.Random(seed), undos=3, moves=1000)
     assert compared

@@ -242,7 +242,8 @@ class Watch:
 
     def buttons(self, who):
         """Each button and menu entry, by its id and its value."""
-        shown = ((m, c, o) for m in self.server.history(who) for c in controls(m) for o in getattr(c, "options", [c]))
+        messages = reversed(list(self.server.with_controls(who)))
+        shown = ((m, c, o) for m in messages for c in controls(m) for o in getattr(c, "options", [c]))
         # A visitor who joined would be a visitor no longer.
         skipped = (*UNSWEPT, *(f"Join {team}" for team in ("Red", "Blue", "Gold") if who == "visitor"))
         usable = ((m, c, o) for m, c, o in shown if o.label not in skipped and not c.disabled)

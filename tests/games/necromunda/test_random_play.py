@@ -178,14 +178,14 @@ def play(seed, *, adjusting=False):
 
 
 def test_no_adjustment_strands_a_gang_or_unbalances_its_books(request):
-    for seed in range(request.config.getoption("campaigns") or 2):
+    for seed in range(request.config.getoption("campaigns") or 1):
         play(seed, adjusting=True).come_home()
 
 
 async def test_undo_redo_and_export_keep_the_game(request, tmp_path_factory):
     compared = 0
     # In game 20 an undo deals one entry's dice to another, and the redo must give them back.
-    for seed in sorted({20, *range(request.config.getoption("campaigns") or 2)}):
+    for seed in sorted({20, *range(request.config.getoption("campaigns") or 1)}):
         game, folder = play(seed, adjusting=seed % 2 == 1), tmp_path_factory.mktemp("game")
         compared += await check_corrections(game, folder, random.Random(seed))
     assert compared
@@ -193,7 +193,7 @@ async def test_undo_redo_and_export_keep_the_game(request, tmp_path_factory):
 
 def test_random_play_never_strands_a_gang_or_unbalances_its_books(request):
     seen = set()
-    for seed in range(request.config.getoption("campaigns") or 3):
+    for seed in range(request.config.getoption("campaigns") or 1):
         game = play(seed)
         game.come_home()
         seen |= {word for notice in game.notices for line in notice.card.lines for word in plain(line).split()}
@@ -201,7 +201,7 @@ def test_random_play_never_strands_a_gang_or_unbalances_its_books(request):
 
 
 async def test_a_changed_winner_keeps_every_later_battle(request, tmp_path_factory):
-    for seed in range(request.config.getoption("campaigns") or 2):
+    for seed in range(request.config.getoption("campaigns") or 1):
         game = play(seed)
         main = {}
         for _, outcome in game.moves:

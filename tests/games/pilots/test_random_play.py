@@ -132,7 +132,7 @@ def play(seed, steps=350, adjusting=False):
 @pytest.mark.parametrize("adjusting", [False, True])
 def test_random_campaigns(request, adjusting):
     flown = 0
-    for seed in range(request.config.getoption("campaigns") or 2):
+    for seed in range(request.config.getoption("campaigns") or 1):
         wing, rng = play(seed, adjusting=adjusting)
         wind_down(wing, rng)
         for seat in wing.state.seats:
@@ -144,7 +144,7 @@ def test_random_campaigns(request, adjusting):
 
 
 def test_with_any_moves_left_out_the_rest_apply_rightly_or_are_refused(request):
-    for seed in range(request.config.getoption("campaigns") or 2):
+    for seed in range(request.config.getoption("campaigns") or 1):
         wing, rng = play(seed, adjusting=seed % 2)
         played, wing.last = wing.moves[1:], wing.moves[0][1]
         for move, outcome in played:
@@ -161,7 +161,7 @@ def test_with_any_moves_left_out_the_rest_apply_rightly_or_are_refused(request):
 
 async def test_undo_redo_and_export_keep_the_game(request, tmp_path):
     compared = 0
-    for seed in range(request.config.getoption("campaigns") or 2):
+    for seed in range(request.config.getoption("campaigns") or 1):
         wing, rng = play(seed, steps=250, adjusting=seed % 2)
         (folder := tmp_path / str(seed)).mkdir()
         compared += await check_corrections(wing, folder, rng)

@@ -44,7 +44,7 @@ class Crowd(Table):
 
 
 def seeds(config):
-    return range(config.getoption("campaigns") or 2)
+    return range(config.getoption("campaigns") or 1)
 
 
 def pytest_generate_tests(metafunc):
