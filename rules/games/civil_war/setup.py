@@ -80,9 +80,6 @@ def setting_changed(war: War, setting: str, ctx: Context) -> None:
 
 def start(war: War, ctx: Context) -> None:
     lines = line_up(war)
-    for side in SIDES:
-        if not war.seats[side].members:
-            lines.append(f"The GM plays for {side} until someone takes that side with {command('campaign join')}.")
     if war.settings.first == "coin":
         (face,) = ctx.dice.faces("the first turn (heads is Rebels)", "", COIN)
         first = REBELS if face == "heads" else EMPIRE

@@ -104,8 +104,6 @@ def start(war: War, ctx: Context) -> None:
         *line_up(war),
         "Orders are secret. They are carried out together when every team is ready, or at the deadline.",
     ]
-    if empty := [seat for seat in war.seats if not war.seats[seat].members]:
-        lines.append(f"Until someone joins {listing(empty, 'or')}, the GM gives its orders with the option “for”.")
     ctx.tell(EVERYONE, Card(title=f"{war.name} begins", lines=lines))
     turns.begin(war, [], ctx, with_map=True)
 

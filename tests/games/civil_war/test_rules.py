@@ -213,7 +213,8 @@ def test_a_recruit_who_is_lost_does_not_seem_to_go_over_to_the_enemy():
 
 def test_starting_with_an_empty_side_says_who_plays_it():
     said = Table(RULESET, R).said
-    assert "The GM plays for Empire until" in said and "plays for Rebels" not in said
+    assert "Nobody plays Empire yet, so the GM acts for them" in said and "Nobody plays Rebels" not in said
+    assert said.count("campaign join") == 1
 
 
 def test_a_drawn_base_attack_moves_the_base_and_earns_nothing():

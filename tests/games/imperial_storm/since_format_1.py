@@ -23,9 +23,6 @@ def translate(campaigns):
     _reword(stops, TACTICS, "Red: send tactics for Storinal", f"Red: {sent}")
     _reword(stops[TACTICS]["shows"]["status"], "Red", "send tactics for Storinal", sent)
     _reword(notice(TACTICS, "Read my report", 3002), "asks", "send tactics for Storinal", sent)
-    # The start says who plays an empty team.
-    empty = "Until someone joins Red or Blue, the GM gives its orders with the option “for”."
-    notice(LOBBY, "Start", 1001)["words"].append(empty)
     # A withdrawal says where to: the way that each force came.
     notice(CONTACT, "Change rearguard", 1002)["words"].insert(-1, "Alpha would retreat to Ash Drift.")
     notice(CONTACT, "Withdraw", 1003)["words"].insert(-1, "Alpha would retreat to Ember Run.")
