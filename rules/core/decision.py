@@ -336,13 +336,13 @@ def prompts(state: State, kinds: Iterable[type[Decision[Any]]]) -> Iterator[Prom
 
 def carry_on(state: State, ctx: Context) -> None:
     """After a move or a timer: close what has become pointless, and let the game go on if it can."""
-    _close_pointless(state)
+    close_pointless(state)
     if state.phase == "live":
         ctx.rules.move_on(state, ctx)
-        _close_pointless(state)
+        close_pointless(state)
 
 
-def _close_pointless(state: State) -> None:
+def close_pointless(state: State) -> None:
     for decision in stored(state):
         if not decision.stands(state):
             decision.close(state)

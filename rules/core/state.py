@@ -280,6 +280,9 @@ class State(Model):
     def seat_of(self, member: int | None) -> str | None:
         return next((name for name, seat in self.seats.items() if member in seat.members and not seat.retired), None)
 
+    def seat_with_id(self, id_: str | None) -> str | None:
+        return next((name for name, seat in self.seats.items() if seat.id == id_), None)
+
     def seat_named(self, typed: str) -> str:
         return match(typed, self.playing, "player")
 

@@ -30,7 +30,9 @@ def everyone(state: State) -> list[Attendee]:
 
 
 def _seat_of(state: State, person: Attendee) -> str:
-    return next(name for name, seat in state.seats.items() if seat.id == person.seat)
+    seat = state.seat_with_id(person.seat)
+    assert seat is not None
+    return seat
 
 
 def name_of(state: State, person: Attendee) -> str:

@@ -23,7 +23,7 @@ class Chapter(Model):
 
 
 def newest_first(state: State) -> Iterator[Chapter]:
-    renamed = any(seat.formerly for seat in state.seats.values())
+    renamed = state.has_renamed
     digest = state.last_chapter
     # It ends early if one has been damaged on the disk.
     while digest in state.texts:

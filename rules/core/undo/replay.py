@@ -189,7 +189,7 @@ def _again(
 
 def _move(rules: Ruleset[Any], state: State, entry: Entry) -> Move:
     action = actions_of(rules)[entry.kind].model_validate_json(to_json(entry.action))
-    seat = next((name for name, each in state.seats.items() if each.id == entry.seat_id), None)
+    seat = state.seat_with_id(entry.seat_id)
     if action.by in ("seat", "seat or gm"):
         held = seat if entry.for_seat else state.seat_of(entry.member)
         if held != seat or (entry.seat_id is not None and seat is None):

@@ -1,7 +1,7 @@
 """What the round waits for, and what becomes of paperwork that is still open when it ends."""
 
+from rules.core import decision
 from rules.core.context import Context
-from rules.core.decision import stored
 from rules.core.notice import EVERYONE, Card
 from rules.core.words.text import listing
 from rules.games.planetary_empires.decisions import Ordeal, Paperwork
@@ -16,10 +16,8 @@ def outstanding(planet: Planet) -> bool:
 
 
 def close_pointless(planet: Planet) -> None:
-    """The core does this once, after a move. What the round then does by itself can leave more to close."""
-    for decision in stored(planet):
-        if not decision.stands(planet):
-            decision.close(planet)
+    """The core does this around a move. A round that goes on by itself needs it between its steps too."""
+    decision.close_pointless(planet)
     debriefs.drop_finished(planet)
 
 
