@@ -140,6 +140,19 @@ async def _takeover(club: Club, one: str, other: str) -> None:
         /gang sell amount:10 item:a rope
         /gang import lines:Veteran, Champion, 900
         press Accept
+        /gang downtime
+        press See your roster
+        /gang injury fighter:Veteran dice:66
+        as gm
+        /gm adjust seat:{one} what:reputation value:5 reason:Timing
+        as {one}
+        /gang downtime
+        press Salvage from Veteran
+        fill amount:30
+        /gang downtime
+        press Rebuild
+        fill amount:1
+        /gang hire name:Heir cost:100
     """)
 
 

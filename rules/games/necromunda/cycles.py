@@ -1,18 +1,16 @@
-"""Cycles, which turn by the calendar, and seasons."""
+"""Cycles, which turn by the calendar."""
 
-from rules.core.action import Action
 from rules.core.context import Context
-from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, Section
 from rules.core.time.timers import DEADLINE, set_timer
 from rules.core.words.text import listing
-from rules.games.necromunda import calendar
+from rules.games.necromunda import calendar, seasons
 from rules.games.necromunda.battles.challenges import MainBattles, OpenChallenge
 from rules.games.necromunda.battles.takeovers import Duplicate
 from rules.games.necromunda.downtime import income
-from rules.games.necromunda.reports import honours, standings
+from rules.games.necromunda.reports import standings
 from rules.games.necromunda.reports.map import picture
-from rules.games.necromunda.state import Hive, Record
+from rules.games.necromunda.state import Hive
 
 
 def turn(hive: Hive, ctx: Context) -> None:
@@ -36,7 +34,7 @@ def turn(hive: Hive, ctx: Context) -> None:
         income.close_overdue(hive, seat, ctx)
     sections = [standings.section(hive)]
     if 0 < hive.settings.season_cycles <= hive.cycle - hive.season_began:
-        sections.append(Section(title=f"Season {hive.season} is over", lines=_close_season(hive)))
+        sections.append(Section(title=f"Season {hive.season} is over", lines=seasons.close(hive)))
     card = Card(title=f"Cycle {hive.cycle}", lines=lines, sections=sections, picture=picture(hive))
     ctx.tell(EVERYONE, card, ask=[MainBattles])
 
@@ -52,28 +50,3 @@ def _left_over(hive: Hive, ended: int) -> list[str]:
     if hive.challenges:
         lines.append(f"Challenges that lapsed: {listing(fight.title for fight in hive.challenges)}.")
     return lines
-
-
-def _close_season(hive: Hive) -> list[str]:
-    lines = honours.of_season(hive)
-    for seat in honours.champions(hive):
-        hive.gangs[seat].titles += 1
-    for gang in hive.gangs.values():
-        gang.record = Record()
-    hive.season += 1
-    hive.season_began = hive.cycle
-    return [*lines, f"Season {hive.season} starts the standings afresh. Gangs keep all they have (house rule)."]
-
-
-class CloseSeason(Action[Hive]):
-    """Close the season with honours, and carry on."""
-
-    kind = "gang season"
-    by = "gm"
-
-    def apply(self, hive: Hive, ctx: Context) -> None:
-        if not any(gang.record.battles for gang in hive.gangs.values()):
-            raise Refused(f"No battle has been fought in season {hive.season}, so there is nothing to honour yet.")
-        card = Card(title=f"Season {hive.season} is over", sections=[standings.section(hive)])
-        card.lines = _close_season(hive)
-        ctx.tell(EVERYONE, card, ask=[MainBattles])

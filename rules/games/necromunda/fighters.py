@@ -41,8 +41,11 @@ class FighterRef(Ref[Hive, Fighter]):
     def among(cls, hive: Hive, seat: str | None, filled: Filled) -> Iterable[Named[Fighter]]:
         fighters = hive.gangs[seat].fighters if seat in hive.gangs else []
         for each in (*fighters, *filled.get("elsewhere", ())):
-            label = f"{each.name} · {each.role}" if each.role else each.name
-            yield Named(each.id, each.name, each, label, offered=each.state in cls.suggested)
+            yield Named(each.id, each.name, each, cls.label(each), offered=each.state in cls.suggested)
+
+    @classmethod
+    def label(cls, fighter: Fighter) -> str:
+        return f"{fighter.name} · {fighter.role}" if fighter.role else fighter.name
 
     @classmethod
     def suggest(cls, hive: Hive, seat: str | None, filled: Filled) -> Iterable[Choice]:

@@ -3,27 +3,33 @@
 from collections.abc import Iterable, Iterator
 
 from rules.core.prompt import Answer, Menu
-from rules.games.necromunda import order
+from rules.games.necromunda import order, seasons
 from rules.games.necromunda.battles import before_play
 from rules.games.necromunda.battles.challenges import Challenge
 from rules.games.necromunda.downtime import doctors, earnings, receipts, reputation, sequence
 from rules.games.necromunda.downtime.income import Resume, RollIncome
 from rules.games.necromunda.downtime.injuries import Injury
-from rules.games.necromunda.downtime.reputation import Casualty, SpendReputation
+from rules.games.necromunda.downtime.reputation import Casualty, Rebuild, Salvage, SpendReputation
 from rules.games.necromunda.downtime.rewards import Rewards, Worthy, WorthyDefeat
 from rules.games.necromunda.downtime.sequence import DowntimeRef, Step
 from rules.games.necromunda.downtime.work import Pits, Work
 from rules.games.necromunda.fighters import FORM
 from rules.games.necromunda.gangs import experience, gear
-from rules.games.necromunda.gangs.bookkeeping import Hire, SetRating
-from rules.games.necromunda.gangs.founding import Regroup
+from rules.games.necromunda.gangs.bookkeeping import EditFighter, Hire, SetRating
+from rules.games.necromunda.gangs.founding import Found, Regroup
 from rules.games.necromunda.gangs.imports import list_buttons
+from rules.games.necromunda.reports.roster import OwnRoster
 from rules.games.necromunda.state import Downtime, Hive
 
 # A menu holds 25 answers.
 _MOST_SALVAGE = 20
 _MOST_EARLIER = 3
 _CASUALTIES = Answer("Enter casualties", Injury, FORM, ask=("fighter",))
+_ROSTER = Answer("See your roster", OwnRoster)
+_BUY = Answer("Buy gear", gear.Spend, FORM, ask=("item", "amount", "fighter"))
+_HIRE = Answer("Hire a fighter", Hire, FORM, ask=("name", "cost", "role"))
+_CHANGE = Answer("Change or retire a fighter", EditFighter, FORM, ask=("name", "state", "rename", "cost", "injuries"))
+_LIE_LOW = Answer("Lie low for a main battle", Regroup)
 _RESUME = (Answer("Open my downtime", Resume),)
 
 
@@ -36,11 +42,12 @@ def menus(hive: Hive) -> Iterator[Menu]:
     for downtime, seats in _by_downtime(hive, counting).items():
         answers = _after_battle(hive, seats)
         yield Menu(receipts.REWARDS, about=downtime, answers=answers, seats=tuple(seats), order=order.REWARDS)
-    resting = [seat for seat, gang in hive.gangs.items() if gang.downtimes and (steps[seat] or not gang.downtime.over)]
-    for downtime, seats in _by_downtime(hive, resting).items():
-        yield Menu(receipts.RESUME, about=downtime, answers=_RESUME, seats=tuple(seats), order=order.MENUS)
+    if any(gang.downtimes for gang in hive.gangs.values()):
+        # One for all the gangs, so that the nearest button will do, on whoever's card it is.
+        yield Menu(receipts.RESUME, answers=_RESUME, seats=tuple(hive.gangs), order=order.MENUS)
     for seat, step in steps.items():
         yield from _own(hive, seat, step)
+    yield from seasons.menus(hive)
 
 
 def _by_downtime(hive: Hive, seats: Iterable[str]) -> dict[str, list[str]]:
@@ -88,7 +95,7 @@ def _own(hive: Hive, seat: str, step: Step | None) -> Iterator[Menu]:
         if gang.reputation.balance > 0 and (uses := list(_reputation(hive, seat))):
             choices = Answer("See what reputation buys", reputation.Choices)
             yield private(receipts.REPUTATION, [*uses, choices], "Spend reputation…")
-    yield private(receipts.MORE, list(_more(hive, seat, step)), "More…")
+    yield private(receipts.MORE, list(_more(hive, seat, step)), "XP, gear, hiring and more…")
 
 
 def _rating(label: str, **figures: int) -> Answer:
@@ -109,7 +116,7 @@ def _work(hive: Hive, seat: str) -> Iterator[Answer]:
     if not gang.downtime.banked and any(not each.listed for each in gang.those("dead")):
         yield _rating("Lower your rating", value=gang.rating)
     if hive.mains_left(seat) and gang.spent:
-        yield Answer("Lie low for a main battle", Regroup)
+        yield _LIE_LOW
 
 
 def _reputation(hive: Hive, seat: str) -> Iterator[Answer]:
@@ -119,23 +126,28 @@ def _reputation(hive: Hive, seat: str) -> Iterator[Answer]:
         yield Answer("Search for a territory, for 1", SpendReputation, {"spend": "search"})
     if rating <= reputation.salvage_limit(hive):
         for fighter in reputation.salvageable(gang)[:_MOST_SALVAGE]:
-            values = {"spend": "salvage", "fighter": Casualty.to(fighter.id)}
-            yield Answer(f"Salvage from {fighter.name}", SpendReputation, values, ask=("amount",), rolls=False)
+            yield Answer(f"Salvage from {fighter.name}", Salvage, {"fighter": Casualty.to(fighter.id)}, ask=("amount",))
     if rating <= reputation.rebuild_limit(hive):
-        yield Answer("Rebuild", SpendReputation, {"spend": "rebuild", "amount": 1}, ask=("amount",), rolls=False)
+        yield Answer("Rebuild", Rebuild, ask=("amount",))
 
 
 def _more(hive: Hive, seat: str, step: Step | None) -> Iterator[Answer]:
+    """The most used come first, since a phone shows only the top few."""
     gang = hive.gangs[seat]
+    yield from experience.buttons(gang)
+    yield _BUY
+    yield _HIRE
+    yield _ROSTER
+    yield from gear.buttons(hive, gang)
+    if not hive.mains_left(seat):
+        yield Answer("Challenge to a side battle", Challenge, ask=("opponent",))
     if not gang.downtime.over:
         if gang.downtime.worthy_gap and not isinstance(step, WorthyDefeat):
             yield Answer("Claim a worthy defeat", Worthy, {"worthy": True})
         if gang.downtime.enemy and not isinstance(step, RollIncome):
             yield from _after_battle(hive, [seat])
-    yield Answer("Buy gear", gear.Spend, FORM, ask=("amount", "item", "fighter"))
-    yield Answer("Hire a fighter", Hire, FORM, ask=("name", "cost", "role"))
-    yield from gear.buttons(hive, gang)
-    yield from experience.buttons(gang)
+    if gang.living:
+        yield _CHANGE
     if not gang.downtimes:
         yield _rating("Correct your rating or credits", value=gang.rating, credits=gang.credits.balance)
     elif not gang.lists_all:
@@ -143,7 +155,17 @@ def _more(hive: Hive, seat: str, step: Step | None) -> Iterator[Answer]:
     if gang.downtimes:
         yield _rating("Correct your credits", credits=max(0, gang.credits.balance))
     yield from list_buttons(founds=False)
-    if not hive.mains_left(seat):
-        yield Answer("Challenge to a side battle", Challenge, ask=("opponent",))
     for downtime in gang.earlier[-_MOST_EARLIER:]:
         yield from _late(downtime)
+    if gang.downtimes:
+        yield from _ways_back(hive, seat)
+
+
+def _ways_back(hive: Hive, seat: str) -> Iterator[Answer]:
+    """For a gang with nobody fit to fight. Only the gang can tell that, if it keeps its list elsewhere."""
+    gang = hive.gangs[seat]
+    if not gang.lists_all and hive.mains_left(seat):
+        yield _LIE_LOW
+    if not gang.lists_all or gang.spent:
+        start = {"rating": hive.settings.starting_rating}
+        yield Answer("Give up all and start again", Found, start, ask=("rating", "credits"))

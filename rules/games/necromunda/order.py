@@ -14,6 +14,7 @@ REWARDS = 901
 PLEAS = 902
 MAIN_BATTLES = 903
 MENUS = 904
+SEASON = 905
 
 
 class BeforePlay(IntEnum):

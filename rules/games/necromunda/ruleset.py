@@ -2,11 +2,11 @@
 
 from rules.core.context import Context
 from rules.core.ruleset import Ruleset, Seating
-from rules.games.necromunda import cycles, facts, menus, setup
+from rules.games.necromunda import cycles, facts, menus, seasons, setup
 from rules.games.necromunda.battles import calling_off, challenges, equaliser, fights, results, takeovers, workshop
 from rules.games.necromunda.downtime import doctors, income, injuries, reputation, rewards, sequence, work
 from rules.games.necromunda.gangs import bookkeeping, experience, founding, gear, imports
-from rules.games.necromunda.reports import HiveReports, tables
+from rules.games.necromunda.reports import HiveReports, roster, tables
 from rules.games.necromunda.state import Hive
 from rules.games.necromunda.upgrades import UPGRADES
 
@@ -53,10 +53,13 @@ class Necromunda(Ruleset[Hive]):
         work.Work,
         work.Pits,
         reputation.SpendReputation,
+        reputation.Salvage,
+        reputation.Rebuild,
         reputation.Choices,
+        roster.OwnRoster,
         tables.ShowTerritories,
         tables.ShowInjuries,
-        cycles.CloseSeason,
+        seasons.CloseSeason,
     )
 
     set_up = staticmethod(setup.set_up)
@@ -79,3 +82,4 @@ class Necromunda(Ruleset[Hive]):
 
     def ended(self, hive: Hive, ctx: Context) -> None:
         hive.fights = {}
+        seasons.crown(hive, ctx)

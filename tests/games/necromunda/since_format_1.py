@@ -9,6 +9,14 @@ IMPORT_ADVICE = (
     "Write one fighter a line, like Krag, Champion, 245. Or bring the .rosz from New Recruit or BattleScribe (Export), "
     "YakTribe's JSON, or a spreadsheet with name and cost, saved as CSV."
 )
+NEWER_ENTRIES = {
+    "Add the crew's XP",
+    "Change or retire a fighter",
+    "Correct your credits",
+    "Give up all and start again",
+    "Lie low for a main battle",
+    "See your roster",
+}
 OWN_CARDS = ("Downtime: ", "Before you play: ")
 RESULT = re.compile(r"A draw: .*|Gang \d+ beat Gang \d+")
 
@@ -16,6 +24,7 @@ RESULT = re.compile(r"A draw: .*|Gang \d+ beat Gang \d+")
 def translate(campaigns):
     _close_challenges(campaigns)
     _reword(campaigns)
+    _menus_rearranged(campaigns)
     _income_before_the_doctor(campaigns[0])
     _no_xp_for_the_dead(campaigns[4])
     for stop in (stop for campaign in campaigns for stop in campaign["stops"]):
@@ -37,8 +46,6 @@ def _reword(data):
             _reword(value)
         elif value in ("Reroll", "Reroll (table dice)"):
             data[key] = value.replace("Reroll", "Re-roll")
-    if isinstance(data, list) and "Buy gear" in data:
-        _more_menu(data)
 
 
 def _income_before_the_doctor(campaign):
@@ -60,7 +67,36 @@ def _income_before_the_doctor(campaign):
 class _OthersPrompts(list):
     def __eq__(self, shown):
         recorded, now = ([each for each in prompts if each["seats"] != ["Gang 5"]] for prompts in (self, shown))
-        return recorded == now
+        return _as_in_both(recorded) == _as_in_both(now)
+
+
+def _menus_rearranged(campaigns):
+    for campaign in campaigns:
+        for shows in (campaign["shows"], campaign["export"]["shows"], *(stop["shows"] for stop in campaign["stops"])):
+            shows["prompts"] = _Prompts(shows["prompts"])
+        for stop in campaign["stops"]:
+            prompts = stop["shows"]["prompts"]
+            gangs = [each["seats"][0] for each in prompts if "Buy gear" in each["buttons"]]
+            for press in stop["presses"]:
+                if press["press"]["label"] == "Open my downtime":
+                    prompts[press["prompt"]]["seats"] = gangs
+
+
+class _Prompts(list):
+    """All the gangs now share one way into their downtimes, and a gang's own menu has a new order and more entries."""
+
+    def __eq__(self, shown):
+        return _as_in_both(self) == _as_in_both(shown)
+
+
+def _as_in_both(prompts):
+    kept = []
+    for prompt in prompts:
+        if "Buy gear" in prompt["buttons"]:
+            kept.append(prompt | {"buttons": sorted(set(prompt["buttons"]) - NEWER_ENTRIES)})
+        elif prompt["buttons"] not in (["Open my downtime"], ["Close the season"]):
+            kept.append(prompt)
+    return kept
 
 
 def _no_xp_for_the_dead(campaign):
@@ -68,13 +104,6 @@ def _no_xp_for_the_dead(campaign):
     for shows in (campaign["shows"], campaign["export"]["shows"], *(stop["shows"] for stop in campaign["stops"])):
         for prompt in shows["prompts"]:
             prompt["buttons"] = [label for label in prompt["buttons"] if "XP" not in label]
-
-
-def _more_menu(labels):
-    if "Add XP or an advance" in labels:
-        labels.insert(labels.index("Add XP or an advance"), "Add the crew's XP")
-    if "Correct your rating or credits" not in labels:
-        labels.insert(labels.index("Upload a list"), "Correct your credits")
 
 
 def _mended(press):

@@ -4,17 +4,18 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from rules.core.battles.results import Cancel, Result
+from rules.core.lifecycle import End
 from rules.core.seats.seating import Join, Leave
 from rules.core.time.deadlines import ExtendDeadline, Pause, Resume, SetDeadline
 from rules.games.necromunda import RULESET
 from rules.games.necromunda.battles.challenges import Challenge
 from rules.games.necromunda.battles.takeovers import AttackTerritory
-from rules.games.necromunda.cycles import CloseSeason
 from rules.games.necromunda.downtime.income import Income, KeepIncome
 from rules.games.necromunda.downtime.injuries import Injury
 from rules.games.necromunda.downtime.rewards import Rewards
 from rules.games.necromunda.gangs.bookkeeping import Hire
 from rules.games.necromunda.gangs.founding import Found
+from rules.games.necromunda.seasons import CloseSeason
 from tests.games.necromunda.game import A, B, C, Game
 from tests.harness.table import GM, START, words
 
@@ -286,3 +287,62 @@ def test_shopping_after_a_battle_opens_leaves_its_giant_killer_alone():
     game = Game(b=1150, credits=100).open()
     game.do(A, Hire, name="Late", cost=100)
     assert "stays at 1000" in game.said and game.settle()[A].credits.balance == 20
+
+
+def test_six_gangs_play_six_cycles_with_no_gm():
+    gangs = [A, B, C, "Drakes", "Eels", "Fangs"]
+    game = Game(900, 950, 1000)
+    for seat, rating in zip(gangs[3:], (1050, 1100, 1150), strict=True):
+        game.do(seat, Join, name=seat)
+        game.do(seat, Found, rating=rating)
+    set_up = len(game.moves)
+    for cycle in range(1, 7):
+        ring = [A, *gangs[1:][cycle % 5 :], *gangs[1:][: cycle % 5]]
+        pairs = list(zip(ring[:3], ring[:2:-1], strict=True))
+        for attacker, defender in pairs:
+            wanted = [name for name in game[defender].controlled if not game[attacker].owns(name)]
+            if wanted and len(game[defender].controlled) == 3:
+                game.do(attacker, AttackTerritory, opponent=defender, territory=wanted[0])
+            else:
+                game.do(attacker, Challenge, opponent=defender)
+            game.press(defender, "Accept")
+        assert len(game.state.battles) == 3
+        # One result stands by silence, and one gang never touches its downtime.
+        for attacker, defender in pairs:
+            game.do(attacker, Result, winner=attacker)
+            if attacker != A:
+                game.press(defender, "Confirm")
+        game.skip(days=3)
+        for seat in gangs[:5]:
+            game.collect(seat, dice=None)
+        game.skip(days=11)
+    records = [game[seat].record for seat in gangs]
+    assert game.state.cycle == 7 and [record.battles for record in records] == [6] * 6
+    assert sum(record.main_wins for record in records) == 18 and sum(record.takeovers for record in records) >= 6
+    assert all(game[seat].credits.balance >= 5 * 20 for seat in gangs)
+    titles = [notice.card.title for notice in game.notices if notice.audience.everyone]
+    assert sum(title.startswith("Receipt: ") for title in titles) == 35
+    assert sum(title.startswith("Reminder: Cycle") for title in titles) == 12
+    assert [titles.count(f"Cycle {number}") for number in range(2, 8)] == [1] * 6
+    assert all(move.member != game.key(GM) for move, _ in game.moves[set_up:])
+
+
+def test_ending_the_campaign_names_the_champions_of_its_last_season():
+    game = Game().fight(A)
+    game.press(GM, "Close the season")
+    game.fight(B, B, C).do(GM, End)
+    assert game.state.winners == [B] and "Blades are the champions" in game.said and "🏆 Champions: Blades" in game.said
+
+
+def test_a_campaign_that_ends_just_after_a_season_goes_by_the_seasons_won():
+    game = Game().fight(B)
+    game.press(GM, "Close the season")
+    game.press(GM, "Close the season", end=True)
+    assert game.state.winners == [B] and "1. Blades · 1 season won" in game.said
+    assert "2. Anvils · 0 seasons won" in game.said and "Richest" not in game.said
+
+
+def test_a_campaign_with_no_main_win_has_no_champions():
+    game = Game().fight("draw")
+    game.do(GM, End)
+    assert (game.state.winners, game.state.outcome) == ([], "Ended by the GM.")

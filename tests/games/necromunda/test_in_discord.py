@@ -6,56 +6,78 @@ import re
 from itertools import count
 
 import discord
+import pytest
 
-from bot.demo.player import Player
 from bot.demo.server import controls
 from rules.campaigns.buttons import Press
 from rules.campaigns.callers import Caller
 from rules.core.model import Refused
 from rules.games.necromunda import RULESET
 from rules.games.necromunda.downtime.income import KeepIncome
-from tests.games.necromunda.game import begin, fight
+from tests.games.necromunda.game import fight
 from tests.harness.club import labels, picture, text
 
-GANGS = ["goliath", "escher", "orlock", "cawdor", "delaque", "vansaar"]
+GANGS = {"gm": "Anvils", "escher": "Blades", "orlock": "Crows", "cawdor": "Drakes"}
 
 
-async def test_six_gangs_play_six_cycles_with_no_gm(club):
-    await begin(club, *((who, f"rating:{900 + 50 * number}") for number, who in enumerate(GANGS)))
-    players = {who: Player(club.server, who) for who in GANGS}
-    for cycle in range(1, 7):
-        ring = [GANGS[0], *GANGS[1:][cycle % 5 :], *GANGS[1:][: cycle % 5]]
-        for attacker, defender in zip(ring[:3], ring[:2:-1], strict=True):
-            gangs = (await club.state()).gangs
-            own, theirs = ([each.name for each in gangs[who.title()].holdings] for who in (attacker, defender))
-            wanted = [name for name in theirs if name not in own]
-            if wanted and len(gangs[defender.title()].controlled) == 3:
-                await players[attacker].do(f"/attack territory opponent:{defender} territory:{wanted[0]}")
-            else:
-                await players[attacker].do(f"/gang battle opponent:{defender}")
-            await players[defender].do("press Accept")
-        assert len((await club.state()).battles) == 3
-        for attacker, defender in zip(ring[:3], ring[:2:-1], strict=True):
-            await players[attacker].do(f"/result winner:{attacker}")
-            if attacker != "goliath":
-                await players[defender].do("press Confirm")
-        # One result stands by silence, and one gang never touches its downtime.
-        await club.server.skip(3 * 86400)
-        for who in GANGS[:5]:
-            await players[who].do("/gang income")
-            await players[who].do("press Keep")
-        if cycle == 3:
-            await club.server.restart()
-        await club.server.skip(11 * 86400)
-    state, posts = await club.state(), [text(message) for message in club.server.history("gm")]
-    assert state.cycle == 7 and [gang.record.battles for gang in state.gangs.values()] == [6] * 6
-    assert sum(gang.record.main_wins for gang in state.gangs.values()) == 18
-    assert sum(gang.record.takeovers for gang in state.gangs.values()) >= 6
-    assert all(gang.credits.balance >= 5 * 20 for gang in state.gangs.values())
-    assert sum("Receipt: " in post for post in posts) == 35
-    assert sum("Reminder: Cycle" in post for post in posts) == 12
-    assert [sum(f"\nCycle {n}\n" in post for post in posts) for n in range(2, 8)] == [1] * 6
-    assert not club.sql("SELECT 1 FROM journal WHERE member = 1 LIMIT -1 OFFSET 2")
+@pytest.mark.board
+async def test_four_members_play_from_an_empty_channel_to_the_chronicle_by_buttons_and_forms_alone(club):
+    await club.do("gm", "/campaign create ruleset:necromunda name:Sump")
+    for (who, name), dice in zip(GANGS.items(), ("11 15 21", "25 35 45", "51 11 25", "15 21 35"), strict=True):
+        await club.script(f"as {who}\npress Join\nfill name:{name}\npress Found your gang\nfill dice:{dice}")
+    await club.script("""
+        press Start
+        press Challenge a gang
+        fill opponent:Blades
+        as escher
+        press Accept
+        as gm
+        press Try a takeover
+        fill territory:Road block
+        press Anvils won
+        as escher
+        press Confirm
+        press Enter casualties
+        fill fighter:Nyx dice:61
+        press Roll income (table dice)
+        fill dice:3
+    """)
+    # The doctor is asked for on the receipt, which is the newest message, and then on the fee's card.
+    receipt = (await club.do("escher", "press Keep")).messages[-1]
+    assert "Receipt: Blades" in text(receipt) and "Blades: find Nyx a doctor" in text(receipt)
+    await club.do("escher", "press Ask the chirurgeon's fee (table dice)")
+    (fee,) = (await club.do("escher", "fill dice:2 2")).messages
+    assert "Chirurgeon · 40 credits" in text(fee) and "Pay 40 credits" in labels(fee)
+    await club.script("""
+        as escher
+        press Pay 40 credits (table dice)
+        fill dice:6
+        as gm
+        press Discard Toxic dump
+        press Roll income
+        press Keep
+        as orlock
+    """)
+    # Any gang's card leads to a gang's own menu, and from there to its next battle.
+    assert {"Challenge a gang", "Buy gear"} <= set((await club.do("orlock", "press Open my downtime")).labels)
+    await club.script("""
+        as orlock
+        press Challenge a gang
+        fill opponent:Drakes
+        as cawdor
+        press Accept
+        press Draw
+        as orlock
+        press Confirm
+        skip 2 weeks
+        as gm
+        press What do I owe?
+    """)
+    await club.do("gm", "press Close the season")
+    ending = (await club.do("gm", "fill end:yes")).text
+    assert "Most takeovers: Anvils, with 1" in ending and "Anvils are the champions" in ending
+    assert "Victory: " in ending and "Anvils" in (await club.state()).winners
+    assert "chronicle.html" in [each.filename for post in club.server.history("gm") for each in post.attachments]
 
 
 async def test_from_confirm_to_banked_income_is_four_taps_at_worst_and_one_public_post(hive):

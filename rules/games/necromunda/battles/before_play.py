@@ -24,7 +24,9 @@ def menus(hive: Hive) -> Iterator[Menu]:
                 order=BeforePlay.WORKSHOP.of(hive, fight.id),
             )
         answers = [Answer("Use the Equaliser", Equalise, this, ask=("crew", "enemy_crew"))]
+        placeholder = "Equaliser, or call it off…"
         if _open_to_takeover(hive, fight):
+            placeholder = "Takeover, Equaliser, call off…"
             answers.append(Answer("Try a takeover", takeovers.TakeoverHere, this, ask=("territory",)))
         if not CallOff.open_in(hive, about=fight.id):
             answers.append(Answer("Ask to call it off", AskToCallOff, this))
@@ -33,7 +35,7 @@ def menus(hive: Hive) -> Iterator[Menu]:
             about=fight.id,
             answers=answers,
             seats=tuple(fight.crews),
-            menu="Before you play…",
+            menu=placeholder,
             order=BeforePlay.MENU.of(hive, fight.id),
         )
 

@@ -29,8 +29,9 @@ def own_buttons(fight: Fight, seat: str) -> list[Topic]:
 
 def offer_own(hive: Hive, fight: Fight, seat: str, ctx: Context) -> None:
     """What only one gang may do has a card of its own."""
-    if bars.may_counter(hive, fight, seat) or workshop_ready(hive, fight, seat):
-        card = Card(title=f"Before you play: {seat}", colour=hive.colour(seat))
+    lines = ["Your workshop can improve one weapon."] if workshop_ready(hive, fight, seat) else []
+    if lines or bars.may_counter(hive, fight, seat):
+        card = Card(title=f"Before you play: {seat}", lines=lines, colour=hive.colour(seat))
         ctx.tell(EVERYONE, card, ask=own_buttons(fight, seat))
 
 

@@ -16,13 +16,13 @@ from rules.core.time.timers import DEADLINE
 from rules.core.words.text import bold, command
 from rules.games.necromunda.battles import briefing, fights
 from rules.games.necromunda.battles.fights import OPPONENT, SIDE, Opponent
-from rules.games.necromunda.downtime import income
+from rules.games.necromunda.downtime import income, receipts
 from rules.games.necromunda.order import CHALLENGES, MAIN_BATTLES
 from rules.games.necromunda.state import Crew, Fight, Hive, ProposedFight
 
 
 class MainBattles(Implied[Hive]):
-    kind = "gang main battles"
+    kind = receipts.MAIN_BATTLES
     text = "play your main battles"
     each = True
     timer = DEADLINE

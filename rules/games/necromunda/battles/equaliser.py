@@ -101,9 +101,7 @@ class PickBoons(Decision[Hive]):
         self._buy(hive, boon, number * BOONS[boon].cost, ctx)
 
     @answer(closes=False)
-    def add_fighters(self, hive: Hive, ctx: Context, cost: Annotated[int | None, _COST, Field(ge=1)] = None) -> None:
-        if cost is None:
-            raise Refused("Say what the extra fighters cost.")
+    def add_fighters(self, hive: Hive, ctx: Context, cost: Annotated[int, _COST, Field(ge=1)]) -> None:
         self._buy(hive, "fighters", cost, ctx)
 
     @answer("Finish, and lose the rest")

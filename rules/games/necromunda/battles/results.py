@@ -41,14 +41,14 @@ def _announce(hive: Hive, fight: Fight, card: Card, ctx: Context) -> None:
     alike = len({crew.main for crew in fight.crews.values()}) == 1
     at_income = all(isinstance(sequence.current(hive, seat), RollIncome) for seat in fight.crews)
     if alike and at_income and not behind:
-        ctx.tell(EVERYONE, card, ask=receipts.public_buttons(hive, fight.challenger))
+        ctx.tell(EVERYONE, card, ask=receipts.public_buttons(fight.challenger))
         return
     ctx.tell(EVERYONE, card)
     for seat in fight.crews:
         own = Card(title=f"Downtime: {seat}", sections=receipts.guidance(hive, seat), colour=hive.colour(seat))
         if seat in behind:
             own.lines.append(f"First finish the downtime {hive.gangs[seat].downtime.title}. This one is kept for you.")
-        ctx.tell(EVERYONE, own, ask=receipts.public_buttons(hive, seat))
+        ctx.tell(EVERYONE, own, ask=receipts.public_buttons(seat))
 
 
 def _after(hive: Hive, fight: Fight, seat: str, winner: str | None, ctx: Context) -> Downtime:

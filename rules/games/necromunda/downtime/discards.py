@@ -23,7 +23,6 @@ class Discard(Step):
     once = True
     summary = "discard to choose"
     menu = "Discard a territory…"
-    most_buttons = 4
 
     number: int = 0
 

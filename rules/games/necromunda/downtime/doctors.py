@@ -25,7 +25,7 @@ class FindDoctor(ImpliedStep):
 
     kind = "gang find doctor"
     order = 9
-    private = True
+    menu = "Choose a doctor…"
     summary = "doctor to find"
 
     @classmethod
@@ -36,8 +36,9 @@ class FindDoctor(ImpliedStep):
         return f"find {hive.gangs[self.seat].who_are('critical')[0]} a doctor"
 
     def guidance(self, hive: Hive) -> list[Section]:
+        fee = hive.gangs[self.seat].those("critical")[0].fee or "2D6×10"
         lines = [
-            f"{bold('Chirurgeon')} · 2D6×10 credits\n↳ Kills on a 1 (house rule)\n↳ At half the fee, on 1 or 2",
+            f"{bold('Chirurgeon')} · {fee} credits\n↳ Kills on a 1 (house rule)\n↳ At half the fee, on 1 or 2",
             f"{bold('Rogue doc')} · free\n↳ Kills on 1 to 3",
         ]
         return [Section(title="Doctors", lines=lines)]

@@ -54,11 +54,16 @@ class RollIncome(ImpliedStep):
 
     def buttons(self, hive: Hive) -> list[Answer]:
         if hive.gangs[self.seat].downtime.main:
-            return [Answer("Roll income", Income, style="success")]
+            return [Answer("Roll income", Income, style="success", dice_help=_dice_for_income)]
         return [Answer("Finish downtime", Income, style="success", rolls=False)]
 
     def prompts(self, hive: Hive) -> Iterator[Prompt]:
         yield self.prompt(hive, order=INCOME)
+
+
+def _dice_for_income(hive: Hive, seat: str) -> str:
+    others = [f"{each.dice}D6 for {each.name}" for each in hive.held(seat) if each.dice]
+    return ", then ".join(["The hideout's D6", *others])
 
 
 class Income(Action[Hive]):

@@ -20,6 +20,9 @@ from rules.lists.sheets import MOST_INJURIES
 SLAVE_PRICE = 20
 MARKET_BONUS = 15
 _FATAL = ("sold", "dead")
+_CASUALTIES = Option(
+    "Who was taken out of action. If you type several, put commas between", label="Fighters", many=True
+)
 _NO_WOUND = "No such injury is waiting for the Stinger Mould."
 
 
@@ -38,15 +41,16 @@ class Injury(FormAction):
     rolls = True
     dice_help = "A D66 each, in the order typed, or top to bottom if ticked: 52 61. A D3 follows an 11"
 
-    fighter: Annotated[
-        FitFighter | None, Option("Who was taken out of action. If you type several, put commas between", many=True)
-    ] = None
+    fighter: Annotated[FitFighter | None, _CASUALTIES] = None
     battle: Annotated[DowntimeRef | None, EARLIER] = None
 
     def apply(self, hive: Hive, ctx: Context) -> None:
         gang = sequence.after_battle(hive, ctx, self.battle)
         if self.fighter is None and gang.lists_all:
             raise Refused("Name the fighters who were taken out of action.")
+        if self.fighter is None and self.form:
+            # The command rolls for an unnamed fighter, but an empty form is more likely to mean that nobody was hurt.
+            ctx.forbid("Name the fighters who were taken out of action. If nobody was, there is nothing to enter.")
         named = self.fighter or FitFighter(ctx.memory.once("unnamed fighter", lambda: fighters.unnamed(gang)))
         casualties = named.in_turn(hive, ctx, ticked=self.form)
         if not gang.downtime.hurt:
@@ -72,7 +76,6 @@ class Mould(Step):
     once = True
     summary = "mould re-roll to choose"
     menu = "Re-roll an injury…"
-    most_buttons = 2
 
     wounds: list[Wound] = []
 

@@ -10,7 +10,7 @@ from rules.core.words.text import bold, command, listing
 from rules.games.necromunda import stash
 from rules.games.necromunda.downtime import earnings, sequence
 from rules.games.necromunda.downtime.sequence import Step
-from rules.games.necromunda.state import Downtime, Gang, Hive, ReceiptLine
+from rules.games.necromunda.state import Downtime, Hive, ReceiptLine
 
 MOST_LINES = 200
 # The menus that a downtime's cards carry.
@@ -20,6 +20,7 @@ WORK = "work"
 DOCTOR = "doctor"
 REPUTATION = "reputation"
 MORE = "more"
+MAIN_BATTLES = "gang main battles"
 
 
 def next_buttons(seat: str) -> list[Topic]:
@@ -27,19 +28,15 @@ def next_buttons(seat: str) -> list[Topic]:
     return [Topic(Step, seat=seat), Topic(REWARDS, seat=seat)]
 
 
-def private_buttons(seat: str) -> list[Topic]:
-    return [*next_buttons(seat), *(Topic(menu, seat=seat) for menu in (WORK, DOCTOR, REPUTATION, MORE))]
+def private_buttons(hive: Hive, seat: str) -> list[Topic]:
+    """Once the downtime has nothing left to ask, what comes next is another battle."""
+    first = next_buttons(seat) if sequence.current(hive, seat) else [Topic(MAIN_BATTLES, seat=seat)]
+    return [*first, *(Topic(menu, seat=seat) for menu in (WORK, DOCTOR, REPUTATION, MORE))]
 
 
-def public_buttons(hive: Hive, seat: str) -> list[Topic]:
+def public_buttons(seat: str) -> list[Topic]:
     """For a card that names this gang alone."""
-    step = sequence.current(hive, seat)
-    resume = resume_button(hive.gangs[seat])
-    return [resume] if step and step.private else [*next_buttons(seat), resume]
-
-
-def resume_button(gang: Gang) -> Topic:
-    return Topic(RESUME, about=gang.downtime.id)
+    return [*next_buttons(seat), Topic(RESUME)]
 
 
 def report(hive: Hive, heading: str, ctx: Context) -> None:
@@ -53,9 +50,9 @@ def report(hive: Hive, heading: str, ctx: Context) -> None:
         show(hive, heading, ctx)
 
 
-def show(hive: Hive, heading: str, ctx: Context, seat: str = "") -> None:
-    """The downtime so far, for the gang alone: by default, the one that is acting."""
-    seat = seat or ctx.seat
+def show(hive: Hive, heading: str, ctx: Context) -> None:
+    """The downtime so far, for the gang alone."""
+    seat = ctx.seat
     gang = hive.gangs[seat]
     lines = [_heading(gang.downtime), *stash.itemised(gang.downtime.receipt), stash.balance(hive, gang)]
     if gang.later and not gang.downtime.banked:
@@ -65,7 +62,7 @@ def show(hive: Hive, heading: str, ctx: Context, seat: str = "") -> None:
         sections.append(Section(title="Income, not yet banked", lines=_totalled(earnings.income(hive, seat))))
     sections += guidance(hive, seat)
     card = Card(title=f"{heading}: {seat}", lines=lines, sections=sections, colour=hive.colour(seat))
-    ctx.tell(only(seat), card, ask=private_buttons(seat))
+    ctx.tell(only(seat), card, ask=private_buttons(hive, seat))
 
 
 def announce(hive: Hive, seat: str, title: str, lines: Sequence[str], ctx: Context) -> None:
@@ -76,13 +73,8 @@ def announce(hive: Hive, seat: str, title: str, lines: Sequence[str], ctx: Conte
         lines.append(f"Next is the downtime {gang.downtime.title}.")
     elif places := _open_to_fighters(hive, seat):
         lines.append(f"Still open to fighters: {listing(places)}.")
-    card = Card(title=title, lines=lines, colour=hive.colour(seat))
-    ctx.tell(EVERYONE, card, ask=public_buttons(hive, seat))
-    step = sequence.current(hive, seat)
-    if step and step.private:
-        show(hive, "Downtime", ctx, seat)
-    else:
-        card.sections = guidance(hive, seat)
+    card = Card(title=title, lines=lines, sections=guidance(hive, seat), colour=hive.colour(seat))
+    ctx.tell(EVERYONE, card, ask=public_buttons(seat))
 
 
 def bank(downtime: Downtime) -> list[str]:

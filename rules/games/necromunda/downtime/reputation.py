@@ -20,6 +20,8 @@ from rules.games.necromunda.state import MOST_CREDITS, Fighter, Gang, Hive
 
 REBUILD_CREDITS = 100
 REBUILD_GAP = 100
+_AMOUNT = Field(ge=1, le=MOST_CREDITS)
+_REBUILDING = f"Each gives {REBUILD_CREDITS} credits for fighters and their gear, in this downtime only"
 
 
 def salvage_limit(hive: Hive) -> int:
@@ -58,9 +60,7 @@ class SpendReputation(Action[Hive]):
         Literal["search", "chirurgeon", "salvage", "rebuild"] | None, Option("On what; leave out to see the choices")
     ] = None
     amount: Annotated[
-        int | None,
-        Option("To rebuild, how much reputation; to salvage, what the items cost"),
-        Field(ge=1, le=MOST_CREDITS),
+        int | None, Option("To rebuild, how much reputation; to salvage, what the items cost"), _AMOUNT
     ] = None
     fighter: Annotated[Casualty | None, Option("For the chirurgeon or salvage")] = None
 
@@ -80,6 +80,26 @@ class SpendReputation(Action[Hive]):
         else:
             _rebuild(hive, gang, self.amount or 1, ctx)
         receipts.report(hive, "Reputation spent", ctx)
+
+
+class Salvage(SpendReputation):
+    """A form of its own, since the command's amount has two meanings."""
+
+    kind = "gang salvage"
+    slash = False
+    rolls = False
+
+    spend: Literal["salvage"] = "salvage"
+    amount: Annotated[int, Option("You get half of it, for 1 reputation", label="What their items cost"), _AMOUNT]
+
+
+class Rebuild(SpendReputation):
+    kind = "gang rebuild"
+    slash = False
+    rolls = False
+
+    spend: Literal["rebuild"] = "rebuild"
+    amount: Annotated[int, Option(_REBUILDING, label="Reputation to spend"), _AMOUNT] = 1
 
 
 def _salvage(hive: Hive, gang: Gang, named: str | None, items: int | None, ctx: Context) -> None:
@@ -128,4 +148,4 @@ class Choices(Query[Hive]):
             stash.balance(hive, gang),
         ]
         card = Card(title="Spending reputation", lines=lines)
-        ctx.tell(only(ctx.seat), card, ask=receipts.private_buttons(ctx.seat))
+        ctx.tell(only(ctx.seat), card, ask=receipts.private_buttons(hive, ctx.seat))

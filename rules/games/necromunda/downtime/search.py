@@ -70,14 +70,12 @@ class Exchange(Step):
         return [*takes, self.button(Exchange.decline)]
 
     @answer()
-    def swap(self, hive: Hive, ctx: Context, take: str, give: Annotated[str | None, _GIVE] = None) -> None:
+    def swap(self, hive: Hive, ctx: Context, take: str, give: Annotated[str, _GIVE]) -> None:
         gang = hive.gangs[self.seat]
         if take not in self.finds:
             raise Refused(_NO_FIND)
         if gang.owns(take):
             raise Refused(f"You have gained {take} since, and no gang holds two of a territory.")
-        if give is None:
-            raise Refused(f"Choose the territory to give up for {take}.")
         own = {holding.name: holding for holding in gang.holdings}
         given = match(give, own, "territory of yours")
         if hive.contested(self.seat, given):

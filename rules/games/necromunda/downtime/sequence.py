@@ -1,6 +1,7 @@
 """The order of a downtime: which question a gang is at, and going on to its next downtime."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import ClassVar, Self
 
 from rules.core.action import Option
@@ -15,6 +16,8 @@ from rules.games.necromunda import holdings, order, stash
 from rules.games.necromunda.state import Downtime, Gang, Hive
 
 MOST_EARLIER = 10
+# A public card has five buttons, and one of them opens the downtime.
+_MOST_BUTTONS = 4
 
 
 class Step(Decision[Hive]):
@@ -23,9 +26,7 @@ class Step(Decision[Hive]):
     queue = "downtime"
     summary: ClassVar[str]  # in the history: "doctor to find"
     unhurried: ClassVar[bool] = False  # its card offers work and reputation too
-    private: ClassVar[bool] = False  # it has too many buttons for a public card
-    most_buttons: ClassVar[int] = 0  # with more answers than this, they go into its `menu`, if it has one
-    menu: ClassVar[str] = ""
+    menu: ClassVar[str] = ""  # holds its answers, when they are too many for buttons
 
     @property
     def seat(self) -> str:
@@ -44,9 +45,10 @@ class Step(Decision[Hive]):
         return []
 
     def prompts(self, hive: Hive) -> Iterator[Prompt]:
-        answers = self.buttons(hive)
-        menu = self.menu if len(answers) > self.most_buttons else ""
-        yield self.prompt(hive, answers=answers, menu=menu, order=order.downtime_of(hive, self.seat))
+        prompt = self.prompt(hive, order=order.downtime_of(hive, self.seat))
+        if self.menu and len(prompt.offered(hive)) > _MOST_BUTTONS:
+            prompt = replace(prompt, menu=self.menu)
+        yield prompt
 
 
 class ImpliedStep(Step, Implied[Hive]):

@@ -64,7 +64,10 @@ class Work(FormAction):
     fighter: Annotated[FitFighter, Option("Who works it, with all their gear")]
     target: Annotated[
         int,
-        Option("From their profile. A pass doubles the income; a mishap means recovery", label="Their characteristic"),
+        Option(
+            "From their profile, such as 3 or 7+. A pass doubles the income; a mishap means recovery",
+            label="Their characteristic",
+        ),
         Field(ge=1, le=12),
         _AS_PRINTED,
     ]
@@ -101,7 +104,8 @@ class Pits(FormAction):
     dice_help = "A D6 each, in the order typed, or top to bottom if ticked: 3 5"
 
     fighter: Annotated[
-        FitFighter, Option("Up to three of one Weapon Skill. If you type several, put commas between", many=True)
+        FitFighter,
+        Option("Up to three of one Weapon Skill. If you type several, put commas between", label="Fighters", many=True),
     ]
     target: Annotated[
         int,

@@ -29,7 +29,7 @@ class Bookkeeping(FormAction):
             for fight in hive.fights_of(ctx.seat):
                 lines.append(f"The open battle with {fight.enemy(ctx.seat)} stays at {fight.crews[ctx.seat].rating}.")
         card = Card(title=title, lines=lines, colour=hive.colour(ctx.seat))
-        ctx.tell(EVERYONE, card, ask=[receipts.resume_button(gang)])
+        ctx.tell(EVERYONE, card, ask=[receipts.RESUME])
         if self.form:
             # One purchase is seldom the last, so the card that had the menu keeps it.
             receipts.show(hive, "Downtime", ctx)
@@ -79,7 +79,7 @@ class EditFighter(Bookkeeping):
     kind = "gang fighter"
     phases = ("lobby", "live")
 
-    name: Annotated[FighterRef, Option("Which fighter")]
+    name: Annotated[FighterRef, Option("Which fighter", label="Fighter")]
     role: Annotated[str | None, Option("Their role", most=NAME_LENGTH)] = None
     cost: Annotated[int | None, Option("Their whole cost now"), AMOUNT] = None
     advance: Annotated[int | None, Option("What an advance adds to their cost"), PRICE] = None
@@ -90,7 +90,7 @@ class EditFighter(Bookkeeping):
     state: Annotated[
         Literal["fit", "recovery", "unavailable", "dead", "retired"] | None, Option("Retired takes them off the list")
     ] = None
-    rename: Annotated[str | None, Option("A new name", most=NAME_LENGTH)] = None
+    rename: Annotated[str | None, Option("A new name", label="New name", most=NAME_LENGTH)] = None
     gear: Annotated[str | None, Option("All their gear, with commas between, or none", most=TEXT_LENGTH)] = None
     skills: Annotated[str | None, Option("All their skills, or none", most=TEXT_LENGTH)] = None
     advances: Annotated[str | None, Option("All their advances, such as +1 WS, or none", most=TEXT_LENGTH)] = None
@@ -112,7 +112,7 @@ class EditFighter(Bookkeeping):
         self._change(gang, fighter)
         fighters.check_size(len(gang.living))
         if in_full(fighter) == was:
-            raise Refused(f"That changes nothing. Add an option, such as xp or cost. Now: {was}")
+            raise Refused(f"That changes nothing. Give something new, such as their cost. Now: {was}")
         self.tell(hive, f"{ctx.seat}: {fighter.name}", [f"Was: {was}", f"Now: {in_full(fighter)}"], before, ctx)
 
     def _change(self, gang: Gang, fighter: Fighter) -> None:

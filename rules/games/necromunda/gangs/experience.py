@@ -13,7 +13,7 @@ from rules.core.words.text import bold, shorten
 from rules.games.necromunda import fighters
 from rules.games.necromunda.fighters import FORM, LivingFighter
 from rules.games.necromunda.gangs.bookkeeping import PRICE, Bookkeeping
-from rules.games.necromunda.state import Gang, Hive
+from rules.games.necromunda.state import Fighter, Gang, Hive
 from rules.lists.sheets import MOST_XP
 
 _LINES = Option("What each gains, such as Boss 2; Runt 1. It is added to what they have", label="XP gained", long=True)
@@ -68,6 +68,12 @@ class CrewXp(Bookkeeping):
         self.tell(hive, f"XP: {ctx.seat}", ctx.for_each(awards, award), gang.rating, ctx)
 
 
+class Experienced(LivingFighter):
+    @classmethod
+    def label(cls, fighter: Fighter) -> str:
+        return f"{super().label(fighter)} · {fighter.xp} XP"
+
+
 class Advance(Bookkeeping):
     """The form that adds to a fighter, where their command sets the whole figures."""
 
@@ -75,7 +81,7 @@ class Advance(Bookkeeping):
     slash = False
     phases = ("lobby", "live")
 
-    name: Annotated[LivingFighter, Option("Which fighter", label="Fighter")]
+    name: Annotated[Experienced, Option("Which fighter", label="Fighter")]
     xp: Annotated[int | None, Option("2 adds 2; -6 spends 6", label="XP to add"), Field(ge=-MOST_XP, le=MOST_XP)] = None
     gained: Annotated[str | None, Option("Such as +1 WS", label="New advance")] = None
     skill: Annotated[str | None, Option("Such as Dodge", label="New skill")] = None

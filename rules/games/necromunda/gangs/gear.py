@@ -62,7 +62,7 @@ class Spend(Bookkeeping):
     kind = "gang spend"
     phases = ("lobby", "live")
 
-    amount: Annotated[int, Option("How many credits"), PRICE]
+    amount: Annotated[int, Option("How many credits", label="Cost"), PRICE]
     item: Annotated[str | None, Option("What you buy. Leave it empty for a fee, which keeps nothing")] = None
     fighter: Annotated[AnyFighter | None, _OWNER] = None
 
@@ -92,7 +92,7 @@ class Sell(Bookkeeping):
 
     kind = "gang sell"
 
-    amount: Annotated[int, Option("How many credits it fetched"), PRICE]
+    amount: Annotated[int, Option("How many credits it fetched", label="Price"), PRICE]
     item: Annotated[str, Option("What you sold", Stashed.suggest, free=True)]
 
     def apply(self, hive: Hive, ctx: Context) -> None:
@@ -185,7 +185,7 @@ class Unequip(Bookkeeping):
 def buttons(hive: Hive, gang: Gang) -> Iterator[Answer]:
     """Besides buying."""
     if hive.phase == "live":
-        yield Answer("Sell gear", Sell, FORM, ask=("amount", "item"))
+        yield Answer("Sell gear", Sell, FORM, ask=("item", "amount"))
         if gang.stash:
             yield Answer("Sell from the stash", SellStashed, FORM, ask=("item", "amount"))
     if gang.stash:

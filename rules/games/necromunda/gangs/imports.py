@@ -20,6 +20,7 @@ from rules.lists import reading
 from rules.lists.roster import GANG, Roster
 
 _FILE = Option("A .rosz, YakTribe's JSON, or a CSV with name and cost", reads=partial(reading.uploaded, kind=GANG))
+_NO_DICE_YET = "Send it again with no dice to see a preview, or correct the list."
 
 
 class ImportGang(Action[Hive]):
@@ -70,7 +71,7 @@ class NewList(Decision[Hive]):
         try:
             ctx.dice.finish()
         except Refused:
-            raise Refused(" ".join([*questions, "This list has a preview first, so give it with no dice."])) from None
+            raise Refused(" ".join([*questions, _NO_DICE_YET])) from None
         trial = ctx.trial()
         trial.memory.replaying = ctx.memory.replaying
         assert isinstance(trial.state, Hive)
@@ -117,7 +118,7 @@ def _use(hive: Hive, roster: Roster, credits: int | None, ctx: Context) -> None:
         sections=[section],
         colour=hive.colour(seat),
     )
-    ctx.tell(EVERYONE, card, ask=[receipts.resume_button(gang)])
+    ctx.tell(EVERYONE, card, ask=[receipts.RESUME])
 
 
 def list_buttons(*, founds: bool) -> list[Answer]:

@@ -1,9 +1,12 @@
 """A gang's card."""
 
-from rules.core.notice import Card, Section
+from rules.core.action import Query
+from rules.core.context import Context
+from rules.core.notice import Card, Section, only
 from rules.core.words import reports
 from rules.core.words.text import bold, command, count, listing
 from rules.games.necromunda import stash
+from rules.games.necromunda.downtime import receipts
 from rules.games.necromunda.fighters import in_full
 from rules.games.necromunda.gangs import gear
 from rules.games.necromunda.reports.map import note
@@ -36,3 +39,15 @@ def card(hive: Hive, seat: str) -> Card:
         Section(title="The fallen", lines=[f"🪦 {listing(dead)}"] if dead else []),
     ]
     return reports.roster(hive, seat, lines, sections, hive.colour(seat))
+
+
+class OwnRoster(Query[Hive]):
+    """With the downtime's menus, so that a gang can see what it has while it spends."""
+
+    kind = "gang own roster"
+    slash = False
+    phases = ("lobby", "live")
+
+    def apply(self, hive: Hive, ctx: Context) -> None:
+        hive.gang(ctx.seat)
+        ctx.tell(only(ctx.seat), card(hive, ctx.seat), ask=receipts.private_buttons(hive, ctx.seat))

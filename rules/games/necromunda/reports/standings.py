@@ -19,6 +19,18 @@ def ranked(hive: Hive) -> list[tuple[str, Gang]]:
     return sorted(hive.gangs.items(), key=lambda item: score(item[1]), reverse=True)
 
 
+def most_titled(hive: Hive) -> list[str]:
+    most = max((gang.titles for gang in hive.gangs.values()), default=0)
+    return [seat for seat, gang in hive.gangs.items() if most and gang.titles == most]
+
+
+def _by_titles(hive: Hive) -> bool:
+    """House: a campaign that ends before its last season has a main win goes by the seasons before."""
+    if hive.phase != "ended" or any(gang.record.main_wins for gang in hive.gangs.values()):
+        return False
+    return bool(most_titled(hive))
+
+
 def stage(hive: Hive) -> str:
     return f"Cycle {hive.cycle}, season {hive.season}" if hive.season > 1 else f"Cycle {hive.cycle}"
 
@@ -33,6 +45,10 @@ def _place(hive: Hive, seat: str, gang: Gang, *, whole: bool) -> reports.Place:
         if gang.titles:
             details.append(f"Champions of {count(gang.titles, 'season')}")
     cells = (gang.rating, gang.credits.balance, gang.reputation.balance, held)
+    if _by_titles(hive):
+        return reports.Place(
+            seat, (gang.titles,), f"{count(gang.titles, 'season')} won", [f"Rating {gang.rating}"], cells
+        )
     return reports.Place(seat, score(gang), count(gang.record.main_wins, "main win"), details, cells)
 
 
