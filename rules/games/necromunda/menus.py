@@ -168,4 +168,5 @@ def _ways_back(hive: Hive, seat: str) -> Iterator[Answer]:
         yield _LIE_LOW
     if not gang.lists_all or gang.spent:
         start = {"rating": hive.settings.starting_rating}
-        yield Answer("Give up all and start again", Found, start, ask=("rating", "credits"))
+        # If another player must confirm it, the territories are rolled then.
+        yield Answer("Give up all and start again", Found, start, ask=("rating", "credits"), rolls=gang.lists_all)

@@ -36,9 +36,12 @@ def close(hive: Hive) -> list[str]:
 
 def crown(hive: Hive, ctx: Context) -> None:
     """The campaign has ended, and those at the top of its final standings have won it."""
-    hive.winners = honours.champions(hive) or standings.most_titled(hive)
-    if hive.winners:
-        hive.outcome += f" {listing(hive.winners)} are the champions."
+    if champions := honours.champions(hive):
+        hive.winners = champions
+        hive.outcome += f" {listing(champions)} are the champions."
+    elif most_titled := standings.most_titled(hive):
+        hive.winners = most_titled
+        hive.outcome += f" {listing(most_titled)} are the champions, by seasons won (house rule)."
     if _under_way(hive):
         ctx.add_lines(*honours.of_season(hive))
 

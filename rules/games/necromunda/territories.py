@@ -68,9 +68,9 @@ class Territory:
         heading = f"{name} · {self.income} credits"
         return "\n↳ ".join(filter(None, (heading, self.does)))
 
-    def choice(self, note: str = "") -> Choice:
+    def choice(self) -> Choice:
         """For a menu."""
-        return Choice(self.name, " · ".join(filter(None, (self.name, note, f"{self.income} credits", self.does))))
+        return Choice(self.name, " · ".join(filter(None, (self.name, f"{self.income} credits", self.does))))
 
     @property
     def average(self) -> float:

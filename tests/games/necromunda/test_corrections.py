@@ -24,7 +24,7 @@ from rules.games.necromunda.downtime.rewards import Rewards
 from rules.games.necromunda.gangs.bookkeeping import EditFighter, Hire
 from rules.games.necromunda.gangs.gear import Spend
 from tests.games.necromunda.game import A, B, C, Game
-from tests.harness.corrections import change_a_winner
+from tests.harness.corrections import change_a_winner, on_disk, take_back
 from tests.harness.table import GM, plain, words
 
 
@@ -216,3 +216,17 @@ def test_history_leads_with_territory_and_hides_the_bookkeeping():
     before = game.state
     told = [each.what for each in worth_telling(changes(RULESET.facts(before), RULESET.facts(game.settle().state)))]
     assert told[0] == "territory Road block" and not [what for what in told if "against" in what or "fought" in what]
+
+
+async def test_an_undo_deals_an_entrys_die_to_a_later_one_and_the_redo_gives_it_back(tmp_path):
+    game = Game().fight()
+    rolling = game.do(A, Income).entry
+    looking_again = game.do(A, Income).entry
+    assert rolling.rolls and not looking_again.rolls
+    thrown = game[A].downtime.dice
+    async with on_disk(game, tmp_path) as (campaigns, campaign, gm):
+        undone = await take_back(campaigns, campaign, gm, rolling.label)
+        assert campaign.state.gangs[A].downtime.dice == thrown and campaign.state.rolled == game.state.rolled
+        await take_back(campaigns, campaign, gm, undone)
+        assert campaign.state.gangs[A].downtime.dice == thrown and campaign.state.rolled == game.state.rolled
+        assert not campaign.state.freed

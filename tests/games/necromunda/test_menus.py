@@ -4,6 +4,7 @@ import pytest
 
 from rules.core.action import options
 from rules.core.model import Refused
+from rules.games.necromunda.battles.takeovers import TERRITORY
 from rules.games.necromunda.downtime.income import Income
 from rules.games.necromunda.downtime.injuries import Injury
 from rules.games.necromunda.gangs.experience import Advance, CrewXp
@@ -85,6 +86,7 @@ def test_a_gang_that_keeps_its_list_elsewhere_can_ask_to_lie_low_or_start_again(
     game = Game().listed(B).fight()
     ways_back = {"Lie low for a main battle", "Give up all and start again"}
     assert ways_back <= set(game.offered(A)) and not ways_back & {*game.offered(B), *game.offered(C)}
+    assert button(game, A, "Give up all and start again").rolls is False
     game.press(A, "Give up all and start again", rating=950)
     assert game[A].rating == 1000
     game.press(C, "Confirm")
@@ -96,3 +98,8 @@ def test_a_battles_menu_says_whether_it_has_a_takeover():
     assert "Takeover, Equaliser, call off…" in [prompt.menu for prompt in game.prompts]
     game.press(A, "Try a takeover", territory="Road block")
     assert "Equaliser, or call it off…" in [prompt.menu for prompt in game.prompts]
+
+
+def test_a_territory_that_the_attacker_has_already_says_only_that():
+    offered = TERRITORY.suggest(Game().state, A, {"opponent": C})
+    assert [each.label for each in offered if each.value == "Toxic dump"] == ["Toxic dump · you have one already"]

@@ -184,20 +184,23 @@ def test_no_adjustment_strands_a_gang_or_unbalances_its_books(request):
 
 async def test_undo_redo_and_export_keep_the_game(request, tmp_path_factory):
     compared = 0
-    # In game 20 an undo deals one entry's dice to another, and the redo must give them back.
-    for seed in sorted({20, *range(request.config.getoption("campaigns") or 1)}):
+    for seed in range(request.config.getoption("campaigns") or 1):
         game, folder = play(seed, adjusting=seed % 2 == 1), tmp_path_factory.mktemp("game")
         compared += await check_corrections(game, folder, random.Random(seed))
     assert compared
 
 
 def test_random_play_never_strands_a_gang_or_unbalances_its_books(request):
-    seen = set()
-    for seed in range(request.config.getoption("campaigns") or 1):
+    least = request.config.getoption("campaigns") or 1
+    unseen = {"Killer", "Exchanged", "Gave", "stake"}
+    # Any change to the menus changes what a seed plays, so it goes on until the rarer rules have all come up.
+    for seed in range(least + 5):
+        if seed >= least and not unseen:
+            break
         game = play(seed)
         game.come_home()
-        seen |= {word for notice in game.notices for line in notice.card.lines for word in plain(line).split()}
-    assert {"Killer", "Exchanged", "Gave", "stake"} <= seen
+        unseen -= {word for notice in game.notices for line in notice.card.lines for word in plain(line).split()}
+    assert not unseen
 
 
 async def test_a_changed_winner_keeps_every_later_battle(request, tmp_path_factory):

@@ -36,7 +36,7 @@ def _suggest_territories(hive: Hive, seat: str | None, filled: Filled) -> list[C
     rivals = [named] if named else [name for name in hive.gangs if name != seat]
     own = hive.gangs.get(seat or "")
     return [
-        hive.territories[name].choice("you have one already" if own and own.owns(name) else "")
+        Choice(name, f"{name} · you have one already") if own and own.owns(name) else hive.territories[name].choice()
         for rival in rivals
         for name in hive.gangs[rival].controlled
     ]
