@@ -32,7 +32,7 @@ from rules.core.seats.gms import check_owner
 from rules.core.story.telling import MOST_WORDS, News
 from rules.core.time.periods import zones
 from rules.core.words.names import fold, match
-from rules.core.words.text import command, count
+from rules.core.words.text import command, count, listing
 from rules.games.registry import RULESETS
 from rules.storage import archive
 from rules.storage.campaign import Campaign
@@ -127,9 +127,19 @@ class Lifecycle(commands.Cog):
 
     @group.command(description=End.summary())
     async def end(self, interaction: Interaction) -> None:
-        if (await self._lookup.campaign_here(interaction)).state.phase == "ended":
+        await self._ask_to_end(interaction, await self._lookup.campaign_here(interaction))
+
+    @route("ending")
+    async def _ending(self, interaction: Interaction, id_: int) -> None:
+        await self._ask_to_end(interaction, await self._lookup.campaign_pressed(interaction, id_))
+
+    async def _ask_to_end(self, interaction: Interaction, campaign: Campaign) -> None:
+        if campaign.state.phase == "ended":
             raise Refused(f"This campaign is already over. Open another with {command('campaign create')}.")
-        await self._ask(interaction, "end", "Play stops for good. The standings, rosters and map can still be seen.")
+        warning = "Play stops for good. The standings, rosters and map can still be seen."
+        if reported := [battle.title for battle in campaign.state.battles.values() if battle.report]:
+            warning += f" Results that have yet to be confirmed will not count: {listing(reported, most=5)}."
+        await self._ask(interaction, "end", warning)
 
     @group.command(description="Erase this channel's campaign and all its history")
     async def delete(self, interaction: Interaction) -> None:

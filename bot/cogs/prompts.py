@@ -11,18 +11,18 @@ from bot.lookup import Lookup
 from bot.moves import Moves
 from bot.servers.definitions import also_in_dms
 from bot.servers.memberships import Memberships
-from bot.ui import controls, drafts, inputs, messages, replies
+from bot.ui import controls, drafts, inputs, messages, more, replies
 from bot.ui.forms import Form
 from bot.ui.replies import Interaction
 from bot.ui.routing import route
-from rules.campaigns import buttons, status
+from rules.campaigns import buttons, errands, status
 from rules.campaigns.corrections import undo
 from rules.campaigns.service import Campaigns
 from rules.core.action import seat_names
 from rules.core.battles.fighting import BattleRef, WinnerRef
 from rules.core.battles.results import BATTLE, WINNER, Result, ScoresNeeded
 from rules.core.model import Refused
-from rules.core.notice import Card, Notice
+from rules.core.notice import Card
 from rules.core.undo.requests import UndoRequest
 from rules.core.words.names import handle
 from rules.storage.campaign import Campaign
@@ -51,7 +51,9 @@ class Prompts(commands.Cog):
     ) -> None:
         if winner is None:
             campaign = await self._lookup.campaign_here(interaction)
-            await self._show(interaction, campaign, status.results_owed(campaign, interaction.user.id, for_))
+            notice = status.results_owed(campaign, interaction.user.id, for_)
+            pages = messages.of_notice(notice, campaign.id, self._lookup.markup(campaign), public=False)
+            await replies.send(interaction, pages, private=True)
             return
         try:
             await self._moves.perform(interaction, Result, {"winner": winner, "battle": battle, "for": for_})
@@ -90,7 +92,10 @@ class Prompts(commands.Cog):
             await self._status_everywhere(interaction)
             return
         campaign = await self._lookup.campaign_here(interaction)
-        await self._show(interaction, campaign, status.status(campaign, interaction.user.id))
+        notice = status.status(campaign, interaction.user.id)
+        pages = messages.of_notice(notice, campaign.id, self._lookup.markup(campaign), public=False)
+        more.add_button(pages, campaign)
+        await replies.send(interaction, pages, private=True)
         # The way to restart posts that were parked for want of a permission.
         self._delivery.wake(campaign)
 
@@ -99,9 +104,41 @@ class Prompts(commands.Cog):
         card = status.owed_everywhere(campaigns, interaction.user.id)
         await replies.send(interaction, messages.of_card(card, self._lookup.markup()), private=True)
 
-    async def _show(self, interaction: Interaction, campaign: Campaign, notice: Notice) -> None:
-        pages = messages.of_notice(notice, campaign.id, self._lookup.markup(campaign), public=False)
-        await replies.send(interaction, pages, private=True)
+    @route("more")
+    async def _more(self, interaction: Interaction, id_: int) -> None:
+        campaign = await self._lookup.campaign_pressed(interaction, id_)
+        message = more.message(campaign, interaction.user.id, self._lookup.markup(campaign))
+        await replies.send(interaction, [message], private=True)
+
+    @route("look")
+    async def _look(self, interaction: Interaction, id_: int, report: str) -> None:
+        """Unlike the commands, these show nobody else."""
+        campaign = await self._lookup.campaign_pressed(interaction, id_)
+        rules = campaign.rules
+        if report == "map":
+            card = rules.reports.map(campaign.view(interaction.user.id), campaign.seat_of(interaction.user.id))
+        else:
+            card = rules.reports.standings(rules.view(campaign.state, None, False)).card
+        await replies.send(interaction, messages.of_card(card, self._lookup.markup(campaign)), private=True)
+
+    @route("errand")
+    async def _errand(self, interaction: Interaction, id_: int, key: str) -> None:
+        """A menu's entry, its form, or the button on that form's refusal."""
+        key = inputs.chosen(interaction) or key
+        user = interaction.user.id
+        campaign = await self._lookup.campaign_pressed(interaction, id_)
+        offered = (each for answers in errands.menus(campaign, user).values() for each in answers)
+        answer = next((each for each in offered if each.key == key), None)
+        if answer is None:
+            raise buttons.Stale(campaign)
+        form = Form(answer, campaign.view(user), campaign.seat_of(user))
+        if answer.ask and not replies.is_form(interaction):
+            draft = await drafts.kept(interaction)
+            await interaction.response.send_modal(form.modal(controls.custom_id("errand", id_, key), draft))
+            return
+        filled = form.filled(interaction)
+        values = {**answer.values, **{name: filled.get(name) for name in answer.ask}}
+        await self._moves.perform(interaction, errands.command_of(answer), values)
 
     @route("answer")
     async def _press(self, interaction: Interaction, id_: int, prompt: str, key: str, for_seat: int | None) -> None:

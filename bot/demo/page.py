@@ -1,8 +1,9 @@
 """The Discord-like page of `--browser`. It is simcord's, and this module holds all use of its private parts."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import Any
 
 from simcord.preview import Preview, _markdown
 
@@ -23,6 +24,8 @@ class Page:
         self._on_end = on_end
         self._watching: asyncio.Task[None] | None = None
         self.preview: Preview | None = None
+        # simcord does one thing at a time, and a tap that it refuses for that reason freezes the page for good.
+        self.turn = asyncio.Lock()
 
     async def show(self, viewer: str) -> None:
         """A tab that is opened from now on starts as `viewer`."""
@@ -32,6 +35,7 @@ class Page:
             await self.close()
             opening = self._server.env.preview(self._server.channel, viewers=viewers, layout="channel")
             self.preview = await opening.__aenter__()
+            self._queue_taps(self.preview)
             self._watching = asyncio.create_task(self._watch(self.preview))
             self._on_open(self.preview.url)
             return
@@ -43,9 +47,19 @@ class Page:
             # A tab scrolls to a new target. Otherwise it would stay on the posts that it last showed.
             tab.target_id = self.preview._initial_target(tab.viewer, tab.channel_id)
             tab.window_end_id = None
-        # This is refused while a press on the page is being answered, and that redraws the page itself.
-        with suppress(SetupError):
-            await self.preview.refresh()
+        async with self.turn:
+            # This is refused while the page is taking a capture, or has just been closed.
+            with suppress(SetupError):
+                await self.preview.refresh()
+
+    def _queue_taps(self, preview: Preview) -> None:
+        act = preview._action
+
+        async def in_turn(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
+            async with self.turn:
+                return await act(context_id, body)
+
+        preview._action = in_turn  # type: ignore[method-assign]
 
     async def close(self) -> None:
         if self._watching:

@@ -62,7 +62,8 @@ async def _serve(server: Server, player: Player, screen: Screen, script: TextIO,
 
     async def follow_keyboard() -> None:
         async for line in _lines(script, player):
-            await _play(line, player, screen)
+            async with page.turn:
+                await _play(line, player, screen)
             await page.show(player.name)
         if script.isatty():
             ended.set()

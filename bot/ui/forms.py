@@ -126,6 +126,8 @@ class Form:
         if len(offered) > MENU:
             typed = "".join(draft.get(long_lists.box_id(name), ()))
             return long_lists.controls(question, offered, chosen, typed, room)
+        if required and len(offered) == 1 and not option.many:
+            return [fields.menu(question, offered, [offered[0].value])]
         if option.many and len(offered) <= fields.MOST_CHECKBOXES:
             return [fields.checkboxes(question, offered, chosen)]
         # A radio button can't be unticked by a second tap, so a field that may be left empty keeps its menu.

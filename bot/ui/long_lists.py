@@ -110,7 +110,11 @@ def _alphabetical(choice: Choice) -> str:
 
 def _span(part: Sequence[Choice]) -> str:
     """What a menu holds, by how its labels begin: with a name, or with a kind that many share."""
-    heads = list(dict.fromkeys(re.split(":| · ", each.label)[0] for each in part))
+    pieces = [re.split(": ?| · ", each.label) for each in part]
+    heads = list(dict.fromkeys(each[0] for each in pieces))
+    first, last = pieces[0], pieces[-1]
+    if len(heads) == 1 and first[1:] and last[1:]:
+        return f"{shorten(heads[0], 8)}, {shorten(first[1], 9)} to {shorten(last[1], 9)}"
     if len(heads) <= 2:
         return " and ".join(shorten(head, 13) for head in heads)
     return f"{shorten(heads[0], 14)} to {shorten(heads[-1], 14)}"

@@ -19,6 +19,7 @@ from rules.core.time.timers import NEXT_GAME, give_grace, set_deadline
 from rules.core.undo.requests import UndoRequest
 from rules.core.upload import Upload
 from rules.core.words.reports import line_up
+from rules.core.words.rewording import reworded
 from rules.core.words.text import bold, command, listing
 
 START = "start"  # the GM's prompt in the lobby
@@ -49,7 +50,7 @@ class Create(Action[State]):
             state.settings.timezone = self.timezone
             lines.append(f"Deadlines are in {self.timezone} time.")
         else:
-            lines.append(f"Deadlines are in UTC, until the GM sets a time zone here or with {command('campaign set')}.")
+            lines.append("Deadlines are in UTC, until the GM sets a time zone.")
         _tell_with_seal(Card(title=state.name, lines=lines), ctx)
 
 
@@ -196,10 +197,11 @@ def finish(state: State, outcome: str, ctx: Context, winners: Sequence[str] = ()
 def lobby(rules: Ruleset[Any], state: State) -> Iterator[Prompt]:
     if state.phase != "lobby":
         return
-    yield joining(state, rules.seating.founded)
+    yield joining(state, rules.seating.founded, rules.seating.noun)
     answers = [Answer("Start", Start, style="success", rolls=rules.start_rolls(state))]
     if state.settings.timezone == "UTC":
-        answers.append(Answer("Set time zone", Set, {"setting": "timezone"}, ask=("value",)))
+        set_zone = reworded(Set, "value", label="Your nearest big city", help="Such as Paris or New York")
+        answers.append(Answer("Set time zone", set_zone, {"setting": "timezone"}, ask=("value",)))
     yield Prompt(START, "start when everyone has joined", answers, gm=True)
 
 

@@ -9,11 +9,15 @@ from rules.core.action import Action, Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused, first_fault
 from rules.core.notice import EVERYONE, Card
+from rules.core.prompt import Answer, Menu
 from rules.core.ref import Choice
 from rules.core.state import ANY_PHASE, Settings, State
 from rules.core.time.periods import zones
 from rules.core.words.names import find, match
+from rules.core.words.rewording import reworded
 from rules.core.words.text import bold, command
+
+CHANGE = "Change a setting…"
 
 
 def shown(settings: Settings, name: str) -> str:
@@ -93,6 +97,26 @@ class Set(Action[State]):
         lines = [f"{type(state.settings).model_fields[name].description}.", f"It was {before}."]
         ctx.tell(EVERYONE, Card(title=f"House rule: {name} is now {after}", lines=lines))
         ctx.rules.setting_changed(state, name, ctx)
+
+
+def changes(state: State) -> list[Answer]:
+    """A form for each setting that can be changed now, the game's own first. No label has a value, as cards stay."""
+    fields = type(state.settings).model_fields
+    fixed = () if state.phase == "lobby" else state.settings.fixed_at_start
+    answers = []
+    for name in sorted(fields, key=lambda name: name in Settings.model_fields):
+        if name in fixed:
+            continue
+        free = not _choices(state.settings, name)
+        action = reworded(Set, "value", label=name, help=fields[name].description, free=free)
+        values = {"setting": name, "value": shown(state.settings, name)}
+        answers.append(Answer(f"Change {name}", action, values, ask=("value",)))
+    return answers
+
+
+def menu(state: State) -> Menu:
+    """For a lobby that has room for it. /status leads the GM of any game to the same forms."""
+    return Menu("settings", answers=changes(state), gm=True, menu=CHANGE)
 
 
 ACTIONS = (ShowSettings, Set)

@@ -49,7 +49,7 @@ async def test_joining_after_the_start_needs_a_yes_from_that_side(war):
 
 
 async def test_a_watcher_asks_to_join_with_one_tap_and_can_take_that_back(war):
-    assert (await war.do("newcomer", "/status")).labels == ["Join Rebels", "Join Empire"]
+    assert (await war.do("newcomer", "/status")).labels == ["Join Rebels", "Join Empire", "Roster, map and more"]
     assert "newcomer asks to join Empire" in (await war.do("newcomer", "press Join Empire")).text
     assert "You have asked to join Empire" in (await war.do("newcomer", "/status")).text
     assert "newcomer no longer asks" in (await war.do("newcomer", "/campaign leave")).text
@@ -126,8 +126,10 @@ async def test_the_lobby_offers_the_gm_a_time_zone_until_one_is_set(club):
 
 async def test_status_is_private_and_has_only_my_buttons(war):
     mine, theirs = await war.do("rebel", "/status"), await war.do("imperial", "/status")
-    assert not mine.public and mine.labels == ["Attack a system"] and "You: choose your attack" in mine.text
-    assert not theirs.labels and "Waiting for\nRebels: choose your attack. Due <t:" in theirs.text
+    assert mine.labels == ["Attack a system", "Roster, map and more"]
+    assert not mine.public and "You: choose your attack" in mine.text
+    assert theirs.labels == ["Roster, map and more"]
+    assert "Waiting for\nRebels: choose your attack. Due <t:" in theirs.text
 
 
 async def test_ending_asks_first_and_leaves_the_standings(war):

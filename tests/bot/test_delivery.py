@@ -29,8 +29,8 @@ async def test_posts_wait_out_an_outage_and_a_restart_and_keep_their_order(war):
     assert len((await war.skip("1 hour")).requests) < 15
     war.env.backend.faults.clear()
     await war.server.restart()
-    in_order = ["Hoth falls to Rebels", "Turn 1 in brief", "Turn 2: Empire to attack", "Empire v Rebels at Endor"]
-    assert titles(war)[-4:] == in_order
+    in_order = ["Hoth falls to Rebels", "Turn 2: Empire to attack", "Empire v Rebels at Endor"]
+    assert titles(war)[-3:] == in_order
     await war.server.restart()
     assert len(titles(war)) == len(set(titles(war)))
 
@@ -48,16 +48,15 @@ async def test_a_post_whose_answer_is_lost_is_not_doubled(war, monkeypatch):
     await war.do("rebel", "/attack system name:Hoth")
     monkeypatch.setattr(router, "dispatch", lose_one)
     await war.do("gm", "/result winner:Rebels")
-    assert war.sql("SELECT count(*) FROM outbox WHERE message IS NULL") == [(2,)]
+    assert war.sql("SELECT count(*) FROM outbox WHERE message IS NULL") == [(1,)]
     await war.skip("1 hour")
     assert war.sql("SELECT count(*) FROM outbox WHERE message IS NULL") == [(0,)]
-    assert lost and titles(war).count("Turn 1 in brief") == 1
+    assert lost and titles(war).count("Turn 2: Empire to attack") == 1
 
 
 async def test_a_post_that_automod_blocks_still_pings_and_has_its_buttons(war):
     await war.do("rebel", "/attack system name:Hoth")
-    # The digest goes first, and its stand-in, and then the next turn's card.
-    war.env.inject_error("POST", "/channels/*/messages", status=400, code=200000, times=3)
+    war.env.inject_error("POST", "/channels/*/messages", status=400, code=200000, times=1)
     reply = await war.do("gm", "/result winner:Rebels")
     assert "would not take" in text(reply.public[-1]) and "Attack a system" in reply.labels
     assert reply.public[-1].content == f"<@{war.id('imperial')}>"

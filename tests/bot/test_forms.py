@@ -145,8 +145,8 @@ async def test_a_long_list_is_in_order_under_labels_that_tell_its_menus_apart(wa
     assert [field["label"] for field in fields.values()] == [
         "Item: type a name",
         "List 1 of 3: Bomb and Crew",
-        "List 2 of 3: Crew",
-        "List 3 of 3: Crew",
+        "List 2 of 3: Crew, Mate 17 to Mate 34",
+        "List 3 of 3: Crew, Mate 35 to Mate 50",
         "Table dice (optional)",
     ]
     assert offered(fields) == ["Ion Bomb", "Mine", *(each.value for each in CREW)]

@@ -231,18 +231,24 @@ async def test_a_damaged_photo_is_named_by_check_and_left_out_of_a_backup(fought
     assert b"Bulletin" in (tmp_path / "copy.db").read_bytes()
 
 
-async def test_each_turn_ends_with_one_digest_and_an_undo_posts_none(war):
-    first = await fight(war, "Hoth")
-    assert titles(first) == ["Hoth falls to Rebels", "Turn 1 in brief", "Turn 2: Empire to attack"]
+async def test_a_turn_of_one_battle_has_no_digest(war):
+    assert titles(await fight(war, "Hoth")) == ["Hoth falls to Rebels", "Turn 2: Empire to attack"]
+
+
+async def test_a_turn_of_several_battles_ends_with_one_digest_and_an_undo_posts_none(war):
+    await war.do("gm", "/campaign set setting:tables value:2")
+    await fight(war, "Hoth")
+    first = await fight(war, "Ilum", winner="draw")
+    assert titles(first) == ["A draw at Ilum", "Turn 1 in brief", "Turn 2: Empire to attack"]
     digest = text(first.public[1])
-    assert "Results\nHoth falls to Rebels" in digest and "Systems: Rebels 2 (+1)." in digest
+    assert "Results\nHoth falls to Rebels\nA draw at Ilum" in digest and "Systems: Rebels 2 (+1)." in digest
     assert "In the lead: Rebels." in digest and "Coming up\nTurn 2, until" in digest and "Down" not in digest
     await fight(war, "Endor", "imperial", "Empire")
-    assert "▲ Up: Empire to 1st." in text(cards(war, "Turn 2 in brief")[0])
-    last = await fight(war, "Naboo", "rebel", "Empire")
-    assert "▼ Down: Rebels to 2nd." in text(last.public[1]) and "Hoth" not in text(last.public[1])
+    last = await fight(war, "Naboo", "imperial", "Empire")
+    digest = text(last.public[1])
+    assert "▲ Up: Empire to 1st." in digest and "▼ Down: Rebels to 2nd." in digest and "Hoth" not in digest
     await undo(war, "gm", entry(last))
-    assert sum(" in brief" in each.embeds[0].title for each in cards(war, "Turn")) == 3
+    assert sum(" in brief" in each.embeds[0].title for each in cards(war, "Turn")) == 2
 
 
 async def test_the_chronicle_has_chapters_and_players_but_no_housekeeping(war):

@@ -25,7 +25,11 @@ def card(rules: Ruleset[Any], before: State, after: State) -> Card | None:
     if not earlier or opened.before != before.last_chapter:
         return None
     (closed,) = earlier
-    results = [] if rules.fog_of_war else _results(after, closed)
+    played = [] if rules.fog_of_war else _played(after, closed)
+    # One battle between the only two sides is the whole story, and its own card has just told it.
+    if len(played) == 1 and set(after.playing) == set(played[0].result.sides.values()):
+        return None
+    results = _results(played)
     moved = movements(closed, opened, rules.reports.score_title(rules.view(after, None, False)))
     if not (results or moved):
         return None
@@ -58,9 +62,12 @@ def movements(began: Chapter, ended: Chapter, score_title: str) -> list[str]:
     return lines
 
 
-def _results(state: State, chapter: Chapter) -> list[str]:
-    played = takewhile(lambda each: each.chapter == chapter.number, record.newest_first(state))
-    lines = [each.headline for each in played][::-1]
+def _played(state: State, chapter: Chapter) -> list[record.Played]:
+    return list(takewhile(lambda each: each.chapter == chapter.number, record.newest_first(state)))[::-1]
+
+
+def _results(played: Sequence[record.Played]) -> list[str]:
+    lines = [each.headline for each in played]
     if len(lines) > _MOST_RESULTS:
         return [*lines[:_MOST_RESULTS], f"And {len(lines) - _MOST_RESULTS} more."]
     return lines

@@ -16,6 +16,7 @@ from rules.core.state import ANY_PHASE, Seat, State
 from rules.core.undo.requests import UndoRequest
 from rules.core.words.names import find, match
 from rules.core.words.reports import line_up, players
+from rules.core.words.rewording import reworded
 from rules.core.words.text import command, listing, member
 
 NAME_LENGTH = 40
@@ -275,9 +276,11 @@ class Erase(Action[State]):
             ctx.tell(EVERYONE, Card(title="The GM has left", lines=lines))
 
 
-def joining(state: State, founded: bool) -> Menu:
+def joining(state: State, founded: bool, noun: str = "player") -> Menu:
     if founded:
-        return Menu(JOIN, answers=[Answer("Join", Join, ask=("name",), style="primary")])
+        label = "The name that you play under" if noun == "player" else f"Your {noun}'s name"
+        join = reworded(Join, "name", label=label, help="You can change it later")
+        return Menu(JOIN, answers=[Answer("Join", join, ask=("name",), style="primary")])
     sides = [Answer(f"Join {seat}", Join, {"name": seat}, style="primary") for seat in state.playing]
     return Menu(JOIN, answers=sides)
 

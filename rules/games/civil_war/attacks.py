@@ -66,7 +66,7 @@ class AttackSystem(Action[War]):
     kind = "attack system"
 
     name: Annotated[Target, Option("A neutral system", label="System")]
-    count_hex: Annotated[bool, Option("Yes plays the larger of its two sizes", label="Count the hexagon?")] = True
+    count_hex: Annotated[bool, Option("Counting it plays the larger of two sizes", label="Count the hexagon?")] = True
 
     def apply(self, war: War, ctx: Context) -> None:
         _take_turn(war, ctx)

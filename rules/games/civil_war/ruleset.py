@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.core import settings
 from rules.core.context import Context
 from rules.core.prompt import Menu
 from rules.core.ruleset import Ruleset, Seating
@@ -47,6 +48,8 @@ class CivilWar(Ruleset[War]):
     facts = staticmethod(facts.facts)
 
     def menus(self, war: War) -> Iterator[Menu]:
+        if war.phase == "lobby":
+            yield settings.menu(war)
         yield from forces.menus(war)
         yield from squads.menus(war)
         yield from recruits.menus(war)

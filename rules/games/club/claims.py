@@ -76,7 +76,11 @@ class ClaimName(Ref[Club, Claim]):
     @classmethod
     def among(cls, club: Club, seat: str | None, filled: Filled) -> Iterable[Named[Claim]]:
         for claim in club.book.claims:
-            label = f"{claim.name}: {rewards.in_words(claim.gives)}" if claim.gives else claim.name
+            label = claim.name
+            if rewards.uses(claim.gives, "amount"):
+                label += " (give the amount)"
+            elif claim.gives:
+                label += f": {rewards.in_words(claim.gives)}"
             offered = not claim.after and not (seat and _used_up(club, seat, claim, club.round))
             yield Named(claim.name, claim.name, claim, label, offered)
 
@@ -97,9 +101,11 @@ class MakeClaim(Action[Club]):
             ctx.forbid(f"{claim.name} is ticked with a result, in {command('club played')} or with Tick claims.")
         if _used_up(club, ctx.seat, claim, club.round):
             ctx.forbid(f"You have already claimed {claim.name}, which counts once a {claim.limit}.")
-        if rewards.uses(claim.gives, "amount") != (self.amount is not None):
-            fix = "Leave the amount out" if self.amount else "Give the amount"
-            raise Refused(f"{claim.name} gives {rewards.in_words(claim.gives)}. {fix}.")
+        needs_amount = rewards.uses(claim.gives, "amount")
+        if needs_amount and not self.amount:
+            raise Refused(f"{claim.name} needs to know how much. Give the amount.")
+        if self.amount and not needs_amount:
+            raise Refused(f"{claim.name} gives {rewards.in_words(claim.gives)}. Leave the amount out.")
         payee = Payee(club, ctx.seat, ctx).knowing({"amount": self.amount} if self.amount else {})
         ctx.tell(EVERYONE, Card(title=f"{ctx.seat} claims {claim.name}", lines=[self.note] if self.note else []))
         ctx.add_lines(*([_ask_gm(payee, claim)] if claim.approve else _grant(payee, claim)))

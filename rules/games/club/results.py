@@ -7,7 +7,7 @@ from rules.core.state import Battle
 from rules.core.words.text import bold, count
 from rules.games.club import claims, ranking, territories
 from rules.games.club.earnings import Payee
-from rules.games.club.state import Club, Fixture, tally
+from rules.games.club.state import REPORT, Club, Fixture, tally
 
 _RECENT = 5
 _VERBS = {"win": "Won", "draw": "Drew", "loss": "Lost"}
@@ -18,7 +18,7 @@ def settle(club: Club, battle: Battle, winner: str | None, ctx: Context) -> None
     title = f"Draw: {battle.title}"
     if winner:
         title = f"{winner[:1].upper()}{winner[1:]} won: {battle.title}"
-    ctx.tell(EVERYONE, Card(title=title, lines=scores.lines(battle.scores)))
+    ctx.tell(EVERYONE, Card(title=title, lines=scores.lines(battle.scores)), ask=[REPORT])
     earners = []
     for seat in battle.seats:
         result = "draw" if winner is None else "win" if battle.side_of(seat) == winner else "loss"

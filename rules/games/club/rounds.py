@@ -18,21 +18,19 @@ from rules.games.club.earnings import Payee
 from rules.games.club.ranking import Ranking
 from rules.games.club.reports import standings
 from rules.games.club.rulebook.wording import PAIRINGS, STAKES
-from rules.games.club.state import Club
+from rules.games.club.state import PLAY, REPORT, Club
 
 
 def begin(club: Club, ctx: Context) -> None:
     club.round += 1
     rules = club.now
     lines = [rules.note, PAIRINGS[rules.pairing], STAKES[rules.stake]]
-    if rules.pairing == "free":
-        lines.append(f"After a game, use {command('club played')}.")
     if club.book.rounds:
         set_deadline(club, f"Round {club.round}", ctx)
     if DEADLINE in club.timers:
         lines.append(f"The round ends {moment(club.timers[DEADLINE].due)}.")
     card = Card(title=club.round_title, lines=list(filter(None, lines)))
-    ctx.tell(EVERYONE, card)
+    ctx.tell(EVERYONE, card, ask=[REPORT, PLAY])
     if rules.everyone:
         gains = {seat: Payee(club, seat, ctx).give(rules.everyone, "the round") for seat in club.playing}
         if len(said := set(map(earnings.total, gains.values()))) == 1:
@@ -69,13 +67,17 @@ def _pair(club: Club, ctx: Context) -> None:
         club.players[seat].sits_out = False
 
 
+def pairings_to_come(club: Club) -> bool:
+    return any(stage.pairing in ("swiss", "round robin") for stage in club.book.stages[club.stage :])
+
+
 class SitOut(Action[Club]):
     """Be left out of the next round's pairings. Use it again to change your mind."""
 
     kind = "club sit-out"
 
     def apply(self, club: Club, ctx: Context) -> None:
-        if not any(stage.pairing in ("swiss", "round robin") for stage in club.book.stages[club.stage :]):
+        if not pairings_to_come(club):
             raise Refused("No round to come is paired by the bot, so there is nothing to sit out.")
         player = club.players[ctx.seat]
         player.sits_out = not player.sits_out
@@ -238,9 +240,21 @@ def _target_reached(club: Club) -> str:
 
 
 def _finish(club: Club, why: str, ctx: Context) -> None:
+    outcome, winners = _crown(club, why, ctx)
+    finish(club, outcome, ctx, winners)
+
+
+def ended_by_gm(club: Club, ctx: Context) -> None:
+    """That is how a campaign with no rounds is meant to end, so it has a winner. One with rounds was cut short."""
+    if not club.book.rounds and not club.winners and club.last_played:
+        club.outcome, club.winners = _crown(club, club.outcome, ctx)
+
+
+def _crown(club: Club, why: str, ctx: Context) -> tuple[str, list[str]]:
+    """Announce who leads. Returns the outcome, and the players who won."""
     groups = Ranking(club, teams=bool(club.book.teams)).groups()
     best = groups[0] if groups else []
     winners = [seat for team in best for seat in club.members(team)] if club.book.teams else best
     outcome = f"{listing(best, most=6)} {'won' if len(best) == 1 else 'shared first place'}." if best else "Nobody won."
     ctx.tell(EVERYONE, Card(title=f"🏆 {outcome.removesuffix('.')}", lines=[why, *standings.awards(club)]))
-    finish(club, f"{outcome} {why}", ctx, winners)
+    return f"{outcome} {why}", list(winners)

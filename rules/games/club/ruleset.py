@@ -1,16 +1,12 @@
 """A club's own rules, as the core sees them."""
 
-from collections.abc import Iterator
-
 from rules.core.context import Context
-from rules.core.house import rewards
-from rules.core.prompt import Answer, Menu
+from rules.core.prompt import Answer
 from rules.core.ruleset import Match, Ruleset, Seating
-from rules.core.settings import Set
 from rules.core.state import Battle
 from rules.core.time.timers import DEADLINE
 from rules.core.words.text import command
-from rules.games.club import battles, claims, earnings, facts, results, rounds, setup
+from rules.games.club import battles, claims, earnings, facts, menus, results, rounds, setup
 from rules.games.club.reports import ClubReports
 from rules.games.club.state import Club
 
@@ -43,13 +39,7 @@ class ClubRules(Ruleset[Club]):
     battle_decided = staticmethod(results.settle)
     move_on = staticmethod(rounds.move_on)
     facts = staticmethod(facts.facts)
-
-    def menus(self, club: Club) -> Iterator[Menu]:
-        if club.phase == "lobby" and club.settings.preset != setup.OWN:
-            presets = [Answer(label, Set, {"setting": "preset", "value": key}) for key, label in setup.PRESETS.items()]
-            yield Menu("presets", answers=presets, gm=True, menu=f"Rules: {club.settings.preset}. Choose others…")
-        if club.phase == "live" and club.playing and (answers := list(_for_players(club))):
-            yield Menu("play", answers=answers, seats=tuple(club.playing), owner="you")
+    menus = staticmethod(menus.menus)
 
     def match(self, club: Club, seat: str, rival: str) -> Match | None:
         if battles.why_no_challenge(club, seat, rival):
@@ -75,20 +65,4 @@ class ClubRules(Ruleset[Club]):
     def ended(self, club: Club, ctx: Context) -> None:
         club.fixtures = {}
         club.closing = False
-
-
-def _for_players(club: Club) -> Iterator[Answer]:
-    """Each form asks only for what these rules use."""
-    stake = ["territory"] if club.now.stake != "none" else []
-    if club.now.pairing == "free":
-        score = ["score"] if club.now.scores else []
-        ticks = ["claims"] if any(claim.after for claim in club.book.claims) else []
-        # Where there are several scores, the form names them.
-        blanks = ", ".join(f"{name} ?-?" for name in club.now.scores)
-        values = {"score": blanks} if len(club.now.scores) > 1 else {}
-        asked = ("opponent", "result", *score, *stake, *ticks)
-        yield Answer("Report a game", battles.Played, values, asked, style="primary")
-        yield Answer("Challenge", battles.MakeChallenge, ask=("opponent", *stake))
-    if alone := [claim for claim in club.book.claims if not claim.after]:
-        amount = ["amount"] if any(rewards.uses(claim.gives, "amount") for claim in alone) else []
-        yield Answer("Claim", claims.MakeClaim, ask=("name", *amount, "note"), rolls=any(each.roll for each in alone))
+        rounds.ended_by_gm(club, ctx)

@@ -81,7 +81,7 @@ def setting_changed(club: Club, setting: str, ctx: Context) -> None:
         # A replay takes the preset as it then was, whatever a later release ships.
         digest = ctx.memory.once("preset", lambda: club.texts.put(preset(club.settings.preset)))
         adopt(club, club.texts[digest])
-        ctx.add_lines(f"{bold(PRESETS[club.settings.preset])}. {command('club rules')} has the rules in full.")
+        ctx.add_lines(f"{bold(PRESETS[club.settings.preset])}.")
     elif setting in editing.HEADINGS:
         adopt(club, editing.with_value(club.table(RULES), setting, getattr(club.settings, setting)))
         if any(setting in each.model_fields_set for each in club.book.rounds):

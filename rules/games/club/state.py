@@ -15,6 +15,8 @@ from rules.games.club.rulebook.checks import Rulebook
 from rules.games.club.rulebook.parts import Round
 
 RULES = "rules"  # among the campaign's tables
+REPORT = "report"  # the menus that cards ask for
+PLAY = "play"
 Preset = Literal["league", "escalation", "round-robin", "swiss", "ladder", "territories", "team-map", "own"]
 # A player may have the same name as a team.
 Holder = Annotated[str, Names(when=lambda club: club.book.map.held_by == "player")]

@@ -5,38 +5,47 @@ import re
 
 from tests.harness.club import labels, picture, text
 
-SYSTEMS = ["Naboo", "Hoth", "Bespin", "Endor", "Ilum", "Kessel", "Rodia", "Ryloth", "Yavin", "Utapau", "Sullust"]
+# No side attacks where its own recruit waits.
+SYSTEMS = ["Naboo", "Dagobah", "Hoth", "Yavin", "Endor", "Bespin"]
 
 
-async def test_from_an_empty_channel_to_victory_with_a_restart_before_each_third_confirmation(club):
+async def test_four_members_play_from_an_empty_channel_to_victory_by_buttons_alone(club):
     lobby = await club.do("gm", "/campaign create ruleset:civil-war name:Our war")
     assert "UTC" in lobby.text and {"Join Rebels", "Join Empire", "Start"} <= set(lobby.labels)
-    await club.do("rebel", "press Join Rebels")
-    await club.do("imperial", "press Join Empire")
-    await club.do("gm", "/campaign set setting:first value:rebels")
+    for who, side in {"gm": "Rebels", "rebel": "Rebels", "imperial": "Empire", "ace": "Empire"}.items():
+        await club.do(who, f"press Join {side}")
+    for setting, value in {"map": "short", "first": "rebels"}.items():
+        await club.do("gm", f"press Change {setting}")
+        await club.do("gm", f"fill value:{value}")
+    assert "Start" in (await club.do("rebel", "press Deal recruits")).labels
+    await club.do("rebel", "press Drop a recruit")
+    await club.do("rebel", "fill pilot:Han Solo")
+    await club.do("rebel", "press Pick a recruit")
+    assert "Jan Ors waits on Corellia" in (await club.do("rebel", "fill system:Corellia pilot:Jan Ors")).text
     assert club.id("rebel") in (await club.do("gm", "press Start")).pinged
 
-    # The Rebels win every battle: Renown 10 after turn 9, so the Death Star is open on turn 11.
-    for turn, system in enumerate(SYSTEMS[:10], 1):
-        mover, other = ("rebel", "imperial") if turn % 2 else ("imperial", "rebel")
-        await club.do(mover, f"/attack system name:{system}")
-        await club.do("rebel", "/result winner:Rebels")
+    # The Rebels win every battle, for 2 Renown each: 11 after turn 5, so the Death Star is open on turn 7.
+    for turn, system in enumerate(SYSTEMS, 1):
+        mover, other = ("rebel", "ace") if turn % 2 else ("imperial", "gm")
+        await club.do(mover, "press Attack a system")
+        await club.do(mover, f"fill name:{system}")
+        await club.do(mover, "press Rebels won")
         if turn % 3 == 0:
             await club.server.restart(down_for=86400)
-        confirmed = await club.do("imperial", "press Confirm")
-        assert f"{system} falls to Rebels" in text(confirmed.public[0])
-        assert confirmed.public[-1].content == f"<@{club.id(other)}>"
-        assert (await picture(confirmed.public[-1])).width > 1000
+        result, next_turn = (await club.do(other, "press Confirm")).public
+        assert f"{system} falls to Rebels" in text(result)
+        assert f"<@{club.id(other)}>" in next_turn.content and f"<@{club.id(mover)}>" not in next_turn.content
         await club.do("rebel", "press Nobody died")
         await club.do("imperial", "press Nobody died")
+    assert (await picture(next_turn)).width > 1000
 
     assert "300 points" in (await club.do("rebel", "press Attack the Death Star")).text
     await club.do("imperial", "press Rebels won")
     ending = await club.do("rebel", "press Confirm")
-    assert "Victory for Rebels" in ending.text and "Final standings" in ending.text
+    assert all(words in ending.text for words in ("Victory for Rebels", "Final standings", "The chronicle"))
     assert {label for message in club.server.history("gm") for label in labels(message)} == {"Write it up"}
     table = await (await club.do("gm", "/standings format:csv")).public[0].attachments[0].read()
-    assert table.decode("utf-8-sig").splitlines() == ["name,renown,systems", "Rebels,12,11", "Empire,1,1"]
+    assert table.decode("utf-8-sig").splitlines() == ["name,renown,systems", "Rebels,15,7", "Empire,1,1"]
     assert "is over" in await club.refused("imperial", "/attack system name:Sullust")
     assert "Second war" in (await club.do("rebel", "/campaign create ruleset:civil-war name:Second war")).text
 
@@ -135,8 +144,8 @@ async def test_an_uploaded_map_survives_a_restart(club, tmp_path):
 
 async def test_a_long_roster_is_paged_with_nothing_lost(war):
     names = [f"Wing {number} of the very long winding roll" for number in range(120)]
-    for start in range(0, 120, 8):
-        await war.do("rebel", f"/war casualty name:{', '.join(names[start : start + 8])}")
+    for start in range(0, 120, 40):
+        await war.do("rebel", f"/war casualty name:{', '.join(names[start : start + 40])} as_typed:yes")
     seen = (await war.do("rebel", "/roster")).text
     pages = int(re.search(r"Page 1 of (\d+)", seen)[1])
     for _ in range(pages - 1):

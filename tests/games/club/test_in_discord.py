@@ -3,7 +3,7 @@ from math import dist
 
 from bot.pictures.club.layout import lay_out
 from rules.games.club import RULESET
-from tests.harness.club import picture
+from tests.harness.club import labels, picture
 
 
 async def test_the_demo_has_a_map_a_table_and_a_spreadsheet(club):
@@ -17,6 +17,25 @@ async def test_the_demo_has_a_map_a_table_and_a_spreadsheet(club):
         "name,supplies,games,wins,draws,losses,territories",
         "Ann,4,1,1,0,0,3",
     ]
+
+
+async def test_four_members_play_from_an_empty_channel_to_a_winner_by_buttons_alone(club):
+    await club.do("gm", "/campaign create ruleset:club name:Spring")
+    await club.do("gm", "press Escalation")
+    assert "2,000 points" in (await club.do("ann", "press Read the rules")).text
+    for who in ("gm", "ann", "bo", "cy"):
+        await club.do(who, "press Join")
+        await club.do(who, f"fill name:{who.title()} B")
+    opening = await club.do("gm", "press Start")
+    for round_, other in enumerate(("bo", "cy", "gm", "bo"), 1):
+        assert labels(opening.public[-1]) == ["Report a game", "Challenge", "Claim"]
+        await club.do("ann", "press Report a game")
+        await club.do("ann", f"fill opponent:{other.title()} B result:won")
+        assert "Report a game" in (await club.do(other, "press Confirm")).labels
+        await club.do("gm", "/status")
+        opening = await club.do("gm", f"press End round {round_}")
+    # Three wins give 3 each, and the finale's gives 5.
+    assert "🏆 Ann B won" in opening.text and "1. Ann B · 14 points" in opening.text and "The chronicle" in opening.text
 
 
 async def test_a_result_with_scores_is_followed_by_a_form(club, tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 
 from rules.core.battles.results import Result, Rule
+from rules.core.lifecycle import End
 from rules.core.model import Refused
 from rules.core.seats.seating import Leave
 from rules.games.club.battles import Challenged, MakeChallenge, Target
@@ -175,3 +176,37 @@ def test_club_night_is_offered_only_the_challenges_that_are_legal():
     club.do("Bo", match.answer.action, **match.answer.values)
     assert club.owed_by("Cy") == ["Accept", "Decline"]
     assert (match.times, club.rules.match(club.state, "Bo", "Ann").times) == (2, 1)
+
+
+def test_an_endless_league_that_the_gm_ends_has_its_winner_and_awards():
+    season = Season("league")
+    season.games("Bo>Ann Bo>Cy")
+    season.do(GM, End)
+    assert "🏆 Bo won" in season.said and "Busiest: Bo, with 2 games." in season.said
+    assert (season.state.winners, season.state.outcome) == (["Bo"], "Bo won. Ended by the GM.")
+
+
+@pytest.mark.parametrize(("rules", "games"), [("league", ""), ("escalation", "Bo>Ann")])
+def test_a_campaign_that_is_ended_unplayed_or_cut_short_has_no_winner(rules, games):
+    season = Season(rules)
+    season.games(games)
+    season.do(GM, End)
+    assert not season.state.winners and "🏆" not in season.said
+
+
+def test_the_button_that_ends_a_round_is_for_that_round_alone():
+    season = Season("escalation")
+    (first,) = (prompt.token for prompt in season.prompts if prompt.gm)
+    season.press(GM, "End round 1")
+    assert season.state.round == 2 and first not in {prompt.token for prompt in season.prompts}
+
+
+def test_a_player_sits_out_and_rolls_and_the_gm_pairs_by_buttons():
+    season = Season("swiss")
+    season.press("Ann", "Sit out the next round, or come back in")
+    assert season.state.players["Ann"].sits_out
+    season = Season("territories")
+    season.press("Ann", "Roll on a table", name="Salvage", dice="3")
+    assert season.has("Ann", "credits") == 10
+    season.press(GM, "Pair a battle", players="Ann v Bo")
+    assert season.pairs == [{"Ann", "Bo"}]

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from rules.core.action import Action, Option
 from rules.core.context import Context
+from rules.core.lifecycle import START
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, Section
 from rules.core.prompt import Answer, Menu
@@ -17,6 +18,7 @@ from rules.games.civil_war.state import COLOURS, Recruit, SystemRef, War, enemy
 from rules.lists.cards import faction_title
 
 PER_SIDE = 5
+_OWN = "own recruits"  # the menu
 # Every system here is on both built-in maps.
 _FLAVOURFUL = {
     "rebel": {
@@ -99,6 +101,10 @@ def _section(war: War, side: str) -> Section:
     return Section(title=f"{side}: {len(lines)} of {PER_SIDE}", lines=lines or ["None yet"])
 
 
+def _tell(card: Card, ctx: Context) -> None:
+    ctx.tell(EVERYONE, card, ask=[_OWN, START])
+
+
 def _check_on(war: War) -> None:
     if not war.settings.recruits:
         raise Refused(f"Special Recruits are off. The GM can turn recruits on with {command('campaign set')}.")
@@ -141,7 +147,7 @@ class AssignRecruit(Action[War]):
     kind = "war recruit"
     phases = ("lobby",)
 
-    pilot: Annotated[str, Option("A unique pilot of your faction", _suggest_pilots, free=True)]
+    pilot: Annotated[str, Option("A unique pilot of your faction", _suggest_pilots)]
     system: Annotated[Haven, Option("The neutral system where they wait")]
 
     def apply(self, war: War, ctx: Context) -> None:
@@ -156,10 +162,12 @@ class AssignRecruit(Action[War]):
         if there := next((recruit.name for recruit in others if recruit.system == system), None):
             raise Refused(f"{there} already waits on {system}. Choose another system, or use {command('war dismiss')}.")
         if len(others) >= PER_SIDE:
-            raise Refused(f"You have all {PER_SIDE} recruits. Make room with {command('war dismiss')}.")
+            raise Refused(
+                f"You have all {PER_SIDE} recruits. First drop one, by the button or {command('war dismiss')}."
+            )
         war.sides[ctx.seat].recruits = [*others, Recruit(name=pilot, system=system)]
         card = Card(title=f"{pilot} waits on {system}", sections=[_section(war, ctx.seat)], colour=COLOURS[ctx.seat])
-        ctx.tell(EVERYONE, card)
+        _tell(card, ctx)
 
 
 class DismissRecruit(Action[War]):
@@ -173,7 +181,7 @@ class DismissRecruit(Action[War]):
     def apply(self, war: War, ctx: Context) -> None:
         recruit = self.pilot.resolve(war, ctx)
         war.sides[ctx.seat].recruits.remove(recruit)
-        ctx.tell(EVERYONE, Card(title=f"{recruit.name} is no longer a recruit", sections=[_section(war, ctx.seat)]))
+        _tell(Card(title=f"{recruit.name} is no longer a recruit", sections=[_section(war, ctx.seat)]), ctx)
 
 
 class DealRecruits(Action[War]):
@@ -199,13 +207,18 @@ class DealRecruits(Action[War]):
                 if all(recruit.name != pilot for recruit in recruits):
                     spare = min(free, key=lambda name: name in war.waiting(enemy(side)))
                     recruits.append(Recruit(name=pilot, system=find(usual.get(pilot, ""), free) or spare))
-        lines = [f"Change your own with {command('war recruit')} and {command('war dismiss')}."]
-        ctx.tell(
-            EVERYONE, Card(title="Special Recruits", lines=lines, sections=[_section(war, side) for side in SIDES])
-        )
+        lines = ["Each joins their side if it wins that system. To pick another, first drop one."]
+        _tell(Card(title="Special Recruits", lines=lines, sections=[_section(war, side) for side in SIDES]), ctx)
 
 
 def menus(war: War) -> Iterator[Menu]:
-    if war.phase == "lobby" and war.settings.recruits and any(len(war.recruits(side)) < PER_SIDE for side in SIDES):
-        text = f"Optional: deal Special Recruits, or pick your own with {command('war recruit')}"
+    if war.phase != "lobby" or not war.settings.recruits:
+        return
+    if any(len(war.recruits(side)) < PER_SIDE for side in SIDES):
+        text = "Optional: deal Special Recruits, five famous pilots for each side to win"
         yield Menu("recruits", text, [Answer("Deal recruits", DealRecruits)])
+    if any(war.recruits(side) for side in SIDES):
+        drop = Answer("Drop a recruit", DismissRecruit, ask=("pilot",))
+        # The systems come first, so that they get the form's menus. The pilots are too many to browse.
+        pick = Answer("Pick a recruit", AssignRecruit, ask=("system", "pilot"))
+        yield Menu(_OWN, answers=[drop, pick], seats=SIDES)

@@ -5,7 +5,7 @@ from rules.core.words.text import command
 TOPICS = {
     "overview": [
         "A league, ladder or map campaign for any game. The GM picks ready-made rules, or uploads the club's own.",
-        f"After a game, use {command('club played')}, and your opponent confirms it with one tap.",
+        f"After a game, press Report a game or use {command('club played')}. Your opponent confirms with one tap.",
         f"{command('club rules')} gives this campaign's rules in words, and {command('standings')} the table.",
     ],
     "games": [

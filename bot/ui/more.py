@@ -1,0 +1,36 @@
+"""The card behind the last button of /status, which leads to the shared commands with nothing typed."""
+
+from bot.ui import controls, messages
+from bot.ui.markup import Markup
+from rules.campaigns import errands
+from rules.core.notice import Card
+from rules.core.words.names import handle
+from rules.storage.campaign import Campaign
+
+
+def add_button(pages: list[messages.Message], campaign: Campaign) -> None:
+    """On a row of its own, if any page has one to spare."""
+    if page := next((each for each in reversed(pages) if len(each.rows) < controls.ROWS), None):
+        page.rows.append([controls.button("Roster, map and more", controls.custom_id("more", campaign.id))])
+
+
+def message(campaign: Campaign, user: int, markup: Markup) -> messages.Message:
+    seat = campaign.seat_of(user)
+    ids = {}
+    if whose := seat or next(iter(campaign.state.playing), None):
+        ids["Roster"] = controls.custom_id("roster", campaign.id, handle(whose), 0)
+    ids["Standings"] = controls.custom_id("look", campaign.id, "standings")
+    ids["Map"] = controls.custom_id("look", campaign.id, "map")
+    ids["History and undo"] = controls.custom_id("history", campaign.id, "", "")
+    ids["Help"] = "help"
+    if campaign.state.phase != "ended":
+        if seat or campaign.is_gm(user):
+            ids["Reminders"] = controls.custom_id("reminders", "", "")
+        if campaign.is_gm(user):
+            ids["End the campaign…"] = controls.custom_id("ending", campaign.id)
+    (card,) = messages.of_card(Card(title=campaign.state.name), markup)
+    card.rows = controls.in_rows([controls.button(label, id_) for label, id_ in ids.items()])
+    for number, (placeholder, answers) in enumerate(errands.menus(campaign, user).items()):
+        entries = [(each.key, each.label) for each in answers]
+        card.rows.append([controls.menu(placeholder, controls.custom_id("errand", campaign.id, number), entries)])
+    return card

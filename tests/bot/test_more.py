@@ -1,0 +1,71 @@
+"""Reaching the shared commands from /status, with nothing typed."""
+
+from bot.demo.player import form_fields
+from rules.campaigns import errands
+from rules.games.registry import RULESETS
+
+
+async def more(club, who):
+    await club.do(who, "/status")
+    return await club.do(who, "press Roster, map and more")
+
+
+async def test_a_player_looks_things_up_in_private_and_is_offered_nothing_of_the_gms(war):
+    expected = {
+        "Roster": "Roster: Empire",
+        "Standings": "Standings: Our war",
+        "Map": "Map: Our war",
+        "History and undo": "Our war begins",
+        "Help": "Galactic Civil War",
+        "Reminders": "Your reminders",
+        "See the settings": "max_points: 300",
+        "See the deadlines": "Turn 1: due",
+    }
+    for label, words in expected.items():
+        assert (await more(war, "imperial")).labels == list(expected)
+        assert words in await war.refused("imperial", f"press {label}")
+
+
+async def test_the_gm_changes_a_setting_after_a_slip_and_sets_club_night(war):
+    offered = (await more(war, "gm")).labels
+    assert "Change tables" in offered and "Change map" not in offered
+    (field,) = form_fields((await war.do("gm", "press Change max_points")).form).values()
+    assert (field["label"], field["value"]) == ("max_points", "300")
+    assert "whole number" in await war.refused("gm", "fill value:2oo")
+    assert form_fields((await war.do("gm", "press Open the form again")).form)["value"]["value"] == "2oo"
+    assert "max_points is now 200" in (await war.do("gm", "fill value:200")).text
+    await war.do("gm", "press Set club night")
+    assert "Club night is set" in (await war.do("gm", "fill when:friday 7pm every:1 week place:The Lion")).text
+
+
+async def test_a_card_that_is_left_open_gives_a_former_gm_no_power(war):
+    await war.do("gm", "/gm deputy member:rebel")
+    await more(war, "rebel")
+    await war.do("gm", "/gm deputy member:rebel remove:yes")
+    assert "out of date" in await war.refused("rebel", "press Stop the clock")
+    assert "Only the GM" in await war.refused("rebel", "press End the campaign")
+
+
+async def test_ending_the_campaign_asks_first_and_names_the_results_that_it_would_lose(war):
+    await war.script("as rebel\n/attack system name:Hoth\npress Rebels won")
+    await more(war, "gm")
+    assert "will not count: the battle of Hoth" in await war.refused("gm", "press End the campaign")
+    assert "Our war is over" in (await war.do("gm", "press End the campaign")).text
+
+
+async def test_someone_who_joined_the_wrong_side_leaves_it_by_a_tap(club):
+    await club.script("/campaign create ruleset:civil-war name:Our war\nas ann\npress Join Rebels")
+    await more(club, "ann")
+    await club.do("ann", "press Leave Rebels")
+    assert "joins as Empire" in (await club.do("ann", "press Join Empire")).text
+
+
+async def test_every_games_settings_fit_one_menu_and_its_join_form_has_its_own_noun(club):
+    for key in RULESETS:
+        await club.do("gm", f"in {key}")
+        await club.do("gm", f"/campaign create ruleset:{key} name:Ours")
+        campaign = await club.server.bot.campaigns.find(club.server.channel.id)
+        assert max(map(len, errands.menus(campaign, club.id("gm")).values())) <= 25
+        if key == "necromunda":
+            form = (await club.do("ann", "press Join")).form
+            assert form_fields(form)["name"]["label"] == "Your gang's name"
