@@ -32,12 +32,13 @@ from rules.core.seats.gms import check_owner
 from rules.core.story.telling import MOST_WORDS, News
 from rules.core.time.periods import zones
 from rules.core.words.names import fold, match
-from rules.core.words.text import command, count, listing
+from rules.core.words.text import command, count
 from rules.games.registry import RULESETS
 from rules.storage import archive
 from rules.storage.campaign import Campaign
 
 _CREATE = {name: option.help for name, option in options(Create).items()}
+_MOST_UNSETTLED = 5
 
 
 def _by_name(campaigns: list[Campaign]) -> dict[str, Campaign]:
@@ -137,8 +138,10 @@ class Lifecycle(commands.Cog):
         if campaign.state.phase == "ended":
             raise Refused(f"This campaign is already over. Open another with {command('campaign create')}.")
         warning = "Play stops for good. The standings, rosters and map can still be seen."
-        if reported := [battle.title for battle in campaign.state.battles.values() if battle.report]:
-            warning += f" Results that have yet to be confirmed will not count: {listing(reported, most=5)}."
+        unsettled = [each for each in campaign.prompts(interaction.user.id) if each.result and each.text]
+        if unsettled:
+            lines = [each.line(campaign.state, dated=False) for each in unsettled[:_MOST_UNSETTLED]]
+            warning = "\n".join([warning, f"{count(len(unsettled), 'result')} still to come will not count.", *lines])
         await self._ask(interaction, "end", warning)
 
     @group.command(description="Erase this channel's campaign and all its history")

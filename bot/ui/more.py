@@ -2,9 +2,11 @@
 
 from bot.ui import controls, messages
 from bot.ui.markup import Markup
-from rules.campaigns import errands
+from rules.campaigns import board, errands
 from rules.core.notice import Card
+from rules.core.story import telling
 from rules.core.words.names import handle
+from rules.core.words.text import message_link
 from rules.storage.campaign import Campaign
 
 
@@ -23,13 +25,20 @@ def message(campaign: Campaign, user: int, markup: Markup) -> messages.Message:
     ids["Map"] = controls.custom_id("look", campaign.id, "map")
     ids["History and undo"] = controls.custom_id("history", campaign.id, "", "")
     ids["Help"] = "help"
+    # Under fog of war no public card has this button.
+    if seat and (latest := next(telling.subjects(campaign.state, campaign.key_of(user)), None)):
+        ids["Write up the last battle"] = controls.write_up_id(campaign.id, latest.id)
     if campaign.state.phase != "ended":
         if seat or campaign.is_gm(user):
             ids["Reminders"] = controls.custom_id("reminders", "", "")
         if campaign.is_gm(user):
             ids["End the campaign…"] = controls.custom_id("ending", campaign.id)
     (card,) = messages.of_card(Card(title=campaign.state.name), markup)
-    card.rows = controls.in_rows([controls.button(label, id_) for label, id_ in ids.items()])
+    buttons = [controls.button(label, id_) for label, id_ in ids.items()]
+    if slot := campaign.slots.get(board.SLOT):
+        address = markup.markdown(message_link(campaign.guild, campaign.channel, slot.id))
+        buttons.append(controls.link("The board", address))
+    card.rows = controls.in_rows(buttons)
     for number, (placeholder, answers) in enumerate(errands.menus(campaign, user).items()):
         entries = [(each.key, each.label) for each in answers]
         card.rows.append([controls.menu(placeholder, controls.custom_id("errand", campaign.id, number), entries)])

@@ -1,6 +1,5 @@
 """One member's private picture of a campaign: what they owe, and who is being waited for."""
 
-from rules.campaigns import board
 from rules.core.engine import seat_for
 from rules.core.model import Refused
 from rules.core.notice import GM, Card, Notice, Section, only
@@ -46,8 +45,6 @@ def status(campaign: Campaign, user: int) -> Notice:
         lines += [state.outcome] if state.outcome else line_up(state)
     if state.paused_at:
         lines.append("The campaign's clock is paused.")
-    if slot := campaign.slots.get(board.SLOT):
-        lines.append(f"The board: {message_link(campaign.guild, campaign.channel, slot.id)}")
     own = _mine(campaign, user)
     shown = asks(own, state, seat)
     ids = {prompt.id for prompt in own}

@@ -49,8 +49,16 @@ async def test_a_card_that_is_left_open_gives_a_former_gm_no_power(war):
 async def test_ending_the_campaign_asks_first_and_names_the_results_that_it_would_lose(war):
     await war.script("as rebel\n/attack system name:Hoth\npress Rebels won")
     await more(war, "gm")
-    assert "will not count: the battle of Hoth" in await war.refused("gm", "press End the campaign")
+    warning = await war.refused("gm", "press End the campaign")
+    assert "1 result still to come will not count.\nEmpire: confirm or dispute a win for Rebels" in warning
     assert "Our war is over" in (await war.do("gm", "press End the campaign")).text
+
+
+async def test_a_player_writes_up_their_last_battle(war):
+    await war.script("as rebel\n/attack system name:Hoth\npress Rebels won")
+    await more(war, "imperial")
+    await war.do("imperial", "press Write up the last battle")
+    assert "Battle report: the battle of Hoth" in (await war.do("imperial", "fill story:Cold.")).text
 
 
 async def test_someone_who_joined_the_wrong_side_leaves_it_by_a_tap(club):
