@@ -7,6 +7,7 @@ import pytest
 from discord import ComponentType
 
 from bot.demo.player import form_fields
+from bot.ui.forms import Form
 from rules.core.action import Action, Option
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
@@ -138,6 +139,17 @@ async def test_short_lists_are_radio_buttons_and_checkboxes(war):
     kinds = [ComponentType(fields[name]["type"]).name for name in ("pace", "armed", "ships", "flank")]
     assert kinds == ["radio_group", "checkbox", "checkbox_group", "select"]
     assert ticked(fields) == ["slow"] and fields["armed"]["default"]
+
+
+async def test_the_only_choice_starts_as_chosen_unless_the_field_may_be_left_empty():
+    class Pick(Action):
+        kind = "pick"
+
+        needed: Annotated[str, Option("One of one", lambda *_: ["Ash"])]
+        spare: Annotated[str | None, Option("Or none", lambda *_: ["Birch"])] = None
+
+    modal = Form(Answer("Pick", Pick, ask=("needed", "spare"))).modal("pick", {})
+    assert ticked(form_fields(modal.to_dict())) == ["Ash"]
 
 
 async def test_a_long_list_is_in_order_under_labels_that_tell_its_menus_apart(war):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.demo.server import controls
 from rules.games.registry import RULESETS
 from tests.bot.test_deadlines import stamp
 from tests.harness.club import labels, text, titles
@@ -110,7 +111,10 @@ async def test_the_board_is_one_message_that_follows_play_and_status_links_to_it
     assert not [each for each in attack.requests if each.method == "PATCH" and str(first.id) in each.path]
     await war.skip("1 day")
     assert board(war).id == first.id and "the battle of Hoth" in text(board(war))
-    assert f"/{war.server.channel.id}/{first.id}" in await war.refused("visitor", "/status")
+    await war.do("visitor", "/status")
+    (more,) = (await war.do("visitor", "press Roster, map and more")).private
+    (link,) = (each.url for each in controls(more) if getattr(each, "label", "") == "The board")
+    assert link == f"https://discord.com/channels/{war.server.guild.id}/{war.server.channel.id}/{first.id}"
     await war.server.restart()
     await war.do("gm", "/gm rule winner:Rebels")
     assert board(war).id == first.id and "the battle of Hoth" not in text(board(war))

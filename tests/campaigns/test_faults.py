@@ -113,6 +113,6 @@ async def test_two_hundred_campaigns_at_once_never_mix(tmp_path):
             assert (state.name, state.sides["Empire"].fallen) == (f"War {number}", [f"Wingmate {number}"])
             assert len(state.owners) == 3 and state.owners[system] == ("Rebels", "Empire")[number % 2]
             assert [member.name for member in campaign.members.values()] == [f"GM {number}"]
-            assert len(campaign.posts) == 8 and campaign.posts[0].notice.card.title == f"War {number}"
+            assert len(campaign.posts) == 7 and campaign.posts[0].notice.card.title == f"War {number}"
     finally:
         await campaigns.db.close()

@@ -172,7 +172,8 @@ async def test_no_card_of_a_takeover_has_too_many_buttons_or_spills_into_a_secon
         messages = (await hive.do(who, line)).messages
         (status,) = (await hive.do("goliath", "/status")).messages
         for message in (*messages, status):
-            most = 8 if message.flags.ephemeral else 5
+            # /status ends with the button that every game has.
+            most = 8 + (message is status) if message.flags.ephemeral else 5
             assert sum(hasattr(control, "label") for control in controls(message)) <= most, labels(message)
 
 
