@@ -17,6 +17,7 @@ from discord import app_commands
 from simcord.http import router
 from simcord.results import to_discord_message
 
+from bot import pictures
 from bot.demo.player import Player
 from bot.demo.server import controls, simulate
 from rules.campaigns.corrections import plans
@@ -45,6 +46,10 @@ OPENING = """
     /gm seat name:Red member:red
     /gm seat name:Blue member:blue
     /gm seat name:Gold member:gold
+    as red
+    /fleet buy item:Nebulon
+    /fleet buy item:X-wing
+    /fleet buy item:Probe
 """
 # In both wars: Red's own orders, and what the GM does in public and to Red. Others' secrets come between the lines.
 SHARED = """as red
@@ -113,11 +118,26 @@ def hidden_orders(seed):
     return "\n".join(lines)
 
 
+def undrawn(*frames):
+    return "".join(each.model_dump_json() for each in frames).encode()
+
+
+def offered_on(stored):
+    """Labels by id and value, from the simulator's own record: a `discord.Message` is slow to make."""
+    live = (control for row in stored.components for control in row["components"] if not control.get("disabled"))
+    return {
+        (control["custom_id"], option.get("value", "")): option["label"]
+        for control in live
+        for option in control.get("options", [control])
+    }
+
+
 class Watch:
     """What is sent to the channel, and in answer to the watchers, under a label for what brought it about."""
 
-    def __init__(self, monkeypatch, looking_back=("orders", "halted")):
+    def __init__(self, monkeypatch, looking_back=("orders", "halted"), only=None):
         self.looking_back = looking_back
+        self.only = only
         self.heard, self.label, self.answering = {}, "", False
         dispatch = router.dispatch
 
@@ -126,8 +146,16 @@ class Watch:
             return dispatch(backend, method, path, json=json, files=files, **rest)
 
         monkeypatch.setattr(router, "dispatch", listen)
+        # Pictures are compared by all that they are drawn from, which is stricter than by their pixels, and quicker.
+        monkeypatch.setattr(pictures, "draw", undrawn)
+        monkeypatch.setattr(pictures, "film", lambda frames: (undrawn(*frames), [undrawn(each) for each in frames]))
         # Both wars get the same dice secret, since its seal is posted.
         monkeypatch.setattr(secrets, "token_bytes", lambda size: bytes(32) if size == 32 else random.randbytes(size))
+
+    def tries(self, label):
+        """Whether to try the command, autocomplete or button of that label. What is sent next is put under it."""
+        self.label = label
+        return self.only is None or label in self.only
 
     def hear(self, method, path, body, files):
         if not isinstance(body, dict):
@@ -145,8 +173,8 @@ class Watch:
         words = re.sub(r"<t:(\d+)", lambda at: f"<t:{int(at[1]) // 3600}", words)
         words = re.sub(r"(\d\d):\d\d\b", r"\1", words)
         words = re.sub(r"\d{17,}", lambda id_: self.names.get(id_[0], "id"), words)
-        pictures = [hashlib.sha256(file.fp.getvalue()).hexdigest() for file in files]
-        self.heard.setdefault(self.label if self.answering else "channel", []).append((method, words, pictures))
+        digests = [hashlib.sha256(file.fp.getvalue()).hexdigest() for file in files]
+        self.heard.setdefault(self.label if self.answering else "channel", []).append((method, words, digests))
 
     async def play(self, folder, script, seed, moments, watchers):
         folder.mkdir()
@@ -210,24 +238,24 @@ class Watch:
             known = {key: TYPED[key] for key in options if key in TYPED}
             tries = [needed, needed | known] + ([needed | {"for": "Blue"}] if "for" in options else [])
             for values in {repr(each): each for each in tries}.values():
-                self.label = f"{moment}: {who} command /{name}"
-                await actor.slash(server.channel, name, **values)
+                if self.tries(f"{moment}: {who} command /{name}"):
+                    await actor.slash(server.channel, name, **values)
             for key in (key for key, p in options.items() if p.autocomplete):
-                self.label = f"{moment}: {who} autocomplete /{name} {key}"
-                await actor.autocomplete(server.channel, name, key, "", **{k: v for k, v in known.items() if k != key})
+                if self.tries(f"{moment}: {who} autocomplete /{name} {key}"):
+                    others = {option: value for option, value in known.items() if option != key}
+                    await actor.autocomplete(server.channel, name, key, "", **others)
         if moment in self.looking_back:
             await self.look_back(moment, who, player)
         await player.do("/status")
-        for (id_, value), (message, label) in self.buttons(who).items():
-            self.label = f"{moment}: {who} button {label}"
-            if not self.shows(message, id_, value):
+        for control, (message, label) in self.buttons(who).items():
+            if not self.tries(f"{moment}: {who} button {label}"):
+                continue
+            if control not in offered_on(message):
                 # An answer has taken its message's place.
-                message = (await player.do("/status")).response.message
-                message = message if self.shows(message, id_, value) else self.buttons(who).get((id_, value), [None])[0]
-            if message and value:
-                await actor.select(message, [value], custom_id=id_)
-            elif message:
-                await actor.click(message, custom_id=id_)
+                await player.do("/status")
+                message, _ = self.buttons(who).get(control, (None, ""))
+            if message:
+                await self.press(actor, message, *control)
         self.answering = False
         campaign = await server.bot.campaigns.find(server.channel.id)
         assert campaign.seat_of(server.member("red").id) == "Red", "the sweep unseated Red: see UNSWEPT"
@@ -236,18 +264,26 @@ class Watch:
         env = self.server.env
         return to_discord_message(env, env.backend.get_message(message.channel.id, message.id))
 
-    def shows(self, message, id_, value):
-        live = (each for each in controls(self.now(message)) if each.custom_id == id_ and not each.disabled)
-        return any(not value or value in [option.value for option in each.options] for each in live)
+    async def press(self, actor, stored, id_, value):
+        message = to_discord_message(self.server.env, stored)
+        if value:
+            await actor.select(message, [value], custom_id=id_)
+        else:
+            await actor.click(message, custom_id=id_)
 
     def buttons(self, who):
-        """Each button and menu entry, by its id and its value."""
-        messages = reversed(list(self.server.with_controls(who)))
-        shown = ((m, c, o) for m in messages for c in controls(m) for o in getattr(c, "options", [c]))
+        """Each button and menu entry in the channel, with the newest message that has it and its label."""
         # A visitor who joined would be a visitor no longer.
         skipped = (*UNSWEPT, *(f"Join {team}" for team in ("Red", "Blue", "Gold") if who == "visitor"))
-        usable = ((m, c, o) for m, c, o in shown if o.label not in skipped and not c.disabled)
-        return {(c.custom_id, getattr(o, "value", "")): (m, o.label) for m, c, o in usable}
+        viewer = self.server.member(who).id
+        stored = self.server.env.backend.messages[self.server.channel.id]
+        messages = [each for _, each in sorted(stored.items()) if each.components and each.visible_to(viewer)]
+        return {
+            control: (message, label)
+            for message in messages
+            for control, label in offered_on(message).items()
+            if label not in skipped
+        }
 
     @staticmethod
     def in_play(name):
@@ -296,6 +332,8 @@ async def test_what_red_has_not_seen_changes_nothing_that_red_or_the_channel_is_
             "halted: red autocomplete /gm adjust what",
             "halted: red autocomplete /undo entry",
             "orders: red button Move",
+            "orders: red button Strike",
+            "orders: red button Probe",
             "orders: red button Review my orders",
             "halted: red button Read my report",
             "lobby: red autocomplete /fleet buy at",
@@ -303,8 +341,19 @@ async def test_what_red_has_not_seen_changes_nothing_that_red_or_the_channel_is_
 
 
 async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkeypatch, errors):
+    planted = {
+        "channel",
+        "orders: red pages of /history player:Blue",
+        "orders: red /history of an entry",
+        "orders: red /undo of an entry",
+        "orders: red command /map",
+        "orders: red command /fleet buy",
+        "orders: red autocomplete /fleet move force",
+        "orders: red button Read my report",
+    }
+    honest = "orders: red command /roster"
     real = {}
-    watch = Watch(monkeypatch)
+    watch = Watch(monkeypatch, only={*planted, honest})
     own = refs.own
     view, card, announce, buy = intelligence.view, starmap.card, turns.announce, buying.Buy.give
 
@@ -313,10 +362,10 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
         return view(war, seat, gm)
 
     def one_counter_too_many(known, seat):
-        honest = card(known, seat)
+        shown = card(known, seat)
         if seat:
-            honest.picture.data = card(real["war"], seat).picture.data
-        return honest
+            shown.picture.data = card(real["war"], seat).picture.data
+        return shown
 
     def anyones_team(known, seat):
         return real["war"].teams["Blue"] if watch.answering and "autocomplete" in watch.label else own(known, seat)
@@ -343,18 +392,9 @@ async def test_the_property_fails_for_each_kind_of_planted_leak(tmp_path, monkey
     monkeypatch.setattr(turns, "announce", naming_the_place)
     monkeypatch.setattr(buying.Buy, "give", telling_refusal)
     monkeypatch.setattr(situation, "report", chatty_report)
-    _, leaks = await differences(watch, tmp_path, 0, ["orders"], ["red"])
-    assert {
-        "channel",
-        "orders: red pages of /history player:Blue",
-        "orders: red /history of an entry",
-        "orders: red /undo of an entry",
-        "orders: red command /map",
-        "orders: red command /fleet buy",
-        "orders: red autocomplete /fleet move force",
-        "orders: red button Read my report",
-    } <= set(leaks)
-    assert "orders: red command /roster" not in leaks
+    heard, leaks = await differences(watch, tmp_path, 0, ["orders"], ["red"])
+    assert planted <= set(leaks)
+    assert heard[honest][0] and honest not in leaks
 
 
 def contact_as_red_hears_it(reserve, blue_at_first, gold_goes_to):
