@@ -129,4 +129,5 @@ async def _battle(club: Club) -> None:
         as blue
         /status
         press Wing 1 to Carrier
+        /battle report story:We lost the flagship.
     """)

@@ -55,7 +55,7 @@ class ImperialStorm(Ruleset[War]):
     facts = staticmethod(facts.facts)
 
     def menus(self, war: War) -> list[Prompt]:
-        return [*desk.menus(war), *corrections.menus(war)]
+        return [*desk.menus(war), *setup.menus(war), *corrections.menus(war)]
 
     def corrections(self, war: War) -> Iterable[Prompt]:
         return corrections.in_history(war)

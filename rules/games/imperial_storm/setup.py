@@ -1,11 +1,13 @@
 """The lobby: the scenario, the teams, and the start."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from rules.core.action import Action, Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, File
+from rules.core.prompt import Answer, Menu
 from rules.core.seats.seating import Application
 from rules.core.state import ANY_PHASE, Seat
 from rules.core.upload import Kept, Upload
@@ -13,6 +15,7 @@ from rules.core.words.reports import line_up
 from rules.core.words.text import command, count, listing
 from rules.games.imperial_storm import intelligence, turns
 from rules.games.imperial_storm.fleets import shipyard, units
+from rules.games.imperial_storm.orders.replies import SCENARIO
 from rules.games.imperial_storm.scenario import TEAMS, Scenario, reading
 from rules.games.imperial_storm.state import Settings, Team, War
 
@@ -106,6 +109,15 @@ def start(war: War, ctx: Context) -> None:
     ]
     ctx.tell(EVERYONE, Card(title=f"{war.name} begins", lines=lines))
     turns.begin(war, [], ctx, with_map=True)
+
+
+def menus(war: War) -> Iterator[Menu]:
+    if war.phase == "lobby":
+        answers = [
+            Answer("Download the scenario", Download),
+            Answer("Upload a scenario", UploadScenario, ask=("file",)),
+        ]
+        yield Menu(SCENARIO, "", answers, gm=True, secret=True)
 
 
 class Download(Query[War]):

@@ -23,11 +23,13 @@ from rules.games.imperial_storm.reports import map as star_map
 from rules.games.imperial_storm.reports import phrases, situation, standings
 from rules.games.imperial_storm.state import COLOURS, GIVE_ORDERS, HALT, HOUSE, War
 
+_READ_REPORT = "fleet read report"
+
 
 def _read_report(decision: Decision[War]) -> Prompt:
     """It waits for nobody, but has the timer so that a reminder carries it: a team's buttons are on its report."""
     answers = [Answer("Read my report", situation.Report, style="primary")]
-    return Prompt("fleet read report", "", answers, timer=DEADLINE, decision=decision)
+    return Prompt(_READ_REPORT, "", answers, timer=DEADLINE, decision=decision)
 
 
 class UntilLock(Decision[War]):
@@ -94,7 +96,8 @@ class Submit(Action[War]):
         if not GiveOrders.open_in(war):
             return
         title = f"{ctx.seat} is {'ready' if self.ready else 'no longer ready'} for turn {war.turn}"
-        ctx.tell(EVERYONE, Card(title=title, colour=COLOURS[ctx.seat]))
+        # It pushes the turn's card up the screen, and so takes over the way in.
+        ctx.tell(EVERYONE, Card(title=title, colour=COLOURS[ctx.seat]), ask=[_READ_REPORT])
         known = intelligence.view(war, ctx.seat, False)
         lines = [*phrases.orders(known, known.teams[ctx.seat]), "You can change these until the turn locks."]
         reply(ctx, title, lines)

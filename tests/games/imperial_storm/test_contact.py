@@ -342,7 +342,8 @@ def test_the_gm_is_warned_before_a_result_that_cannot_be_undone_and_told_how_to_
     assert not any(notice.audience.everyone or notice.audience.seats for notice in game.last.notices)
     game.press(GM, "Change losses", lost="Blue VSD 1")
     game.press(GM, "Publish")
-    assert "If that is wrong, /status has Correct the losses" in game.said and game.worth("Blue") == 100
+    offered = [button.label for notice in game.last.notices for ask in notice.asks for button in ask.buttons]
+    assert "Correct the losses" in offered and game.worth("Blue") == 100
 
 
 def test_a_result_that_has_become_the_last_of_its_turn_is_previewed_again_with_the_warning():

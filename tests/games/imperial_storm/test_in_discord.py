@@ -1,7 +1,7 @@
 """Imperial Storm as a club plays it: commands, buttons and forms on the simulated server."""
 
 from bot.demo.player import Player
-from tests.harness.club import labels, picture
+from tests.harness.club import labels, picture, titles
 
 ADMIRALS = {"Red": "red", "Blue": "blue", "Gold": "gold"}
 LOBBY = """
@@ -71,15 +71,23 @@ async def test_three_teams_fight_for_twenty_turns_with_restarts_deadlines_and_a_
     assert not [label for m in club.server.history("visitor") if not m.flags.ephemeral for label in labels(m)]
 
 
-async def test_a_turn_can_be_played_by_buttons_alone_and_each_order_is_one_private_round_trip(club):
-    await club.script(LOBBY)
-    await club.do("red", "press Build my fleet")
-    await club.do("red", "press Buy")
-    assert "Paid 1200. Now 8800 resource points." in (await club.do("red", "fill item:Imperial Star Destroyer")).text
-    await club.do("red", "/fleet buy item:x-wing number:2")
-    await club.script("as red\n/fleet buy item:X-wing number:4\npress Buy\nfill item:Probe at:ISD 1")
-    assert (await club.do("gm", "press Start")).pinged == {club.id("red"), club.id("blue")}
-    (report,) = (await club.do("red", "press Read my report")).private
+async def test_four_members_play_a_war_to_its_chronicle_by_buttons_alone(club):
+    async def tap(who, *buttons, fill=None):
+        for button in buttons:
+            reply = await club.do(who, f"press {button}")
+        return await club.do(who, f"fill {fill}") if fill is not None else reply
+
+    await club.script(f"{LOBBY}\nas officer\npress Join Red")
+    bought = await tap("red", "Build my fleet", "Buy", fill="item:Imperial Star Destroyer")
+    assert "Paid 1200. Now 8800 resource points." in bought.text
+    await tap("red", "Buy", fill="item:X-wing number:6")
+    await tap("red", "Buy", fill="item:Probe at:ISD 1")
+    assert "ISD 1 · 6 squadrons" in (await tap("red", "Review my fleet")).text
+    await tap("blue", "Build my fleet", "Buy", fill="item:Victory Star Destroyer number:4")
+    await tap("blue", "Deploy", fill="force:Alpha to:Kestra")
+    assert (await tap("gm", "Start")).pinged == {club.id("red"), club.id("officer"), club.id("blue")}
+
+    (report,) = (await tap("red", "Read my report")).private
     assert (await picture(report)).width == 1200 and "Arkanth: Red 4800" in report.attachments[0].description
     for button, form, answer in (
         ("Move", "force:Alpha to:Storinal", "Storinal in turn 3.\n↳ By Brenna and Ash Drift"),
@@ -87,12 +95,38 @@ async def test_a_turn_can_be_played_by_buttons_alone_and_each_order_is_one_priva
         ("Probe", "to:Lumeris", "reaches Lumeris in turn 6"),
         ("Organise task forces", "force:Alpha name:@everyone _Red_", "_Red_ reaches Storinal"),
     ):
-        await club.do("red", f"press {button}")
-        reply = await club.do("red", f"fill {form}")
+        reply = await tap("red", button, fill=form)
         assert answer in reply.text and not reply.public and len(reply.requests) == 1
         assert "Ready" in labels(reply.private[0])
-    await club.do("red", "press Ready")
-    assert "Turn 2 of 20" in (await club.do("blue", "press Ready")).text
+    (ready,) = (await tap("officer", "Ready")).public
+    assert labels(ready) == ["Read my report"]
+    assert "Turn 2 of 20" in (await tap("blue", "Read my report", "Ready")).text
+    await tap("blue", "Read my report", "Move", fill="force:Alpha to:Storinal")
+    for _ in range(2):
+        await tap("red", "Ready")
+        await tap("blue", "Ready")
+
+    assert "until the admirals have chosen" in (await tap("gm", "Read my report")).text
+    await tap("blue", "Withdraw", "Change rearguard", fill="")
+    await tap("blue", "Fight")
+    await tap("red", "Read my report", "Fight")
+    await tap("officer", "Read my report", "Send tactics", fill="text:Hold the line")
+    await tap("officer", "Give flight orders", fill="groups:X-wing 1 order:Strike")
+    assert "Hold the line" in (await tap("gm", "Read my report", "Skirmish sheet")).text
+    await tap("gm", "Red won", "Enter losses", fill="lost:Blue VSD 1")
+    await tap("gm", "Publish")
+    assert "Correct the losses" in (await tap("gm", "Read my report")).labels
+
+    # Blue comes back twice. The first game crashes, and the second leaves it no ship.
+    await tap("blue", "Read my report", "Move", fill="force:Alpha to:Storinal")
+    for button, form in (("Void the battle", "reason:It crashed"), ("Red won", None)):
+        for step in (["Ready"], ["Read my report", "Fight"]):
+            await tap("red", *step)
+            await tap("blue", *step)
+        await tap("gm", "Read my report", button, fill=form)
+    await tap("gm", "Enter losses", fill="lost:All of Blue")
+    ending = titles(await tap("gm", "Publish"))
+    assert ending[0] == "🏆 Victory for Red" and "The chronicle of The Storinal Crisis" in ending
 
 
 async def test_the_gm_gets_a_skirmish_file_byte_for_byte_and_corrects_a_preview(club, tmp_path):
@@ -123,12 +157,13 @@ async def test_the_gm_gets_a_skirmish_file_byte_for_byte_and_corrects_a_preview(
 
 async def test_the_scenario_can_be_downloaded_edited_and_uploaded(club, tmp_path):
     await club.script(LOBBY)
-    text = (await (await club.do("gm", "/fleet scenario")).private[0].attachments[0].read()).decode()
+    await club.do("gm", "press Build my fleet")
+    text = (await (await club.do("gm", "press Download the scenario")).private[0].attachments[0].read()).decode()
     file = tmp_path / "ours.toml"
     file.write_text(text.replace('"Arkanth", planets', '"Arkant", planets'), "utf-8")
     assert "start 1 (Red): There is no region called “Arkant”" in await club.refused("gm", f"/fleet upload file:{file}")
     file.write_text(text.replace("Arkanth", "Ørks Волки 🔥"), "utf-8")
-    await club.do("gm", f"/fleet upload file:{file}")
+    await club.script(f"press Build my fleet\npress Upload a scenario\nfill file:{file}")
     await club.server.restart()
     assert "Red controls Brenna and Ørks Волки 🔥" in (await club.do("red", "/map")).text
 

@@ -19,11 +19,10 @@ from rules.games.imperial_storm.battles import form, record
 from rules.games.imperial_storm.battles.aftermath import Outcome
 from rules.games.imperial_storm.battles.amends import Amends, amend, is_fresh
 from rules.games.imperial_storm.battles.form import Battlefield, LostRef, SurvivorsRef
+from rules.games.imperial_storm.orders.replies import EARLIER, LATEST
 from rules.games.imperial_storm.state import COLOURS, Published, War
 from rules.games.imperial_storm.turns import UntilLock
 
-LATEST = "fleet results"
-EARLIER = "fleet earlier results"
 _LABEL = "Correct the losses"
 
 

@@ -16,13 +16,14 @@ from rules.core.ref import Filled, Named, Ref
 from rules.core.words.names import find, match
 from rules.core.words.text import bold, command, listing
 from rules.games.imperial_storm import turns
-from rules.games.imperial_storm.battles import corrections, form, record, sheet
+from rules.games.imperial_storm.battles import form, record, sheet
 from rules.games.imperial_storm.battles.aftermath import Outcome, settle
 from rules.games.imperial_storm.battles.form import Battlefield, LostRef, SurvivorsRef
 from rules.games.imperial_storm.contact import contacts
 from rules.games.imperial_storm.contact.asking import OfBattle
 from rules.games.imperial_storm.contact.calling import call_everyone
 from rules.games.imperial_storm.fleets import units, wings
+from rules.games.imperial_storm.orders.replies import LATEST
 from rules.games.imperial_storm.reports import situation
 from rules.games.imperial_storm.state import War
 
@@ -95,6 +96,9 @@ class Result(Action[War]):
         _preview(war, region, outcome, ctx)
 
 
+_VOID_REASON = Option("The forces stay where they are. To void a halt's last battle can't be undone", most=200)
+
+
 class Void(Action[War]):
     """Stands in for /gm cancel."""
 
@@ -105,7 +109,7 @@ class Void(Action[War]):
     replaces = (results.Cancel,)
 
     battle: Annotated[BattleRef | None, BATTLE] = None
-    reason: Annotated[str | None, Option("Why, for the record", most=200)] = None
+    reason: Annotated[str | None, _VOID_REASON] = None
 
     def apply(self, war: War, ctx: Context) -> None:
         region = BattleRef.meant(self.battle, war, ctx)
@@ -163,6 +167,7 @@ class PlaySkirmish(OfBattle, Implied[War]):
             replace(_sheet(self), style="primary"),
             *_winners(war, self).values(),
             self.button(PlaySkirmish.call),
+            Answer("Void the battle", Void, {"battle": BattleRef.to(self.about)}, ask=("reason",)),
         ]
         return self.told_apart(answers, len(_battles(war)))
 
@@ -241,9 +246,9 @@ class Preview(OfBattle):
         ctx.offer_write_up(battle)
         if war.phase == "live":
             ctx.battles.append(self.about)
-            when = "Once play resumes, " if war.halted else "If that is wrong, "
-            ctx.add_lines(f"{when}{command('status')} has Correct the losses.")
-            ctx.add_buttons(corrections.LATEST)
+            if war.halted:
+                ctx.add_lines("Once play resumes, Read my report has Correct the losses.")
+            ctx.add_buttons(LATEST)
 
 
 def _orphans(war: War, settled: War) -> list[tuple[str, str]]:

@@ -14,7 +14,7 @@ from rules.core.words.text import bold
 from rules.games.imperial_storm import turns
 from rules.games.imperial_storm.contact.asking import OfSide
 from rules.games.imperial_storm.contact.calling import MayCall
-from rules.games.imperial_storm.contact.rearguard import DAMAGED_TURNS, Withdrawal, needed
+from rules.games.imperial_storm.contact.rearguard import DAMAGED_TURNS, SHORTFALL, Withdrawal, needed
 from rules.games.imperial_storm.contact.retreat import destination
 from rules.games.imperial_storm.fleets import units
 from rules.games.imperial_storm.fleets.refs import CountsRef, named
@@ -115,8 +115,10 @@ def _withdrawing(known: War, filled: Filled) -> units.Presence:
     return _withdrawal(proposal, known).presence if proposal else units.Presence()
 
 
-_REARGUARD = Option("One to a line: a ship, or a squadron and its craft (X-wing 1: 5)", long=True)
-_DAMAGED = Option("Only if clause 1 applies", label="Ship to damage")
+_REARGUARD = Option("Set how many of each stay behind: 1 for a ship, or a squadron's craft", long=True)
+_DAMAGED = Option(
+    f"Clause 1: if you give up every starfighter, and are short by less than {SHORTFALL}", label="Ship to damage"
+)
 
 
 class Proposal(OfSide):
@@ -136,11 +138,21 @@ class Proposal(OfSide):
         style: Style = "success" if self.choice == "withdraw" else "danger"
         answers = [self.button(Proposal.confirm, f"Confirm {_COSTLY[self.choice]}", style=style)]
         if self.choice == "withdraw":
-            typed = "\n".join(_as_typed(war.teams[self.seat], self.rearguard))
-            start = {"rearguard": typed[: _REARGUARD.max_length]}
-            answers.append(self.button(Proposal.change_rearguard, values=start, ask=("rearguard", "damaged")))
+            answers.append(self._change(war))
         (choosing,) = ChooseOnContact.open_in(war, about=self.about)
         return self.told_apart([*answers, *choosing.other_choices(war, than=self.choice)], self.own_contacts(war))
+
+    def _change(self, war: War) -> Answer:
+        """The form lists the whole force, so that only numbers need be typed."""
+        withdrawal = _withdrawal(self, war)
+        kept_back = {id_: 0 for id_ in withdrawal.presence.strength if id_ not in self.rearguard}
+        typed = "\n".join(
+            f"{withdrawal.team.unit(id_).name}: {number}" for id_, number in (self.rearguard | kept_back).items()
+        )
+        if len(typed) > _REARGUARD.max_length:
+            typed, _, _ = typed[: _REARGUARD.max_length].rpartition("\n")
+        ask = ("rearguard", "damaged") if withdrawal.may_choose_damage else ("rearguard",)
+        return self.button(Proposal.change_rearguard, values={"rearguard": typed}, ask=ask)
 
     def prompts(self, war: War) -> Iterator[Prompt]:
         yield self.prompt(war, order=self.place(war))

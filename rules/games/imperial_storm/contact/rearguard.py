@@ -38,6 +38,13 @@ class Withdrawal:
     def value(self, strength: Mapping[str, int]) -> int:
         return units.value(self.war.scenario, self.team, strength)
 
+    @property
+    def may_choose_damage(self) -> bool:
+        """Whether clause 1 can apply, with more than one ship that it could damage."""
+        fighters = {each.id: each.craft for each in self.presence.squadrons.values()}
+        mobile = len(self.presence.ships) - len(self.stranded)
+        return mobile > 1 and 4 * self.value(self.stranded | fighters) < self.threat
+
     def cheapest(self) -> dict[str, int] | None:
         """The rearguard that loses the fewest points, or None if nothing could get away."""
         strength = self.presence.strength

@@ -17,23 +17,31 @@ from rules.games.imperial_storm.fleets.refs import HullRef, own
 from rules.games.imperial_storm.orders.officers import Order
 from rules.games.imperial_storm.orders.replies import reply
 from rules.games.imperial_storm.reports import phrases
-from rules.games.imperial_storm.scenario import PROBE, SQUADRON
+from rules.games.imperial_storm.scenario import PROBE, SQUADRON, Scenario
 from rules.games.imperial_storm.state import Ship, Team, War, money
 
 
+def ready_made(scenario: Scenario, fleet: str) -> str:
+    return f"{fleet}: {scenario.cost(fleet)} · {count(len(scenario.fleets[fleet]), 'task force')}"
+
+
 def _catalogue(known: War, seat: str | None, filled: Filled) -> list[Choice]:
+    """A form hides the card with the team's funds, so what they can't pay for is marked, and comes last."""
     scenario = known.scenario
     items = []
     if known.phase == "lobby":
-        for name, fleet in scenario.fleets.items():
-            items.append(Choice(name, f"{name}: {scenario.cost(name)} · {count(len(fleet), 'task force')}"))
+        items += [(name, scenario.cost(name), ready_made(scenario, name)) for name in scenario.fleets]
     for name, ship in scenario.ships.items():
-        berths = f" · carries {ship.squadrons}" if ship.squadrons else ""
-        items.append(Choice(name, f"{name}: {ship.value}{berths}"))
+        berths = f" · carries {count(ship.squadrons, 'squadron')}" if ship.squadrons else ""
+        items.append((name, ship.value, f"{name}: {ship.value}{berths}"))
     for name, fighter in scenario.fighters.items():
         bombers = " bombers" if fighter.bomber else ""
-        items.append(Choice(name, f"{name}: {scenario.price(name)} for {SQUADRON}{bombers}"))
-    return [*items, Choice(PROBE, f"{PROBE}: {scenario.probe}")]
+        items.append((name, scenario.price(name), f"{name}: {scenario.price(name)} for {SQUADRON}{bombers}"))
+    items.append((PROBE, scenario.probe, f"{PROBE}: {scenario.probe}"))
+    funds = own(known, seat).funds.balance
+    within = [Choice(name, label) for name, price, label in items if price <= funds]
+    beyond = [Choice(name, f"{name}: {price} · you have {funds}") for name, price, _ in items if price > funds]
+    return within + beyond
 
 
 def _destinations(known: War, seat: str | None, filled: Filled) -> list[Choice]:
@@ -57,6 +65,11 @@ def _where(team: Team, ship: str) -> str:
     return next(each.at for each in team.purchases if each.id == ship)
 
 
+_AT = Option(
+    "A planet for a ship; a ship for a squadron or a probe. If left out, home or your newest ship", _destinations
+)
+
+
 class Buy(Order):
     """Buy ships, squadrons and probes: the starting fleet, then reinforcements."""
 
@@ -64,7 +77,7 @@ class Buy(Order):
     phases = ("lobby", "live")
 
     item: Annotated[str, Option("What to buy", _catalogue)]
-    at: Annotated[HullRef | None, Option("A planet for a ship; a ship for a squadron or a probe", _destinations)] = None
+    at: Annotated[HullRef | None, _AT] = None
     number: Annotated[int, Field(ge=1, le=20), Option("How many; 1 if left out")] = 1
 
     def give(self, known: War, team: Team, ctx: Context) -> None:

@@ -20,6 +20,12 @@ from rules.games.imperial_storm.reports import phrases
 from rules.games.imperial_storm.state import HOUSE, Force, Probe, Ship, Team, War
 
 
+def _unmoved(team: Team) -> list[str]:
+    """Each receipt takes the place of the last, so it says what is left to order."""
+    idle = [each for each in team.forces.values() if not each.to]
+    return [f"Not moving: {listing(units.names(idle), most=8)}."] if idle else []
+
+
 class Move(Order):
     """Send a task force towards a region, one region a turn. In the lobby, deploy it."""
 
@@ -27,7 +33,7 @@ class Move(Order):
     phases = ("lobby", "live")
 
     force: Annotated[ForceRef, Option("Which task force")]
-    to: Annotated[str, Option("Where to. Once the war starts, it goes one region a turn", suggestions.regions)]
+    to: Annotated[str, Option("Where to", suggestions.destinations)]
 
     def give(self, known: War, team: Team, ctx: Context) -> None:
         self._check_not_a_ship(team)
@@ -44,7 +50,7 @@ class Move(Order):
         if to == force.region:
             raise Refused(f"{force.name} is already at {to}. {command('fleet hold')} keeps it there.")
         force.to = to
-        reply(ctx, f"Turn {known.turn}: {force.name} to {to}", [phrases.move(known, force)])
+        reply(ctx, f"Turn {known.turn}: {force.name} to {to}", [phrases.move(known, force), *_unmoved(team)])
 
     def _check_not_a_ship(self, team: Team) -> None:
         forces = {ship.name: team.forces[ship.force].name for ship in team.ships.values()}
@@ -58,7 +64,7 @@ class Strike(Order):
     kind = "fleet strike"
 
     force: Annotated[CommandRef, Option("A task force, a ship or a wing", suggestions.strikers)]
-    to: Annotated[str, Option("The target", suggestions.targets)]
+    to: Annotated[str, Option("Its own region, or the next", suggestions.targets)]
     squadrons: Annotated[SquadronsRef | None, Option("Only these; all if left out", many=True)] = None
 
     def give(self, known: War, team: Team, ctx: Context) -> None:
@@ -104,7 +110,7 @@ class Launch(Order):
 
     kind = "fleet probe"
 
-    to: Annotated[str, Option("Where to", suggestions.regions)]
+    to: Annotated[str, Option("Where to", suggestions.to_probe)]
     force: Annotated[LauncherRef | None, _LAUNCHER] = None
 
     def give(self, known: War, team: Team, ctx: Context) -> None:

@@ -10,6 +10,10 @@ from rules.games.imperial_storm.state import COLOURS, GIVE_ORDERS
 DESK = "fleet desk"
 MORE = "fleet more"
 NEW_BASE = "fleet new base"
+# The names of the GM's.
+SCENARIO = "fleet scenario"
+LATEST = "fleet results"
+EARLIER = "fleet earlier results"
 
 
 def all_buttons(seat: str) -> list[Topic]:

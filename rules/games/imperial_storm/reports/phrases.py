@@ -39,7 +39,8 @@ def convoys(known: War, ahead: int) -> list[str]:
     lines = []
     for each in known.expected_convoys:
         if each.turn - ahead <= known.turn <= each.last and each.turn <= known.settings.turns:
-            when = f"Turns {each.turn} to {each.last}" if each.last > each.turn else f"Turn {each.turn}"
+            last = min(each.last, known.settings.turns)
+            when = f"Turns {each.turn} to {last}" if last > each.turn else f"Turn {each.turn}"
             details = [f"{when} · {count(each.points, 'victory point')}", money(each.resources)]
             lines.append("\n↳ ".join([f"📦 {bold(each.name)} at {each.region}", *details]))
     return lines
@@ -55,6 +56,8 @@ def forces(known: War, team: Team, only: Collection[str] | None = None) -> Itera
             force = team.forces[id_]
             worth = units.value(known.scenario, team, presence.strength)
             details = [listing(units.names(presence.ships.values()), most=8)]
+            if presence.squadrons:
+                details[0] += f" · {count(len(presence.squadrons), 'squadron')}"
             if force.to:
                 details.append(f"Bound for {force.to}")
             yield "\n↳ ".join([f"{bold(force.name)} {whereabouts(force)} · {worth} points", *details])

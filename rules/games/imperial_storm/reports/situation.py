@@ -11,7 +11,16 @@ from rules.games.imperial_storm import intelligence, neutrals
 from rules.games.imperial_storm.contact.asking import OfBattle
 from rules.games.imperial_storm.contact.rearguard import needed
 from rules.games.imperial_storm.fleets import units
-from rules.games.imperial_storm.orders.replies import DESK, MORE, NEW_BASE, all_buttons, reply
+from rules.games.imperial_storm.orders.replies import (
+    DESK,
+    EARLIER,
+    LATEST,
+    MORE,
+    NEW_BASE,
+    SCENARIO,
+    all_buttons,
+    reply,
+)
 from rules.games.imperial_storm.reports import map as star_map
 from rules.games.imperial_storm.reports import phrases
 from rules.games.imperial_storm.state import COLOURS, Side, War, money
@@ -52,7 +61,9 @@ def _contacts(known: War, seat: str, *, sealed: bool = True) -> list[Section]:
 
 
 def _elsewhere(known: War) -> list[str]:
-    return ["None of your forces is in contact."] if known.halted and not known.contacts else []
+    if known.halted and not known.contacts:
+        return ["None of your forces is in contact. You will be pinged when play resumes."]
+    return []
 
 
 def report(known: War, seat: str) -> Card:
@@ -61,9 +72,9 @@ def report(known: War, seat: str) -> Card:
     last = known.turn if known.halted or known.phase == "ended" else known.turn - 1
     news = Section(title=f"Turn {last}" if last > 0 else "Deployment", lines=list(team.news))
     seen = Section(title="Intelligence", lines=phrases.sightings(known, team))
-    # In contact, nothing but the contact can be acted on.
-    if sections := _contacts(known, seat):
-        sections += [news, seen]
+    # In contact, nothing but the contact can be acted on. It comes last, to be on the screen with its buttons.
+    if contacts := _contacts(known, seat):
+        sections = [seen, news, *contacts]
     else:
         rows += [*phrases.totals(known, seat), phrases.planets(known, seat)]
         sections = [
@@ -101,6 +112,8 @@ def open_contacts(war: War) -> Section:
     for region, contact in war.contacts.items():
         choices = " · ".join(f"{seat}: {side.choice or 'choosing'}" for seat, side in contact.sides.items())
         rows.append(f"{bold(' v '.join(units.sides_at(war, region)))} at {region}\n↳ {choices}")
+    if rows and not any(contact.battle for contact in war.contacts.values()):
+        rows.append("There is no battle to play until the admirals have chosen.")
     return Section(title="Contacts", lines=rows)
 
 
@@ -115,7 +128,7 @@ def overview(known: War) -> Card:
         guarded.setdefault(neutrals.strength(known, name), []).append(name)
     rows = [f"{bold(f'{worth} points')}: {listing(guarded[worth])}" for worth in sorted(guarded, reverse=True) if worth]
     rows += [f"📦 {name} at {region}" for region, name in known.convoys.items()]
-    sections = [open_contacts(known), *sections, Section(title="Neutral fleets", lines=rows)]
+    sections += [Section(title="Neutral fleets", lines=rows), open_contacts(known)]
     return Card(title="The whole war", lines=[phrases.headline(known)], sections=sections)
 
 
@@ -135,7 +148,7 @@ class Report(Query[War]):
         if seat:
             ctx.tell(only(seat), card, ask=all_buttons(seat))
         else:
-            ctx.tell(GM, card, ask=[OfBattle])
+            ctx.tell(GM, card, ask=[OfBattle, LATEST, EARLIER, SCENARIO])
 
 
 class Orders(Query[War]):
