@@ -2,7 +2,7 @@
 
 from rules.core.action import options
 from rules.games.imperial_storm.orders.buying import Buy
-from rules.games.imperial_storm.orders.moves import Hold, Launch, Move, Strike
+from rules.games.imperial_storm.orders.moves import Launch, Move, Strike
 from rules.games.imperial_storm.orders.organising import Organise
 from tests.games.imperial_storm.game import Game, clash
 from tests.games.imperial_storm.test_contact import CONVOY
@@ -50,14 +50,6 @@ def test_a_wing_is_offered_for_a_strike_only_when_that_differs_from_its_task_for
     assert offered(two_forces(), Strike, "force") == ["Alpha: at Redhome · 1 ship"]
     game = Game("VSD, X-wing, Nebulon, A-wing", "Corvette")
     assert offered(game, Strike, "force")[1:] == ["Wing 1: on VSD 1", "Wing 2: on Nebulon 1"]
-
-
-def test_hold_offers_only_what_has_an_order():
-    game = two_forces()
-    assert not button(game, "Hold: call off an order")
-    game.move("Red", "Far", "Beta")
-    assert button(game, "Hold: call off an order")
-    assert offered(game, Hold, "force") == ["Beta: Near → Far · 1 ship"]
 
 
 def test_what_the_team_cannot_afford_comes_last_with_its_funds():

@@ -276,7 +276,7 @@ def test_only_the_orders_that_a_team_could_give_are_buttons(fleet, buttons):
 def test_a_ready_made_fleet_is_one_tap_and_says_when_it_was_cut_short():
     for budget, short in ((20_000, False), (3000, True)):
         game = Game(scenario=built_in(), start=False, budget=budget)
-        game.press("Red", "Carrier fleet: 9985 · 3 task forces")
+        game.press("Red", "Carrier fleet")
         assert ("as much of it as you can afford" in game.said) == short and "Carrier 1" in game.said
 
 

@@ -17,12 +17,8 @@ from rules.games.imperial_storm.fleets.refs import HullRef, own
 from rules.games.imperial_storm.orders.officers import Order
 from rules.games.imperial_storm.orders.replies import reply
 from rules.games.imperial_storm.reports import phrases
-from rules.games.imperial_storm.scenario import PROBE, SQUADRON, Scenario
+from rules.games.imperial_storm.scenario import PROBE, SQUADRON
 from rules.games.imperial_storm.state import Ship, Team, War, money
-
-
-def ready_made(scenario: Scenario, fleet: str) -> str:
-    return f"{fleet}: {scenario.cost(fleet)} · {count(len(scenario.fleets[fleet]), 'task force')}"
 
 
 def _catalogue(known: War, seat: str | None, filled: Filled) -> list[Choice]:
@@ -30,7 +26,9 @@ def _catalogue(known: War, seat: str | None, filled: Filled) -> list[Choice]:
     scenario = known.scenario
     items = []
     if known.phase == "lobby":
-        items += [(name, scenario.cost(name), ready_made(scenario, name)) for name in scenario.fleets]
+        for name, fleet in scenario.fleets.items():
+            price = scenario.cost(name)
+            items.append((name, price, f"{name}: {price} · {count(len(fleet), 'task force')}"))
     for name, ship in scenario.ships.items():
         berths = f" · carries {count(ship.squadrons, 'squadron')}" if ship.squadrons else ""
         items.append((name, ship.value, f"{name}: {ship.value}{berths}"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.core.prompt import Answer, Menu
 from rules.games.imperial_storm.orders import rebasing
-from rules.games.imperial_storm.orders.buying import Buy, Cancel, ready_made
+from rules.games.imperial_storm.orders.buying import Buy, Cancel
 from rules.games.imperial_storm.orders.moves import Hold, Launch, Move, Strike
 from rules.games.imperial_storm.orders.organising import Organise
 from rules.games.imperial_storm.orders.replies import DESK, MORE
@@ -49,7 +49,7 @@ def _lobby(war: War) -> Iterator[Menu]:
             ]
             yield _own(DESK, seat, answers, text="change your fleet as you like, until the GM starts the war")
         else:
-            fleets = [Answer(ready_made(war.scenario, name), Buy, {"item": name}) for name in war.scenario.fleets]
+            fleets = [Answer(name, Buy, {"item": name}) for name in war.scenario.fleets]
             yield _own(DESK, seat, [_BUY])
             yield _own(MORE, seat, fleets, menu="Buy a ready-made fleet…")
 
@@ -68,17 +68,9 @@ def _everyday(war: War, seat: str, team: Team) -> list[Answer]:
     return answers
 
 
-def _has_orders(team: Team) -> bool:
-    return (
-        any(force.to for force in team.forces.values())
-        or any(wing.target for wing in team.wings.values())
-        or any(not probe.launched for probe in team.probes)
-    )
-
-
 def _rarer(war: War, team: Team) -> list[Answer]:
     answers = [Answer("Review my orders", Orders), Answer("Show my map and report", Report)]
-    if _has_orders(team):
+    if team.forces or team.wings:
         answers.append(Answer("Hold: call off an order", Hold, ask=("force",)))
     if team.forces:
         answers.append(Answer("Organise task forces", Organise, ask=_ORGANISING))

@@ -105,9 +105,8 @@ def launchers(known: War, seat: str | None, filled: Filled) -> list[Choice]:
 
 
 def holders(known: War, seat: str | None, filled: Filled) -> list[Choice]:
-    """Whatever has an order to call off."""
     team = own(known, seat)
-    choices = [Choice(each.name, each.label) for each in ForceRef.among(known, seat, filled) if each.thing.to]
+    choices = list(ForceRef.suggest(known, seat, filled))
     for wing in team.wings.values():
         if wing.target:
             choices.append(Choice(wing.name, f"{wing.name}: strike on {wing.target}"))
