@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from rules.core import settings
 from rules.core.action import Action, Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused
@@ -118,6 +119,7 @@ def menus(war: War) -> Iterator[Menu]:
             Answer("Upload a scenario", UploadScenario, ask=("file",)),
         ]
         yield Menu(SCENARIO, "", answers, gm=True, secret=True)
+        yield settings.menu(war)
 
 
 class Download(Query[War]):

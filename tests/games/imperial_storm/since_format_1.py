@@ -16,6 +16,7 @@ NEW_BUTTONS = {
     ("Skirmish sheet", "Ping everyone"): "Void the battle",
 }
 FOR_THE_GM = {"seats": [], "gm": True, "optional": True, "secret": True, "line": ""}
+SETTINGS = ("teams", "turns", "budget", "turn", "timezone", "confirm_hours", "reminders", "table_dice")
 IN_THE_LOBBY = "change your fleet as you like, until the GM starts the war."
 ELSEWHERE = "None of your forces is in contact."
 
@@ -68,6 +69,7 @@ def _add_to_lobby(shows):
                 elif reader == "Importer":
                     words.insert(end, prompt["line"])
     prompts.append({**FOR_THE_GM, "buttons": ["Download the scenario", "Upload a scenario"]})
+    prompts.append({**FOR_THE_GM, "secret": False, "buttons": [f"Change {name}" for name in SETTINGS]})
 
 
 class _Ships(str):

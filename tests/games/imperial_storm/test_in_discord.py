@@ -78,6 +78,7 @@ async def test_four_members_play_a_war_to_its_chronicle_by_buttons_alone(club):
         return await club.do(who, f"fill {fill}") if fill is not None else reply
 
     await club.script(f"{LOBBY}\nas officer\npress Join Red")
+    await tap("gm", "Change turns", fill="value:8")
     bought = await tap("red", "Build my fleet", "Buy", fill="item:Imperial Star Destroyer")
     assert "Paid 1200. Now 8800 resource points." in bought.text
     await tap("red", "Buy", fill="item:X-wing number:6")
@@ -100,7 +101,7 @@ async def test_four_members_play_a_war_to_its_chronicle_by_buttons_alone(club):
         assert "Ready" in labels(reply.private[0])
     (ready,) = (await tap("officer", "Ready")).public
     assert labels(ready) == ["Read my report"]
-    assert "Turn 2 of 20" in (await tap("blue", "Read my report", "Ready")).text
+    assert "Turn 2 of 8" in (await tap("blue", "Read my report", "Ready")).text
     await tap("blue", "Read my report", "Move", fill="force:Alpha to:Storinal")
     for _ in range(2):
         await tap("red", "Ready")

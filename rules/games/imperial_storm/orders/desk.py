@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.core.prompt import Answer, Menu
+from rules.core.words.rewording import reworded
 from rules.games.imperial_storm.orders import rebasing
 from rules.games.imperial_storm.orders.buying import Buy, Cancel
 from rules.games.imperial_storm.orders.moves import Hold, Launch, Move, Strike
@@ -13,6 +14,7 @@ from rules.games.imperial_storm.state import Team, War
 from rules.games.imperial_storm.turns import GiveOrders, Submit
 
 _BUY = Answer("Buy", Buy, ask=("item", "at", "number"))
+_DEPLOY = reworded(Move, "to", label="Starts at", help="A planet of yours")
 _ORGANISING = ("force", "ships", "into", "name")
 
 
@@ -44,7 +46,7 @@ def _lobby(war: War) -> Iterator[Menu]:
                 _BUY,
                 Answer("Sell back", Cancel, ask=("item",)),
                 Answer("Organise", Organise, ask=_ORGANISING),
-                Answer("Deploy", Move, ask=("force", "to")),
+                Answer("Deploy", _DEPLOY, ask=("force", "to")),
                 Answer("Review my fleet", Report),
             ]
             yield _own(DESK, seat, answers, text="change your fleet as you like, until the GM starts the war")
