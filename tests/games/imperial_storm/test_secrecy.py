@@ -124,7 +124,8 @@ def undrawn(*frames):
 
 def offered_on(stored):
     """Labels by id and value, from the simulator's own record: a `discord.Message` is slow to make."""
-    live = (control for row in stored.components for control in row["components"] if not control.get("disabled"))
+    shown = (control for row in stored.components for control in row["components"])
+    live = (control for control in shown if "url" not in control and not control.get("disabled"))
     return {
         (control["custom_id"], option.get("value", "")): option["label"]
         for control in live
