@@ -1,7 +1,9 @@
 """Pilot careers: 6 pilots in their seventh mission, or the most, 24, with three fitted ships each."""
 
 from benchmarks.club import Club
+from rules.core.engine import PUBLIC
 from rules.games.pilots.emperor.dealing import card
+from rules.games.pilots.missions.logbook import FlownRef
 
 STARTERS = ("T-65", "Y-Wing", "B-Wing", "HWK-290")
 SPARES = {"K-Wing": ("Proton Torpedoes", "Seismic Charges", "Gunner"), "E-Wing": ("R2 Astromech", "Hull Upgrade")}
@@ -28,6 +30,7 @@ async def tour(club: Club, scale: int) -> str:
     for _ in range(2):
         await _mission(club, pilots)
     await _eventful_mission(club, pilots)
+    await _corrections(club, pilots[-1])
     await _tables(club)
     await club.script("""
         /mission brief name:Postponed bounty:5
@@ -65,6 +68,7 @@ async def _emporium(club: Club, first: str, second: str) -> None:
         await club.script(f"""
             as {first}
             /pilot shop
+            press See the price list
             press Buy a card
             fill item:R5 Astromech
             /pilot fit item:R5 Astromech ship:Y-Wing
@@ -89,7 +93,12 @@ async def _eventful_mission(club: Club, pilots: list[str]) -> None:
     await club.script(f"""
         /emperor reroll
         /emperor reroll number:1
+        press Re-roll one ship
+        fill number:2
         /emperor list file:{listed}
+        press See the enemy
+        press Change a ship
+        fill number:2 upgrades:Hull Upgrade
         /emperor edit ship:TIE Advanced upgrades:Concussion Missiles
         /emperor edit number:1 remove:yes
         /emperor squadron
@@ -132,6 +141,24 @@ async def _fatal_roll(club: Club, who: str) -> None:
             if not club.state.pilots[who].lost:
                 return
             await club.do(who, "/pilot replace ship:Z-95")
+
+
+async def _corrections(club: Club, who: str) -> None:
+    with club.untimed():
+        await _launch(club, [who])
+        await club.do("gm", "/mission end outcome:failed aces:none")
+        ended = club.campaign.position.numbers[PUBLIC]
+        await club.do(who, "/pilot report hits:1")
+    newest, *_ = FlownRef.suggest(club.state, None, {})
+    await club.script(f"""
+        /mission correct mission:{newest.value} outcome:completed
+        as {who}
+        /history entry:{ended}
+        press Change the outcome
+        fill bounty:9
+        as gm
+        press Agree to change it
+    """)
 
 
 async def _tables(club: Club) -> None:

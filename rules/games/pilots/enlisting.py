@@ -14,7 +14,7 @@ from rules.core.words.text import command, listing
 from rules.games.pilots.as_played import check_stock
 from rules.games.pilots.catalogue import NONE, ShipType
 from rules.games.pilots.fitting import add_ship
-from rules.games.pilots.news import announce
+from rules.games.pilots.news import announce, in_the_emporium
 from rules.games.pilots.refs import own_pilot
 from rules.games.pilots.state import Squadron
 from rules.games.pilots.stock import Stock
@@ -151,5 +151,7 @@ class Replace(Action[Squadron]):
         pilot.lost = ""
         add_ship(pilot, kind.name, ctx.entry, first=True)
         if pilot.reserve:
-            lines.append(f"In reserve: {listing(pilot.reserve)}. Take them aboard with {command('pilot fit')}.")
+            lines.append(
+                f"In reserve: {listing(pilot.reserve)}. Take them aboard with {in_the_emporium('Move a card')}."
+            )
         announce(squadron, ctx, f"{ctx.seat} has a new {kind.name}", lines)

@@ -9,10 +9,12 @@ from rules.core.action import Option, Query
 from rules.core.context import Context
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
+from rules.core.prompt import Topic
 from rules.core.purse import signed
 from rules.core.state import ANY_PHASE
 from rules.core.undo.adjust import AnySeatRef
 from rules.core.words.text import bold, command, count, listing
+from rules.games.pilots.news import EMPORIUM
 from rules.games.pilots.state import REBEL_COLOUR, Squadron
 
 _SHOWN = 12
@@ -46,4 +48,6 @@ class ShowLedger(Query[Squadron]):
             balance -= line.amount
         if self.page < pages:
             rows.append(f"Older: {command(f'pilot ledger page:{self.page + 1}')}.")
-        ctx.tell(EVERYONE, Card(title=f"Ledger: {seat}", lines=rows, colour=REBEL_COLOUR))
+        ctx.tell(
+            EVERYONE, Card(title=f"Ledger: {seat}", lines=rows, colour=REBEL_COLOUR), ask=[Topic(EMPORIUM, seat=seat)]
+        )

@@ -93,7 +93,7 @@ class Pilots(Ruleset[Squadron]):
         squadron.missions = [mission for mission in squadron.missions if mission.stage != "flying"]
 
     def menus(self, squadron: Squadron) -> Iterator[Menu]:
-        for chapter in (editions, roll_call, tally, jumps, leader, editing, shop):
+        for chapter in (editions, briefing, roll_call, tally, jumps, leader, editing, appeals, shop):
             yield from chapter.menus(squadron)
 
     def corrections(self, squadron: Squadron) -> Iterator[Menu]:

@@ -29,6 +29,7 @@ from rules.games.pilots.emperor.speciality import (
     write_table,
 )
 from rules.games.pilots.missions.briefing import NextMission
+from rules.games.pilots.news import EMPORIUM
 from rules.games.pilots.state import REBEL_COLOUR, Squadron
 from rules.lists import cards
 from rules.lists.spreadsheets import Row, has_columns, read_csv, tidied, write_csv
@@ -80,7 +81,7 @@ def setting_changed(squadron: Squadron, setting: str, ctx: Context) -> None:
 def start(squadron: Squadron, ctx: Context) -> None:
     ctx.open(NextMission())
     lines = [*line_up(squadron), f"Latecomers: {command('campaign join')}."]
-    ctx.tell(EVERYONE, Card(title=f"{squadron.name} begins", lines=lines, colour=REBEL_COLOUR))
+    ctx.tell(EVERYONE, Card(title=f"{squadron.name} begins", lines=lines, colour=REBEL_COLOUR), ask=[EMPORIUM])
 
 
 def _take(squadron: Squadron, table: Table, ctx: Context) -> str:

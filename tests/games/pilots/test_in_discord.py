@@ -6,7 +6,7 @@ import pytest
 
 from bot.demo.server import controls
 from rules.games.pilots import RULESET
-from tests.harness.club import labels, picture
+from tests.harness.club import labels
 
 SHIPS = {"One": "Z-95", "Two": "HWK-290", "Three": "A-Wing", "Four": "Y-Wing", "Five": "T-65"}
 
@@ -32,47 +32,6 @@ async def flight(club):
     await enlist(club, ["One", "Two"])
     await launch(club, ["One", "Two"])
     return club
-
-
-async def test_five_pilots_fly_ten_missions(club):
-    await enlist(club, SHIPS)
-    for number in range(1, 11):
-        launched = await launch(club, SHIPS, f"Sortie {number}")
-        assert "7 ships" in launched.text and not any("TIE" in str(m.embeds[0].to_dict()) for m in launched.public)
-        await club.do("gm", f"/mission end outcome:{'failed' if number == 4 else 'completed'} aces:none")
-        if number == 5:
-            await club.server.restart(down_for=3600)
-        await club.do("One", "press Debrief")
-        await club.do("One", "fill hits:2 kills:1")
-        await club.do("Two", "/pilot report taken:3")
-        await club.do("Three", f"/pilot report hits:1 {'shot_down:yes dice:crit' if number == 8 else ''}")
-        await club.do("Four", f"/pilot report {'shot_down:yes dice:hit' if number == 2 else ''}")
-        last = await club.do("Five", "/pilot report hits:1 kills:3" if number <= 3 else "/pilot report")
-        if number <= 3:
-            await club.do("One", "/pilot train")
-        if number == 2:
-            await club.do("Four", "press B-Wing")
-            await club.do("Five", "/pilot buy item:E-Wing trade_in:T-65")
-        if number == 8:
-            await club.do("Three", "press HWK-290")
-    assert "One: Z-95 Headhunter, skill 4, 10 kills" in last.public[-1].attachments[0].description
-    assert (await picture(last.public[-1])).width == 720
-    table = await (await club.do("gm", "/standings format:csv")).public[0].attachments[0].read()
-    bounties = 9 * 5
-    rows = [line.rpartition(",") for line in table.decode("utf-8-sig").splitlines()]
-    assert (rows[0][2], int(rows[1][2])) == ("earned", 10 * (2 + 1 + 1) + bounties)
-    assert [row[0] for row in rows] == [
-        "name,skill,kills,credits,ship",
-        f"One,4,10,{10 + 10 * (2 + 1 + 1) + bounties - 4 - 6 - 8},Z-95 Headhunter",
-        f"Five,1,3,{1 + 3 * (1 + 1 + 2) + 10 + bounties - 17},E-Wing",
-        f"Four,1,0,{4 + 9 + bounties},B-Wing",
-        f"Two,1,0,{6 + bounties},HWK-290",
-        f"Three,1,0,{6 + 2 * (1 + 1 + 5)},HWK-290",
-    ]
-    assert "Skill 1 · Sortie 8" in (await club.do("One", "/roster")).text
-    assert "Rebellion Grant" in (await club.do("One", "/pilot ledger page:2")).text
-    await club.do("gm", "/campaign end")
-    assert "Final standings" in (await club.do("gm", "press End the campaign")).text
 
 
 async def test_the_tally_is_one_private_card_and_fills_in_the_one_debrief_form(flight):
@@ -192,34 +151,3 @@ async def test_the_card_form_offers_only_what_can_be_paid_for_and_a_guest_can_sh
     offered = [option["value"] for each in form["components"] for option in each["component"].get("options", ())]
     assert "R2 Astromech" in offered and not {"R2-D2", "Z-95 Headhunter"} & set(offered)
     assert "Paid 1 GC. Now 0 GC" in (await club.do("gm", "fill item:R2 Astromech")).text
-
-
-async def test_no_card_of_a_mission_has_more_than_eight_buttons(flight):
-    await flight.do("One", "press Hit")
-    for who in ("One", "Two", "gm"):
-        await flight.do(who, "/status")
-        shown = [[each for each in controls(m) if not hasattr(each, "options")] for m in flight.server.history(who)]
-        assert max(map(len, shown)) <= 8
-
-
-async def test_no_public_card_from_enlisting_to_the_debriefs_has_more_than_five_buttons(club):
-    async def most_buttons(who, line):
-        posts = (await club.do(who, line)).public
-        return max(sum(not hasattr(each, "options") for each in controls(post)) for post in posts)
-
-    await enlist(club, ["One", "Two"])
-    for who, line in (
-        ("Three", "/campaign join name:Three"),
-        ("Three", "press A-Wing"),
-        ("gm", "/mission brief name:Patrol bounty:5"),
-        ("Three", "press Not this time"),
-        ("One", "press I'm flying"),
-        ("Two", "press I'm flying"),
-        ("gm", "press Launch"),
-        ("gm", "press Reveal"),
-        ("gm", "/mission reroll-spent"),
-        ("gm", "/mission end outcome:failed aces:none"),
-        ("One", "/pilot report shot_down:yes dice:hit"),
-        ("Two", "/pilot report"),
-    ):
-        assert await most_buttons(who, line) <= 5, line

@@ -74,7 +74,7 @@ def test_talents_are_elite_cards_and_skill_stops_at_six(wing):
 
 
 def test_the_shop_sells_only_what_is_priced_and_fits(wing):
-    wing.rig(ships={"T-65 X-Wing": []}, bank=50).do("One", Browse)
+    wing.rig(ships={"T-65 X-Wing": []}, bank=50).do("One", Browse, in_full=True)
     assert "Servomotor S-foils" in wing.said and "Pivot Wing" not in wing.said
     assert "no price" in wing.refusal("One", Buy, item="Manual Ailerons")
     assert "UT-60D U-wing only" in wing.refusal("One", Buy, item="Pivot Wing")

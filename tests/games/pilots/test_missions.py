@@ -1,6 +1,7 @@
 """Missions: the Squadron Leader, debriefs, being shot down, aces, the ledger and reminders."""
 
 from datetime import timedelta
+from functools import cache
 from itertools import count
 
 import pytest
@@ -15,13 +16,14 @@ from rules.games.pilots import RULESET, ranks
 from rules.games.pilots.debriefs.debrief import Debrief
 from rules.games.pilots.debriefs.survival import LeadersCall
 from rules.games.pilots.emporium.buying import Buy
+from rules.games.pilots.emporium.training import Train
 from rules.games.pilots.enlisting import Enlistment, Replace
 from rules.games.pilots.ledger import ShowLedger
 from rules.games.pilots.missions.briefing import Brief, Scrub
 from rules.games.pilots.missions.launch import Launch
 from rules.games.pilots.missions.leader import SpendReroll
 from rules.games.pilots.missions.roll_call import SignUp, SitOut
-from tests.games.pilots.wing import Wing
+from tests.games.pilots.wing import SEATS, Wing
 from tests.harness.table import GM, words
 
 BASIC = ["Z-95 Headhunter", "HWK-290", "A-Wing", "Y-Wing", "T-65 X-Wing", "B-Wing"]
@@ -131,18 +133,25 @@ def test_a_dead_pilot_is_remembered_and_the_player_starts_afresh():
     assert (wing["One"].skill, wing["One"].kills, wing["One"].bank) == (1, 0, 10) and wing.balanced()
 
 
+@cache
+def seed_for(fatal):
+    """One whose first survival die for Two does, or does not, kill."""
+    return next(seed for seed in count() if (shot_down(seed).last.entry.rolls[0].faces == ["crit"]) == fatal)
+
+
 def crashed(fatal=True, spent=False):
+    return shot_down(seed_for(fatal), spent)
+
+
+def shot_down(seed, spent=False):
     """Two is shot down on the bot's dice, with One as Squadron Leader."""
-    for seed in count():
-        wing = Wing(2, seed=seed).rig(kills=1)
-        wing.launch()
-        if spent:
-            wing.do("One", SpendReroll)
-        wing.end()
-        wing.do("Two", Debrief.report, shot_down=True)
-        if (wing.last.entry.rolls[0].faces == ["crit"]) == fatal:
-            return wing
-    return None
+    wing = Wing(2, seed=seed).rig(kills=1)
+    wing.launch()
+    if spent:
+        wing.do("One", SpendReroll)
+    wing.end()
+    wing.do("Two", Debrief.report, shot_down=True)
+    return wing
 
 
 def test_the_leader_is_offered_the_reroll_before_a_death_is_final():
@@ -299,6 +308,36 @@ def test_the_whole_ledger_is_kept_while_the_snapshot_stays_small():
     assert max(sizes[20:]) < max(sizes[:10]) + 100
     wing.do("One", ShowLedger, page=6)
     assert "+22 → 22 GC · #4\n↳ Rebellion Grant" in wing.said
+
+
+def test_five_pilots_fly_ten_missions():
+    wing = Wing(5, ship=None)
+    for seat, ship in zip(SEATS, ("Z-95", "HWK-290", "A-Wing", "Y-Wing", "T-65"), strict=False):
+        wing.do(seat, Enlistment.enlist, ship=ship)
+    for number in range(1, 11):
+        assert len(wing.launch().enemy) == 7
+        wing.end("failed" if number == 4 else "completed")
+        wing.do("One", Debrief.report, hits=2, kills="1")
+        wing.do("Two", Debrief.report, taken=3)
+        wing.do("Three", Debrief.report, hits=1, shot_down=number == 8, dice="crit" if number == 8 else None)
+        wing.do("Four", Debrief.report, shot_down=number == 2, dice="hit" if number == 2 else None)
+        wing.do("Five", Debrief.report, kills="3" if number <= 3 else None)
+        if number <= 3:
+            wing.do("One", Train)
+        if number == 2:
+            wing.press("Four", "B-Wing")
+            wing.buy("E-Wing", "Five", trade_in="T-65")
+        if number == 8:
+            wing.do("Three", Enlistment.enlist, ship="HWK-290")
+    bounties = 9 * 5
+    assert wing["One"].earned == 10 * (2 + 1 + 1) + bounties
+    assert RULESET.reports.standings(wing.state).rows == [
+        ["One", 4, 10, 10 + 10 * (2 + 1 + 1) + bounties - 4 - 6 - 8, "Z-95 Headhunter"],
+        ["Five", 1, 3, 1 + 3 * (1 + 1 + 2) + 10 + bounties - 17, "E-Wing"],
+        ["Four", 1, 0, 4 + 9 + bounties, "B-Wing"],
+        ["Two", 1, 0, 6 + bounties, "HWK-290"],
+        ["Three", 1, 0, 6 + 2 * (1 + 1 + 5), "HWK-290"],
+    ]
 
 
 def test_an_ended_campaign_shows_no_mission_under_way():

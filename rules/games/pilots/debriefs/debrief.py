@@ -20,6 +20,7 @@ from rules.games.pilots.catalogue import NONE, several
 from rules.games.pilots.debriefs import survival
 from rules.games.pilots.debriefs.homecoming import Homecoming
 from rules.games.pilots.missions.tally import HIGHEST_VICTIM
+from rules.games.pilots.news import DEBRIEF
 from rules.games.pilots.refs import MissionRef
 from rules.games.pilots.state import Mission, Squadron, Tally
 
@@ -81,7 +82,7 @@ def _form_values(tally: Tally) -> dict[str, Any]:
 class Debrief(Implied[Squadron]):
     """Owed by each pilot who flew a mission that is over, until they are paid or shot down."""
 
-    kind = "pilots debrief"
+    kind = DEBRIEF
     each = True
     result = True
     order = 3
@@ -109,7 +110,14 @@ class Debrief(Implied[Squadron]):
             self.button(
                 Debrief.report, "Debrief", {"form": True}, ask=ask, style="primary", rolls=False, starts=starts
             ),
-            self.button(Debrief.report, "Shot down", {"form": True, "shot_down": True}, ask=("kills",), starts=starts),
+            self.button(
+                Debrief.report,
+                "Shot down",
+                {"form": True, "shot_down": True},
+                ask=("kills",),
+                starts=starts,
+                dice_help=survival.dice_help,
+            ),
         ]
 
     def due_by(self, squadron: Squadron) -> str:
@@ -173,7 +181,7 @@ class Debrief(Implied[Squadron]):
         if form and fired is None:
             fired = NONE
         used_up = _use_up(squadron, fired, ctx) if mission.shortage else []
-        Homecoming(squadron, mission, ctx.seat, tally, ctx).land(used_up, self)
+        Homecoming(squadron, mission, ctx.seat, tally, ctx).land(used_up)
 
 
 class LateDebriefs(Implied[Squadron]):

@@ -7,9 +7,8 @@ from rules.core.purse import signed
 from rules.core.words.text import bold, count, listing
 from rules.games.pilots import fitting, ranks
 from rules.games.pilots.debriefs.earnings import Earnings
-from rules.games.pilots.emperor.aces import AceFates
 from rules.games.pilots.enlisting import Enlistment, Replacement
-from rules.games.pilots.news import EMPORIUM, next_steps
+from rules.games.pilots.news import ACE_FATES, DEBRIEF, EMPORIUM, ROLL_CALL, next_steps
 from rules.games.pilots.reports.map import board
 from rules.games.pilots.state import BAD, GOOD, Fallen, Mission, Payment, Pilot, Squadron, Tally
 
@@ -27,8 +26,7 @@ class Homecoming:
         self._pilot = squadron.pilots[seat]
         self._bounty = mission.payout
 
-    def land(self, fired: list[str], debrief: Wanted) -> None:
-        """The card carries `debrief`, for those who have yet to file theirs."""
+    def land(self, fired: list[str]) -> None:
         earnings = Earnings(self._tally, self._pilot.skill, survived=True)
         floored = earnings.net < 0
         working = "0 earned" if floored else earnings.working
@@ -45,7 +43,8 @@ class Homecoming:
             lines.append(f"Fired, and gone for good: {listing(fired)}.")
         if self._squadron.can_train(self._pilot) and (fee := self._pilot.training_fee) <= self._pilot.bank:
             lines.append(f"Skill {self._pilot.skill + 1} is on sale, for {fee} GC.")
-        self._close(Card(title=f"{self._seat} is home", lines=lines, colour=GOOD), debrief, EMPORIUM)
+        signing_up = Topic(ROLL_CALL, seat=self._seat)
+        self._close(Card(title=f"{self._seat} is home", lines=lines, colour=GOOD), EMPORIUM, signing_up)
 
     def crash(self, faces: list[str], news: list[str]) -> None:
         """`faces` has the pilot's survival die, then one for each crew card."""
@@ -121,10 +120,12 @@ class Homecoming:
         kills = f"Killed Skill {listing(map(str, victims))}. Now {bold(count(self._pilot.kills, 'kill'))}."
         return [kills, *(f"⭐ {bold(rank.title)}: once a game, {rank.ability}." for rank in gained)]
 
-    def _close(self, card: Card, *ask: Wanted) -> None:
+    def _close(self, card: Card, *own_steps: Wanted) -> None:
         mission = self._mission
         del mission.sorties[self._seat]
-        self._ctx.tell(EVERYONE, card, ask=ask)
+        self._ctx.tell(EVERYONE, card, ask=[*own_steps, Topic(DEBRIEF, about=mission.id)])
         if not mission.sorties:
             after = board(self._squadron, f"After {mission.name}")
-            self._ctx.tell(EVERYONE, after, ask=[Topic(AceFates, about=mission.id), *next_steps(self._squadron, None)])
+            # The digest and the picture push the pilot's own card off a phone's screen.
+            ask = [*own_steps, EMPORIUM, ACE_FATES, *next_steps(self._squadron, None)]
+            self._ctx.tell(EVERYONE, after, ask=ask)

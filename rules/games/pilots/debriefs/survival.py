@@ -20,6 +20,14 @@ def _aboard(squadron: Squadron, seat: str) -> list[str]:
     return [seat, *fitting.crew(squadron.shop, squadron.pilots[seat].hangar[0])]
 
 
+def dice_help(view: Squadron, seat: str) -> str:
+    # After an undo, a debrief can be owed by a pilot who has no ship.
+    aboard = _aboard(view, seat) if view.pilots[seat].hangar else [seat]
+    if len(aboard) == 1:
+        return "Leave it empty and the bot rolls, or type your attack die: hit, crit, focus or blank"
+    return f"Attack dice, such as hit crit, for: {', then '.join(['you', *aboard[1:]])}"
+
+
 def _throw(squadron: Squadron, seat: str, purpose: str, ctx: Context) -> list[str]:
     """A face for each who is aboard. In a replay each keeps their own die, and nobody is given a new one."""
     _, *crew = _aboard(squadron, seat)

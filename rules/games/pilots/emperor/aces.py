@@ -6,18 +6,19 @@ from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.decision import Decision
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Answer
+from rules.core.prompt import Answer, Topic
 from rules.core.ref import Filled
 from rules.core.words.names import find, match
 from rules.core.words.text import bold, listing
 from rules.games.pilots.catalogue import several
+from rules.games.pilots.news import ACE_FATES, DEBRIEF, EMPORIUM, next_steps
 from rules.games.pilots.state import IMPERIAL_COLOUR, Squadron
 
 
 class AceFates(Decision[Squadron]):
     """The GM says which of a mission's aces died. Recording any deaths, or none, closes it."""
 
-    kind = "pilots ace fates"
+    kind = ACE_FATES
     text = "say which aces died"
     by = "gm"
     once = True
@@ -31,7 +32,7 @@ class AceFates(Decision[Squadron]):
 
     def buttons(self, squadron: Squadron) -> list[Answer]:
         return [
-            Answer("No ace died", AcesKilled, {"aces": "none"}, style="primary"),
+            Answer("No ace died", AcesKilled, {"aces": "none"}),
             Answer("Name the dead", AcesKilled, {"form": True}, ask=("aces",)),
         ]
 
@@ -74,7 +75,7 @@ class AcesKilled(Action[Squadron]):
     kind = "emperor aces"
     by = "gm"
 
-    aces: Annotated[str, Option("Who died; several with commas, or none", suggest_aces, many=True)]
+    aces: Annotated[str, Option("Who died, or none. If you type several, use commas", suggest_aces, many=True)]
     revive: Annotated[bool, Option("They were recorded by mistake, and live")] = False
     form: bool = False  # a form offers only those who flew
 
@@ -86,4 +87,8 @@ class AcesKilled(Action[Squadron]):
         else:
             news = kill(squadron, self.aces, ctx)
             ctx.close(*AceFates.open_in(squadron))
-        ctx.tell(EVERYONE, Card(title="Imperial aces", lines=[news], colour=IMPERIAL_COLOUR))
+        card = Card(title="Imperial aces", lines=[news], colour=IMPERIAL_COLOUR)
+        last = squadron.last_mission
+        ctx.tell(
+            EVERYONE, card, ask=[Topic(DEBRIEF, about=last.id if last else None), EMPORIUM, *next_steps(squadron, None)]
+        )

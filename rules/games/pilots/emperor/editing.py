@@ -12,7 +12,18 @@ from rules.core.words.names import find, match
 from rules.core.words.text import listing
 from rules.games.pilots.catalogue import several
 from rules.games.pilots.emperor.dealing import Dealer, check_not_flying
-from rules.games.pilots.emperor.reveal import MORE, USUAL, EnemyRef, Reroll, Reveal, Show, flight_of, show_the_gm
+from rules.games.pilots.emperor.reveal import (
+    LOOK,
+    MORE,
+    USUAL,
+    EnemyRef,
+    Reroll,
+    RerollOne,
+    Reveal,
+    Show,
+    flight_of,
+    show_the_gm,
+)
 from rules.games.pilots.emperor.speciality import (
     Loadout,
     imperial_model,
@@ -105,6 +116,12 @@ class Edit(Action[Squadron]):
         return enemy
 
 
+class Change(Edit):
+    """Its form must name a ship, or one would be added. It is journalled as an Edit."""
+
+    number: Annotated[EnemyRef, Option("By its number in the squadron", label="Which ship")]
+
+
 class FieldList(Action[Squadron]):
     """Field a scenario's own Imperial squadron, in place of the one dealt."""
 
@@ -135,18 +152,22 @@ class FieldList(Action[Squadron]):
 
 def menus(squadron: Squadron) -> Iterator[Menu]:
     mission = squadron.flight
-    if mission is None or mission.revealed:
+    if mission is None:
         return
     usual = [Answer("Reveal", Reveal, style="primary"), Answer("Re-roll", Reroll, rolls=False)]
     more = [
-        Answer("Re-roll one ship", Reroll, ask=("number",), rolls=False),
+        Answer("Re-roll one ship", RerollOne, ask=("number",), rolls=False),
         Answer("Add a ship", Edit, ask=("ship", "pilot", "upgrades")),
-        Answer("Change a ship", Edit, ask=("number", "ship", "pilot", "upgrades")),
-        Answer("Remove a ship", Edit, {"remove": True}, ("number",)),
+        Answer("Change a ship", Change, ask=("number", "ship", "pilot", "upgrades")),
+        Answer("Remove a ship", Change, {"remove": True}, ("number",)),
         Answer("Upload a list", FieldList, ask=("file",)),
         Answer("Paste a list", FieldList, ask=("text",)),
         Answer("Export as XWS", Show),
     ]
     deal = f"{mission.id}, deal {mission.deal}"
-    yield Menu(USUAL, "reveal the enemy", usual, gm=True, secret=True, owner="the enemy", about=deal, order=15)
+    if not mission.revealed:
+        yield Menu(USUAL, "reveal the enemy", usual, gm=True, secret=True, owner="the enemy", about=deal, order=15)
     yield Menu(MORE, answers=more, gm=True, secret=True, menu="More…", owner="the enemy", about=deal, order=15)
+    # It stays after the reveal, since a public button that came back would give a secret change away.
+    look = [Answer("See the enemy", Show, {"export": False}, style="primary")]
+    yield Menu(LOOK, answers=look, gm=True, about=mission.id, order=15)

@@ -17,6 +17,7 @@ from rules.games.pilots.state import Enemy, Mission, Squadron
 
 USUAL = "enemy"  # the GM's menus
 MORE = "more of the enemy"
+LOOK = "look at the enemy"
 
 
 class EnemyRef(Ref[Squadron, Enemy]):
@@ -59,11 +60,13 @@ class Show(Query[Squadron]):
     kind = "emperor squadron"
     by = "anyone"
 
+    export: bool = True
+
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         mission = flight_of(squadron, ctx)
         if not (ctx.is_gm or mission.revealed):
             raise Refused("The GM has not revealed the Imperial squadron.")
-        ctx.tell(GM, dealing.card(squadron, mission, export=True), ask=[USUAL, MORE])
+        ctx.tell(GM, dealing.card(squadron, mission, export=self.export), ask=[USUAL, MORE])
 
 
 class Reroll(Action[Squadron]):
@@ -92,6 +95,12 @@ class Reroll(Action[Squadron]):
             raise Refused("The collection has no model or pilot card to deal in its place.")
         mission.enemy[index:index] = new
         show_the_gm(squadron, mission, ctx)
+
+
+class RerollOne(Reroll):
+    """Its form must name a ship, or all would be dealt again. It is journalled as a Reroll."""
+
+    number: Annotated[EnemyRef, Option("Another is dealt in its place", label="Which ship")]
 
 
 class Reveal(Action[Squadron]):

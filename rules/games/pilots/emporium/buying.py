@@ -12,7 +12,7 @@ from rules.games.pilots.as_played import check_stock
 from rules.games.pilots.catalogue import Catalogue, ShipType
 from rules.games.pilots.emporium.wares import elite_fault, give_up, suggest_trade_ins, suggest_wares, trade_in_value
 from rules.games.pilots.fitting import Bay
-from rules.games.pilots.news import announce
+from rules.games.pilots.news import announce, in_the_emporium
 from rules.games.pilots.refs import GoodsRef, ShipRef, pilot_at_base
 from rules.games.pilots.state import Goods, Pilot, Ship, Squadron, name_of
 from rules.games.pilots.stock import Stock
@@ -78,7 +78,12 @@ class Buy(Action[Squadron]):
             name, ship, news = self._card(squadron, pilot, ctx)
             price = shop.price_on(name, ship.type, pilot.skill)
         news += _rehome_or_sell(shop, pilot, loose, ship, ctx)
-        pilot.purse.pay(ctx.memory.once("price", lambda: price), name, ctx)
+        price = ctx.memory.once("price", lambda: price)
+        refusal = ""
+        if kind and not old:
+            fetches = f"As a trade-in, your {flown.name} would fetch {trade_in_value(shop, flown)} GC."
+            refusal = f"That costs {price} GC, and you have {pilot.bank}. {fetches}"
+        pilot.purse.pay(price, name, ctx, refusal)
         announce(squadron, ctx, f"{ctx.seat} buys: {name}", news + pilot.purse.working(ctx))
 
     def _old(self, squadron: Squadron, ctx: Context) -> Goods | None:
@@ -95,7 +100,7 @@ class Buy(Action[Squadron]):
     ) -> tuple[Ship, list[str]]:
         check_stock(Stock(squadron).ship_fault(kind), ctx)
         ship = fitting.add_ship(pilot, kind.name, ctx.entry, first=to_fly)
-        return ship, [] if to_fly else [f"It waits in the hangar, for {command('pilot fly')}."]
+        return ship, [] if to_fly else [f"It waits in the hangar, for {in_the_emporium('Fly another ship')}."]
 
     def _card(self, squadron: Squadron, pilot: Pilot, ctx: Context) -> tuple[str, Ship, list[str]]:
         shop = squadron.shop

@@ -11,7 +11,7 @@ from rules.core.words.text import command, listing
 from rules.games.pilots import fitting
 from rules.games.pilots.catalogue import Catalogue
 from rules.games.pilots.fitting import Bay
-from rules.games.pilots.news import announce
+from rules.games.pilots.news import announce, in_the_emporium
 from rules.games.pilots.refs import GoodsRef, ShipRef, pilot_at_base
 from rules.games.pilots.state import Pilot, Ship, Squadron
 
@@ -42,7 +42,7 @@ class Fly(Action[Squadron]):
         pilot.fly(ship)
         lines = fitting.slot_lines(squadron.shop, pilot, ship)
         if any(other.cards for other in pilot.hangar[1:]):
-            lines.append(f"To bring cards over: {command('pilot fit')}.")
+            lines.append(f"To bring cards over: {in_the_emporium('Move a card')}.")
         announce(squadron, ctx, f"{ctx.seat} now flies the {ship.name}", lines)
 
 

@@ -13,8 +13,8 @@ from rules.games.pilots.emporium.buying import Buy, Sell
 from rules.games.pilots.emporium.hangar import Fit, Fly
 from rules.games.pilots.emporium.swaps import Swap
 from rules.games.pilots.emporium.training import ELITE_SLOT_PRICE, BuyEliteSlot, Train
-from rules.games.pilots.emporium.wares import SHIP, trade_in_value, wares
-from rules.games.pilots.fitting import ELITE_SKILL
+from rules.games.pilots.emporium.wares import SHIP, Ware, trade_in_value, wares
+from rules.games.pilots.fitting import ELITE_SKILL, personal, slot_lines
 from rules.games.pilots.ledger import ShowLedger
 from rules.games.pilots.news import EMPORIUM
 from rules.games.pilots.state import REBEL_COLOUR, Pilot, Squadron
@@ -26,11 +26,24 @@ _ELITE_SLOT = "buy the elite slot"
 _MORE = "more of the shop"
 
 
+def _shelves(cards: list[Ware]) -> Iterator[tuple[str, list[Ware]]]:
+    return ((kind, list(shelf)) for kind, shelf in groupby(cards, key=lambda ware: ware.type))
+
+
+def _in_brief(kind: str, shelf: list[Ware]) -> str:
+    least = shelf[0].price
+    most = shelf[-1].price
+    prices = f"{least}–{most}" if most > least else str(least)
+    return f"{bold(kind)}: {shelf[0].name if len(shelf) == 1 else count(len(shelf), 'card')} · {prices} GC"
+
+
 class Browse(Query[Squadron]):
     """See what you can afford, with buttons to buy and train."""
 
     kind = "pilot shop"
     phases = ("lobby", "live")
+
+    in_full: bool = False  # naming every card can take three screens of a phone
 
     def apply(self, squadron: Squadron, ctx: Context) -> None:
         pilot = squadron.at_base(ctx.seat, ctx)
@@ -42,17 +55,32 @@ class Browse(Query[Squadron]):
             lines.append(f"Training to Skill {pilot.skill + 1} costs {fee} GC.")
         if dearer := len(cards) - len(shown):
             lines.append(f"Too dear to show: {count(dearer, 'card')}.")
-        if pilot.hangar[0].cards:
+        if any(not personal(squadron.shop, name) for name in pilot.hangar[0].cards):
             lines.append("To free a slot, trade its card in.")
-        sections = []
-        for kind, shelf in groupby(shown, key=lambda ware: ware.type):
-            prices = groupby(shelf, key=lambda ware: ware.price)
-            rows = [f"{bold(f'{price} GC')}: {', '.join(ware.name for ware in same)}" for price, same in prices]
-            sections.append(Section(title=kind, lines=rows))
+        sections = self._price_list(shown) if self.in_full else self._overview(squadron, pilot, shown)
         card = Card(title="Crazy Mark's Emporium", lines=lines, sections=sections, colour=REBEL_COLOUR)
         ask: list[Wanted] = [_BUY_CARD] if shown else []
         ask += [Topic(name, seat=ctx.seat) for name in (_BUY_SHIP, _TRAIN, _ELITE_SLOT, _MORE)]
         ctx.tell(only(ctx.seat), card, ask=ask)
+
+    @staticmethod
+    def _overview(squadron: Squadron, pilot: Pilot, cards: list[Ware]) -> list[Section]:
+        flown, *spares = pilot.hangar
+        return [
+            Section(title=f"Flying: {flown.name}", lines=slot_lines(squadron.shop, pilot, flown)),
+            Section(title="In the hangar", lines=[ship.name for ship in spares]),
+            Section(title="In reserve", lines=pilot.reserve),
+            Section(title="Cards that you can buy", lines=[_in_brief(kind, shelf) for kind, shelf in _shelves(cards)]),
+        ]
+
+    @staticmethod
+    def _price_list(cards: list[Ware]) -> list[Section]:
+        sections = []
+        for kind, shelf in _shelves(cards):
+            prices = groupby(shelf, key=lambda ware: ware.price)
+            rows = [f"{bold(f'{price} GC')}: {', '.join(ware.name for ware in same)}" for price, same in prices]
+            sections.append(Section(title=kind, lines=rows))
+        return sections
 
 
 def menus(squadron: Squadron) -> Iterator[Menu]:
@@ -94,7 +122,7 @@ def _more(at_base: dict[str, Pilot]) -> Iterator[Menu]:
         cards = bool(pilot.reserve) or any(ship.cards for ship in pilot.hangar)
         owners[spares, cards].append(seat)
     for (spares, cards), seats in owners.items():
-        answers = []
+        answers = [Answer("See the price list", Browse, {"in_full": True})]
         if spares or cards:
             answers.append(Answer("Trade in", Sell, ask=("item",)))
         if spares:
@@ -103,4 +131,4 @@ def _more(at_base: dict[str, Pilot]) -> Iterator[Menu]:
             answers.append(Answer("Move a card", Fit, ask=("item", "ship", "replace")))
         answers.append(Answer("Offer a swap", Swap, ask=("player", "give", "take", "pay", "charge")))
         answers.append(Answer("See the ledger", ShowLedger))
-        yield _counter(_MORE, answers, seats, about=f"spares {spares}, cards {cards}", menu="More…")
+        yield _counter(_MORE, answers, seats, about=f"spares {spares}, cards {cards}", menu="Prices, trade-ins, swaps…")

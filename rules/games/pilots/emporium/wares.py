@@ -20,6 +20,7 @@ class Ware(NamedTuple):
     type: str
     price: int
     name: str
+    spare: str = ""  # the ship that a card would go to, if that is not the first one
 
 
 def _suiting(shop: Catalogue, pilot: Pilot, ship: Ship, *, elite: bool) -> Iterator[Ware]:
@@ -42,7 +43,7 @@ def wares(squadron: Squadron, pilot: Pilot, ships: list[Ship]) -> Iterator[Ware]
     for ship in ships:
         for ware in _suiting(shop, pilot, ship, elite=ship is ships[0]):
             # A card goes to the first ship that it fits, and is priced for that one.
-            suiting.setdefault(ware.name, ware)
+            suiting.setdefault(ware.name, ware if ship is ships[0] else ware._replace(spare=ship.name))
     yield from (ware for ware in suiting.values() if not stock.card_fault(ware.name))
     yield from (Ware(SHIP, kind.cost, kind.name) for kind in shop.ships.values() if stock.has_model(kind.model))
 
@@ -130,16 +131,21 @@ def suggest_wares(view: Squadron, seat: str | None, filled: Filled) -> list[Choi
             for ware in sorted(wares(view, pilot, []))
         ]
     ousts = pilot.elite and not any(Bay(shop, ship, pilot.skill).free[shop.elite] for ship in ships)
-    notes = {shop.elite: f" (replaces {pilot.elite})"} if ousts else {}
+
+    def note(ware: Ware) -> str:
+        if ware.type == shop.elite:
+            return f" (replaces {pilot.elite})" if ousts else ""
+        return f" (for the {ware.spare})" if ware.spare else ""
+
     goods = wares(view, pilot, ships)
     if filled.get("shelf") == "cards":
         # The type comes first, because a form names each of its menus by what is before the colon.
         cards = sorted(ware for ware in goods if ware.type != SHIP and ware.price <= pilot.funds)
-        return [Choice(name, f"{kind}: {name} · {price} GC{notes.get(kind, '')}") for kind, price, name in cards]
+        return [Choice(ware.name, f"{ware.type}: {ware.name} · {ware.price} GC{note(ware)}") for ware in cards]
     means = {ware: _means(shop, buyer, ware, trade_in) for ware in goods}
     choices = []
     for ware in sorted(means, key=lambda ware: (means[ware][0] > 0, ware.name.strip('"“'))):
-        label = f"{ware.name} · {ware.price} GC · {ware.type}{means[ware][1]}{notes.get(ware.type, '')}"
+        label = f"{ware.name} · {ware.price} GC · {ware.type}{means[ware][1]}{note(ware)}"
         choices.append(Choice(ware.name, label))
     return choices
 

@@ -102,6 +102,17 @@ class Appeal(Decision[Squadron]):
         ctx.tell(EVERYONE, Card(title=f"{mission.name} stands as {mission.stage}", lines=[why]))
 
 
+def _change_outcome(mission: Mission, action: type[Action[Squadron]]) -> Answer:
+    values = {"mission": FlownRef.to(mission.id), "outcome": mission.stage, "bounty": mission.bounty}
+    return Answer(_LABEL, action, values, ask=("outcome", "bounty"), style="primary")
+
+
+def menus(squadron: Squadron) -> Iterator[Menu]:
+    if (last := squadron.last_mission) and not squadron.mission:
+        answers = [_change_outcome(last, Correct)]
+        yield Menu("wrong outcome", answers=answers, gm=True, menu="GM: wrong outcome?", about=last.id, order=17)
+
+
 def corrections(squadron: Squadron) -> Iterator[Menu]:
     text = (
         f"A mission has no winner. The GM changes its outcome with {command('mission correct')}, "
@@ -109,9 +120,6 @@ def corrections(squadron: Squadron) -> Iterator[Menu]:
     )
     flyers = _flyers(squadron)
     for id_, mission in _flown(squadron).items():
-        values = {"mission": FlownRef.to(id_), "outcome": mission.stage, "bounty": mission.bounty}
-        change = Answer(_LABEL, Correct, values, ask=("outcome", "bounty"), style="primary")
-        yield Menu("correct mission", text, [change], gm=True, about=id_)
+        yield Menu("correct mission", text, [_change_outcome(mission, Correct)], gm=True, about=id_)
         if flyers[id_]:
-            ask = Answer(_LABEL, AskToCorrect, values, ask=("outcome", "bounty"), style="primary")
-            yield Menu("appeal mission", text, [ask], seats=flyers[id_], about=id_)
+            yield Menu("appeal mission", text, [_change_outcome(mission, AskToCorrect)], seats=flyers[id_], about=id_)

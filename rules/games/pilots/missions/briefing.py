@@ -1,5 +1,6 @@
 """Posting a mission, and calling one off."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
@@ -9,28 +10,29 @@ from rules.core.context import Context
 from rules.core.decision import Decision
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Answer
+from rules.core.prompt import Answer, Menu
+from rules.core.time.deadlines import SetDeadline
 from rules.core.time.timers import DEADLINE, clear_timer
 from rules.core.words.text import bold, command
+from rules.games.pilots.news import EMPORIUM, LAUNCHING, NEXT_MISSION, ROLL_CALL
 from rules.games.pilots.refs import open_mission
 from rules.games.pilots.state import REBEL_COLOUR, Mission, Squadron
 
-# The kinds of two decisions that a briefing's card carries, whose modules import this one.
-ROLL_CALL = "pilots roll call"
-READINESS = "pilots readiness"
+_PLANS = "plans"  # the GM's menu until the launch
+_FORM = ("name", "bounty", "briefing")
 
 
 class NextMission(Decision[Squadron]):
     """A briefing closes it."""
 
-    kind = "pilots next mission"
+    kind = NEXT_MISSION
     text = "brief the next mission"
     by = "gm"
     timer = DEADLINE
     order = 6
 
     def buttons(self, squadron: Squadron) -> list[Answer]:
-        return [Answer("Brief a mission", Brief, ask=("name", "bounty", "briefing"), style="primary")]
+        return [Answer("Brief a mission", Brief, ask=_FORM, style="primary")]
 
 
 class Brief(Action[Squadron]):
@@ -66,9 +68,8 @@ class Brief(Action[Squadron]):
             date.label = mission.name
         else:
             clear_timer(squadron, DEADLINE)
-            lines.append(f"To set a date: {command('deadline set')}.")
         card = Card(title=f"Mission {squadron.flown + 1}: {mission.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=[ROLL_CALL, READINESS])
+        ctx.tell(EVERYONE, card, ask=[ROLL_CALL, EMPORIUM, *LAUNCHING, _PLANS])
 
 
 class Scrub(Action[Squadron]):
@@ -84,3 +85,13 @@ class Scrub(Action[Squadron]):
         if mission.stage == "briefed":
             clear_timer(squadron, DEADLINE)
         ctx.tell(EVERYONE, Card(title=f"Called off: {mission.name}", lines=["Nothing is earned or lost."]))
+
+
+def menus(squadron: Squadron) -> Iterator[Menu]:
+    if mission := squadron.briefed_mission:
+        answers = [
+            Answer("Set a date", SetDeadline, ask=("when",)),
+            Answer("Change the briefing", Brief, {"name": mission.name, "bounty": mission.bounty}, _FORM),
+            Answer("Call it off", Scrub),
+        ]
+        yield Menu(_PLANS, answers=answers, gm=True, menu="GM: set a date, change it…", about=mission.id, order=17)

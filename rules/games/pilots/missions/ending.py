@@ -8,7 +8,7 @@ from rules.core.battles import record
 from rules.core.context import Context
 from rules.core.decision import Implied, answer
 from rules.core.notice import EVERYONE, Card
-from rules.core.prompt import Answer
+from rules.core.prompt import Answer, Prompt
 from rules.core.state import Settled
 from rules.core.time.periods import shift
 from rules.core.time.timers import clear_timer, set_timer
@@ -16,6 +16,7 @@ from rules.core.words.text import bold, command
 from rules.games.pilots.emperor.aces import AceFates, kill, suggest_aces
 from rules.games.pilots.missions import logbook
 from rules.games.pilots.missions.briefing import NextMission
+from rules.games.pilots.news import OUTCOME
 from rules.games.pilots.refs import NO_MISSION, MissionRef
 from rules.games.pilots.state import BAD, GOOD, Squadron
 
@@ -23,8 +24,8 @@ from rules.games.pilots.state import BAD, GOOD, Squadron
 class Outcome(Implied[Squadron]):
     """The GM says how the mission that is being flown has ended."""
 
-    kind = "pilots outcome"
-    text = "say how it ended"
+    kind = OUTCOME
+    text = "after the game, say how it ended"
     by = "gm"
     result = True
     order = 12
@@ -37,6 +38,10 @@ class Outcome(Implied[Squadron]):
     def buttons(self, squadron: Squadron) -> list[Answer]:
         outcomes = ("completed", "failed")
         return [self.button(Outcome.end, f"Mission {each}", {"outcome": each}, ask=()) for each in outcomes]
+
+    def prompts(self, squadron: Squadron) -> Iterator[Prompt]:
+        # A menu can share a card with the pilots' buttons, and is not answered by a slip of the thumb.
+        yield self.prompt(squadron, menu="GM: end the mission")
 
     @classmethod
     def not_owed(cls, squadron: Squadron, seat: str | None) -> str:

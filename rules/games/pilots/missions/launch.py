@@ -16,11 +16,12 @@ from rules.games.pilots.as_played import check_loadout
 from rules.games.pilots.emperor import reveal
 from rules.games.pilots.emperor.aces import AceFates
 from rules.games.pilots.emperor.dealing import Dealer
-from rules.games.pilots.missions.briefing import READINESS, Scrub
-from rules.games.pilots.missions.ending import Outcome
+from rules.games.pilots.missions.briefing import Scrub
 from rules.games.pilots.missions.leader import TOKEN, name_leader
+from rules.games.pilots.missions.tally import COCKPIT
+from rules.games.pilots.news import OUTCOME, READINESS
 from rules.games.pilots.refs import open_mission
-from rules.games.pilots.state import REBEL_COLOUR, Mission, Pilot, Squadron
+from rules.games.pilots.state import IMPERIAL_COLOUR, REBEL_COLOUR, Mission, Pilot, Squadron
 
 
 def _line_up(seat: str, pilot: Pilot) -> str:
@@ -29,22 +30,21 @@ def _line_up(seat: str, pilot: Pilot) -> str:
     return "\n↳ ".join(filter(None, [who, pilot.mount, cards]))
 
 
-def _flying(squadron: Squadron, mission: Mission) -> Card:
+def _flying(squadron: Squadron, mission: Mission) -> list[Section]:
     pilots = {seat: squadron.pilots[seat] for seat in mission.sorties}
     most_kills = max((pilot.kills for pilot in pilots.values()), default=0)
     abilities = [rank.line for rank in ranks.ranks(most_kills)]
     if len(abilities) > 1:
         abilities.append("Each rank has those below it too.")
-    sections = [
+    return [
+        Section(title="Flying", lines=[_line_up(seat, pilot) for seat, pilot in pilots.items()]),
         Section(title=ranks.HEADING, lines=abilities),
         Section(title="Your tally (optional)", lines=["Tap as you play to fill in your debrief."]),
     ]
-    lines = [_line_up(seat, pilot) for seat, pilot in pilots.items()]
-    return Card(title="Flying", lines=lines, sections=sections, colour=REBEL_COLOUR)
 
 
 class Readiness(Implied[Squadron]):
-    """The GM says when a briefed mission begins."""
+    """The GM says when a briefed mission begins, once it is known which aces are left to deal."""
 
     kind = READINESS
     text = "launch when all is set"
@@ -54,13 +54,14 @@ class Readiness(Implied[Squadron]):
 
     @classmethod
     def arising(cls, squadron: Squadron) -> Iterator[Self]:
-        if mission := squadron.briefed_mission:
+        if (mission := squadron.briefed_mission) and not AceFates.open_in(squadron):
             yield cls(about=mission.id)
 
     def buttons(self, squadron: Squadron) -> list[Answer]:
-        flying = len(squadron.mission_with(self.about).sorties)
+        mission = squadron.mission_with(self.about)
+        flying = len(mission.sorties)
         if not flying:
-            return [Answer("Call it off", Scrub)]
+            return [Answer("Call it off", Scrub)] if set(squadron.playing) <= set(mission.declined) else []
         # A lone pilot meets no speciality ship, so there is nothing to throw.
         return [Answer("Launch", Launch, style="primary", rolls=flying > 1)]
 
@@ -92,9 +93,12 @@ class Launch(Action[Squadron]):
         lines = [name_leader(squadron, mission, ctx), "They have the initiative, and one re-roll."]
         if mission.shortage:
             lines.append("Weapons shortage: ordnance that you fire is gone for good.")
-        card = Card(title=f"Launch: {mission.name}", lines=lines, colour=REBEL_COLOUR)
-        ctx.tell(EVERYONE, card, ask=[TOKEN, Outcome])
+        sections = _flying(squadron, mission)
+        card = Card(title=f"Launch: {mission.name}", lines=lines, sections=sections, colour=REBEL_COLOUR)
+        ctx.tell(EVERYONE, card, ask=COCKPIT)
         for seat in mission.sorties:
             check_loadout(squadron, seat, ctx)
-        # The pilots' buttons go on a card of their own, where nobody can end the mission by a slip of the thumb.
-        ctx.tell(EVERYONE, _flying(squadron, mission))
+        # The line-up pushes the GM's private card off a phone's screen, so the last card leads back to it.
+        lines = ["It is secret until the GM reveals it."]
+        card = Card(title="The enemy is dealt", lines=lines, colour=IMPERIAL_COLOUR)
+        ctx.tell(EVERYONE, card, ask=[reveal.LOOK, TOKEN, OUTCOME])

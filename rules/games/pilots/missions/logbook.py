@@ -12,10 +12,12 @@ from rules.core.battles.record import correct
 from rules.core.context import Context
 from rules.core.model import Model, Refused
 from rules.core.notice import EVERYONE, Card
+from rules.core.prompt import Topic
 from rules.core.purse import signed
 from rules.core.ref import Filled, Named, Ref
 from rules.core.words.names import fold
 from rules.core.words.text import bold
+from rules.games.pilots.news import DEBRIEF
 from rules.games.pilots.state import BAD, GOOD, Mission, Payment, Squadron
 
 Ending = Literal["completed", "failed"]
@@ -125,4 +127,5 @@ class Correct(Action[Squadron]):
         if mission not in squadron.missions:
             enter(squadron, mission)
         colour = GOOD if mission.stage == "completed" else BAD
-        ctx.tell(EVERYONE, Card(title=f"Corrected to {mission.stage}: {mission.name}", lines=lines, colour=colour))
+        card = Card(title=f"Corrected to {mission.stage}: {mission.name}", lines=lines, colour=colour)
+        ctx.tell(EVERYONE, card, ask=[Topic(DEBRIEF, about=mission.id)])

@@ -11,8 +11,9 @@ from rules.core.notice import EVERYONE, Card
 from rules.core.prompt import Answer, Menu, Prompt, Wanted
 from rules.core.time.timers import DEADLINE
 from rules.games.pilots.as_played import check_loadout
-from rules.games.pilots.missions.briefing import READINESS, ROLL_CALL
 from rules.games.pilots.missions.leader import name_leader
+from rules.games.pilots.missions.tally import IN_FLIGHT
+from rules.games.pilots.news import LAUNCHING, ROLL_CALL
 from rules.games.pilots.refs import open_mission, pilot_at_base
 from rules.games.pilots.state import REBEL_COLOUR, Mission, Squadron
 
@@ -69,7 +70,7 @@ def menus(squadron: Squadron) -> Iterator[Menu]:
 
 
 def _still_open(mission: Mission, change_of_mind: Wanted) -> list[Wanted]:
-    return [RollCall] if mission.stage == "flying" else [RollCall, change_of_mind, READINESS]
+    return [*IN_FLIGHT] if mission.stage == "flying" else [RollCall, change_of_mind, *LAUNCHING]
 
 
 class SignUp(Action[Squadron]):

@@ -9,13 +9,15 @@ from rules.core.notice import Card, only
 from rules.core.prompt import Answer, Menu
 from rules.core.words.text import bold, count, listing
 from rules.games.pilots.debriefs.earnings import Earnings
+from rules.games.pilots.news import OUTCOME
 from rules.games.pilots.refs import MissionRef
 from rules.games.pilots.state import REBEL_COLOUR, Squadron
 
 TAPS = "tally"
 KILLS = "tally a kill"
 JUMP = "jump"
-IN_FLIGHT = (TAPS, KILLS, JUMP)  # the pilots' menus during a mission, which fill a card
+COCKPIT = (TAPS, KILLS, JUMP)  # the pilots' menus during a mission
+IN_FLIGHT = (*COCKPIT, OUTCOME)
 _TAKE_BACK = "take a tap back"
 _MOST_TAPS = 150
 _UNDO = "undo"
