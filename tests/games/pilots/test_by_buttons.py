@@ -39,6 +39,7 @@ async def test_four_members_play_from_an_empty_channel_to_the_chronicle_without_
         await tap(seat, "Join", f"name:{seat}")
         await tap(seat, ship)
     await tap("gm", "Start")
+    await tap("gm", "What do I owe?")
     await tap("gm", "Brief a mission", "name:Patrol bounty:50")
     await tap("gm", "Change the briefing", "bounty:5")
     await tap("gm", "Set a date", "when:in 2 days")
@@ -55,7 +56,7 @@ async def test_four_members_play_from_an_empty_channel_to_the_chronicle_without_
     for label in ("Hit", "Kill: Pilot Skill 9"):
         await tap("One", label)
     for who in ("One", "Two", "gm"):
-        (status,) = (await club.do(who, "/status")).private
+        (status,) = (await club.do(who, "press What do I owe?")).private
         assert sum(not hasattr(each, "options") for each in controls(status)) <= 8
     await tap("gm", "Mission failed")
     await tap("gm", "Change the outcome", "outcome:completed")

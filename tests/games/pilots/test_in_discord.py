@@ -42,6 +42,7 @@ async def test_the_tally_is_one_private_card_and_fills_in_the_one_debrief_form(f
         cards |= {message.id for message in tapped.private}
     assert len(cards) == 1
     await flight.do("gm", "press Mission completed")
+    assert [each["name"] for each in await flight.suggest("One", "/pilot report kills:")] == ["4", "none"]
     await flight.do("One", "/result")
     form = (await flight.do("One", "press Debrief")).form
     assert [each["component"].get("value") for each in form["components"]] == ["2", "4", "1", None]

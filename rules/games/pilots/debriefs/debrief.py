@@ -42,6 +42,13 @@ def _victims(typed: str) -> list[int]:
     return [int(word) for word in words]
 
 
+def _suggest_kills(view: Squadron, seat: str | None, filled: Filled) -> list[str]:
+    """Those of the tally, which a command does not otherwise show, and the word that overrules them."""
+    mission = view.mission_of(seat)
+    tallied = mission.sorties[seat].tally.kills if mission and seat else []
+    return [", ".join(map(str, tallied)), NONE] if tallied else [NONE]
+
+
 def _suggest_fired(view: Squadron, seat: str | None, filled: Filled) -> list[str]:
     """A second copy has a number, so that a menu can offer both."""
     hangar = view.pilots[seat].hangar if seat else []
@@ -151,7 +158,14 @@ class Debrief(Implied[Squadron]):
             int | None, Option("Rounds in which you hit a friend", label="Friendly fire"), _ROUNDS
         ] = None,
         kills: Annotated[
-            str | None, Option("Each victim's Pilot Skill: 5, 1 is two kills", label="Kills, by Pilot Skill", most=200)
+            str | None,
+            Option(
+                "Each victim's Pilot Skill: 5, 1 is two kills",
+                _suggest_kills,
+                "Kills, by Pilot Skill",
+                free=True,
+                most=200,
+            ),
         ] = None,
         shot_down: Annotated[bool, Option("Your ship was destroyed")] = False,
         fired: Annotated[
