@@ -23,6 +23,7 @@ from rules.core.words.names import find
 from rules.core.words.text import count, listing, shorten
 
 _MOST_FIELDS = 5
+_LONGEST_TITLE = 45
 
 
 class Form:
@@ -35,7 +36,7 @@ class Form:
 
     def modal(self, id_: str, draft: Draft, first: Sequence[Field] = ()) -> discord.ui.Modal:
         """Filled in from the draft, and otherwise with the present values."""
-        modal = discord.ui.Modal(title=shorten(self._answer.label, 45), custom_id=id_)
+        modal = discord.ui.Modal(title=_title(self._answer.label), custom_id=id_)
         for field in first:
             modal.add_item(field)
         spare = max(_MOST_FIELDS - len(first) - len(self._answer.ask), 0)
@@ -134,6 +135,13 @@ class Form:
         if (required or present) and not option.many and 2 <= len(offered) <= fields.MOST_RADIO_BUTTONS:
             return [fields.radio_buttons(question, offered, chosen[:1])]
         return [fields.menu(question, offered, chosen)]
+
+
+def _title(label: str) -> str:
+    """A label that is too long loses what follows its colon, before it is cut."""
+    if len(label) > _LONGEST_TITLE:
+        label = label.partition(": ")[0]
+    return shorten(label, _LONGEST_TITLE)
 
 
 def _time_fields(question: Question, offered: Sequence[Choice], draft: Draft) -> list[Field]:

@@ -108,9 +108,10 @@ def changes(state: State) -> list[Answer]:
         if name in fixed:
             continue
         free = not _choices(state.settings, name)
-        action = reworded(Set, "value", label=name, help=fields[name].description, free=free)
+        meaning = str(fields[name].description)
+        action = reworded(Set, "value", label=name, help=meaning, free=free)
         values = {"setting": name, "value": shown(state.settings, name)}
-        answers.append(Answer(f"Change {name}", action, values, ask=("value",)))
+        answers.append(Answer(f"Change {name}: {meaning[0].lower()}{meaning[1:]}", action, values, ask=("value",)))
     return answers
 
 

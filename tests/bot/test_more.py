@@ -27,10 +27,10 @@ async def test_a_player_looks_things_up_in_private_and_is_offered_nothing_of_the
 
 
 async def test_the_gm_changes_a_setting_after_a_slip_and_sets_club_night(war):
-    offered = (await more(war, "gm")).labels
+    offered = [label.partition(":")[0] for label in (await more(war, "gm")).labels]
     assert "Change tables" in offered and "Change map" not in offered
-    (field,) = form_fields((await war.do("gm", "press Change max_points")).form).values()
-    assert (field["label"], field["value"]) == ("max_points", "300")
+    form = (await war.do("gm", "press Change max_points")).form
+    assert (form["title"], form_fields(form)["value"]["value"]) == ("Change max_points", "300")
     assert "whole number" in await war.refused("gm", "fill value:2oo")
     assert form_fields((await war.do("gm", "press Open the form again")).form)["value"]["value"] == "2oo"
     assert "max_points is now 200" in (await war.do("gm", "fill value:200")).text

@@ -21,7 +21,7 @@ def _in_the_lobby(club: Club) -> Iterator[Menu]:
         presets = [
             Answer(label, settings.Set, {"setting": "preset", "value": key}) for key, label in setup.PRESETS.items()
         ]
-        yield Menu("presets", answers=presets, gm=True, menu="Choose other rules…")
+        yield Menu("presets", answers=presets, gm=True, menu=f"Rules: {club.settings.preset}")
     yield Menu("rules", answers=[Answer("Read the rules", setup.ShowRules)])
     yield settings.menu(club)
 

@@ -13,7 +13,10 @@ REWORDED = {
         "Each joins their side if it wins that system. To pick another, first drop one."
     ),
 }
-NEW_IN_THE_LOBBY = ("Change first", "Drop a recruit")  # the first button of each menu that format 1 lacked
+NEW_IN_THE_LOBBY = (
+    "Change first: who has the first turn",
+    "Drop a recruit",
+)  # the first button of each menu that format 1 lacked
 
 
 def translate(campaigns):
