@@ -111,7 +111,7 @@ def changes(state: State) -> list[Answer]:
         meaning = str(fields[name].description)
         action = reworded(Set, "value", label=name, help=meaning, free=free)
         values = {"setting": name, "value": shown(state.settings, name)}
-        answers.append(Answer(f"Change {name}: {meaning[0].lower()}{meaning[1:]}", action, values, ask=("value",)))
+        answers.append(Answer(f"Change {name}: {meaning}", action, values, ask=("value",)))
     return answers
 
 

@@ -14,7 +14,7 @@ REWORDED = {
     ),
 }
 NEW_IN_THE_LOBBY = (
-    "Change first: who has the first turn",
+    "Change first: Who has the first turn",
     "Drop a recruit",
 )  # the first button of each menu that format 1 lacked
 

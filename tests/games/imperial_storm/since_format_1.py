@@ -3,6 +3,8 @@
 import json
 import re
 
+from rules.games.imperial_storm.state import Settings
+
 LOBBY = "campaign 1 after 1 entries (campaign create)"
 CONTACT = "campaign 1 after 83 entries (fleet choose)"
 BATTLE = "campaign 1 after 91 entries (fleet losses)"
@@ -69,7 +71,8 @@ def _add_to_lobby(shows):
                 elif reader == "Importer":
                     words.insert(end, prompt["line"])
     prompts.append({**FOR_THE_GM, "buttons": ["Download the scenario", "Upload a scenario"]})
-    prompts.append({**FOR_THE_GM, "secret": False, "buttons": [f"Change {name}" for name in SETTINGS]})
+    changes = [f"Change {name}: {Settings.model_fields[name].description}" for name in SETTINGS]
+    prompts.append({**FOR_THE_GM, "secret": False, "buttons": changes})
 
 
 class _Ships(str):
