@@ -121,7 +121,8 @@ class Form:
             return [fields.checkbox(question, ticked=chosen == ["yes"])]
         offered = self._offered(name)
         if not offered:
-            return [fields.text_box(question, ", ".join(chosen), long=option.long)]
+            hint = "There is nothing to choose from just now" if option.suggest and not option.free else ""
+            return [fields.text_box(question, ", ".join(chosen), long=option.long, hint=hint)]
         if kind is datetime:
             return _time_fields(question, offered, draft)
         if len(offered) > MENU:

@@ -141,15 +141,17 @@ async def test_short_lists_are_radio_buttons_and_checkboxes(war):
     assert ticked(fields) == ["slow"] and fields["armed"]["default"]
 
 
-async def test_the_only_choice_starts_as_chosen_unless_the_field_may_be_left_empty():
+async def test_the_only_choice_starts_as_chosen_unless_the_field_may_be_left_empty_and_an_empty_list_says_so():
     class Pick(Action):
         kind = "pick"
 
         needed: Annotated[str, Option("One of one", lambda *_: ["Ash"])]
         spare: Annotated[str | None, Option("Or none", lambda *_: ["Birch"])] = None
+        lacking: Annotated[str, Option("One of none", lambda *_: [])]
 
-    modal = Form(Answer("Pick", Pick, ask=("needed", "spare"))).modal("pick", {})
-    assert ticked(form_fields(modal.to_dict())) == ["Ash"]
+    modal = Form(Answer("Pick", Pick, ask=("needed", "spare", "lacking"))).modal("pick", {})
+    fields = form_fields(modal.to_dict())
+    assert ticked(fields) == ["Ash"] and "nothing to choose" in fields["lacking"]["placeholder"]
 
 
 async def test_a_long_list_is_in_order_under_labels_that_tell_its_menus_apart(war):
