@@ -116,6 +116,7 @@ async def _fight(club: Club, battles: int) -> None:
     for id_, fight in list(club.state.fights.items())[:battles]:
         if fight.defender:
             await club.do(fight.defender, "/army defend points:1500")
+        await _press(club, fight.attacker, "Open my battle")
         await club.do(fight.attacker, f"/result winner:{fight.attacker} battle:{id_}")
         if fight.defender:
             await club.do(fight.defender, "press Confirm")
@@ -141,13 +142,15 @@ async def _rare_round(club: Club, seats: list[str]) -> None:
         await _adjust(club, "advances of Lord", "Iron Diplomat (Eldar), Trusted Ally", first)
         await _adjust(club, "advances of Squad 2", "Shred", first)
     await club.do(first, f"/army unbuild hex:{await _build(club, first)}")
+    await club.do(master, "/army queue first:E1")
     for seat in (master, *others):
-        await club.do(seat, "/army queue first:pass")
+        await club.do(seat, "/army pass")
     await club.script(f"as {first}\n/army ready\npress Not ready")
     for seat in seats[:-1]:
         await club.do(seat, "/army ready")
     await club.script(f"""
         as {first}
+        press See the map
         /attack hex name:C2
         as {master}
         /army structure structure:Bastion
@@ -164,7 +167,7 @@ async def _rare_round(club: Club, seats: list[str]) -> None:
     await _press(club, master, "Give up")
     await _heroes(club, first, subordinate)
     await _rebellions(club, third, fourth, first)
-    await club.do(fifth, "/army pass")
+    await _press(club, fifth, "Pass")
     await club.do("gm", "skip 15 days")
     await _press(club, "gm", "Extend by a week")
     await club.do(subordinate, "/army losses destroyed:Squad 2, Squad 3")

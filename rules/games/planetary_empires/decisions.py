@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from rules.core.context import Context
 from rules.core.decision import Decision
-from rules.core.prompt import Prompt
+from rules.core.prompt import Prompt, Topic
 from rules.core.seats.naming import SeatName
 from rules.core.time.timers import DEADLINE
 from rules.games.planetary_empires.orders import OrderReply
@@ -16,6 +16,7 @@ from rules.games.planetary_empires.state import GRACE, Planet
 class Listing(IntEnum):
     """Where each subject's prompts are listed. The gaps leave room for its steps, or for each battle or army."""
 
+    SET_UP = 0
     CONSTRUCTION = 20
     DECLARATIONS = 40
     DEFENCE = 60
@@ -54,10 +55,21 @@ def paperwork_timer(planet: Planet) -> str:
     return GRACE if grace and deadline and grace.due > deadline.due else DEADLINE
 
 
+class PaperworkReply(OrderReply):
+    """An answer that leads to no new question brings back the army's other paperwork, which has scrolled away."""
+
+    def apply(self, planet: Any, ctx: Context) -> None:
+        before = {each.id for each in planet.decisions}
+        super().apply(planet, ctx)
+        if ctx.acting and before.issuperset(each.id for each in planet.decisions):
+            ctx.add_buttons(Topic(Paperwork, seat=ctx.acting))
+
+
 class Paperwork(Owing):
     """Owed after a battle. It shows when it is due, but lapses with the round, which waits for unplayed battles."""
 
     once = True
+    replies = PaperworkReply
 
     def prompt(self, planet: Planet, /, **marks: Any) -> Prompt:
         return super().prompt(planet, timer=paperwork_timer(planet), **marks)

@@ -18,6 +18,7 @@ from rules.games.planetary_empires.charts import IRON_DIPLOMAT, PEOPLES_HERO, WA
 from rules.games.planetary_empires.decisions import Listing
 from rules.games.planetary_empires.orders import Order, announce, d6
 from rules.games.planetary_empires.pool import MOST_POINTS
+from rules.games.planetary_empires.rounds import declarations
 from rules.games.planetary_empires.state import Hire, Planet
 from rules.lists.roster import NAME_LENGTH
 
@@ -102,7 +103,7 @@ class HireUnit(Order):
         lines = [f"{working}. {army.gp.now}", f"For round {planet.round.number} only (house rule)."]
         if heroes:
             lines.append(f"At that price it fights only beside {patrons}.")
-        announce(planet, ctx.seat, f"{ctx.seat} hired {self.name}", lines, ctx)
+        announce(planet, ctx.seat, f"{ctx.seat} hired {self.name}", lines, ctx, declarations.to_do(ctx.seat))
 
     def _patrons(self, planet: Planet, seat: str, source: str) -> list[str]:
         army = planet.armies[seat]

@@ -17,6 +17,7 @@ from rules.games.planetary_empires.land import hexes
 from rules.games.planetary_empires.state import Planet, Round
 from rules.views.hexmap import BANNERS
 
+SET_UP = "set up"  # the GM's menu in the lobby
 _MADE_AT = "made at"
 _REACHED = "reached"
 

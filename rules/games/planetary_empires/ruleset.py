@@ -29,6 +29,7 @@ class PlanetaryEmpires(Ruleset[Planet]):
         *(lists.Import, muster.Add, muster.Remove, muster.Edit, warlords.RollWarlord, warlords.KeepTrait),
         *(construction.Build, construction.Unbuild, construction.NotReady),
         *(declarations.AttackHex, declarations.Pass, declarations.QueueTargets, withdrawals.WithdrawAttack),
+        *(declarations.PassSlot, declarations.SeeMap, fights.OpenBattles),
         *(unclaimed.PlayLocals, fights.SetTerms, defence.UseStructure, defence.HandOver),
         *(economy.HireUnit, loans.Borrow),
         *(setup.Reroll, setup.UploadMap, setup.EditHex, setup.ReplaceTables, setup.Export),
@@ -57,10 +58,11 @@ class PlanetaryEmpires(Ruleset[Planet]):
             setup.lay_out(planet)
 
     def menus(self, planet: Planet) -> Iterator[Menu]:
+        yield from setup.menus(planet)
         yield from lists.menus(planet)
         yield from warlords.menus(planet)
         if planet.phase == "live":
-            for subject in (construction, declarations, defence, unclaimed, loans, economy):
+            for subject in (construction, declarations, fights, defence, unclaimed, loans, economy):
                 yield from subject.menus(planet)
 
     def match(self, planet: Planet, seat: str, rival: str) -> Match | None:

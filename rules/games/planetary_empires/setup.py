@@ -1,15 +1,20 @@
 """The map before the war, and armies that arrive and leave."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rules.core import settings
 from rules.core.action import Action, Option, Query, seat_names
 from rules.core.battles.fighting import void
 from rules.core.context import Context
+from rules.core.lifecycle import START
 from rules.core.model import Refused
 from rules.core.notice import EVERYONE, Card, File, Section
+from rules.core.prompt import Answer, Menu
 from rules.core.ref import Choice, Filled, SeatRef
+from rules.core.seats.seating import JOIN
 from rules.core.state import ANY_PHASE
 from rules.core.upload import Upload
 from rules.core.words.names import find
@@ -17,12 +22,13 @@ from rules.core.words.text import bold, command, listing
 from rules.games.planetary_empires import roll_tables, territory
 from rules.games.planetary_empires.armies.lists import Muster
 from rules.games.planetary_empires.battles import loans
-from rules.games.planetary_empires.decisions import Ordeal
+from rules.games.planetary_empires.decisions import Listing, Ordeal
 from rules.games.planetary_empires.land import board, hexes, terraform
 from rules.games.planetary_empires.land.terraform import LEAST_EACH
-from rules.games.planetary_empires.orders import announce, hex_named
+from rules.games.planetary_empires.orders import SET_UP, announce, hex_named
 from rules.games.planetary_empires.reports import map as maps
 from rules.games.planetary_empires.rounds import construction, reckoning
+from rules.games.planetary_empires.rounds.declarations import SeeMap
 from rules.games.planetary_empires.settings import MOST_EACH
 from rules.games.planetary_empires.state import Army, Planet
 from rules.lists.spreadsheets import write_csv
@@ -139,7 +145,7 @@ def _forget(planet: Planet, seat: str) -> None:
 def _show(planet: Planet, title: str, ctx: Context) -> None:
     card = maps.card(planet)
     card.title = title
-    ctx.tell(EVERYONE, card)
+    ctx.tell(EVERYONE, card, ask=[JOIN, START, SET_UP])
 
 
 def _suggest_hexes(planet: Planet, seat: str | None, filled: Filled) -> list[Choice]:
@@ -300,3 +306,18 @@ class Export(Query[Planet]):
         file = File(name="map.csv", text=write_csv(("hex", "terrain", "start"), rows))
         lines = [f"In a lobby, the GM can use it with {command('planet upload')}."]
         ctx.tell(EVERYONE, Card(title=f"The map of {planet.name}", lines=lines, file=file))
+
+
+_MAIN_SETTINGS = ("rounds", "round", "victory_share", "pool", "hexes_each", "usual_points", "xenos")
+_MAP_TOOLS = (
+    Answer("See the map", SeeMap),
+    Answer("Make a new map", Reroll, ask=("hexes", "seed")),
+    Answer("Change a hex", EditHex, ask=("hex", "terrain", "start")),
+    Answer("Upload a board", UploadMap, ask=("file",)),
+)
+
+
+def menus(planet: Planet) -> Iterator[Menu]:
+    if planet.phase == "lobby":
+        changes = [each for each in settings.changes(planet) if each.values["setting"] in _MAIN_SETTINGS]
+        yield Menu(SET_UP, "", [*_MAP_TOOLS, *changes], gm=True, menu="Set up the planet (GM)…", order=Listing.SET_UP)

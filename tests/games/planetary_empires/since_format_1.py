@@ -2,7 +2,11 @@
 
 import re
 
-LISTS = ["Upload a list", "Paste a list"]
+EDITS = ["Mark a hero or a vehicle", "Correct a role or points", "Add a unit", "Remove a unit"]
+LISTS = [*EDITS, "Upload a list", "Paste a list"]
+MAP_TOOLS = ["See the map", "Make a new map", "Change a hex", "Upload a board"]
+SETTINGS = ["rounds", "round", "victory_share", "pool", "hexes_each", "usual_points", "xenos"]
+WIPE_OUT = "A wipe-out costs a hex and every unit fielded"
 LOCALS = "Play the locals at "
 
 
@@ -12,6 +16,22 @@ def translate(campaigns):
             _restate(holder["shows"])
         for stop in campaign["stops"]:
             _translate_stop(stop)
+    campaigns[:] = _reworded(campaigns)
+
+
+def _reworded(recorded):
+    """A slot offers the map, a defeat says what a wipe-out costs, and a captive's prompt says what to report."""
+    if isinstance(recorded, dict):
+        if recorded.get("buttons") == ["Attack", "Pass"]:
+            recorded = recorded | {"buttons": ["Attack", "Pass", "See the map"]}
+        # What was posted in format 1 stays as it was.
+        return {key: value if key in ("history", "posts") else _reworded(value) for key, value in recorded.items()}
+    if isinstance(recorded, list):
+        return [_reworded(each) for each in recorded]
+    if not isinstance(recorded, str):
+        return recorded
+    text = recorded.replace("(default: ordinary).", f"(default: ordinary). {WIPE_OUT}.")
+    return re.sub(r": rescue ([^.]+)\.", r": try to rescue \1, and say how it went.", text)
 
 
 def _translate_stop(stop):
@@ -23,14 +43,25 @@ def _translate_stop(stop):
     kept = []
     for press, prompt in zip(stop["presses"], asked, strict=True):
         if prompt in shows["prompts"] and not _mended(press["result"], wiped_out):
-            _ask_for_the_locals_apart(press["result"])
+            _retell(press["result"])
             kept.append(press | {"prompt": shows["prompts"].index(prompt), "result": _goal(press["result"], last)})
     stop["presses"] = kept
     for name in ("tick", "lapse"):
         if stop[name]:
             result = stop[name]["result"]
-            _ask_for_the_locals_apart(result)
+            _retell(result)
             stop[name] = None if _mended(result, wiped_out) else stop[name] | {"result": _goal(result, last)}
+
+
+def _retell(result):
+    """Declarations open with the usual size of a battle. A kept trait is public, to carry Join and Start."""
+    _ask_for_the_locals_apart(result)
+    for notice in result.get("notices", ()):
+        words = notice["words"]
+        if "A slot that lapses is a pass." in words:
+            words.append("The usual battle is 1500 points.")
+        if " keeps " in words[0]:
+            notice.update(to="everyone", words=[words[0].replace(" keeps ", " kept ")])
 
 
 def _ask_for_the_locals_apart(result):
@@ -71,7 +102,31 @@ def _mended(result, wiped_out):
 def _restate(shows):
     shows.update(_goal(shows, _last_round_if_out_of_reach(shows)))
     _split_the_locals(shows)
+    _offer_the_battles(shows)
     _offer_another_list(shows)
+    _offer_the_set_up(shows)
+
+
+def _menu(seats, buttons):
+    return {"seats": seats, "gm": not seats, "optional": True, "secret": False, "line": "", "buttons": buttons}
+
+
+def _offer_the_battles(shows):
+    """Once all have declared, those with a battle to play can open it. That is listed just before hiring."""
+    prompts = shows["prompts"]
+    seats = [
+        seat for prompt in prompts if re.search(": play.* then report", prompt["line"]) for seat in prompt["seats"]
+    ]
+    if seats and re.search(r"Round \d+ of \d+: battles", str(shows["status"])):
+        at = sum(not {"Hire PDF", "Agree to undo"} & set(prompt["buttons"]) for prompt in prompts)
+        prompts.insert(at, _menu(list(dict.fromkeys(seats)), ["Open my battle"]))
+
+
+def _offer_the_set_up(shows):
+    """In the lobby the GM has a menu, which comes after Start."""
+    for at, prompt in enumerate(list(shows["prompts"]), 1):
+        if "Start" in prompt["buttons"]:
+            shows["prompts"].insert(at, _menu([], [*MAP_TOOLS, *(f"Change {each}" for each in SETTINGS)]))
 
 
 def _status_of(shows, seat):
@@ -101,9 +156,8 @@ def _offer_another_list(shows):
     pooled = [seat for (seat, what), value in facts.items() if what == "pool points" and value]
     seats = [seat for seat in pooled if facts.get((seat, "pool"), "open") == "open"]
     if seats and shows["prompts"]:
-        marks = {"gm": False, "optional": True, "secret": False}
         at = sum("Agree to undo" not in prompt["buttons"] for prompt in shows["prompts"])
-        shows["prompts"].insert(at, {"seats": seats, **marks, "line": "", "buttons": LISTS})
+        shows["prompts"].insert(at, _menu(seats, LISTS))
         readers = [status for seat in seats for status in _status_of(shows, seat)]
         # After an import the GM answers for the empty seats.
         for status in readers or filter(None, [shows["status"].get("Importer")]):

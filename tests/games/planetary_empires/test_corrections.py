@@ -12,7 +12,7 @@ from rules.games.planetary_empires.battles.loans import Borrow
 from rules.games.planetary_empires.rounds import targets
 from rules.games.planetary_empires.rounds.declarations import AttackHex, Pass, QueueTargets, Slot
 from rules.games.planetary_empires.rounds.withdrawals import WithdrawAttack
-from tests.games.planetary_empires.front import Front
+from tests.games.planetary_empires.front import Front, refused
 from tests.harness.corrections import change_a_winner, on_disk
 from tests.harness.table import GM, words
 
@@ -132,6 +132,18 @@ async def test_a_queue_that_went_off_in_public_is_not_undone_alone(tmp_path):
         for who in ("Blue", GM):
             plan = await planned(front, campaigns, campaign, who, queued)
             assert plan.audience.everyone and (who == GM or plan.waiting is not None)
+
+
+async def test_a_pass_that_waits_for_its_slot_is_a_secret(tmp_path):
+    front = holding()
+    last = front.last.entry.label
+    front.do("Blue", Pass)
+    async with on_disk(front, tmp_path) as (campaigns, campaign, _):
+        for label in (front.last.entry.label, str(int(last) + 1)):
+            with refused("There is no entry"):
+                await planned(front, campaigns, campaign, "Red", label)
+    # Nor does it leave a gap in the numbers.
+    assert front.press("Red", "Ready").entry.label == str(int(last) + 1)
 
 
 async def test_a_defeat_by_the_locals_that_stood_by_silence_is_not_undone_alone(tmp_path):

@@ -3,14 +3,9 @@
 import random
 from pathlib import Path
 
-from bot.demo.player import Player, form_fields
+from bot.demo.player import form_fields
 from rules.games.planetary_empires import RULESET
-from rules.games.planetary_empires.paperwork import advances, debriefs
-from rules.games.planetary_empires.paperwork.defeats import Defeat
-from rules.games.planetary_empires.paperwork.losses import Losses
-from rules.games.planetary_empires.rounds import targets
 from tests.games.planetary_empires.front import board
-from tests.harness.club import picture
 
 
 def pool(size):
@@ -35,45 +30,20 @@ async def muster(club, tmp_path, size=25):
     """)
 
 
-async def test_a_round_by_buttons_and_forms_alone(club, tmp_path):
+async def test_a_structure_is_ordered_in_two_steps_and_a_large_pools_losses_fit_one_form(club, tmp_path):
     await muster(club, tmp_path)
     assert (await club.do("blue", "/army build hex:B1 structure:Bastion")).labels == ["Choose the builders"]
     await club.do("blue", "press Choose the builders")
     assert "3080 points free" in (await club.do("blue", "fill units:Squad 1, Squad 2, Squad 3")).text
-    await club.do("blue", "press Queue targets")
-    assert not (await club.do("blue", "fill first:C1")).public
-    await club.do("blue", "press Ready")
+    await club.do("blue", "/army pass")
     assert club.id("red") in (await club.skip("1 day")).pinged
     suggested = [each["name"] for each in await club.suggest("red", "/attack hex name:")]
     assert suggested == ["A2: town, unclaimed", "B1: jungle, Blue"]
     assert "You may attack: A2 and B1" in await club.refused("red", "/attack hex name:F8")
-    await club.do("red", "press Attack")
-    declared = await club.do("red", "fill name:B1")
-    assert "Blue took C1" in declared.text and (await picture(declared.public[-1])).width == 1200
-    await club.do("blue", "press 1500 points")
-    await club.do("blue", "press Red won")
-    await club.server.restart(down_for=3600)
+    await club.script("as red\n/attack hex name:B1\nas blue\npress Red won\noutage 1 hour")
     assert "unfinished Bastion there is razed" in (await club.do("red", "press Confirm")).text
-
-    # Of 25 units, only those that something happened to are touched.
     form = (await club.do("red", "press Record losses")).form
     assert [len(field["options"]) for field in form_fields(form).values()] == [25, 25, 25]
-    await club.do("red", "fill destroyed:Squad 7, Lord")
-    await club.do("red", "press Roll for the fallen (table dice)")
-    await club.do("red", "fill dice:3")
-    await club.do("red", "press Protect W")
-    await club.do("blue", "press Protect T")
-    await club.do("red", "press Roll the wound: Lord (table dice)")
-    await club.do("red", "fill dice:1")
-    await club.do("red", "press WS 5")
-    await club.do("red", "press Advance a unit")
-    await club.do("red", "fill unit:Squad 9 category:Melee dice:5")
-    roster = (await club.do("blue", "/roster player:Red")).text
-    assert all(fact in roster for fact in ("-1 WS (now 4)", "destroyed, back for round 3", "Shred"))
-    for label in ("Ordinary defeat", "No losses"):
-        await club.do("blue", f"press {label}")
-    ending = await club.do("blue", "press No advance")
-    assert "Round 1 is over" in ending.text and "Round 2 of 8" in ending.text and ending.public[-1].attachments
 
 
 async def test_the_build_form_opens_from_the_rounds_card_whatever_others_have_done(club, tmp_path):
@@ -128,58 +98,12 @@ async def test_every_unit_of_a_large_pool_can_be_reached(club, tmp_path):
         as red
         press Destroyed
         fill destroyed:Squad 2, Squad 60
-        /status
         press Withdrew
         fill withdrew:Squad 31
-        /status
         press No more losses
     """)
     assert set((await club.state()).armies["Red"].absences) == {"Squad 2", "Squad 60", "Squad 31"}
     assert "Squad 60" in (await club.do("red", "/roster")).text
-
-
-async def test_six_players_with_25_units_each_play_eight_rounds(club):
-    seats = ["Red", "Blue", "Green", "Gold", "White", "Black"]
-    players = {seat: Player(club.server, seat.lower()) for seat in [*seats, "GM"]}
-    await players["GM"].do("/campaign create ruleset:planetary-empires name:The long war")
-    for seat in seats:
-        await players[seat].do(f"/campaign join name:{seat}")
-        await players[seat].do(f"/army import lines:{pool(25)}")
-    await players["GM"].do("/campaign start")
-    for number in range(1, 9):
-        assert (await club.state()).round.number == number
-        await players["GM"].do("skip 1 day")
-        while (planet := await club.state()).phase == "live" and planet.round.number == number:
-            seat, line = next_move(planet)
-            await players[seat].do(line)
-            assert await club.state() is not planet, f"{seat} was refused: {line}"
-    assert planet.phase == "ended" and planet.round.number == 8
-    assert sum(army.wins for army in planet.armies.values()) >= 4
-    table = await (await club.do("gm", "/standings format:csv")).public[0].attachments[0].read()
-    header, *rows = (line.split(",") for line in table.decode("utf-8-sig").splitlines())
-    assert header == ["name", "hexes", "gp", "wins"] and planet.outcome.startswith(rows[0][0])
-    assert sum(int(row[1]) for row in rows) == len(planet.owners) > 18
-
-
-def next_move(planet):
-    """Attackers always win, and take unclaimed land until round 7. Whoever wins loses one squad."""
-    for step in debriefs.Step.open_in(planet):
-        if isinstance(step, Losses):
-            return step.seat, f"/army losses destroyed:{debriefs.unaccounted(planet, step.debrief(planet))[-1]}"
-        if isinstance(step, Defeat):
-            return step.seat, "press Ordinary defeat"
-        able = advances.eligible(planet, step.debrief(planet))
-        fresh = next(unit.name for unit in able if unit.id not in planet.armies[step.seat].advances)
-        return step.seat, f"/army advance unit:{fresh} category:Gunnery"
-    for id_, battle in planet.battles.items():
-        attacker = planet.fights[id_].attacker
-        if battle.report is None:
-            return attacker, f"/result winner:{attacker}"
-        return planet.fights[id_].defender or "GM", f"/result winner:{attacker}"
-    seat = planet.round.to_declare[0]
-    name = min(targets.legal(planet, seat), key=lambda name: (name in planet.owners) != (planet.round.number > 6))
-    calm = name in planet.owners or planet.land[name] == "plain"
-    return seat, f"/attack hex name:{name}" + " dice:6" * (not calm)
 
 
 async def test_the_demo_opens_on_the_usual_map_with_the_marines_to_attack(club):

@@ -180,7 +180,7 @@ async def test_a_slot_that_lapsed_is_never_taken_for_another_armys(four):
 
 
 async def test_rounds_that_the_clock_ended_outlive_an_undo(four):
-    passed = await did(four, "red", "/army pass")
+    passed = await did(four, "red", "press Pass")
     # Three slots of 12 hours, and then a round of a day's construction and four slots.
     for _ in range(3 + 2 + 4):
         await four.skip("12 hours")

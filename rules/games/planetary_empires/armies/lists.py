@@ -23,7 +23,6 @@ from rules.games.planetary_empires.state import Planet
 from rules.lists import reading, sheets
 from rules.lists.roster import ARMY, Listed, Roster
 
-_REPLACE = "another list"  # the menu
 _KEPT = {"name", "points", "role", "hero", "vehicle", "warlord", "status"}
 
 
@@ -48,9 +47,17 @@ class Muster(Implied[Planet]):
 
 
 def menus(planet: Planet) -> Iterator[Menu]:
-    """A wrong list can be replaced for as long as the pool is open."""
+    """A wrong list can be corrected or replaced for as long as the pool is open."""
     if seats := tuple(seat for seat, army in planet.armies.items() if army.mustering and planet.pool(seat)):
-        yield Menu(_REPLACE, "", _buttons(careful=True), seats, order=Listing.ANOTHER_LIST)
+        answers = [
+            # Two forms, so that each has room to list a large pool.
+            Answer("Mark a hero or a vehicle", muster.Edit, ask=("name", "hero", "vehicle")),
+            Answer("Correct a role or points", muster.Edit, ask=("name", "role", "points")),
+            Answer("Add a unit", muster.Add, ask=("name", "points", "role", "hero", "vehicle")),
+            Answer("Remove a unit", muster.Remove, ask=("name",)),
+            *_buttons(careful=True),
+        ]
+        yield Menu(muster.CHANGE_POOL, "", answers, seats, menu="Change my pool…", order=Listing.ANOTHER_LIST)
 
 
 def _buttons(**values: bool) -> list[Answer]:
@@ -163,9 +170,8 @@ def _take(planet: Planet, seat: str, units: Sequence[Unit], warlord: str, remark
         f"Heroes: {listing(unit.name for unit in units if unit.hero)}.",
         f"Vehicles: {listing(unit.name for unit in units if unit.vehicle)}.",
         *remarks,
-        f"{command('army edit')} corrects a unit.",
     ]
-    announce(planet, seat, f"{seat} mustered", lines, ctx, [_REPLACE])
+    announce(planet, seat, f"{seat} mustered", lines, ctx, muster.next_steps(seat))
 
 
 def _version(planet: Planet, seat: str) -> str:
@@ -221,7 +227,7 @@ class Preview(Proposal):
 
     @answer("Cancel")
     def cancel(self, planet: Planet, ctx: Context) -> None:
-        ctx.tell(only(self.army), Card(title="Your pool is unchanged"), ask=[Muster, _REPLACE])
+        ctx.tell(only(self.army), Card(title="Your pool is unchanged"), ask=[Muster, muster.CHANGE_POOL])
 
 
 class Request(Proposal):

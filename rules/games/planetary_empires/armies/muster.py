@@ -8,6 +8,7 @@ from pydantic import Field
 from rules.core.action import Action, Option
 from rules.core.context import Context
 from rules.core.model import Refused
+from rules.core.prompt import Topic
 from rules.core.words.text import bold, command, count, listing
 from rules.games.planetary_empires import pool
 from rules.games.planetary_empires.armies import forces
@@ -19,6 +20,9 @@ from rules.games.planetary_empires.pool import MOST_POINTS, Unit
 from rules.games.planetary_empires.state import Planet
 from rules.lists.roster import ARMY, NAME_LENGTH
 from rules.lists.vocabulary import ROLES
+
+CHANGE_POOL = "another list"  # the menu
+CHOOSE_WARLORD = "planet warlord"  # the decision
 
 
 def fix_pool(planet: Planet, seat: str) -> None:
@@ -94,6 +98,14 @@ def _described(unit: Unit) -> str:
     return " · ".join([bold(unit.name), f"{unit.points} points", unit.role, *unit.flags])
 
 
+def _receipt(planet: Planet, title: str, lines: list[str], ctx: Context) -> None:
+    announce(planet, ctx.seat, title, lines, ctx, next_steps(ctx.seat))
+
+
+def next_steps(seat: str) -> list[Topic]:
+    return [Topic(CHOOSE_WARLORD, seat=seat), Topic(CHANGE_POOL, seat=seat)]
+
+
 _ROLE = Option("Its place in the army list", lambda *_: ROLES, free=True, most=ARMY.role_length)
 _HERO = Option("Whether it is a character, or a lone model that joins no squad")
 _VEHICLE = Option("Whether it is a vehicle")
@@ -120,7 +132,7 @@ class Add(Action[Planet]):
         name = ctx.memory.once("name", lambda: pool.numbered([*others, unit])[-1].name)
         summary = keep(planet, ctx.seat, [*others, unit._replace(name=name)])
         added = planet.pool(ctx.seat)[unit.id]
-        announce(planet, ctx.seat, f"{ctx.seat} added a unit", [_described(added), summary], ctx)
+        _receipt(planet, f"{ctx.seat} added a unit", [_described(added), summary], ctx)
 
 
 class Remove(Action[Planet]):
@@ -129,13 +141,13 @@ class Remove(Action[Planet]):
     kind = "army remove"
     phases = ("lobby", "live")
 
-    name: Annotated[UnitRef, Option("The unit")]
+    name: Annotated[UnitRef, Option("The unit", label="Unit")]
 
     def apply(self, planet: Planet, ctx: Context) -> None:
         _check_open(planet, ctx.seat)
         units = dict(planet.pool(ctx.seat))
         gone = units.pop(self.name.resolve(planet, ctx))
-        announce(planet, ctx.seat, f"{ctx.seat} removed {gone.name}", [keep(planet, ctx.seat, units.values())], ctx)
+        _receipt(planet, f"{ctx.seat} removed {gone.name}", [keep(planet, ctx.seat, units.values())], ctx)
 
 
 class Edit(Action[Planet]):
@@ -144,7 +156,7 @@ class Edit(Action[Planet]):
     kind = "army edit"
     phases = ("lobby", "live")
 
-    name: Annotated[UnitRef, Option("The unit")]
+    name: Annotated[UnitRef, Option("The unit", label="Unit")]
     role: Annotated[str | None, _ROLE] = None
     hero: Annotated[bool | None, _HERO] = None
     vehicle: Annotated[bool | None, _VEHICLE] = None
@@ -162,4 +174,4 @@ class Edit(Action[Planet]):
             changes["role"] = pool.enlisted(units[id_].name, 0, self.role).role
         units[id_] = units[id_]._replace(**changes)
         summary = keep(planet, ctx.seat, units.values())
-        announce(planet, ctx.seat, f"{ctx.seat} corrected a unit", [_described(units[id_]), summary], ctx)
+        _receipt(planet, f"{ctx.seat} corrected a unit", [_described(units[id_]), summary], ctx)

@@ -15,11 +15,13 @@ from rules.core.words.names import match
 from rules.core.words.text import bold, command, listing
 from rules.games.planetary_empires.armies import forces, muster
 from rules.games.planetary_empires.decisions import Listing
-from rules.games.planetary_empires.orders import announce, note
+from rules.games.planetary_empires.orders import SET_UP, announce
 from rules.games.planetary_empires.pool import Unit
 from rules.games.planetary_empires.state import Planet
 
 _REROLL = "re-roll"  # the menu
+# The trait is an army's last step in the lobby, whose own card has scrolled away by then.
+_LOBBY = (JOIN, START, SET_UP)
 
 
 def _heroes(planet: Planet, seat: str) -> list[Unit]:
@@ -46,7 +48,7 @@ class HeroRef(forces.UnitRef):
 class ChooseWarlord(Implied[Planet]):
     """Owed by an army that has a pool, but no warlord with a trait."""
 
-    kind = "planet warlord"
+    kind = muster.CHOOSE_WARLORD
     text = "choose a warlord"
     phases = ("lobby", "live")
 
@@ -108,8 +110,7 @@ class RollWarlord(Action[Planet]):
             muster.keep(planet, ctx.seat, (planet.pool(ctx.seat) | {hero.id: hero._replace(hero=True)}).values())
             lines.append(f"{hero.name} now counts as a hero.")
         warlord.unit = hero.id
-        # This is an army's last step in the lobby, whose own card has scrolled away by now.
-        ask = (Topic(_REROLL, seat=ctx.seat), START, JOIN)
+        ask = (Topic(_REROLL, seat=ctx.seat), JOIN) if warlord.may_reroll else _LOBBY
         announce(planet, ctx.seat, f"{hero.name} leads {ctx.seat}", lines, ctx, ask)
 
     def _hero(self, planet: Planet, ctx: Context) -> Unit:
@@ -147,7 +148,7 @@ class KeepTrait(Action[Planet]):
         if not warlord.trait:
             raise Refused("There is no trait to keep.")
         warlord.may_reroll = False
-        note(f"{planet.name_of(ctx.seat, warlord.unit)} keeps {warlord.trait}", ctx)
+        announce(planet, ctx.seat, f"{planet.name_of(ctx.seat, warlord.unit)} kept {warlord.trait}", [], ctx, _LOBBY)
 
 
 def _reroll(planet: Planet, trait: str) -> Answer:

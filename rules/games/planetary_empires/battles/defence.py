@@ -7,7 +7,7 @@ from rules.core.action import Option
 from rules.core.battles.fighting import close_battle
 from rules.core.context import Context
 from rules.core.model import Refused
-from rules.core.prompt import Answer, Menu
+from rules.core.prompt import Answer, Menu, Topic
 from rules.core.ref import Filled, Named, Ref
 from rules.core.words.text import listing
 from rules.games.planetary_empires.battles import fights, loans
@@ -27,7 +27,8 @@ class UseStructure(Order):
     structure: Annotated[Structure, Option("One of yours, on the hex or next to it")]
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
-        fight = planet.fights[fights.defended(planet, ctx)]
+        id_ = fights.defended(planet, ctx)
+        fight = planet.fights[id_]
         choices = fights.usable(planet, fight)
         if fight.defence:
             chosen = fights.structure_used(fight, effect=True)
@@ -40,7 +41,8 @@ class UseStructure(Order):
             )
         strength = ctx.dice.roll("the structure", fight.defender or "", sides=3)[0] if at == fight.hex else 1
         fight.defence = Defence(structure=self.structure, at=at, strength=strength)
-        announce(planet, ctx.seat, f"The defence of {fight.hex}", [fights.structure_used(fight, effect=True)], ctx)
+        lines = [fights.structure_used(fight, effect=True)]
+        announce(planet, ctx.seat, f"The defence of {fight.hex}", lines, ctx, [Topic(Terms, id_)])
 
 
 class Champion(Ref[Planet, str]):

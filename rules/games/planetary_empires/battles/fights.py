@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
-from rules.core.action import Option
+from rules.core.action import Option, Query
 from rules.core.battles.fighting import BattleRef, open_battle
 from rules.core.battles.results import PlayBattle
 from rules.core.context import Context
 from rules.core.model import Refused
-from rules.core.notice import EVERYONE, Card, Section
-from rules.core.prompt import Answer, Prompt, Topic
+from rules.core.notice import EVERYONE, Card, Section, only
+from rules.core.prompt import Answer, Menu, Prompt, Topic
 from rules.core.time.timers import DEADLINE
 from rules.core.words.text import bold, count, listing
 from rules.games.planetary_empires import territory
@@ -33,6 +33,8 @@ STRUCTURE = "structure"
 STAND_IN = "stand-in"
 BORROW = "borrow"
 PLAY_LOCALS = "locals"
+# The menu that leads back to that card.
+OWN_BATTLES = "own battles"
 
 TYPES = ("standard", "planetstrike", "cityfight")
 TYPE = Option("Standard, planetstrike, cityfight or other", lambda *_: TYPES, free=True, most=40)
@@ -91,6 +93,8 @@ class SetTerms(Order):
         fight.special = self.special
         ctx.close(*Terms.open_in(planet, about=id_))
         show(planet, id_, [], ctx)
+        if usable(planet, fight):
+            _before_the_battle(planet, id_, fight.defending or ctx.seat, ctx)
 
 
 def defended(planet: Planet, ctx: Context) -> str:
@@ -156,28 +160,60 @@ def begin(planet: Planet, fight: Fight, ctx: Context, id_: str = "") -> str:
 
 def brief(planet: Planet, id_: str, lines: list[str], ctx: Context) -> None:
     """Post a new battle, with the units that each side can field."""
-    sides = [_side(planet, planet.fights[id_], seat) for seat in planet.battles[id_].seats]
-    show(planet, id_, lines, ctx, sides)
+    show(planet, id_, lines, ctx, _sides(planet, id_))
     # The other side's choices have a card of their own, as they are no use to the attacker.
     if vacant(planet, id_):
         title = f"Who will play the locals at {planet.fights[id_].hex}?"
         announce(planet, planet.fights[id_].attacker, title, [], ctx, [Topic(PLAY_LOCALS, id_)])
     for owed in BeforeBattle.open_in(planet, about=id_):
-        title = f"{owed.seat}: before the battle at {planet.fights[id_].hex}"
-        announce(planet, owed.seat, title, [], ctx, [owed, Topic(STRUCTURE, id_), Topic(STAND_IN, id_)])
+        _before_the_battle(planet, id_, owed.seat, ctx)
+
+
+def _before_the_battle(planet: Planet, id_: str, seat: str, ctx: Context) -> None:
+    title = f"{seat}: before the battle at {planet.fights[id_].hex}"
+    announce(planet, seat, title, [], ctx, [Topic(BeforeBattle, id_), Topic(STRUCTURE, id_), Topic(STAND_IN, id_)])
 
 
 def show(planet: Planet, id_: str, lines: list[str], ctx: Context, sections: Sequence[Section] = ()) -> None:
     """Post the battle's terms as they now stand, with its buttons."""
-    card = Card(
+    ask = [Topic(PlayBattle, id_)]
+    ask += [Topic(BORROW, side_id(planet, id_, seat)) for seat in planet.battles[id_].seats]
+    ctx.tell(EVERYONE, _card(planet, id_, lines, sections), ask)
+
+
+def _card(planet: Planet, id_: str, lines: list[str], sections: Sequence[Section]) -> Card:
+    return Card(
         title=heading(planet, id_),
         lines=[*lines, *_how_to_play(planet, id_)],
         sections=list(sections),
         colour=colour(planet, planet.fights[id_].attacker),
     )
-    ask = [Topic(PlayBattle, id_)]
-    ask += [Topic(BORROW, side_id(planet, id_, seat)) for seat in planet.battles[id_].seats]
-    ctx.tell(EVERYONE, card, ask)
+
+
+class OpenBattles(Query[Planet]):
+    """The army's battles as they now stand. They are played days after their own cards have scrolled away."""
+
+    kind = "army battles"
+    slash = False
+
+    def apply(self, planet: Planet, ctx: Context) -> None:
+        own = [id_ for id_ in planet.fights if ctx.seat in planet.battles[id_].seats]
+        if not own:
+            raise Refused("You have no battle to play.")
+        for id_ in own:
+            ask = [Topic(about=id_, seat=ctx.seat), Topic(BORROW, side_id(planet, id_, ctx.seat))]
+            ctx.tell(only(ctx.seat), _card(planet, id_, [], _sides(planet, id_)), ask)
+
+
+_OPEN = (Answer("Open my battle", OpenBattles, style="primary"),)
+
+
+def menus(planet: Planet) -> Iterator[Menu]:
+    if planet.round.stage != "battles":
+        return
+    unplayed = (battle for battle in planet.battles.values() if not battle.report)
+    if seats := dict.fromkeys(seat for battle in unplayed for seat in battle.seats):
+        yield Menu(OWN_BATTLES, "", _OPEN, tuple(seats), about=str(planet.round.number), order=Listing.SPENDING)
 
 
 def heading(planet: Planet, id_: str) -> str:
@@ -238,6 +274,12 @@ def _record(army: Army, unit: Unit) -> str:
     if {REVERED_HERO, TACTICAL_GENIUS} & army.advances.get(unit.id, {}).keys():
         record.append(forces.cost(army, unit))
     return f"{mark} {unit.name}: {', '.join(record)}" if record else ""
+
+
+def _sides(planet: Planet, id_: str) -> list[Section]:
+    """Whoever plays the locals fields nothing from their own pool, but for a rival's detachment."""
+    fight = planet.fights[id_]
+    return [_side(planet, fight, seat) for seat in (fight.attacker, fight.defending) if seat]
 
 
 def _side(planet: Planet, fight: Fight, seat: str) -> Section:

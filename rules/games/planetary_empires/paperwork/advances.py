@@ -20,7 +20,7 @@ from rules.games.planetary_empires.charts import (
     TACTICAL_GENIUS,
     TRUSTED_ALLY,
 )
-from rules.games.planetary_empires.decisions import Listing, OfUnit
+from rules.games.planetary_empires.decisions import Listing, OfUnit, PaperworkReply
 from rules.games.planetary_empires.orders import announce, note
 from rules.games.planetary_empires.paperwork.debriefs import Step, in_hand, unaccounted
 from rules.games.planetary_empires.pool import Unit
@@ -211,6 +211,7 @@ class Detail(OfUnit, Implied[Planet]):
 
     kind = "planet detail"
     order = Listing.PAPERWORK + 6
+    replies = PaperworkReply
 
     advance: str
 

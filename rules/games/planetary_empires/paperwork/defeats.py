@@ -28,7 +28,8 @@ class Defeat(Step):
     order = Listing.PAPERWORK + 1
 
     def question(self, planet: Planet) -> str:
-        return f"say how {self.debrief(planet).hex} was lost (default: ordinary)"
+        cost = "A wipe-out costs a hex and every unit fielded"
+        return f"say how {self.debrief(planet).hex} was lost (default: ordinary). {cost}"
 
     def buttons(self, planet: Planet) -> list[Answer]:
         answers = [self.button(Defeat.say_how, "Ordinary defeat", {"how": "ordinary"}, style="primary")]

@@ -78,7 +78,7 @@ class Rescue(Ordeal):
     fate = CAPTURED
 
     def question(self, planet: Planet) -> str:
-        return f"rescue {self.unit_name(planet)}"
+        return f"try to rescue {self.unit_name(planet)}, and say how it went"
 
     def buttons(self, planet: Planet) -> list[Answer]:
         name = shorten(self.unit_name(planet), SHORT_NAME)

@@ -27,6 +27,7 @@ QUEUE = "queue"
 _NOT_READY = "not ready"
 _UNBUILD = "unbuild"
 
+_MOST_SUGGESTED = 3
 _CLOSED = "Construction is settled as a round opens, and has closed. It opens again with the next round."
 
 
@@ -125,7 +126,10 @@ def _sites(planet: Planet, seat: str, structure: str | None) -> list[str]:
 
 
 def _suggest_sites(planet: Planet, seat: str | None, filled: Filled) -> list[Choice]:
-    return [territory.as_own(planet, name) for name in _sites(planet, seat or "", filled.get("structure"))]
+    if sites := _sites(planet, seat or "", filled.get("structure")):
+        return [territory.as_own(planet, name) for name in sites]
+    # With nothing to offer, the form would show an empty box and no reason.
+    return [Choice(name, f"{name}: no room to build") for name in planet.held_by(seat or "")]
 
 
 def _check_stage(planet: Planet) -> None:
@@ -165,9 +169,17 @@ class Build(Order):
             return
         builders = forces.fielded(planet, ctx.seat, self.units.resolve_each(planet, ctx), ctx)
         if (points := pool.total(builders)) < BUILDERS:
-            others = listing((f"{unit.name} ({unit.points})" for unit in free if unit not in builders), "or")
-            ctx.forbid(f"A structure takes {BUILDERS} points of whole units, and that is {points}. Add {others}.")
+            more = _making_up(BUILDERS - points, [unit for unit in free if unit not in builders])
+            ctx.forbid(f"A structure takes {BUILDERS} points of whole units, and that is {points}. Add {more}.")
         _begin_building(planet, name, kind, builders, ctx)
+
+
+def _making_up(shortfall: int, units: list[Unit]) -> str:
+    """The cheapest few that would each be enough."""
+    enough = sorted((unit for unit in units if unit.points >= shortfall), key=lambda unit: unit.points)
+    if not enough:
+        return f"units worth {shortfall} more"
+    return listing((f"{unit.name} ({unit.points})" for unit in enough[:_MOST_SUGGESTED]), "or")
 
 
 def _begin_building(planet: Planet, name: str, kind: Structure, builders: list[Unit], ctx: Context) -> None:
@@ -185,6 +197,8 @@ def _begin_building(planet: Planet, name: str, kind: Structure, builders: list[U
     ]
     if left < SMALLEST:
         lines.append(f"⚠️ Under {SMALLEST} points can't attack.")
+    if not _sites(planet, ctx.seat, None):
+        lines.append("They have no other hex to build on.")
     ask = (Construction, Topic(_UNBUILD, seat=ctx.seat))
     announce(planet, ctx.seat, f"{ctx.seat} began a {kind} at {name}", lines, ctx, ask)
 
@@ -207,7 +221,9 @@ class Unbuild(Order):
             raise Refused(f"You are not building there. You are building at: {listing(own)}.")
         project = planet.round.projects.pop(name)
         lines = [f"Free again: {listing(planet.names_of(ctx.seat, project.builders))}."]
-        announce(planet, ctx.seat, f"{ctx.seat} called off the {project.structure} at {name}", lines, ctx)
+        announce(
+            planet, ctx.seat, f"{ctx.seat} called off the {project.structure} at {name}", lines, ctx, [Construction]
+        )
 
 
 class NotReady(Order):

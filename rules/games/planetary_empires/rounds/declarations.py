@@ -1,14 +1,16 @@
 """Declaring attacks, one slot at a time in initiative order."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import takewhile
 from typing import Annotated, NamedTuple
 
-from rules.core.action import Option
+from rules.core.action import Option, Query
 from rules.core.context import Context
 from rules.core.decision import Allowance
 from rules.core.model import Refused
-from rules.core.prompt import Answer, Menu
+from rules.core.notice import EVERYONE
+from rules.core.prompt import Answer, Menu, Topic, Wanted
 from rules.core.ref import Choice, Filled
 from rules.core.words.names import fold
 from rules.core.words.text import command, listing
@@ -17,7 +19,8 @@ from rules.games.planetary_empires.battles import fights, unclaimed
 from rules.games.planetary_empires.battles.fights import TYPE, Terms
 from rules.games.planetary_empires.charts import LARGEST, SMALLEST
 from rules.games.planetary_empires.decisions import Listing, Owing
-from rules.games.planetary_empires.orders import Order, announce, note, really
+from rules.games.planetary_empires.orders import SET_UP, Order, announce, note, really
+from rules.games.planetary_empires.reports import map as maps
 from rules.games.planetary_empires.reports.standings import stage
 from rules.games.planetary_empires.rounds import construction, targets
 from rules.games.planetary_empires.state import Attack, Fight, Planet, Queue
@@ -25,7 +28,12 @@ from rules.views.hexmap import BANNERS
 
 PASS = "pass"
 _RANKED = 3
-_POINTS = Option("Only for an unclaimed hex: 500 to 2500, or blank for the usual size", span=(SMALLEST, LARGEST))
+_POINTS = Option(
+    "Only for an unclaimed hex: 500 to 2500, or blank for the usual size",
+    label="Points, if unclaimed",
+    span=(SMALLEST, LARGEST),
+)
+_TYPE = replace(TYPE, label="Type, if unclaimed")
 
 
 class Slot(Owing):
@@ -42,7 +50,7 @@ class Slot(Owing):
             attack = Answer("Attack", AttackHex, ask=("name",), style="primary", rolls=False)
         else:
             attack = Answer("Attack", AttackHex, ask=("name", "points", "type"), style="primary")
-        return [attack, Answer("Pass", Pass)]
+        return [attack, Answer("Pass", PassSlot), Answer("See the map", SeeMap)]
 
     def allowance(self, planet: Planet) -> Allowance:
         return Allowance(f"{self.seat}'s declaration", f"{_slot_hours(planet)} hours")
@@ -52,6 +60,24 @@ class Slot(Owing):
 
     def lapse(self, planet: Planet, ctx: Context) -> None:
         _pass(planet, ctx, "Their slot lapsed.")
+
+
+class SeeMap(Query[Planet]):
+    """The map in private, above the buttons that it helps to choose between."""
+
+    kind = "planet look"
+    slash = False
+    by = "anyone"
+    phases = ("lobby", "live")
+
+    def apply(self, planet: Planet, ctx: Context) -> None:
+        ask = to_do(ctx.acting) if ctx.acting else []
+        ctx.tell(EVERYONE, maps.card(planet), [*ask, SET_UP])
+
+
+def to_do(seat: str) -> list[Wanted]:
+    """What the army still owes before the round's battles, for a card that would otherwise leave it behind."""
+    return [Topic(construction.Construction, seat=seat), Topic(Slot, seat=seat)]
 
 
 def _slot_hours(planet: Planet) -> int:
@@ -99,17 +125,18 @@ def _declare(
         fights.brief(planet, id_, [], ctx)
     if attack.outcome == "open" and _asks_next(planet, ctx) and now.to_declare:
         # A battle's card has buttons enough of its own, so the next slot gets another.
-        announce(planet, now.to_declare[0], f"{stage(planet)}: declarations", [], ctx, [Slot])
+        announce(planet, now.to_declare[0], f"{stage(planet)}: declarations", [], ctx, [Slot, construction.QUEUE])
+
+
+def will_ask(planet: Planet, ctx: Context) -> bool:
+    """Whether the next army will be asked. A replay may not look, since that would give its queue away."""
+    waiting = planet.round.to_declare
+    return not ctx.memory.replaying and bool(waiting) and _must_ask(planet, waiting[0])
 
 
 def _asks_next(planet: Planet, ctx: Context) -> bool:
-    """A replay goes by what real play did, since looking at the next army's queue would give it away."""
-
-    def asks() -> bool:
-        waiting = planet.round.to_declare
-        return not ctx.memory.replaying and bool(waiting) and _must_ask(planet, waiting[0])
-
-    return ctx.memory.once("asks the next army", asks)
+    """A replay goes by what real play did."""
+    return ctx.memory.once("asks the next army", lambda: will_ask(planet, ctx))
 
 
 def _pass(planet: Planet, ctx: Context, *lines: str) -> None:
@@ -218,7 +245,7 @@ class AttackHex(Order):
 
     name: Annotated[str, Option("The hex to attack", targets.suggest, label="Hex")]
     points: Annotated[int | None, _POINTS] = None
-    type: Annotated[str | None, TYPE] = None
+    type: Annotated[str | None, _TYPE] = None
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         _check_turn(planet, ctx)
@@ -251,6 +278,7 @@ class Pass(Order):
     """Make no attack this round."""
 
     kind = "army pass"
+    secret = True  # ahead of the army's slot, it is a queued order
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         _check_slot_to_come(planet, ctx)
@@ -260,6 +288,14 @@ class Pass(Order):
         else:
             planet.armies[ctx.seat].queue = Queue(id=ctx.entry, targets=[PASS])
             note("You will pass when your slot comes", ctx, f"{command('army queue')} changes that.")
+
+
+class PassSlot(Pass):
+    """The button of a slot that has come, which has nothing to hide."""
+
+    kind = "army pass-slot"
+    slash = False
+    secret = False
 
 
 def _suggest_queue(planet: Planet, seat: str | None, filled: Filled) -> list[Choice]:
@@ -278,21 +314,21 @@ class QueueTargets(Order):
     second: Annotated[str | None, Option("If the first can't be attacked", _suggest_queue)] = None
     third: Annotated[str | None, Option("If neither can", _suggest_queue)] = None
     points: Annotated[int | None, _POINTS] = None
-    type: Annotated[str | None, TYPE] = None
+    type: Annotated[str | None, _TYPE] = None
 
     def carry_out(self, planet: Planet, ctx: Context) -> None:
         _check_slot_to_come(planet, ctx)
         fights.check_points(self.points, LARGEST, ctx)
         army = planet.armies[ctx.seat]
-        ranked = list(dict.fromkeys(self._ranked(planet, ctx)))
-        if not ranked:
+        if ranked := list(dict.fromkeys(self._ranked(planet, ctx))):
+            army.queue = Queue(id=ctx.entry, targets=ranked, points=self.points, type=self.type)
+            note(f"Queued: {', then '.join(ranked)}", ctx)
+            if PASS not in ranked:
+                ctx.add_lines("If none is legal when your slot comes, you are asked.")
+        else:
             army.queue = None
             note("Your queue is empty", ctx, "You will be asked when your slot comes.")
-            return
-        army.queue = Queue(id=ctx.entry, targets=ranked, points=self.points, type=self.type)
-        note(f"Queued: {', then '.join(ranked)}", ctx)
-        if PASS not in ranked:
-            ctx.add_lines("If none is legal when your slot comes, you are asked.")
+        ctx.add_buttons(*to_do(ctx.seat), Topic(construction.QUEUE, seat=ctx.seat))
 
     def _ranked(self, planet: Planet, ctx: Context) -> Iterator[str]:
         for typed in filter(None, (self.first, self.second, self.third)):

@@ -99,14 +99,16 @@ def _open_declarations(planet: Planet, ctx: Context) -> None:
     ctx.tell(EVERYONE, Card(title=f"{stage(planet)}: declarations"))
     if order := planet.round.to_declare:
         ctx.add_lines(" → ".join(order), "A slot that lapses is a pass.")
+        ctx.add_lines(f"The usual battle is {planet.settings.usual_points} points.")
+    if declarations.will_ask(planet, ctx):
+        ctx.add_buttons(declarations.Slot, construction.QUEUE)
 
 
 def _close_declarations(planet: Planet, ctx: Context) -> None:
     planet.round.stage = "battles"
     if planet.fights:
-        ctx.tell(
-            EVERYONE, Card(title=f"{stage(planet)}: battles", lines=fights.listed(planet), picture=picture(planet))
-        )
+        card = Card(title=f"{stage(planet)}: battles", lines=fights.listed(planet), picture=picture(planet))
+        ctx.tell(EVERYONE, card, ask=[fights.OWN_BATTLES])
 
 
 def _end(planet: Planet, ctx: Context, *, asked: bool, then: Moment | None = None) -> None:
@@ -230,7 +232,8 @@ class Extend(Order):
         label = f"Round {planet.round.number}"
         due = shift(ctx.now, "1 week", planet.settings.timezone)
         set_timer(planet, DEADLINE, label, due, ctx)
-        ctx.tell(EVERYONE, Card(title=f"{label} is extended", lines=[f"It now ends {moment(due)}."]))
+        card = Card(title=f"{label} is extended", lines=[f"It now ends {moment(due)}."])
+        ctx.tell(EVERYONE, card, ask=[fights.OWN_BATTLES])
 
 
 class EndRound(Order):
