@@ -2,6 +2,8 @@
 
 import re
 
+from rules.games.planetary_empires.settings import Settings
+
 EDITS = ["Mark a hero or a vehicle", "Correct a role or points", "Add a unit", "Remove a unit"]
 LISTS = [*EDITS, "Upload a list", "Paste a list"]
 MAP_TOOLS = ["See the map", "Make a new map", "Change a hex", "Upload a board"]
@@ -126,7 +128,8 @@ def _offer_the_set_up(shows):
     """In the lobby the GM has a menu, which comes after Start."""
     for at, prompt in enumerate(list(shows["prompts"]), 1):
         if "Start" in prompt["buttons"]:
-            shows["prompts"].insert(at, _menu([], [*MAP_TOOLS, *(f"Change {each}" for each in SETTINGS)]))
+            changes = [f"Change {name}: {Settings.model_fields[name].description}" for name in SETTINGS]
+            shows["prompts"].insert(at, _menu([], [*MAP_TOOLS, *changes]))
 
 
 def _status_of(shows, seat):

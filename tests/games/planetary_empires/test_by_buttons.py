@@ -40,7 +40,7 @@ async def test_four_members_play_from_an_empty_channel_to_the_chronicle(club, tm
 
     (tmp_path / "board.csv").write_text(BOARD)
     await club.do("gm", "/campaign create ruleset:planetary-empires name:Our planet")
-    await tap("gm", "Change rounds", "value:1")
+    await tap("gm", "Change rounds: How many rounds the campaign lasts", "value:1")
     await tap("gm", "Upload a board", f"file:{tmp_path / 'board.csv'}")
     for who, army in (("gm", "Red"), ("blue", "Blue"), ("green", "Green"), ("gold", "Gold")):
         await tap(who, "Join", f"name:{army}")

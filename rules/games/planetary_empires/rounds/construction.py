@@ -126,10 +126,7 @@ def _sites(planet: Planet, seat: str, structure: str | None) -> list[str]:
 
 
 def _suggest_sites(planet: Planet, seat: str | None, filled: Filled) -> list[Choice]:
-    if sites := _sites(planet, seat or "", filled.get("structure")):
-        return [territory.as_own(planet, name) for name in sites]
-    # With nothing to offer, the form would show an empty box and no reason.
-    return [Choice(name, f"{name}: no room to build") for name in planet.held_by(seat or "")]
+    return [territory.as_own(planet, name) for name in _sites(planet, seat or "", filled.get("structure"))]
 
 
 def _check_stage(planet: Planet) -> None:
