@@ -13,7 +13,7 @@ from rules.core.words.text import shorten
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
-PATIENCE = 1  # seconds; Discord allows 3
+PATIENCE = 0.25  # seconds, after which a player starts to wonder whether the tap was taken
 QUEUED = "Other requests are ahead of this one. I will answer here when its turn comes."
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 Interaction = discord.Interaction[Any]

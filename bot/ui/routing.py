@@ -30,25 +30,25 @@ def route(name: str) -> Callable[[H], H]:
 class Router:
     def __init__(self) -> None:
         self.handlers: dict[str, Handler] = {}
+        self._signatures: dict[str, inspect.Signature] = {}
 
     def add(self, owner: object) -> None:
         for _, method in inspect.getmembers(owner, inspect.ismethod):
             if name := getattr(method, "route", None):
                 assert name not in self.handlers, f"Two methods handle {name}"
                 self.handlers[name] = method
+                self._signatures[name] = inspect.signature(method)
 
     async def handle(self, interaction: Interaction) -> None:
         data: Any = interaction.data
         name, *parts = data["custom_id"].split(":")
         if name not in self.handlers:
             raise Refused(STRANGE)
-        handler = self.handlers[name]
-        await handler(interaction, *_arguments(handler, parts))
+        await self.handlers[name](interaction, *_arguments(self._signatures[name], parts))
 
 
-def _arguments(handler: Handler, parts: list[str]) -> list[object]:
+def _arguments(signature: inspect.Signature, parts: list[str]) -> list[object]:
     """The parts of an id as the handler's annotations want them. An id that does not fit is not one of ours."""
-    signature = inspect.signature(handler)
     try:
         bound = signature.bind("interaction", *parts)
     except TypeError:
