@@ -2,13 +2,16 @@
 
     python -m benchmarks.crowd [--entries N] [--seconds N]
 
-Each heavy command is first timed alone, on a long Civil War. Linux only: memory is read from /proc.
+The campaign cache is first filled with Necromunda campaigns, and each heavy command is timed alone, on a long Civil
+War. Linux only: memory is read from /proc.
 """
 
 import argparse
 import asyncio
+import sqlite3
 import tempfile
 from collections import Counter
+from contextlib import closing
 from itertools import count, cycle
 from pathlib import Path
 from statistics import median, quantiles
@@ -17,13 +20,18 @@ from time import perf_counter, time
 from aiohttp import web
 
 from benchmarks import histories
+from benchmarks.club import Club
+from benchmarks.games import play_tour
 from benchmarks.loopback import megabytes, quiet, start
+from benchmarks.stopwatch import Stopwatch
 from bot.demo.player import Player
 from bot.demo.server import simulate
+from rules.campaigns import cache
 from tests.harness.wire import stand_in
 
 FLOOD = 30  # chronicles that one onlooker asks for at once
 OTHER_CLUB = 7
+FIRST_COPY = 5000  # a channel
 
 
 class Crowd:
@@ -65,10 +73,36 @@ class Crowd:
 async def prepare(database, entries):
     async with simulate(database) as server:
         await server.skip(time() + 3600 - server.env.now().timestamp())
+        club = Club(server, Stopwatch(), database.parent)
+        with club.untimed():
+            await play_tour(club, "necromunda", 1)
+        await server.enter("long")
         await histories.civil_war(server, entries)
         exported = await Player(server).do("/campaign export")
         export = await exported.response.attachments[0].read()
-    return server.guild.id, server.channel.id, server.member("gm").id, export
+    club.campaign.posts = []
+    club.campaign.contents.lines.clear()
+    copies = range(FIRST_COPY, FIRST_COPY + cache.DEFAULT_MB * 10**6 // cache.weight(club.campaign) + 1)
+    copy_campaign(database, club.campaign.id, copies)
+    return server.guild.id, server.channel.id, server.member("gm").id, export, copies
+
+
+def copy_campaign(database, original, channels):
+    """Its newest state, into each channel. A copy's id is its channel's."""
+    newest = "WHERE id = (SELECT max(id) FROM journal WHERE campaign = ?)"
+    tables = {
+        "campaigns": ("WHERE id = ?", "id = ?1, channel = ?1"),
+        "members": ("WHERE campaign = ?", "campaign = ?1"),
+        "texts": ("WHERE campaign = ?", "campaign = ?1"),
+        "journal": (newest, "id = NULL, campaign = ?1"),
+    }
+    with closing(sqlite3.connect(database)) as db, db:
+        for table, (which, changes) in tables.items():
+            db.execute(f"CREATE TEMP TABLE copied AS SELECT * FROM {table} {which}", (original,))
+            for channel in channels:
+                db.execute(f"UPDATE copied SET {changes}", (channel,))
+                db.execute(f"INSERT INTO {table} SELECT * FROM copied")
+            db.execute("DROP TABLE copied")
 
 
 async def moves(wire, seconds):
@@ -105,12 +139,17 @@ async def serve(data):
 
 
 async def main(options, folder):
-    guild, channel, gm, export = await prepare(folder / "long.db", options.entries)
+    guild, channel, gm, export, copies = await prepare(folder / "long.db", options.entries)
     files = await serve(export)
     async with stand_in() as wire:
         wire.guilds = [guild]
         wire.home = guild
         bot, _ = await start(wire, folder / "long.db", commands_per_minute=10**6)
+        idle = megabytes(bot)
+        for copy in copies:
+            answer = await wire.slash("campaign pause", by=gm, channel=copy)
+            assert answer.get("embeds"), answer
+        print(f"{len(copies)} campaigns fill the cache: from {idle:.0f} MB to {megabytes(bot):.0f}")
         crowd = Crowd(wire, channel, gm, f"http://127.0.0.1:{files.addresses[0][1]}/", len(export))
         for name, job in crowd.jobs.items():
             began = perf_counter()

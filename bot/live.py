@@ -2,7 +2,10 @@
 
 import asyncio
 import contextlib
+import ctypes
+import gc
 import logging
+import platform
 import re
 import signal
 import sys
@@ -25,6 +28,10 @@ WRONG_TOKEN = "Discord rejected the token. Reset it on the Bot page of the Devel
 # Discord resets a token after 1,000 logins in a day. These, and then one every two minutes, come to 820.
 SPARE_LOGINS = 100
 LOGIN_PAUSE = 120
+_YOUNG_OBJECTS = 10_000  # more than a move makes
+_NEVER = 10**9
+_M_MMAP_THRESHOLD = -3  # these two are from malloc.h
+_M_ARENA_MAX = -8
 
 
 def use_api(config: Config) -> None:
@@ -44,8 +51,6 @@ async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[]
     bot = create_bot(config.database)
     bot.always_sync = sync
     bot.contact = config.contact
-    # A move gives up the interpreter at every read and write. Beside heavy work, it would wait 5 ms to get it back.
-    sys.setswitchinterval(0.0005)
     bot.throttle.per_minute = config.commands_per_minute
     bot.campaigns.per_server = config.campaigns_per_server
     bot.campaigns.cache.most_bytes = config.cache_mb * 10**6
@@ -77,8 +82,34 @@ async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[]
     click.echo("Adjutant has stopped.")
 
 
+def _keep_moves_quick() -> None:
+    """Set the interpreter up for short waits. All of it is for the whole process, so `create_bot` leaves it alone."""
+    # A move gives up the interpreter at every read and write. Beside heavy work, it would wait 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
+    # A full collection stops every thread while it walks the cached campaigns, and heavy work would set off many.
+    gc.set_threshold(_YOUNG_OBJECTS, 1, _NEVER)
+    # What has been imported is never garbage.
+    gc.freeze()
+    _collect_hourly()
+
+
+def _collect_hourly() -> None:
+    gc.collect()
+    asyncio.get_running_loop().call_later(3600, _collect_hourly)
+
+
+def _give_memory_back() -> None:
+    """Left alone, glibc keeps for each thread as much memory as the largest picture that it has drawn."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 2**20)
+        mallopt(_M_ARENA_MAX, 1)
+
+
 async def _session(bot: Adjutant, token: str, on_login: Callable[[], None]) -> None:
     await bot.login(token)
+    _keep_moves_quick()
+    _give_memory_back()
     on_login()
     click.echo(f"Logged in as {bot.user}. Campaigns are kept in {bot.campaigns.db.path}.")
     click.echo(f"Invite the bot to a server: {bot.presence.invite_link()}")

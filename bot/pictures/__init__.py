@@ -27,21 +27,26 @@ def draw(picture: Picture) -> bytes:
 
 def film(frames: Sequence[Picture]) -> tuple[bytes, list[bytes]]:
     """An animation of the frames, and each as a still."""
-    from PIL.Image import Resampling
-
     given = marks.give(frames)
-    images = []
-    for frame in frames:
-        # Pillow would resize a palette image by nearest neighbour.
-        image = _image(frame.kind, marks.marked(frame, given).data).convert("RGB")
-        small = image.resize((FILM_WIDTH, FILM_WIDTH * image.height // image.width), Resampling.HAMMING)
-        images.append(small.quantize(method=_FAST_OCTREE))
+    images = [_frame(marks.marked(frame, given)) for frame in frames]
     first, *rest = (_fitted(image, images[-1].size) for image in images)
     out = io.BytesIO()
     first.save(
         out, "GIF", save_all=True, append_images=rest, duration=[1000] * len(rest) + [4000], loop=0, optimize=False
     )
     return out.getvalue(), [_saved(image) for image in images]
+
+
+def _frame(picture: Picture) -> Image:
+    from PIL.Image import Resampling
+
+    image = _image(picture.kind, picture.data)
+    # Pillow would resize a palette image by nearest neighbour.
+    if image.mode != "RGB":
+        image = image.convert("RGB")
+    # Rebinding frees the full-size picture before the next step copies the small one.
+    image = image.resize((FILM_WIDTH, FILM_WIDTH * image.height // image.width), Resampling.HAMMING)
+    return image.quantize(method=_FAST_OCTREE)
 
 
 def key_lines(*frames: Picture) -> list[str]:
