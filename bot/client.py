@@ -31,6 +31,7 @@ from rules.campaigns import restoring
 from rules.campaigns.outages import Outages
 from rules.campaigns.service import Campaigns
 from rules.core.words.text import count
+from rules.storage.campaign import Campaign
 from rules.storage.files import Unreadable, Unusable
 from rules.storage.upkeep.backups import Backups
 
@@ -70,7 +71,7 @@ class Adjutant(commands.AutoShardedBot):
             outages,
             self._tasks,
             client=self,
-            on_move=lambda moved: self.scheduler.watch(moved),
+            on_move=self._after_move,
             on_unblocked=lambda guild: self.scheduler.restart_clocks(guild),
         )
         absences = Absences(self, self.campaigns, self.delivery, self._tasks)
@@ -82,6 +83,11 @@ class Adjutant(commands.AutoShardedBot):
         self._answering = Answering(self.lookup, self.presence, self.scheduler, self.delivery, repair, self.throttle)
         assert isinstance(self.tree, Tree)
         self.tree.answering = self._answering
+
+    def _after_move(self, moved: Campaign) -> None:
+        """Its answer has been sent."""
+        self.scheduler.watch(moved)
+        self.campaigns.copies.make(moved)
 
     async def add_cogs(self) -> None:
         moves = Moves(self.campaigns, self.delivery)

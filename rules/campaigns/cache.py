@@ -2,12 +2,15 @@
 
 from collections import OrderedDict
 
+from rules.core.engine import Position
+from rules.core.state import State
 from rules.storage.campaign import Campaign
 
 DEFAULT_MB = 100
+_MOST_COPIES = 20
 # Bytes of memory, rounded up from what `python -m benchmarks.sizes` finds.
 _EMPTY = 20_000
-_PER_STATE_BYTE = 14  # its models and its prompts
+_PER_STATE_BYTE = 18  # its models and its prompts
 _PER_TEXT = 200  # besides its characters
 _PER_POST = 6_000
 _PER_LINE = 500  # of the journal's contents
@@ -23,6 +26,25 @@ def weight(campaign: Campaign) -> int:
         + _PER_POST * len(campaign.posts)
         + _PER_LINE * len(campaign.contents.lines)
     )
+
+
+class Copies:
+    """A move is made on a fresh copy of the state. For those who moved last, it is made while nobody waits."""
+
+    def __init__(self) -> None:
+        self._made: OrderedDict[int, tuple[Position, State]] = OrderedDict()
+
+    def make(self, campaign: Campaign) -> None:
+        copy = self.take(campaign)
+        self._made[campaign.id] = (campaign.position, copy)
+        if len(self._made) > _MOST_COPIES:
+            self._made.popitem(last=False)
+
+    def take(self, campaign: Campaign) -> State:
+        position, copy = self._made.pop(campaign.id, (None, None))
+        if copy is None or position is not campaign.position:
+            return campaign.position.fresh_copy()
+        return copy
 
 
 class Cache:

@@ -121,14 +121,16 @@ async def _between(viewer: Viewer, spans: list[tuple[int, int]]) -> list[list[Ch
         return rules.all_facts(view(snapshot))
 
     def changed(before: Snapshot | None, after: Snapshot | None) -> list[Change]:
-        if not before or not after or before == after or view(before) is None or view(after) is None:
+        if not before or not after or before == after or view(after) is None or view(before) is None:
             return []
         if rules.skips_like_facts:
             return rules.changes(view(before), view(after))
-        return changes(facts(before), facts(after))
+        newer = facts(after)
+        return changes(facts(before), newer)
 
     def compare() -> list[list[Change]]:
-        found = {span: changed(*map(snapshots.get, span)) for span in sorted(spans)}
+        # Backwards from the present state, which is parsed already.
+        found = {span: changed(*map(snapshots.get, span)) for span in sorted(spans, reverse=True)}
         return [found[span] for span in spans]
 
     return await heavy.run_brief(compare)

@@ -69,7 +69,7 @@ async def go_back(campaigns: Campaigns, caller: Caller, id_: int) -> Played:
             raise Refused("None of this campaign can be read. Delete it, or ask whoever runs this bot for a backup.")
         campaign = way.campaign
         move = Move(Recover(entry=way.entry), caller.now, campaign.key_of(caller.user))
-        state = engine.parse(campaign.rules, campaign.position.snapshot, campaign.state.texts)
+        state = campaign.position.fresh_copy()
         # Who runs the campaign, who has been erased and what has been seen can't be taken back.
         state.gm = campaign.key_of(await gm_of(db, id_) or -1) or state.gm
         state.deputies = []

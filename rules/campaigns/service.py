@@ -10,7 +10,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from rules.campaigns import buttons, heavy, reminders
-from rules.campaigns.cache import Cache
+from rules.campaigns.cache import Cache, Copies
 from rules.campaigns.callers import Caller, Played, check_in_time
 from rules.campaigns.requests import Options, Request
 from rules.campaigns.saving import Draft
@@ -48,6 +48,7 @@ class Campaigns:
         # A campaign has one object for as long as anything holds it, and the cache holds the recently used.
         self._loaded: WeakValueDictionary[int, Campaign] = WeakValueDictionary()
         self.cache = Cache()
+        self.copies = Copies()
 
     async def find(self, channel: int) -> Campaign | None:
         """The channel's live campaign, or else its last."""
@@ -319,7 +320,7 @@ class Campaigns:
 
     async def _make(self, caller: Caller, campaign: Campaign, action: Action[Any], options: Options) -> Played:
         move = Move(action, caller.now, options.member, options.for_, options.dice, caller.manages_server)
-        outcome = engine.play(campaign.position, move, campaign.secret)
+        outcome = engine.play(campaign.position, move, campaign.secret, self.copies.take(campaign))
         if isinstance(action, Query):
             return Played(campaign, outcome.notices, [], secret=True)
         return await self.save(campaign, move, outcome, options.changed)

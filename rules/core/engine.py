@@ -1,6 +1,6 @@
 """Playing one move: who may make it, and the position that it leads to."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -13,7 +13,7 @@ from rules.core.context import Context
 from rules.core.evenings import night
 from rules.core.evenings.dates import OfferDate
 from rules.core.house import tables
-from rules.core.model import Refused
+from rules.core.model import Parsed, Refused
 from rules.core.moving_in.importing import ImportSheet
 from rules.core.notice import Notice
 from rules.core.prompt import Prompt
@@ -78,17 +78,45 @@ class Position:
 
     rules: Ruleset[Any]
     snapshot: bytes
-    state: State
-    prompts: list[Prompt]
+    parsed: Parsed[State]
+    prompts: list[Prompt]  # but for the seats' own menus
     numbers: Mapping[str, int]  # each audience's last entry number; outside the state, so that none is ever reused
+    _own_menus: dict[str, list[Prompt]] = field(default_factory=dict, init=False)  # by seat, once asked for
 
     @classmethod
-    def load(cls, rules: Ruleset[Any], snapshot: bytes, texts: Texts, numbers: Mapping[str, int]) -> "Position":
+    def load(
+        cls,
+        rules: Ruleset[Any],
+        snapshot: bytes,
+        texts: Texts,
+        numbers: Mapping[str, int],
+        beside: Parsed[State] | None = None,
+    ) -> "Position":
         """From a snapshot of the present format. The texts that its move added are shared from now on."""
         texts.shared.update(texts.added)
-        state = parse(rules, snapshot, Texts(texts.shared))
+        parsed = read(rules, snapshot, Texts(texts.shared), beside)
+        state = parsed.model
         prompts = [*lifecycle.lobby(rules, state), *rules.prompts(state), *night.menus(rules, state)]
-        return cls(rules, snapshot, state, prompts, numbers)
+        return cls(rules, snapshot, parsed, prompts, numbers)
+
+    @property
+    def state(self) -> State:
+        return self.parsed.model
+
+    def prompts_with(self, seats: Iterable[str | None]) -> Iterator[Prompt]:
+        """The prompts, and then those seats' own menus."""
+        yield from self.prompts
+        if self.state.phase == "ended":
+            return
+        for seat in seats:
+            if seat not in self.state.seats:
+                continue
+            if seat not in self._own_menus:
+                self._own_menus[seat] = list(self.rules.own_menus(self.state, seat))
+            yield from self._own_menus[seat]
+
+    def fresh_copy(self) -> State:
+        return parse(self.rules, self.snapshot, Texts(self.state.texts.shared))
 
     @cached_property
     def wake(self) -> datetime | None:
@@ -114,7 +142,7 @@ def create(rules: Ruleset[Any], action: lifecycle.Create, gm: int, now: datetime
     ctx = Context(rules, state, now, Dice(secret, state.rolled), Memory(), "1", "", gm, None, is_gm=True)
     rules.set_up(state, action.file, ctx)
     action.apply(state, ctx)
-    return _outcome(Move(action, now, gm), ctx, [], {})
+    return _outcome(Move(action, now, gm), ctx, None)
 
 
 def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callable[[str], tuple[str, str]]) -> Context:
@@ -151,9 +179,12 @@ def apply(rules: Ruleset[Any], state: State, move: Move, dice: Dice, ids: Callab
     return ctx
 
 
-def play(before: Position, move: Move, secret: bytes, rewound: State | None = None) -> Outcome:
-    """The position after a move, which an undo makes on a `rewound` state. Raises Refused; `before` is unchanged."""
-    state = rewound or parse(before.rules, before.snapshot, Texts(before.state.texts.shared))
+def play(before: Position, move: Move, secret: bytes, copy: State | None = None) -> Outcome:
+    """The position after a move. Raises Refused; `before` is unchanged.
+
+    The move is made on `copy`, if there is one: a fresh copy of the state, or for an undo the rewound state.
+    """
+    state = copy or before.fresh_copy()
 
     def ids(own: str) -> tuple[str, str]:
         return str(before.numbers.get(PUBLIC, 0) + 1), f"{own}-{before.numbers.get(own, 0) + 1}"
@@ -161,25 +192,24 @@ def play(before: Position, move: Move, secret: bytes, rewound: State | None = No
     dice = Dice(secret, state.rolled, move.dice, freed=state.freed)
     ctx = apply(before.rules, state, move, dice, ids)
     if isinstance(move.action, Query):
-        return Outcome(before, ctx.acting, address(ctx, move.action, before.state, before.prompts, before.prompts))
+        return Outcome(before, ctx.acting, _addressed(ctx, move.action, before, before))
     own = before.state.seat_of(move.member)
     stands_in = bool(move.for_) and ctx.acting != (own and state.present_name(own))
-    return _outcome(move, ctx, before.prompts, before.numbers, stands_in=stands_in)
+    return _outcome(move, ctx, before, stands_in=stands_in)
 
 
-def _outcome(
-    move: Move, ctx: Context, prompts: list[Prompt], numbers: Mapping[str, int], *, stands_in: bool = False
-) -> Outcome:
-    """`prompts` and `numbers` are those from before the move."""
+def _outcome(move: Move, ctx: Context, before: Position | None, *, stands_in: bool = False) -> Outcome:
     action = move.action
     seat = ctx.acting
     public = not action.secret or any(told.notice.audience.everyone for told in ctx.told)
     sequence = PUBLIC if public else seat or "GM"
     label = ctx.entry if public else ctx.secret_entry
+    numbers = dict(before.numbers) if before else {}
+    numbers[sequence] = numbers.get(sequence, 0) + 1
     # Loading what will be saved proves that it can be loaded.
     snapshot = ctx.state.model_dump_json(warnings="error").encode()
-    after = Position.load(ctx.rules, snapshot, ctx.state.texts, {**numbers, sequence: numbers.get(sequence, 0) + 1})
-    notices = address(ctx, action, after.state, prompts, after.prompts)
+    after = Position.load(ctx.rules, snapshot, ctx.state.texts, numbers, before.parsed if before else None)
+    notices = _addressed(ctx, action, before, after)
     for notice in notices:
         own_business = not notice.audience.everyone and set(notice.audience.seats) <= {seat}
         if public or own_business:
@@ -211,6 +241,12 @@ def _outcome(
     return Outcome(after, seat, notices, entry, ctx.state.texts.added)
 
 
+def _addressed(ctx: Context, action: Action[Any], before: Position | None, after: Position) -> list[Notice]:
+    seats = dict.fromkeys([ctx.acting, *(seat for told in ctx.told for seat in told.notice.audience.seats)])
+    old = list(before.prompts_with(seats)) if before else []
+    return address(ctx, action, after.state, old, list(after.prompts_with(seats)))
+
+
 def check_gm(state: State, key: int | None) -> None:
     if not state.is_gm(key):
         raise Refused(
@@ -230,7 +266,15 @@ def seat_for(state: State, key: int | None, for_: str | None) -> str | None:
     return seat
 
 
+def read(rules: Ruleset[Any], snapshot: bytes, texts: Texts, beside: Parsed[State] | None = None) -> Parsed[State]:
+    """A state that nothing may change, as it shares what it has in common with the one `beside` it."""
+    parsed: Parsed[State] = Parsed.read(rules.state, snapshot, beside)
+    parsed.model.texts = texts
+    return parsed
+
+
 def parse(rules: Ruleset[Any], snapshot: bytes, texts: Texts) -> State:
+    """A state of its own, for a move to change."""
     state: State = rules.state.model_validate_json(snapshot)
     state.texts = texts
     return state

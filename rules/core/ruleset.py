@@ -92,6 +92,10 @@ class Ruleset(Generic[S]):
         """The buttons that stand open, and that nobody owes."""
         return ()
 
+    def own_menus(self, state: S, seat: str, /) -> Iterable[Prompt]:
+        """One seat's secret menus. Unlike `menus`, they are made only when that seat's buttons are wanted."""
+        return ()
+
     def facts(self, view: S, /) -> Iterable[Fact]:
         """Every number, owner and status on show. /gm adjust sets them; history and undo say how they changed."""
         table = self.reports.standings(view)
@@ -100,7 +104,10 @@ class Ruleset(Generic[S]):
                 yield Fact(str(name), what, value)
 
     def facts_unlike(self, view: S, other: S, /) -> Iterable[Fact]:
-        """For comparing two views. A game with thousands of facts may leave out those that both have alike."""
+        """For comparing two views. A game with thousands of facts may leave out those that both have alike.
+
+        In history, a member of a dict of models that has not changed is the same object in both.
+        """
         return self.facts(view)
 
     def view(self, state: S, seat: str | None, gm: bool, /) -> S:
@@ -227,7 +234,7 @@ class Ruleset(Generic[S]):
         return changes(old, new)
 
     def prompts(self, state: S) -> list[Prompt]:
-        """Everything that is owed or on offer, most pressing first."""
+        """What is owed or on offer, most pressing first, but for the seats' own menus."""
         found = list(decision.prompts(state, self.decisions))
         if state.phase != "ended":
             found += self.menus(state)

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, Seriali
 from pydantic.json_schema import SkipJsonSchema
 
 from rules.core.evenings.plans import Appointment, Night
-from rules.core.model import Model
+from rules.core.model import M, Model, Parsed
 from rules.core.rolls import Roll
 from rules.core.seats.naming import Renamer, SeatName, Wording
 from rules.core.time.periods import Zone, length, read_period
@@ -19,7 +19,6 @@ from rules.core.words.names import match
 
 Phase = Literal["lobby", "live", "ended"]
 ANY_PHASE: tuple[Phase, ...] = ("lobby", "live", "ended")
-M = TypeVar("M", bound=Model)
 _DIGEST = re.compile("[0-9a-f]{24}")
 
 
@@ -236,6 +235,12 @@ class State(Model):
     tables: dict[str, str] = {}  # the digest of each, by name
     texts: SkipJsonSchema[InstanceOf[Texts]] = Field(default_factory=Texts, exclude=True, repr=False)
 
+    def frozen(self, beside: "Parsed[State] | None" = None) -> "Parsed[State]":
+        """A copy for reading, as it stands now."""
+        copy: Parsed[State] = Parsed.read(type(self), self.model_dump_json().encode(), beside)
+        copy.model.texts = self.texts
+        return copy
+
     def table(self, name: str) -> str:
         return self.texts[self.tables[name]]
 
@@ -260,15 +265,16 @@ class State(Model):
         return name if name in self.seats else self.now_called.get(name, name)
 
     def rename(self, now_called: Mapping[str, str]) -> None:
-        Renamer(now_called, self).rewrite(self)
+        for name, value in Renamer(now_called, self).changes(self).items():
+            setattr(self, name, value)
 
     def with_present_names(self, older: M) -> M:
         """An earlier state, or something that was kept as a text, as the seats are called now."""
         if not self.has_renamed:
             return older
-        copy = older.model_copy(deep=True)
-        Renamer(self.now_called, self).rewrite(copy)
-        return copy
+        if isinstance(older, State) and older.now_called.items() <= self.now_called.items():
+            return older
+        return Renamer(self.now_called, self).renamed(older)
 
     def by_present_name(self, figures: Mapping[str, int]) -> dict[str, int]:
         called = self.now_called

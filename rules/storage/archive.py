@@ -184,6 +184,6 @@ def _check(archive: Archive) -> None:
     rules.all_facts(view)
     for seat in state.seats:
         rules.reports.roster(view, seat)
-    for prompt in position.prompts:
+    for prompt in position.prompts_with(state.seats):
         prompt.members(state)
         prompt.shown(state)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -96,7 +97,8 @@ class Campaign:
         view: State = self.rules.view(self.state, self.seat_of(user), self.is_gm(user))
         return view
 
-    def prompts(self, user: int) -> list[Prompt]:
+    def prompts(self, user: int) -> Iterator[Prompt]:
         seat = self.seat_of(user)
         gm = self.is_gm(user)
-        return [prompt for prompt in self.position.prompts if prompt.known_to(seat, gm)]
+        prompts = self.position.prompts_with(self.state.seats if gm else [seat])
+        return (prompt for prompt in prompts if prompt.known_to(seat, gm))

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from rules.core import engine
 from rules.core.lifecycle import Recover
 from rules.core.model import Refused
 from rules.core.state import State, Texts
@@ -41,6 +42,7 @@ class Journal:
         self.length = len(contents.lines)
         self.index = contents.index
         self.undos = list(contents.undos)
+        self._last_read = campaign.position.parsed
 
     @classmethod
     async def open(cls, db: Database, campaign: Campaign) -> "Journal":
@@ -90,16 +92,20 @@ class Journal:
         return await self.entries([self.index[label] for (label,) in labels])
 
     async def snapshots(self, indexes: Sequence[int]) -> list[Snapshot | None]:
-        """Play from before an import has none, and a damaged one counts as none."""
+        """Play from before an import has none."""
         rows = await self._select("format, state", indexes)
-        return [Snapshot(*row) if store.is_intact(*row) else None for row in rows]
+        return [Snapshot(format_, packed) if packed else None for format_, packed in rows]
 
     def state(self, snapshot: Snapshot) -> State:
+        """For reading. It shares what it has in common with the state that was read before it."""
+        rules = self.position.rules
         texts = Texts(self.position.state.texts.shared)
-        return codec.state(self.position.rules, snapshot.format, zlib.decompress(snapshot.packed), texts)
+        stored = codec.snapshot(rules, snapshot.format, zlib.decompress(snapshot.packed), texts)
+        self._last_read = engine.read(rules, stored, texts, self._last_read)
+        return self._last_read.model
 
     def if_readable(self, snapshot: Snapshot | None) -> State | None:
-        """A snapshot may unpack and still be no state of this game."""
+        """None for one that is damaged, or that unpacks and is no state of this game."""
         try:
             return self.state(snapshot) if snapshot else None
         except store.DAMAGE:

@@ -143,11 +143,6 @@ def _lost_notice(audience: Audience) -> Notice:
     return Notice(audience=audience, card=Card(title="A lost announcement", lines=lines))
 
 
-def is_intact(format_: int, packed: bytes | None) -> bool:
-    """Whether an entry has a snapshot, and it is as it was saved."""
-    return packed is not None and 1 <= format_ <= FORMAT and _text(packed) is not None
-
-
 def read_entry(
     rules: Ruleset[Any],
     label: str,

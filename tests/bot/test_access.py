@@ -101,7 +101,7 @@ async def test_an_outsider_can_change_nothing(game):
             await harmless(
                 game, "outsider", outsider.slash(game.server.channel, command.qualified_name, **options(game, command))
             )
-    for prompt in game.campaign.position.prompts:
+    for prompt in game.campaign.position.prompts_with(game.campaign.state.seats):
         if prompt.seats or prompt.gm:
             await check_turned_away(game, "outsider", prompt)
 
@@ -121,7 +121,7 @@ async def test_a_player_can_act_neither_as_the_gm_nor_for_an_opponent(game):
         )
         tried += 1
     assert tried > 50
-    for prompt in game.campaign.position.prompts:
+    for prompt in game.campaign.position.prompts_with(game.campaign.state.seats):
         if own not in prompt.seats and (prompt.seats or prompt.gm):
             await check_turned_away(game, who, prompt)
     for handler in ("end", "delete"):

@@ -34,7 +34,7 @@ async def campaign_of(club):
 
 async def press_of(club, label, seat=None):
     campaign = await campaign_of(club)
-    for prompt in campaign.position.prompts:
+    for prompt in campaign.position.prompts_with(campaign.state.seats):
         for answer in prompt.offered(campaign.state):
             if answer.label == label:
                 return Press(campaign.id, prompt.token, answer.key, seat and handle(seat))

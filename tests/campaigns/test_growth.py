@@ -86,3 +86,15 @@ async def test_leaving_out_like_facts_loses_no_change(tmp_path, game):
     found = [rules.changes(before, after) for before, after in pairwise(states)]
     assert found == [changes(before, after) for before, after in pairwise(map(rules.all_facts, states))]
     assert sum(map(bool, found)) > 20
+
+
+async def test_a_copy_that_was_made_in_advance_is_used_once_and_only_for_its_own_position(campaigns):
+    campaign = (await campaigns.create(gm(1), "civil-war", {"name": "War"})).campaign
+    lobby = campaign.position
+    campaigns.copies.make(campaign)
+    campaigns.copies.take(campaign).name = "Changed by a move that was then refused"
+    await campaigns.act(gm(1), Start, {})
+    assert (campaign.state.name, campaign.state.phase) == ("War", "live")
+    campaigns.copies.make(campaign)
+    campaign.position = lobby
+    assert campaigns.copies.take(campaign).phase == "lobby"

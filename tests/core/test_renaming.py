@@ -48,7 +48,7 @@ def shown(rules, state):
     cards = [reports.standings(state).card, reports.map(state, None), *(reports.roster(state, s) for s in state.seats)]
     lines = [*map(words, cards), *(card.picture.data for card in cards if card.picture), *reports.honours(state)]
     lines += [f"{fact.seat} {fact.what} {fact.value}" for fact in rules.all_facts(state)]
-    for prompt in rules.prompts(state):
+    for prompt in (*rules.prompts(state), *(menu for seat in state.seats for menu in rules.own_menus(state, seat))):
         lines += [prompt.line(state), *(answer.label for answer in prompt.answers)]
     return "\n".join([*lines, *reports.status(state, None)])
 

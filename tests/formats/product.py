@@ -147,7 +147,9 @@ class Played:
         return [[fact.seat, fact.what, fact.value] for fact in rules.facts(self.campaign.state)]
 
     def _prompts(self):
-        return [prompt for prompt in self.campaign.position.prompts if prompt.name not in NEWER_PROMPTS]
+        every = self.campaign.position.prompts_with(self.campaign.state.seats)
+        # Format 1 listed the seats' own menus among the rest.
+        return sorted((prompt for prompt in every if prompt.name not in NEWER_PROMPTS), key=lambda each: each.order)
 
     def prompts(self):
         state = self.campaign.state

@@ -48,7 +48,7 @@ class Table:
 
     @property
     def prompts(self):
-        return self.last.position.prompts
+        return list(self.last.position.prompts_with(self.state.seats))
 
     @property
     def said(self):

@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
 from rules.core.words.names import fold
+
+M = TypeVar("M", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,15 @@ Wording = Annotated[str, Names(among_words=True)]
 
 
 @cache
-def _fields(model: type[BaseModel]) -> dict[str, Any]:
-    return {name: field.rebuild_annotation() for name, field in model.model_fields.items()}
+def _fields_with_names(model: type[BaseModel]) -> dict[str, Any]:
+    kinds = {name: field.rebuild_annotation() for name, field in model.model_fields.items()}
+    return {name: kind for name, kind in kinds.items() if _holds_names(kind)}
+
+
+def _holds_names(kind: Any) -> bool:
+    if get_origin(kind) is None and isinstance(kind, type) and issubclass(kind, BaseModel):
+        return bool(_fields_with_names(kind))
+    return isinstance(kind, Names) or any(map(_holds_names, get_args(kind)))
 
 
 class Renamer:
@@ -38,32 +47,39 @@ class Renamer:
         names = sorted(now_called, key=len, reverse=True)
         self._any_name = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
 
-    def rewrite(self, model: BaseModel) -> None:
-        for name, kind in _fields(type(model)).items():
+    def renamed(self, model: M) -> M:
+        """A copy, which shares every part that has no old name in it."""
+        changed = self.changes(model)
+        return model.model_copy(update=changed) if changed else model
+
+    def changes(self, model: BaseModel) -> dict[str, Any]:
+        """The fields that have an old name in them, with their new values."""
+        changed = {}
+        for name, kind in _fields_with_names(type(model)).items():
             old = getattr(model, name)
-            new = self._rewritten(old, kind)
-            # Equal dicts may differ in order, but a renamed key keeps its place.
+            new = self._rewritten(old, kind) if old else old
             if new != old:
-                setattr(model, name, new)
+                changed[name] = new
+        return changed
 
     def _rewritten(self, value: Any, kind: Any) -> Any:
+        if isinstance(value, BaseModel):
+            return self.renamed(value)
+        if value is None:
+            return None
         origin = get_origin(kind)
         parts = get_args(kind)
-        if isinstance(value, BaseModel):
-            self.rewrite(value)
-        elif value is None:
-            return None
-        elif origin is Annotated:
+        if origin is Annotated:
             mark = next((each for each in parts if isinstance(each, Names)), None)
             return self._text(value, mark) if mark else self._rewritten(value, parts[0])
-        elif origin in (Union, UnionType):
+        if origin in (Union, UnionType):
             return self._rewritten(value, next(each for each in parts if each is not NoneType))
-        elif origin is list:
+        if origin is list:
             return [self._rewritten(each, parts[0]) for each in value]
-        elif origin is tuple:
+        if origin is tuple:
             kinds = [parts[0]] * len(value) if parts[-1] is ... else parts
             return tuple(map(self._rewritten, value, kinds))
-        elif origin is dict:
+        if origin is dict:
             return {self._rewritten(key, parts[0]): self._rewritten(each, parts[1]) for key, each in value.items()}
         return value
 
@@ -72,4 +88,4 @@ class Renamer:
             return text
         if mark.among_words:
             return self._any_name.sub(lambda found: self._now_called[found[0]], text)
-        return self._folded.get(fold(text), text)
+        return self._now_called.get(text) or self._folded.get(fold(text), text)

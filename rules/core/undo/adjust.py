@@ -53,14 +53,14 @@ class Adjust(Action[State]):
         rules = ctx.rules
         fact = self._fact(state, [each for each in rules.all_facts(state) if each.adjustable], ctx)
         audiences = [EVERYONE, only(fact.seat), GM] if fact.seat else [EVERYONE, GM]
-        before = type(state).model_validate_json(state.model_dump_json())
-        before.texts = state.texts
+        before = state.frozen()
         fact.adjust(self.value, self.reason, ctx)
+        after = state.frozen(beside=before)
         # The widest audience that can see any change is told, of what it can see.
         for audience in audiences:
             seat = next(iter(audience.seats), None)
-            old = rules.view(before, seat, audience == GM)
-            new = rules.view(state, seat, audience == GM)
+            old = rules.view(before.model, seat, audience == GM)
+            new = rules.view(after.model, seat, audience == GM)
             if changed := rules.changes(old, new):
                 title = f"Adjusted by {member(ctx.member or state.gm)}: {fact.what}"
                 ctx.tell(audience, Card(title=title, lines=[*map(str, changed), f"Reason: {self.reason}"]))

@@ -1,7 +1,7 @@
 """What the GM can adjust, and what history and undo report. A view has only the facts that its team may know."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from rules.core import fact
@@ -13,7 +13,7 @@ from rules.games.imperial_storm import intelligence, neutrals
 from rules.games.imperial_storm.adjustments import Adjustment
 from rules.games.imperial_storm.fleets import units
 from rules.games.imperial_storm.scenario import PROBE
-from rules.games.imperial_storm.state import Team, War
+from rules.games.imperial_storm.state import Team, Unit, War
 
 _Change = Callable[[Adjustment], None]
 
@@ -38,7 +38,8 @@ def adjusted(war: War, ctx: Context) -> None:
         ctx.add_lines(f"Nobody was pinged. {seat} reads of it in its report and its history.")
 
 
-def facts(known: War) -> Iterator[Fact]:
+def facts(known: War, other: War | None = None) -> Iterator[Fact]:
+    """Without the ships, squadrons and wings that `other` has alike."""
     owners = (*known.scores, gm.NOBODY)
     for seat, team in known.teams.items():
         yield _secret(known, seat, "funds", team.funds.balance, gm.set_funds)
@@ -50,7 +51,8 @@ def facts(known: War) -> Iterator[Fact]:
     for seat in known.scores:
         yield Fact(seat, "planets", len(known.planets(seat)))
     for seat, team in known.teams.items():
-        yield from _fleet(known, seat, team)
+        twin = other.teams.get(seat) if other and other.turn == known.turn else None
+        yield from _fleet(known, seat, team, twin)
         yield from _orders(known, seat, team)
     if intelligence.sees_all(known):
         for name in known.planet_types:
@@ -58,7 +60,7 @@ def facts(known: War) -> Iterator[Fact]:
                 yield Fact(None, f"neutral fleet at {name}", worth, partial(gm.set_garrison, known, name), ["0"])
 
 
-def _fleet(known: War, seat: str, team: Team) -> Iterator[Fact]:
+def _fleet(known: War, seat: str, team: Team, twin: Team | None) -> Iterator[Fact]:
     def number(what: str, value: int, change: _Change) -> Fact:
         return _secret(known, seat, what, value, change)
 
@@ -76,21 +78,32 @@ def _fleet(known: War, seat: str, team: Team) -> Iterator[Fact]:
     places = [gm.LOST, *units.names(team.forces.values()), *regions]
     for ship in team.ships.values():
         place = f"in {team.forces[ship.force].name}"
+        if twin and _alike(ship, twin.ships) and twin.forces[ship.force].name == team.forces[ship.force].name:
+            continue
         damage = max(0, ship.damaged_until + 1 - max(known.turn, 1))
         yield choice(ship.name, place, places, partial(gm.place_ship, ship)).of(ship.id, "place")
         yield number(f"{ship.name} turns of damage", damage, partial(gm.set_damage, ship)).of(ship.id, "damage")
         yield number(f"{ship.name} probes", ship.probes, partial(gm.set_probes, ship)).of(ship.id, "probes")
     for each in team.squadrons.values():
+        if twin and _alike(each, twin.squadrons):
+            continue
         yield number(f"{each.name} craft", each.craft, partial(gm.set_craft, each)).of(each.id, "craft")
     bases = [*units.names(team.ships.values()), *known.planets(seat)]
     for wing in team.wings.values():
         base = team.name_of(wing.ship or wing.planet) or "adrift"
+        if twin and _alike(wing, twin.wings) and twin.name_of(wing.ship) == team.name_of(wing.ship):
+            continue
         yield choice(f"{wing.name} base", base, bases, partial(gm.set_base, wing)).of(wing.id, "base")
     # These never change: they are how the GM gives a team something new.
     items = [*scenario.ships, *scenario.fighters, PROBE]
     for force in team.forces.values():
         yield choice(f"add to {force.name}", "none", items, partial(gm.add, force)).of(force.id, "add to")
     yield choice("add at home", "none", list(scenario.ships), partial(gm.add, None))
+
+
+def _alike(unit: Unit, others: Mapping[str, Unit]) -> bool:
+    # Comparing the models themselves takes as long as listing their facts.
+    return unit.id in others and vars(unit) == vars(others[unit.id])
 
 
 def _orders(known: War, seat: str, team: Team) -> Iterator[Fact]:

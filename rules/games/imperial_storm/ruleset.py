@@ -52,6 +52,7 @@ class ImperialStorm(Ruleset[War]):
     setting_changed = staticmethod(setup.setting_changed)
     move_on = staticmethod(turns.lock_when_ready)
     adjusted = staticmethod(facts.adjusted)
+    facts_unlike = staticmethod(facts.facts)
     facts = staticmethod(facts.facts)
 
     def menus(self, war: War) -> list[Prompt]:

@@ -33,24 +33,15 @@ _WORDS = {state: word for word, state in _CONDITIONS.items() if word != FLESH_WO
 
 
 def facts(hive: Hive, other: Hive | None = None) -> Iterator[Fact]:
-    """Without the fighters, records and territories that `other` has alike."""
+    """Of a gang that `other` shares, only those that depend on the rest of the hive."""
     if hive.cycle:
         yield Fact(None, "cycle", hive.cycle, partial(_set_cycle, hive), absent=0)
     yield number(None, "season", hive, "season", 1, 999)
     twins = other.gangs if other and other.territories.keys() == hive.territories.keys() else {}
     for seat, gang in hive.gangs.items():
-        # As JSON, since comparing the models takes as long as listing their facts.
-        unlike = seat not in twins or twins[seat].model_dump_json() != gang.model_dump_json()
-        yield gang.credits.fact(seat, "credits")
-        yield gang.reputation.fact(seat, "reputation")
-        yield Fact(seat, "rating", gang.rating, partial(_set_rating, gang), absent=0)
-        yield gang.rebuilding.fact(seat, "rebuilding credits")
-        yield from _territories(hive, seat, [each.name for each in gang.holdings])
-        yield Fact(seat, "territories", len(gang.controlled), absent=0).internal()
-        for fighter in gang.fighters if unlike else ():
-            yield from _fighter(seat, gang, fighter)
-        if gang.stash:
-            yield Fact(seat, "stash", ", ".join(item.name for item in gang.stash))
+        unlike = twins.get(seat) is not gang
+        if unlike:
+            yield from _possessions(hive, seat)
         for fight in hive.engagements(seat):
             yield from _fight(hive, fight, seat)
         if unlike:
@@ -60,6 +51,20 @@ def facts(hive: Hive, other: Hive | None = None) -> Iterator[Fact]:
         # Last, or they would fill the GM's suggestions.
         if unlike:
             yield from _territories(hive, seat, sorted(hive.territories.keys() - {each.name for each in gang.holdings}))
+
+
+def _possessions(hive: Hive, seat: str) -> Iterator[Fact]:
+    gang = hive.gangs[seat]
+    yield gang.credits.fact(seat, "credits")
+    yield gang.reputation.fact(seat, "reputation")
+    yield Fact(seat, "rating", gang.rating, partial(_set_rating, gang), absent=0)
+    yield gang.rebuilding.fact(seat, "rebuilding credits")
+    yield from _territories(hive, seat, [each.name for each in gang.holdings])
+    yield Fact(seat, "territories", len(gang.controlled), absent=0).internal()
+    for fighter in gang.fighters:
+        yield from _fighter(seat, gang, fighter)
+    if gang.stash:
+        yield Fact(seat, "stash", ", ".join(item.name for item in gang.stash))
 
 
 def _set_cycle(hive: Hive, typed: str) -> None:

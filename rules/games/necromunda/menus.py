@@ -45,8 +45,6 @@ def menus(hive: Hive) -> Iterator[Menu]:
     if any(gang.downtimes for gang in hive.gangs.values()):
         # One for all the gangs, so that the nearest button will do, on whoever's card it is.
         yield Menu(receipts.RESUME, answers=_RESUME, seats=tuple(hive.gangs), order=order.MENUS)
-    for seat, step in steps.items():
-        yield from _own(hive, seat, step)
     yield from seasons.menus(hive)
 
 
@@ -77,8 +75,11 @@ def _late(downtime: Downtime) -> Iterator[Answer]:
     yield Answer(f"Casualties from {battle}", Injury, {**this, **FORM}, ask=("fighter",))
 
 
-def _own(hive: Hive, seat: str, step: Step | None) -> Iterator[Menu]:
+def own_menus(hive: Hive, seat: str) -> Iterator[Menu]:
+    if seat not in hive.gangs:
+        return
     gang = hive.gangs[seat]
+    step = sequence.current(hive, seat)
     about = f"{gang.downtime.id} {hive.seats[seat].id}"
 
     def private(name: str, answers: list[Answer], menu: str = "") -> Menu:

@@ -65,6 +65,7 @@ class Necromunda(Ruleset[Hive]):
     set_up = staticmethod(setup.set_up)
     start = staticmethod(setup.start)
     setting_changed = staticmethod(setup.setting_changed)
+    own_menus = staticmethod(menus.own_menus)
     menus = staticmethod(menus.menus)
     move_in = staticmethod(founding.move_in)
     holdings = staticmethod(facts.places)

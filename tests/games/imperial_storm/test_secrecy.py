@@ -466,9 +466,9 @@ async def test_undo_shows_red_nothing_of_blues_orders_or_of_a_coming_die(tmp_pat
         head_on = await undo_as_red_sees_it(tmp_path / f"{name} 1", seed=1, blue_goes_to="Near")
         return head_on, await undo_as_red_sees_it(tmp_path / f"{name} 2", seed=2, blue_goes_to="Side")
 
-    def telling_facts(known):
+    def telling_facts(known, other):
         """A planted leak: what Red's order would run into."""
-        for fact in real_facts(known):
+        for fact in real_facts(known, other):
             yield (
                 replace(fact, value=f"{fact.value}, meeting {whole['Blue']}") if "move to" in str(fact.value) else fact
             )
@@ -481,6 +481,6 @@ async def test_undo_shows_red_nothing_of_blues_orders_or_of_a_coming_die(tmp_pat
     assert first == second and sum(isinstance(each, tuple) for each in first.values()) == 3
     whole, real_facts, real_view = {}, RULESET.facts, intelligence.view
     monkeypatch.setattr(intelligence, "view", spying_view)
-    monkeypatch.setattr(type(RULESET), "facts", staticmethod(telling_facts))
+    monkeypatch.setattr(type(RULESET), "facts_unlike", staticmethod(telling_facts))
     first, second = await both("leaking")
     assert first != second
