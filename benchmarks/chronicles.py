@@ -1,46 +1,45 @@
-"""Time the chronicle of a year-old campaign, and measure how far it raises the process's memory.
+"""Time the chronicle of a year-old campaign in the real process, and measure how far it raises the memory.
 
     python -m benchmarks.chronicles
 
-It is a Civil War of 2,800 entries, with more photos than fit. `benchmarks.games` times the other games.
+It is a Civil War of 2,800 entries, with more photos than fit. `benchmarks.growth` times every game's. Linux only.
 """
 
 import asyncio
 import io
 import random
-import re
 import tempfile
 from pathlib import Path
-from time import perf_counter, process_time
+from time import perf_counter
 
 from PIL import Image
 
 from benchmarks import histories
+from benchmarks.loopback import catch_up, megabytes, quiet, start
 from bot.demo.server import Server, simulate
 from bot.pictures import photos
 from rules.campaigns.callers import Caller
 from rules.core.story.telling import News
 from rules.core.upload import Upload
+from tests.harness.wire import stand_in
 
 
-def megabytes(figure: str) -> float:
-    """Linux only."""
-    return int(re.search(rf"{figure}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-
-
-async def measure(server: Server, title: str) -> None:
-    campaign = await server.bot.campaigns.find(server.channel.id)
-    before = megabytes("VmRSS")
-    peak = before
-    began = perf_counter()
-    used = process_time()
-    writing = asyncio.create_task(server.bot.delivery.chronicle(campaign))
-    while not writing.done():
-        await asyncio.wait([writing], timeout=0.01)
-        peak = max(peak, megabytes("VmRSS"))
-    size = len(writing.result()[0].attachment.data) / 2**20
-    took = perf_counter() - began
-    print(f"| {title} | {took:.2f} | {process_time() - used:.2f} | {peak - before:.0f} | {size:.1f} |")
+async def measure(database: Path, guild: int, channel: int) -> str:
+    """The process has drawn the map before, as one that posts the campaign's cards has."""
+    async with stand_in() as wire:
+        wire.guilds = [guild]
+        wire.home = guild
+        bot, _ = await start(wire, database)
+        await wire.card_for(wire.slash("map", channel=channel))
+        await quiet(bot)
+        # This sets the peak back to the present figure.
+        Path(f"/proc/{bot.pid}/clear_refs").write_text("5")
+        before = megabytes(bot)
+        began = perf_counter()
+        answer = await wire.card_for(wire.slash("campaign chronicle", channel=channel))
+        took = perf_counter() - began
+        assert answer["embeds"][0]["title"].startswith("The chronicle"), answer
+        return f"{took:.2f} s and {megabytes(bot, 'VmHWM') - before:.0f} MB"
 
 
 async def add_photos(server: Server, number: int) -> None:
@@ -55,11 +54,11 @@ async def add_photos(server: Server, number: int) -> None:
 
 
 async def main(folder: Path) -> None:
-    print("| Campaign | Seconds | Of which on the processor | More memory, MB | Page, MiB |")
     async with simulate(folder / "long.db") as server:
+        await catch_up(server)
         await histories.civil_war(server, 2800)
         await add_photos(server, 100)
-        await measure(server, "civil-war, long")
+    print(await measure(server.database, server.guild.id, server.channel.id))
 
 
 if __name__ == "__main__":

@@ -15,14 +15,14 @@ from contextlib import closing
 from itertools import count, cycle
 from pathlib import Path
 from statistics import median, quantiles
-from time import perf_counter, time
+from time import perf_counter
 
 from aiohttp import web
 
 from benchmarks import histories
 from benchmarks.club import Club
 from benchmarks.games import play_tour
-from benchmarks.loopback import megabytes, quiet, start
+from benchmarks.loopback import catch_up, megabytes, quiet, start
 from benchmarks.stopwatch import Stopwatch
 from bot.demo.player import Player
 from bot.demo.server import simulate
@@ -72,7 +72,7 @@ class Crowd:
 
 async def prepare(database, entries):
     async with simulate(database) as server:
-        await server.skip(time() + 3600 - server.env.now().timestamp())
+        await catch_up(server)
         club = Club(server, Stopwatch(), database.parent)
         with club.untimed():
             await play_tour(club, "necromunda", 1)

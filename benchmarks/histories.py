@@ -1,4 +1,4 @@
-"""Long campaigns on the simulated server. Most of their moves go straight to the service, which is quicker."""
+"""A long Civil War on the simulated server. Most of its moves go straight to the service, which is quicker."""
 
 from collections.abc import Mapping
 from itertools import count
@@ -10,7 +10,6 @@ from rules.campaigns.callers import Caller
 from rules.core.action import Action
 from rules.core.battles.results import Result
 from rules.games.civil_war.attacks import AttackSystem
-from rules.games.necromunda.gangs.gear import Sell
 
 _messages = count(1)
 
@@ -41,17 +40,4 @@ async def civil_war(server: Server, entries: int) -> None:
     for turn in range(entries // 4 * 2):
         await act(server, AttackSystem, {"name": "Ilum", "for": ("Rebels", "Empire")[turn % 2]})
         await act(server, Result, {"winner": "draw"})
-    await _sync(server, "FULL")
-
-
-async def necromunda(server: Server, entries: int) -> None:
-    """Two gangs, one of which sells gear all through one cycle."""
-    await Player(server).do("/campaign create ruleset:necromunda name:Timed")
-    for name, dice in (("one", "13 41 55"), ("other", "31 66 11")):
-        await Player(server, name).do(f"/campaign join name:{name}")
-        await Player(server, name).do(f"/gang found rating:1000 credits:500 dice:{dice}")
-    await Player(server).do("/campaign start")
-    await _sync(server, "OFF")
-    for _ in range(entries):
-        await act(server, Sell, {"amount": 1, "item": "a knife", "for": "one"})
     await _sync(server, "FULL")

@@ -2,9 +2,14 @@
 
 import asyncio
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, time
 
 DEFERRED = 5
+
+
+async def catch_up(server) -> None:
+    """Before a database is made on the simulated server, or the real process would find that it had long been down."""
+    await server.skip(time() + 3600 - server.env.now().timestamp())
 
 
 async def start(wire, database, **options):

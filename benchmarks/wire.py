@@ -15,12 +15,12 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
-from time import perf_counter, time
+from time import perf_counter
 from typing import NamedTuple
 
 from benchmarks.club import Club
 from benchmarks.games import play_tour
-from benchmarks.loopback import DEFERRED, megabytes, quiet, start
+from benchmarks.loopback import DEFERRED, catch_up, megabytes, quiet, start
 from benchmarks.stopwatch import Stopwatch
 from bot.demo.server import simulate
 from rules.games.registry import RULESETS
@@ -97,8 +97,7 @@ class Recorder(Club):
 async def record(game, watch, folder):
     async with simulate(folder / f"{game}.db") as server:
         watch.watch(server.env)
-        # Or the real process would find that it had been down since the simulated server's day.
-        await server.skip(time() + 3600 - server.env.now().timestamp())
+        await catch_up(server)
         club = Recorder(server, watch, folder)
         await play_tour(club, game, 1)
     database, steps = max(club.stretches.items(), key=lambda stretch: len(stretch[1]))

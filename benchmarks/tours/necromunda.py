@@ -22,7 +22,7 @@ async def tour(club: Club, scale: int) -> str:
     with club.untimed():
         for _ in range(CYCLES):
             for one, other in zip(names[::2], names[1::2], strict=True):
-                await _quick_battle(club, one, other)
+                await quick_battle(club, one, other)
             await club.do("gm", "skip 2 weeks")
     for one, other in list(zip(names[2::2], names[3::2], strict=True))[:3]:
         await _club_night(club, one, other)
@@ -31,7 +31,7 @@ async def tour(club: Club, scale: int) -> str:
     return names[0]
 
 
-async def _quick_battle(club: Club, one: str, other: str) -> None:
+async def quick_battle(club: Club, one: str, other: str) -> None:
     await club.do(one, f"/gang battle opponent:{other}")
     await club.do(other, f"/gang battle opponent:{one}")
     await club.do("gm", f"/result winner:{one}")

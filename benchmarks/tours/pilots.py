@@ -19,7 +19,7 @@ async def tour(club: Club, scale: int) -> str:
     await club.do("gm", "/campaign start")
     with club.untimed():
         for _ in range(3):
-            await _mission(club, pilots)
+            await mission(club, pilots)
         for who in pilots if scale > 1 else ():
             await club.do("gm", f"/gm adjust seat:{who} what:credits value:+70 reason:Growth")
             for ship, cards in SPARES.items():
@@ -28,7 +28,7 @@ async def tour(club: Club, scale: int) -> str:
                     await club.do(who, f"/pilot buy item:{name} ship:{ship}")
     await _emporium(club, *pilots[:2])
     for _ in range(2):
-        await _mission(club, pilots)
+        await mission(club, pilots)
     await _eventful_mission(club, pilots)
     await _corrections(club, pilots[-1])
     await _tables(club)
@@ -50,7 +50,7 @@ async def _launch(club: Club, pilots: list[str]) -> None:
     await club.do("gm", "/mission launch")
 
 
-async def _mission(club: Club, pilots: list[str]) -> None:
+async def mission(club: Club, pilots: list[str]) -> None:
     await _launch(club, pilots)
     await club.do("gm", "/mission end outcome:completed aces:none")
     for number, who in enumerate(pilots):
