@@ -16,7 +16,7 @@ from bot.lookup import Lookup
 from bot.presence import NotInvited, Presence
 from bot.repair import Repair
 from bot.scheduler import Scheduler
-from bot.ui import drafts, inputs, messages, replies
+from bot.ui import controls, drafts, inputs, more, replies
 from bot.ui.labels import Labels, Offers
 from bot.ui.replies import UNREACHABLE, Interaction
 from rules.campaigns import heavy, status
@@ -116,9 +116,8 @@ class Answering:
                     return
         except Exception as second:
             text = await self._words_for(interaction, second)
-        extras = drafts.way_back(interaction) if replies.is_form(interaction) else {}
         try:
-            await replies.say(interaction, text, **extras)
+            await replies.say(interaction, text, **_way_on(interaction))
         except UNREACHABLE as failure:
             log.warning("Could not answer an interaction: %s", failure)
 
@@ -126,7 +125,7 @@ class Answering:
         campaign = stale.campaign
         notice = status.status(campaign, interaction.user.id)
         notice.card.lines.insert(0, str(stale))
-        pages = messages.of_notice(notice, campaign.id, self._lookup.markup(campaign), public=False)
+        pages = more.after_status(notice, campaign, self._lookup.markup(campaign))
         await replies.send(interaction, pages, private=True)
 
     async def _words_for(self, interaction: Interaction, error: Exception) -> str:
@@ -147,6 +146,16 @@ class Answering:
             return "Part of what that needs is damaged on my disk, so nothing has changed. Tell whoever runs this bot."
         log.error("Unexpected error in %s", getattr(interaction.command, "qualified_name", "a button"), exc_info=error)
         return "Something went wrong on my side, and nothing has changed. The fault is logged."
+
+
+def _way_on(interaction: Interaction) -> dict[str, Any]:
+    """The button to send with a refusal, so that whoever was playing by taps can go on that way."""
+    if replies.is_form(interaction):
+        return drafts.way_back(interaction)
+    data: Any = interaction.data or {}
+    if data.get("custom_id", "").startswith("answer:"):
+        return {"view": controls.Layout([[controls.status_button()]])}
+    return {}
 
 
 class Tree(app_commands.CommandTree[Any]):

@@ -96,7 +96,7 @@ class Boards:
         if more:
             message.embed.set_footer(text="/standings has the rest.")
         message.picture = card.picture
-        message.rows = [[controls.button("What do I owe?", "status", "primary")]]
+        message.rows = [[controls.status_button()]]
         sent = await message.put(channel, slot.id if slot else None, attach=access.may_attach(self._client, channel.id))
         self._outbox.fill(campaign, board.SLOT, Slot(sent, shown))
         if (slot is None or slot.id != sent) and self._may(campaign).pin_messages:

@@ -93,8 +93,7 @@ class Prompts(commands.Cog):
             return
         campaign = await self._lookup.campaign_here(interaction)
         notice = status.status(campaign, interaction.user.id)
-        pages = messages.of_notice(notice, campaign.id, self._lookup.markup(campaign), public=False)
-        more.add_button(pages, campaign)
+        pages = more.after_status(notice, campaign, self._lookup.markup(campaign))
         await replies.send(interaction, pages, private=True)
         # The way to restart posts that were parked for want of a permission.
         self._delivery.wake(campaign)

@@ -53,16 +53,18 @@ def _centre(x: int, y: int) -> Point:
 
 
 def _backdrop(lanes: list[tuple[Point, Point]]) -> Image.Image:
-    # Drawn at twice the size, for smooth lanes.
-    large = Image.new("RGB", (2 * WIDTH, 2 * HEIGHT), INK)
-    pen = ImageDraw.Draw(large, "RGBA")
+    # Each is a mask, drawn at twice the size for smooth edges.
+    sky = Image.new("L", (2 * WIDTH, 2 * HEIGHT))
     chance = random.Random(11)
     for _ in range(700):
         at = chance.uniform(0, 2 * WIDTH), chance.uniform(2 * HEADER, 2 * (HEIGHT - LEGEND))
-        pen.circle(at, chance.choice((1, 1, 2, 3)), fill=(*WHITE, chance.randrange(40, 150)))
+        ImageDraw.Draw(sky).circle(at, chance.choice((1, 1, 2, 3)), fill=chance.randrange(40, 150))
+    routes = Image.new("L", sky.size)
     for lane in lanes:
-        pen.line([(2 * x, 2 * y) for x, y in lane], fill=_LANE, width=10)
-    image = large.reduce(2)
+        ImageDraw.Draw(routes).line([(2 * x, 2 * y) for x, y in lane], fill=255, width=10)
+    image = Image.new("RGB", (WIDTH, HEIGHT), INK)
+    image.paste(WHITE, mask=sky.reduce(2))
+    image.paste(_LANE, mask=routes.reduce(2))
     upper, lower = HEIGHT - LEGEND + 32, HEIGHT - LEGEND + 88
     marks = (
         (tokens.planet(GREY, 40), 50, upper, "Planet: VP a turn"),

@@ -87,10 +87,25 @@ def with_write_up(rows: Rows, campaign: int, battle: str) -> Rows:
     return [*rows, [button("Write it up", write_up_id(campaign, battle))]]
 
 
+def status_button() -> Control:
+    return button("What do I owe?", "status", "primary")
+
+
 def public_rows(campaign: int, asks: Sequence[Ask], write_up: str = "") -> Rows:
     """What fits on one message, and a way to reach the rest."""
-    rows = with_write_up(ask_rows(campaign, asks), campaign, write_up)
-    return rows if len(rows) <= ROWS else [*rows[: ROWS - 1], [button("What do I owe?", "status", "primary")]]
+    rows = ask_rows(campaign, asks)
+    if sum(map(len, rows)) > ROW and (repeated := _repeated(asks)):
+        # With a set for each battle or each player, everyone would have to look for their own.
+        rest = [ask for ask in asks if ask not in repeated]
+        return [*ask_rows(campaign, rest)[: ROWS - 1], [status_button()]]
+    rows = with_write_up(rows, campaign, write_up)
+    return rows if len(rows) <= ROWS else [*rows[: ROWS - 1], [status_button()]]
+
+
+def _repeated(asks: Sequence[Ask]) -> list[Ask]:
+    """Those that have a button which another has too."""
+    labels = Counter(each.label for ask in asks for each in ask.buttons)
+    return [ask for ask in asks if any(labels[each.label] > 1 for each in ask.buttons)]
 
 
 class Layout(discord.ui.View):

@@ -3,17 +3,19 @@
 from bot.ui import controls, messages
 from bot.ui.markup import Markup
 from rules.campaigns import board, errands
-from rules.core.notice import Card
+from rules.core.notice import Card, Notice
 from rules.core.story import telling
 from rules.core.words.names import handle
 from rules.core.words.text import message_link
 from rules.storage.campaign import Campaign
 
 
-def add_button(pages: list[messages.Message], campaign: Campaign) -> None:
-    """On a row of its own, if any page has one to spare."""
+def after_status(notice: Notice, campaign: Campaign, markup: Markup) -> list[messages.Message]:
+    """The status card, with the button on a row of its own if any page has one to spare."""
+    pages = messages.of_notice(notice, campaign.id, markup, public=False)
     if page := next((each for each in reversed(pages) if len(each.rows) < controls.ROWS), None):
         page.rows.append([controls.button("Roster, map and more", controls.custom_id("more", campaign.id))])
+    return pages
 
 
 def message(campaign: Campaign, user: int, markup: Markup) -> messages.Message:

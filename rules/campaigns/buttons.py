@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rules.core.battles.results import late_prompts
+from rules.core.decision import Decision
 from rules.core.engine import check_gm
 from rules.core.model import Refused
 from rules.core.prompt import MOST_NAMED, Answer, Prompt
@@ -63,6 +64,8 @@ def resolve(campaign: Campaign, user: int, press: Press) -> tuple[Answer, str | 
     elif campaign.seat_of(user) not in prompt.seats:
         if not campaign.is_gm(user):
             whose = listing(prompt.seats, "or", MOST_NAMED)
+            if isinstance(prompt.decision, Decision) and prompt.decision.each and (seat := campaign.seat_of(user)):
+                raise Refused(f"That is for {whose} to answer. It needs nothing more from {seat}.")
             raise Refused(f"That is for {whose} to answer. {command('status')} shows what you owe.")
         if not prompt.gm:
             raise ForWhom(prompt, answer)

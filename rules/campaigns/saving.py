@@ -54,6 +54,6 @@ class Draft:
 
 
 def _add_digest(public: list[Notice], card: Card | None) -> None:
-    """After the move's own card, and before the last, which opens the next round and has its buttons."""
+    """Before the last card, which opens the next round. Its buttons should end up at the foot of the screen."""
     if card:
-        public.insert(max(len(public) - 1, 1), Notice(audience=EVERYONE, card=card, digest=True))
+        public.insert(len(public) - 1, Notice(audience=EVERYONE, card=card, digest=True))

@@ -52,9 +52,10 @@ def options(club, command):
 
 async def harmless(club, who, doing):
     """What came of it, having checked that no campaign changed."""
-    entries = club.sql("SELECT count(*) FROM journal")
+    db = club.server.bot.campaigns.db
+    entries = await db.rows("SELECT count(*) FROM journal")
     reply = await club.watch(who, doing)
-    assert club.sql("SELECT count(*) FROM journal") == entries, reply.text
+    assert await db.rows("SELECT count(*) FROM journal") == entries, reply.text
     return reply
 
 
@@ -90,7 +91,14 @@ async def check_turned_away(club, who, prompt):
             assert said.startswith("Only the GM") and "can do that" in said, said
 
 
-async def test_an_outsider_can_change_nothing(game):
+async def test_nobody_can_make_a_move_that_is_not_theirs(game):
+    """These share a test because they change nothing, and playing a game's opening takes longer than they do."""
+    await an_outsider_can_change_nothing(game)
+    await a_player_can_act_neither_as_the_gm_nor_for_an_opponent(game)
+    await ids_replayed_on_another_server_do_nothing_even_for_the_gm(game)
+
+
+async def an_outsider_can_change_nothing(game):
     outsider = game.server.member("outsider")
     # Each game's own commands are tried in that game.
     others = {
@@ -106,7 +114,7 @@ async def test_an_outsider_can_change_nothing(game):
             await check_turned_away(game, "outsider", prompt)
 
 
-async def test_a_player_can_act_neither_as_the_gm_nor_for_an_opponent(game):
+async def a_player_can_act_neither_as_the_gm_nor_for_an_opponent(game):
     (own, who), (opponent, _), *_ = game.players_by_seat.items()
     player, tried = game.server.member(who), 0
     for command in commands(game):
@@ -128,7 +136,7 @@ async def test_a_player_can_act_neither_as_the_gm_nor_for_an_opponent(game):
         assert "Only the GM" in (await forge(game, who, f"{handler}:{game.campaign.id}")).text
 
 
-async def test_ids_replayed_on_another_server_do_nothing_even_for_the_gm(game):
+async def ids_replayed_on_another_server_do_nothing_even_for_the_gm(game):
     ids = {each.custom_id for message in game.server.history("gm") for each in controls(message)} - {"status"}
     ids |= {
         f"{handler}:{game.campaign.id}{rest}"
@@ -141,12 +149,11 @@ async def test_ids_replayed_on_another_server_do_nothing_even_for_the_gm(game):
         assert "another channel" in (await forge(game, "gm", id_)).text
 
 
-@pytest.mark.parametrize(
-    "tail", ["", ":", ":x", ":1:x", ":1:x:x", ":1:99:99", ":1:-1:x:x", ":1:a:b:x", f":{'9' * 30}", ":1:2:3:4:5:6"]
-)
-async def test_a_malformed_id_gets_a_private_answer(war, tail):
+async def test_a_malformed_id_gets_a_private_answer(war):
+    tails = ["", ":", ":x", ":1:x", ":1:x:x", ":1:99:99", ":1:-1:x:x", ":1:a:b:x", f":{'9' * 30}", ":1:2:3:4:5:6"]
     for handler in (*war.server.bot.router.handlers.keys() - {"erase", "keep", "status"}, "nonsense"):
-        assert (await forge(war, "outsider", handler + tail)).text
+        for tail in tails:
+            assert (await forge(war, "outsider", handler + tail)).text
 
 
 async def test_a_press_replayed_by_its_own_player_does_nothing(war):

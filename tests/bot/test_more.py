@@ -3,6 +3,7 @@
 from bot.demo.player import form_fields
 from rules.campaigns import errands
 from rules.games.registry import RULESETS
+from tests.harness.club import labels
 
 
 async def more(club, who):
@@ -77,3 +78,11 @@ async def test_every_games_settings_fit_one_menu_and_its_join_form_has_its_own_n
         if key == "necromunda":
             form = (await club.do("ann", "press Join")).form
             assert form_fields(form)["name"]["label"] == "Your gang's name"
+
+
+async def test_every_lobby_card_has_join_and_start_even_if_it_brings_new_buttons(club):
+    await club.do("gm", "/campaign create ruleset:civil-war name:Our war")
+    for number, side in enumerate(("Rebels", "Empire") * 2):
+        (card,) = (await club.do(f"member{number}", f"/campaign join name:{side}")).public
+        assert {"Join Rebels", "Join Empire", "Start"} <= set(labels(card))
+    assert "Play on 2 tables" in labels(card)

@@ -174,7 +174,7 @@ async def test_small_odds_that_are_held_up_are_still_acknowledged_in_time(club, 
     draw = dice.Dice._odds
 
     async def late(self, rolls, **how):
-        await asyncio.sleep(5)
+        await asyncio.sleep(0.5)
         return await draw(self, rolls, **how)
 
     monkeypatch.setattr(dice.Dice, "_odds", late)

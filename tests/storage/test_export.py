@@ -115,11 +115,13 @@ async def test_an_inconsistent_file_is_refused_whole(played, tmp_path, change, w
     assert why in await played.refused("gm", f"/campaign import file:{file}")
 
 
-async def test_the_end_brings_a_chronicle_with_honours_a_chart_and_a_film(played):
+async def test_the_end_brings_a_chronicle_with_a_chart_and_a_film(played):
     await played.do("gm", "/war casualty name:[x](https://y.z) <b> for:Empire")
     await played.do("gm", "/campaign end")
     *_, story, film = (await played.do("gm", "press End the campaign")).public
-    assert "Most renown: Rebels and Empire, with 4" in text(story) and (await picture(story)).format == "PNG"
+    assert (await picture(story)).format == "PNG"
+    # Both sides have a renown of 4, so it is no honour.
+    assert "Most renown" not in text(story)
     assert "[x](https://y.z) &lt;b&gt;" in (await story.attachments[1].read()).decode()
     for_forum = (await played.do("gm", "/campaign chronicle format:markdown")).public[0]
     chronicle = (await for_forum.attachments[1].read()).decode()

@@ -96,17 +96,18 @@ def _compose(
     told = [story for event in happened for story in event.stories]
     known = events.named(journal)
     days = dict.fromkeys(day(entry.at, view) for entry, _ in (*along[:1], *along[-1:]))
+    standings = rules.reports.standings(view)
     return Chronicle(
         view=view,
         game=rules.title,
         credit=rules.reports.credit,
         dates=" to ".join(days),
         cast=honours.cast(view, known),
-        parts=_parts(view, turns, happened, frames, rules.reports.score_title(view)),
+        parts=_parts(view, turns, happened, frames, standings.score_title),
         sealed=rules.fog_of_war and state.phase != "ended",
         honours=[*honours.of_players(view, battles, told, known), *rules.reports.honours(view)],
         fallen=rules.reports.fallen(view),
-        standings=rules.reports.standings(view),
+        standings=standings,
         chart=_chart(journal, view, along),
         frames=frames,
     )
@@ -151,7 +152,7 @@ def _chart(journal: Journal, view: State, along: Along) -> Picture | None:
     if len(scores) == 1:
         scores.append(final)
     leaders = sorted(final, key=lambda name: -final[name])[:_MOST_CHARTED]
-    title = reports.score_title(view)
+    title = reports.standings(view).score_title
     # Where each seat has a colour of its own, as on a map, the chart keeps it.
     colours = {name: colour for name in leaders if name in view.seats and (colour := reports.roster(view, name).colour)}
     chart = Progress(

@@ -30,7 +30,7 @@ def card(rules: Ruleset[Any], before: State, after: State) -> Card | None:
     if len(played) == 1 and set(after.playing) == set(played[0].result.sides.values()):
         return None
     results = _results(played)
-    moved = movements(closed, opened, rules.reports.score_title(rules.view(after, None, False)))
+    moved = movements(closed, opened, rules.reports.standings(rules.view(after, None, False)).score_title)
     if not (results or moved):
         return None
     sections = [

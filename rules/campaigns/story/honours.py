@@ -28,6 +28,7 @@ def of_players(view: State, battles: Sequence[Played], stories: Sequence[Story],
         if result.winner is not None:
             wins.update(key for seat, key in result.players.items() if result.side_of(seat) == result.winner)
     reports = Counter(story.member for story in stories if story.battle)
+    everyone = [key for key in games | wins | reports if key in known]
     for title, tally in (("Most games won", wins), ("Most games played", games), ("Most reports written", reports)):
-        lines += honour(title, ((bold(member(key)), number) for key, number in tally.items() if key in known), most=6)
+        lines += honour(title, ((bold(member(key)), tally[key]) for key in everyone), most=6)
     return lines

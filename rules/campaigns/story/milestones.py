@@ -39,7 +39,7 @@ def milestone(journal: Journal, state: State) -> Milestone:
     rules = journal.position.rules
     state = journal.position.state.with_present_names(state)
     view = rules.view(state, None, journal.position.state.phase == "ended")
-    scores = rules.reports.scores(rules.reports.standings(view))
+    scores = rules.reports.standings(view).scores
     return Milestone(scores=scores, map=rules.reports.map(view, None).picture)
 
 

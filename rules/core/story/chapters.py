@@ -58,7 +58,7 @@ def keep_up(state: State, ctx: Context) -> None:
         entry=int(ctx.entry),
         at=ctx.now,
         places=dict(table.places),
-        scores=ctx.rules.reports.scores(table),
+        scores=table.scores,
         before=state.last_chapter,
     )
     state.last_chapter = state.texts.put(chapter.model_dump_json(exclude_defaults=True))

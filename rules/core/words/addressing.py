@@ -57,21 +57,24 @@ def _carried(
         if prompt.id not in old and prompt.id not in placed and home is not None:
             home.append(prompt)
     # Once play has begun, what was already due is on the board.
-    if state.phase == "lobby" and last_public == [] and not any_in_public and not isinstance(action, Query):
-        last_public += _repeated(state, after)
+    if state.phase != "lobby" or last_public is None or any_in_public or isinstance(action, Query):
+        return carried
+    if all(prompt.optional for prompt in last_public):
+        last_public[:] = _repeated(state, after, new=last_public)
     return carried
 
 
-def _repeated(state: State, prompts: Sequence[Prompt]) -> list[Prompt]:
-    """Nothing new is owed, so say again what is."""
-    first = [prompt for prompt in prompts if not prompt.secret][:_MOST_REPEATED]
-    sizes = {prompt.id: 1 if prompt.menu else len(prompt.offered(state)) for prompt in first}
-    room = _MOST_BUTTONS - sum(sizes[prompt.id] for prompt in first if not prompt.optional)
-    fitting = []
+def _repeated(state: State, prompts: Sequence[Prompt], new: Sequence[Prompt]) -> list[Prompt]:
+    """Nothing new is owed, so say again what is. What has newly come on offer is shown in any case."""
+    public = [prompt for prompt in prompts if not prompt.secret]
+    sizes = {prompt.id: 1 if prompt.menu else len(prompt.offered(state)) for prompt in public}
+    first = public[:_MOST_REPEATED]
+    shown = {prompt.id for prompt in first if not prompt.optional} | {prompt.id for prompt in new}
+    room = _MOST_BUTTONS - sum(sizes[id_] for id_ in shown)
     for prompt in first:
         # What nobody is waiting for is left out once a phone's screen is full.
-        if prompt.optional:
+        if prompt.id not in shown:
             room -= sizes[prompt.id]
-        if not prompt.optional or room >= 0:
-            fitting.append(prompt)
-    return fitting
+            if room >= 0:
+                shown.add(prompt.id)
+    return [prompt for prompt in public if prompt.id in shown]

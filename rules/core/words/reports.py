@@ -15,6 +15,18 @@ class Standings:
     columns: Sequence[str]
     rows: Sequence[Sequence[str | int]]
     places: Mapping[str, int] = field(default_factory=dict)  # from 1, by name. Equals share one
+    score: str = ""  # the column that the digest and the chronicle's chart follow, if not the one after the name
+
+    @property
+    def scores(self) -> dict[str, int]:
+        if len(self.columns) < 2:
+            return {}
+        column = self.columns.index(self.score) if self.score else 1
+        return {str(row[0]): int(row[column]) for row in self.rows}
+
+    @property
+    def score_title(self) -> str:
+        return _heading(self.score or "".join(self.columns[1:2]))
 
 
 @dataclass(frozen=True)
@@ -35,7 +47,6 @@ class Reports(Generic[S]):
     credit = ""
     # For /help. The first is the overview.
     topics: Mapping[str, Sequence[str]] = {"overview": ["Play your battles, and report who won."]}
-    score = ""  # the column of the standings that the chronicle charts, if not the one after the name
     ranked_by: Sequence[str] = ()  # facts that decide places and are not among the columns. The CSV has them too
     no_winner = "fought to a draw"  # in the chronicle, after the names of those who played
     # Kinds of entry: those besides battles that the chronicle tells of, and those that settled a battle in format 1.
@@ -77,15 +88,6 @@ class Reports(Generic[S]):
         """For the chronicle: those who have died for good."""
         return []
 
-    def scores(self, table: Standings, /) -> dict[str, int]:
-        if len(table.columns) < 2:
-            return {}
-        column = table.columns.index(self.score) if self.score else 1
-        return {str(row[0]): int(row[column]) for row in table.rows}
-
-    def score_title(self, view: S, /) -> str:
-        return _heading(self.score or "".join(self.standings(view).columns[1:2]))
-
 
 def players(state: State, seat: str) -> str:
     members = state.seats[seat].members
@@ -104,13 +106,15 @@ def ranked(places: Sequence[Place]) -> list[str]:
     return lines
 
 
-def standings(view: State, summary: Sequence[str], columns: Sequence[str], places: Sequence[Place]) -> Standings:
+def standings(
+    view: State, summary: Sequence[str], columns: Sequence[str], places: Sequence[Place], score: str = ""
+) -> Standings:
     """`summary` says where play stands, until there is an outcome. `columns` are the spreadsheet's, after the name."""
     lines = [view.outcome] if view.outcome else list(summary)
     lines += ranked(places) or ["Nobody has joined yet."]
     rows = [[place.seat, *place.cells] for place in _in_order(places)]
     numbers = {place.seat: _number(place, places) for place in _in_order(places)}
-    return Standings(Card(title=f"Standings: {view.name}", lines=lines), ("name", *columns), rows, numbers)
+    return Standings(Card(title=f"Standings: {view.name}", lines=lines), ("name", *columns), rows, numbers, score)
 
 
 def roster(
@@ -120,13 +124,12 @@ def roster(
     return Card(title=f"Roster: {seat}", lines=[held, *lines], sections=list(sections), colour=colour)
 
 
-def honour(
-    title: str, scores: Iterable[tuple[str, int]], *, above: int = 0, unit: str = "", most: int = 40
-) -> list[str]:
-    """A line that names whoever has the best score, if that is `above`."""
+def honour(title: str, scores: Iterable[tuple[str, int]], *, unit: str = "", most: int = 40) -> list[str]:
+    """A line that names whoever has the best score. A score of nothing is no honour, nor is one that everyone has."""
     scores = list(scores)
-    best = max((score for _, score in scores), default=above)
-    if best <= above:
+    best = max((score for _, score in scores), default=0)
+    shared_by_all = len(scores) > 1 and all(score == best for _, score in scores)
+    if best <= 0 or shared_by_all:
         return []
     leaders = listing((name for name, score in scores if score == best), most=most)
     return [f"{title}: {leaders}, with {best}{unit}."]

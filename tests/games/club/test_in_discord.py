@@ -52,6 +52,17 @@ async def test_a_result_with_scores_is_followed_by_a_form(club, tmp_path):
     assert "rule file" in await club.refused("gm", "/gm counter name:Paint")
 
 
+async def test_a_round_of_several_games_has_one_button_that_leads_each_player_to_their_own(club):
+    await club.script("/campaign create ruleset:club name:Ours\n/campaign set setting:preset value:swiss")
+    for name in ("ann", "bo", "cy", "di"):
+        await club.do("gm", f"/gm seat name:{name} member:{name}")
+    assert labels((await club.do("gm", "/campaign start")).public[-1]) == ["What do I owe?"]
+    own = (await club.do("ann", "press What do I owe?")).labels
+    assert "ann won" in own and sum(label.endswith(" won") for label in own) == 2
+    await club.do("ann", "press ann won")
+    assert (await club.do("ann", "press Confirm")).labels == ["What do I owe?"]
+
+
 def test_sixty_places_each_get_a_cell_and_most_links_are_short():
     order = random.Random(0).sample(range(60), 60)
     grid = [(at, at + step) for at in range(60) for step in (1, 6) if at + step < 60 and (step == 6 or at % 6 < 5)]

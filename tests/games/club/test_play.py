@@ -178,6 +178,13 @@ def test_club_night_is_offered_only_the_challenges_that_are_legal():
     assert (match.times, club.rules.match(club.state, "Bo", "Ann").times) == (2, 1)
 
 
+def test_the_chart_and_the_digest_follow_what_the_table_is_ranked_by():
+    season = Season("territories")
+    table = season.rules.reports.standings(season.state)
+    assert table.score_title == "Territories"
+    assert table.scores == {seat: len(season.state.held_by(seat)) for seat in season.state.playing}
+
+
 def test_an_endless_league_that_the_gm_ends_has_its_winner_and_awards():
     season = Season("league")
     season.games("Bo>Ann Bo>Cy")

@@ -9,7 +9,6 @@ from rules.games.civil_war.state import War
 class WarReports(Reports[War]):
     credit = "Rules: the Galactic Civil War campaign, from thebissler.blogspot.com. Card facts: xwing-data."
     topics = help.TOPICS
-    score = "systems"
     status = staticmethod(status.lines)
     roster = staticmethod(roster.card)
     standings = staticmethod(standings.table)

@@ -73,4 +73,4 @@ def places(war: War, *, in_full: bool) -> list[reports.Place]:
 
 
 def table(war: War) -> reports.Standings:
-    return reports.standings(war, [stage(war)], ("renown", "systems"), places(war, in_full=True))
+    return reports.standings(war, [stage(war)], ("renown", "systems"), places(war, in_full=True), score="systems")

@@ -104,6 +104,7 @@ def table(club: Club) -> Standings:
         [seat, *(int(players.figure(seat, name)) for name in columns)] for seat in players.places()
     ]
     ranked_by = dict.fromkeys(name.removeprefix(FEWEST) for name in club.book.standings.by)
+    score = next((name for name in ranked_by if name in columns), "")
     more = [name for name in ranked_by if name not in columns]
     if club.book.standings.ladder:
         more.append("rung")
@@ -120,4 +121,4 @@ def table(club: Club) -> Standings:
     card.sections += [Section(title="Awards", lines=awards(club)), Section(title="Rounds", lines=club.round_winners)]
     if rows:
         card.picture = picture(club)
-    return Standings(card, ("name", *columns), rows, players.places())
+    return Standings(card, ("name", *columns), rows, players.places(), score)

@@ -9,7 +9,6 @@ class StormReports(Reports[War]):
     ranked_by = ("fleet value",)
     credit = "Rules: Imperial Storm II, from Exercise Imperial Storm by FA Kessler of the Emperor's Hammer."
     topics = help.TOPICS
-    score = "victory_points"
     status = staticmethod(status.lines)
     roster = staticmethod(roster.card)
     honours = staticmethod(standings.honours)

@@ -21,7 +21,9 @@ def place(known: War, seat: str, details: list[str]) -> Place:
 
 def table(known: War) -> Standings:
     places = [place(known, seat, [count(len(known.planets(seat)), "planet")]) for seat in known.scores]
-    standings = reports.standings(known, [phrases.headline(known)], ("planets", "victory_points"), places)
+    standings = reports.standings(
+        known, [phrases.headline(known)], ("planets", "victory_points"), places, score="victory_points"
+    )
     if known.phase == "ended":
         standings.card.lines.append(f"Nothing is secret now: see {command('roster')}.")
         for seat, team in known.teams.items():
@@ -48,5 +50,5 @@ def honours(known: War) -> list[str]:
         ]
     lines = []
     for title, scores in titles:
-        lines += honour(title, ((bold(seat), score) for seat, score in scores.items()), above=min(scores.values()))
+        lines += honour(title, ((bold(seat), score) for seat, score in scores.items()))
     return lines or [f"Honours are even after {count(known.turn, 'turn')}."]

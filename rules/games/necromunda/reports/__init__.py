@@ -11,7 +11,6 @@ class HiveReports(Reports[Hive]):
     ranked_by = ("main wins", "reputation earned")
     credit = "Rules: a player's “eternal” campaign, from a forum post, built on Necromunda's Dominion campaign."
     topics = help.TOPICS
-    score = "rating"
     status = staticmethod(status.lines)
     roster = staticmethod(roster.card)
     sheet = staticmethod(lists.sheet)

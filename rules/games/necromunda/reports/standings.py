@@ -62,6 +62,8 @@ def table(hive: Hive) -> Standings:
     places = [_place(hive, seat, gang, whole=True) for seat, gang in hive.gangs.items()]
     unfounded = (seat for seat in hive.playing if seat not in hive.gangs)
     places += [reports.Place(seat, (-1,), "not yet founded", (), ()) for seat in unfounded]
-    whole = reports.standings(hive, [f"{stage(hive)}." if hive.cycle else "Not started yet."], COLUMNS, places)
+    whole = reports.standings(
+        hive, [f"{stage(hive)}." if hive.cycle else "Not started yet."], COLUMNS, places, score="rating"
+    )
     # A gang has no figures until it is founded, and zeros would drag down its line on the chronicle's chart.
     return replace(whole, rows=whole.rows[: len(hive.gangs)])

@@ -11,7 +11,6 @@ class SquadronReports(Reports[Squadron]):
         "Rules: Jemima Fawr's X-Wing Campaign Rules v1.18, after Yarkshiregamer's campaign. Card facts: xwing-data."
     )
     topics = help.TOPICS
-    score = "kills"
     status = staticmethod(status.lines)
     roster = staticmethod(roster.card)
     fallen = staticmethod(standings.fallen)

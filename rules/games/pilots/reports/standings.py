@@ -26,7 +26,9 @@ def table(squadron: Squadron) -> Standings:
         )
         for seat, pilot in squadron.serving.items()
     ]
-    found = reports.standings(squadron, [record(squadron)], ("skill", "kills", "credits", "ship"), places)
+    found = reports.standings(
+        squadron, [record(squadron)], ("skill", "kills", "credits", "ship"), places, score="kills"
+    )
     if recruits := squadron.recruits:
         # In place of "Nobody has joined yet", if they are all that there is.
         found.card.lines[len(places) + 1 :] = [f"Yet to enlist: {listing(recruits)}."]

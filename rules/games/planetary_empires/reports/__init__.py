@@ -10,7 +10,6 @@ class PlanetReports(Reports[Planet]):
     ranked_by = ("wins",)
     credit = "Rules: the Aero Warhammer 40K campaign, a forum post for Games Workshop's Planetary Empires tiles."
     topics = help.TOPICS
-    score = "hexes"
     status = staticmethod(status.lines)
     roster = staticmethod(roster.card)
     sheet = staticmethod(lists.sheet)

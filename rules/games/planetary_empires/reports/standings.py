@@ -51,7 +51,7 @@ def table(planet: Planet) -> reports.Standings:
         for seat, army in planet.armies.items()
     ]
     to_win = goal(planet, f"{planet.to_win} hexes win")
-    return reports.standings(planet, [f"{stage(planet)} · {to_win}"], ("hexes", "gp"), places)
+    return reports.standings(planet, [f"{stage(planet)} · {to_win}"], ("hexes", "gp"), places, score="hexes")
 
 
 def honours(planet: Planet) -> list[str]:
