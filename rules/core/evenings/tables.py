@@ -82,6 +82,8 @@ def _players_for(state: State, night: Night, battle: Battle, waiting: list[Atten
 
 
 def _pair(rules: Ruleset[Any], state: State, night: Night, waiting: list[Attendee]) -> None:
+    if len(waiting) < 2:
+        return
     games: Counter[Attendee] = Counter()
     meetings: Counter[frozenset[Attendee]] = Counter()
     for played in record.newest_first(state):

@@ -24,23 +24,30 @@ Ending = Literal["completed", "failed"]
 _TABLE = "logbook"
 
 
-class Logbook(Model):
-    """Missions whose paperwork is done. They are kept with the texts, so that snapshots do not grow with them."""
+class Logged(Model):
+    """A mission whose paperwork is done. Each is a text that names the one before, so that snapshots do not grow."""
 
-    missions: list[Mission] = []
-
-    @classmethod
-    def of(cls, squadron: Squadron) -> "Logbook":
-        if _TABLE not in squadron.tables:
-            return cls()
-        return squadron.with_present_names(cls.model_validate_json(squadron.table(_TABLE)))
+    mission: Mission
+    before: str = ""
 
 
 def enter(squadron: Squadron, mission: Mission) -> None:
-    """Write a mission down, over any earlier record of it. Nothing of the enemy is kept, as all may read it."""
+    """Write a mission down. Nothing of the enemy is kept, as all may read it."""
     record = Mission(id=mission.id, name=mission.name, bounty=mission.bounty, stage=mission.stage, paid=mission.paid)
-    records = {each.id: each for each in Logbook.of(squadron).missions} | {record.id: record}
-    squadron.put_table(_TABLE, Logbook(missions=list(records.values())).model_dump_json(exclude_defaults=True))
+    logged = Logged(mission=record, before=squadron.tables.get(_TABLE, ""))
+    squadron.put_table(_TABLE, logged.model_dump_json(exclude_defaults=True))
+
+
+def _logged(squadron: Squadron) -> list[Mission]:
+    """Oldest first. One that was corrected is written down again, and keeps its place."""
+    newest_first = []
+    digest = squadron.tables.get(_TABLE, "")
+    # It ends early if one has been damaged on the disk.
+    while digest in squadron.texts:
+        logged = Logged.model_validate_json(squadron.texts[digest])
+        newest_first.append(squadron.with_present_names(logged.mission))
+        digest = logged.before
+    return list({each.id: each for each in reversed(newest_first)}.values())
 
 
 class FlownRef(Ref[Squadron, Mission]):
@@ -50,7 +57,7 @@ class FlownRef(Ref[Squadron, Mission]):
 
     @classmethod
     def among(cls, squadron: Squadron, seat: str | None, filled: Filled) -> Iterator[Named[Mission]]:
-        flown = [*Logbook.of(squadron).missions, *(each for each in squadron.missions if each.over)]
+        flown = [*_logged(squadron), *(each for each in squadron.missions if each.over)]
         namesakes = Counter(fold(each.name) for each in flown)
         for each in reversed(flown):
             name = f"{each.name} #{each.id}" if namesakes[fold(each.name)] > 1 else each.name
