@@ -107,7 +107,8 @@ async def record(game, watch, folder):
 async def timed(process, asking):
     began = perf_counter()
     answer = await asking
-    took = 1000 * (perf_counter() - began)
+    # By now the stand-in may have dealt with the posts that follow the answer too.
+    took = 1000 * (answer["arrived"] - began)
     await quiet(process)
     return answer, took
 

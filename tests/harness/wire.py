@@ -9,6 +9,7 @@ from collections import defaultdict
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from time import perf_counter
 
 import discord
 from aiohttp import web
@@ -225,7 +226,7 @@ class Wire:
             if body["type"] == 5:
                 self._deferred[found[1]] = body.get("data", {}).get("flags", 0)
             if not reply.done():
-                reply.set_result((message or body) | {"token": found[1]})
+                reply.set_result((message or body) | {"token": found[1], "arrived": perf_counter()})
             return answer({"interaction": {"id": found[1], "response_message_id": message.get("id")}})
         if found := re.fullmatch(r"webhooks/100/(\d+)(/messages/@original)?", path):
             if found[2]:
