@@ -5,9 +5,9 @@ python -m benchmarks.sizes [GAME ...] [--scale 1|10]
 
 import argparse
 import asyncio
+import gc
 import tempfile
 import tracemalloc
-import zlib
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -24,7 +24,6 @@ from rules.storage import store
 from rules.storage.campaign import Campaign
 
 PAGES = 8
-BASE_EVERY = 20  # entries
 
 
 async def memory(campaigns: Campaigns, id_: int) -> str:
@@ -37,24 +36,16 @@ async def memory(campaigns: Campaigns, id_: int) -> str:
 
 
 async def disk(campaigns: Campaigns) -> str:
-    """For each entry. Then the share of the rows' bytes that a preset dictionary for the snapshots would leave."""
-    rows = await campaigns.db.rows("SELECT state, length(notices) + length(action || rolls || move) FROM journal")
+    """For each entry."""
+    ((entries,),) = await campaigns.db.rows("SELECT count(*) FROM journal")
     ((pages,),) = await campaigns.db.rows("SELECT sum(pgsize) FROM dbstat WHERE name = 'journal'")
-    rest = sum(size for _, size in rows)
-    smaller = rest
-    base = b""
-    for number, (packed, _) in enumerate(rows):
-        snapshot = zlib.decompress(packed)
-        packer = zlib.compressobj(zdict=base) if number % BASE_EVERY else zlib.compressobj()
-        smaller += len(packer.compress(snapshot) + packer.flush())
-        if number % BASE_EVERY == 0:
-            base = snapshot
-    now = rest + sum(len(packed) for packed, _ in rows)
-    return f"{pages / len(rows) / 1000:.1f} | {smaller / now:.0%}"
+    return f"{pages / entries / 1000:.1f}"
 
 
 async def history_pages(campaigns: Campaigns, campaign: Campaign) -> str:
     """The newest few, as the GM reads them."""
+    # Or a collection of the simulated server's objects would be counted.
+    gc.freeze()
     times = []
     below = None
     while below != 0 and len(times) < PAGES:
@@ -77,7 +68,7 @@ def redraw(campaign: Campaign) -> str:
 
 async def main(options: argparse.Namespace, folder: Path) -> None:
     watch = Stopwatch()
-    print("| Game | State, KB | In memory | Estimated | Disk an entry | With a dictionary | History, ms | Most | Map |")
+    print("| Game | State, KB | In memory | Estimated | Disk an entry | History, ms | Most | Map |")
     for game in options.games or RULESETS:
         async with simulate(folder / f"{game}.db") as server:
             watch.watch(server.env)

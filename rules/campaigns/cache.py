@@ -10,7 +10,7 @@ DEFAULT_MB = 100
 _MOST_COPIES = 20
 # Bytes of memory, rounded up from what `python -m benchmarks.sizes` finds.
 _EMPTY = 20_000
-_PER_STATE_BYTE = 18  # its models and its prompts
+_PER_STATE_BYTE = 19  # its models, its prompts and its base
 _PER_TEXT = 200  # besides its characters
 _PER_POST = 6_000
 _PER_LINE = 500  # of the journal's contents

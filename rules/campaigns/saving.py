@@ -11,7 +11,10 @@ from rules.core.story.telling import Telling
 from rules.core.undo.adjust import Adjust
 from rules.core.undo.corrections import Undo
 from rules.storage import store, stories
-from rules.storage.campaign import Campaign, Member, Post
+from rules.storage.campaign import Base, Campaign, Member, Post
+
+# Of one base. They can't be read if it is damaged, and more would save little room.
+MOST_FOLLOWERS = 9
 
 
 class Draft:
@@ -29,7 +32,11 @@ class Draft:
         if before and not isinstance(move.action, Undo):
             _add_digest(public, digest.card(campaign.rules, before, outcome.position.state))
         self._posts = [Post(secrets.token_hex(10), notice) for notice in public]
-        self.rows = store.members(campaign.id, members) + store.entry(campaign.id, outcome, self._posts, before)
+        self._base = _next_base(campaign.base, move, outcome)
+        against = self._base.snapshot if self._base.followers else None
+        self.rows = store.members(campaign.id, members) + store.entry(
+            campaign.id, outcome, self._posts, before, against
+        )
         if isinstance(move.action, Telling):
             self.rows.append(stories.written(campaign.id, move.action, outcome))
 
@@ -39,6 +46,7 @@ class Draft:
         posts = self._posts
         is_gm = campaign.state.is_gm(move.member)
         campaign.position = self._outcome.position
+        campaign.base = self._base
         campaign.text_size += sum(map(len, self._outcome.texts.values()))
         campaign.members.update(self._members)
         campaign.posts += posts
@@ -51,6 +59,13 @@ class Draft:
         secret = move.action.secret and (campaign.rules.keeps_secrets or not isinstance(move.action, Adjust))
         # A GM may read every seat's notices, but is shown them here only if there is nothing else to show.
         return Played(campaign, own if own or posts else private, posts, secret)
+
+
+def _next_base(base: Base | None, move: Move, outcome: Outcome) -> Base:
+    # A correction rewrites the states before it, and the base may be one of them.
+    if base is None or base.followers == MOST_FOLLOWERS or isinstance(move.action, Undo):
+        return Base(outcome.position.snapshot)
+    return Base(base.snapshot, base.followers + 1)
 
 
 def _add_digest(public: list[Notice], card: Card | None) -> None:

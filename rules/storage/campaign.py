@@ -46,6 +46,13 @@ class Slot(NamedTuple):
     shown: str = ""  # tells whether what it shows has changed
 
 
+class Base(NamedTuple):
+    """The newest state that is stored by itself. The next few are stored as their differences from it."""
+
+    snapshot: bytes
+    followers: int = 0
+
+
 @dataclass
 class Campaign:
     id: int
@@ -57,6 +64,7 @@ class Campaign:
     posts: list[Post]  # in order: those not yet sent, and those sent that still have buttons
     latest: str = ""  # the headline of the last public entry
     slots: dict[str, Slot] = field(default_factory=dict)
+    base: Base | None = None  # none until its first move after loading
     deleted: bool = False
     contents: Contents = field(default_factory=Contents)  # of its journal, as far as that has been read
     text_size: int = field(init=False)  # a running total, as adding them up would cost more with each battle

@@ -1,5 +1,6 @@
 """Reading what is stored. Every state, entry and notice comes through here, from the database or from an export."""
 
+import zlib
 from typing import Any, Literal
 
 from pydantic_core import from_json, to_json
@@ -9,10 +10,18 @@ from rules.core.notice import Notice
 from rules.core.ruleset import Ruleset, Stored
 from rules.core.state import State, Texts
 from rules.core.undo.journal import Entry
+from rules.core.undo.packing import unpack
 from rules.storage.upgrades import UPGRADES
 
 # Of everything that is stored as JSON. A change to any stored model takes a new one, and an upgrade.
 FORMAT = 2
+
+
+def unpacked(format_: int, packed: bytes, base: bytes | None = None) -> bytes:
+    """A journal row's state or notices. `base` is the packed state of its base row."""
+    if format_ == 1:
+        return zlib.decompress(packed)
+    return unpack(packed, unpack(base) if base else None)
 
 
 def upgraded(

@@ -1,7 +1,6 @@
 """Reading a campaign's journal."""
 
 import json
-import zlib
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -26,6 +25,7 @@ class Snapshot(NamedTuple):
 
     format: int
     packed: bytes
+    base: bytes | None
 
 
 class Journal:
@@ -93,14 +93,14 @@ class Journal:
 
     async def snapshots(self, indexes: Sequence[int]) -> list[Snapshot | None]:
         """Play from before an import has none."""
-        rows = await self._select("format, state", indexes)
-        return [Snapshot(format_, packed) if packed else None for format_, packed in rows]
+        rows = await self._select(store.SNAPSHOT, indexes)
+        return [Snapshot(format_, packed, base) if packed else None for format_, packed, base in rows]
 
     def state(self, snapshot: Snapshot) -> State:
         """For reading. It shares what it has in common with the state that was read before it."""
         rules = self.position.rules
         texts = Texts(self.position.state.texts.shared)
-        stored = codec.snapshot(rules, snapshot.format, zlib.decompress(snapshot.packed), texts)
+        stored = codec.snapshot(rules, snapshot.format, codec.unpacked(*snapshot), texts)
         self._last_read = engine.read(rules, stored, texts, self._last_read)
         return self._last_read.model
 

@@ -18,5 +18,5 @@ def rows(journal: Journal, entries: Sequence[Entry], rewound: Rewound) -> list[S
             retelling = None
         row = journal.lines[journal.index[entry.label]].id
         values = (store.move_column(entry.retelling(retelling)), rewound.snapshots[entry.label], row)
-        statements.append(("UPDATE journal SET move = ?, state = ? WHERE id = ?", values))
+        statements.append(("UPDATE journal SET move = ?, state = ?, base = NULL WHERE id = ?", values))
     return statements

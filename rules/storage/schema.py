@@ -28,6 +28,7 @@ MIGRATIONS = {
 {_SLOTS};
 {_STORIES};
 ALTER TABLE outbox ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE journal ADD COLUMN base INTEGER;
 ALTER TABLE campaigns ADD COLUMN gm INTEGER;
 ALTER TABLE campaigns ADD COLUMN stopped_at REAL;
 ALTER TABLE campaigns ADD COLUMN restored INTEGER NOT NULL DEFAULT 0;
@@ -100,7 +101,8 @@ CREATE TABLE journal (
     move TEXT NOT NULL,  -- the rest of what a replay needs
     format INTEGER NOT NULL,
     notices BLOB NOT NULL,
-    state BLOB  -- NULL for play from before an import
+    state BLOB,  -- NULL for play from before an import
+    base INTEGER  -- the earlier row whose state this one is packed against, unless it stands alone
 ) STRICT;
 CREATE INDEX journal_by_campaign ON journal (campaign);
 

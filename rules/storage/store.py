@@ -19,6 +19,7 @@ from rules.core.ruleset import Ruleset
 from rules.core.seats.seating import Erase
 from rules.core.state import State, Texts
 from rules.core.undo.journal import LOST, Entry, as_told
+from rules.core.undo.packing import pack
 from rules.core.words.text import command
 from rules.games.registry import RULESETS
 from rules.storage import codec
@@ -32,17 +33,19 @@ from rules.storage.schema import NOWHERE
 DAMAGE = (Unreadable, ValueError, LookupError, TypeError, zlib.error)
 _ARRIVAL = "(SELECT coalesce(max(arrival), 0) + 1 FROM campaigns WHERE channel = ?1)"
 ENTRY = "entry, at, member, seat, kind, CAST(action AS BLOB), CAST(rolls AS BLOB), CAST(move AS BLOB), format, notices"
-_TEXT = "INSERT OR IGNORE INTO texts VALUES (?, ?, ?)"
+SNAPSHOT = "format, state, (SELECT state FROM journal AS earlier WHERE earlier.id = journal.base)"
 # An ended campaign counts for as long as its channel shows it, as it can be looked at and its end undone.
 GAMES_IN = """SELECT DISTINCT ruleset FROM campaigns AS own WHERE guild = ?
     AND id = (SELECT id FROM campaigns WHERE channel = own.channel ORDER BY live DESC, arrival DESC LIMIT 1)"""
-JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+JOURNAL = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)"
+_JOURNAL_ON_A_BASE = """INSERT INTO journal VALUES (NULL, ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+    (SELECT id FROM journal WHERE campaign = ?1 AND base IS NULL ORDER BY id DESC LIMIT 1))"""
 _STORY_ONLY = re.compile(rb'"last_(?:chapter|played)":"\w+"')  # a campaign can be played without these texts
 _COLUMNS = {"label", "at", "member", "seat", "kind", "action", "rolls"}  # the rest of an entry is in the column `move`
 
 
-def _pack(data: bytes) -> bytes:
-    return zlib.compress(data, 1)
+def _text_row(id_: int, digest: str, text: str) -> Statement:
+    return "INSERT OR IGNORE INTO texts VALUES (?, ?, ?)", (id_, digest, zlib.compress(text.encode(), 1))
 
 
 async def load(db: Database, id_: int, row: int | None = None) -> Campaign | None:
@@ -55,22 +58,24 @@ async def load(db: Database, id_: int, row: int | None = None) -> Campaign | Non
 
 async def _load(db: Database, id_: int, row: int | None) -> Campaign | None:
     found = await db.rows(
-        "SELECT guild, channel, ruleset, secret, numbers, format, state, latest FROM campaigns c JOIN journal j"
-        " ON j.id = coalesce(?, (SELECT max(id) FROM journal WHERE campaign = c.id)) WHERE c.id = ? AND guild != ?",
+        f"SELECT guild, channel, ruleset, secret, numbers, latest, {SNAPSHOT} FROM campaigns c JOIN journal"
+        " ON journal.id = coalesce(?, (SELECT max(id) FROM journal WHERE campaign = c.id))"
+        " WHERE c.id = ? AND guild != ?",
         row,
         id_,
         NOWHERE,
     )
     if not found:
         return None
-    guild, channel, ruleset, secret, numbers, format_, state, latest = found[0]
+    guild, channel, ruleset, secret, numbers, latest, format_, state, base = found[0]
     rules = RULESETS[ruleset]
-    stored = zlib.decompress(state)
+    stored = codec.unpacked(format_, state, base)
     texts = await _texts(db, id_, stored)
     snapshot = codec.snapshot(rules, format_, stored, texts)
     # The next snapshot will name any text that an upgrade has made.
     for digest, text in texts.added.items():
-        db.later(_TEXT, id_, digest, _pack(text.encode()))
+        sql, values = _text_row(id_, digest, text)
+        db.later(sql, *values)
     people = await db.rows("SELECT key, user, name, reminders, away_until FROM members WHERE campaign = ?", id_)
     return Campaign(
         id=id_,
@@ -161,8 +166,8 @@ def read_entry(
     """From the columns of `ENTRY`. What is damaged is replaced, so that history can be read, but `strict` raises
     for damaged notices."""
     try:
-        told = zlib.decompress(notices)
-    except zlib.error:
+        told = codec.unpacked(format_, notices)
+    except DAMAGE:
         if strict:
             raise
         told = _lost_words(label)
@@ -216,17 +221,18 @@ def journal_values(entry: Entry) -> tuple[object, ...]:
     """An entry's columns, between its campaign and its state."""
     move = move_column(entry)
     heading = (entry.label, entry.at.timestamp(), entry.member, entry.seat, entry.kind)
-    return *heading, to_json(entry.action).decode(), to_json(entry.rolls).decode(), move, FORMAT, _pack(entry.told)
+    return *heading, to_json(entry.action).decode(), to_json(entry.rolls).decode(), move, FORMAT, pack(entry.told)
 
 
-def entry(id_: int, outcome: Outcome, posts: list[Post], before: State | None) -> list[Statement]:
-    """One move's rows. `before` is None for a campaign's first."""
+def entry(id_: int, outcome: Outcome, posts: list[Post], before: State | None, base: bytes | None) -> list[Statement]:
+    """One move's rows. `before` is None for a campaign's first. `base` is the newest state that stands alone, if
+    this one is to be packed against it."""
     assert outcome.entry is not None
     position = outcome.position
     wake = position.wake
     latest = posts[0].notice.card.title if posts else None
     statements: list[Statement] = [
-        (JOURNAL, (id_, *journal_values(outcome.entry), _pack(position.snapshot))),
+        (_JOURNAL_ON_A_BASE if base else JOURNAL, (id_, *journal_values(outcome.entry), pack(position.snapshot, base))),
         (
             "UPDATE campaigns SET numbers = ?, latest = coalesce(?, latest), wake_at = ?, gm = ? WHERE id = ?",
             (json.dumps(position.numbers), latest, wake and wake.timestamp(), position.state.gm, id_),
@@ -241,7 +247,7 @@ def entry(id_: int, outcome: Outcome, posts: list[Post], before: State | None) -
         statements.append(("UPDATE campaigns SET live = ? WHERE id = ?", (live, id_)))
     texts = outcome.texts if before else position.state.texts.shared
     for digest, text in texts.items():
-        statements.append((_TEXT, (id_, digest, _pack(text.encode()))))
+        statements.append(_text_row(id_, digest, text))
     for post in posts:
         values = (id_, post.nonce, post.notice.model_dump_json(), FORMAT)
         statements.append(("INSERT INTO outbox VALUES (NULL, ?, ?, ?, NULL, ?)", values))

@@ -4,11 +4,12 @@ import asyncio
 import json
 import random
 import sqlite3
-import zlib
 from collections import Counter
 from contextlib import closing
 from itertools import count
 
+from rules.core.undo.packing import unpack
+from rules.storage import codec, store
 from tests.harness.wire import until
 
 CHANNELS = range(400, 406)
@@ -46,11 +47,11 @@ def check_database(database, acknowledged, kills):
     assert all(times == 1 for (_, _, reason), times in saved.items() if reason), "an action was saved twice"
     # Each kill can catch one action in each channel between its commit and its reply.
     assert saved.total() - len(acknowledged) <= kills * len(CHANNELS)
-    newest = "SELECT channel, numbers, state FROM campaigns c JOIN journal j ON campaign = c.id"
-    newest += " GROUP BY c.id HAVING max(j.id)"
-    for channel, numbers, packed in rows(database, newest):
+    newest = f"SELECT channel, numbers, {store.SNAPSHOT} FROM campaigns c JOIN journal"
+    newest += " ON journal.id = (SELECT max(id) FROM journal WHERE campaign = c.id)"
+    for channel, numbers, *snapshot in rows(database, newest):
         state, kinds = (
-            json.loads(zlib.decompress(packed)),
+            json.loads(codec.unpacked(*snapshot)),
             Counter(kind for each, kind, _ in journal if each == channel),
         )
         assert sum(json.loads(numbers).values()) == kinds.total()
@@ -86,7 +87,7 @@ async def test_a_killed_bot_loses_nothing(wire, tmp_path, request):
             database,
             "SELECT channel, entry, notices FROM journal j JOIN campaigns c ON c.id = campaign ORDER BY channel, j.id",
         )
-        for notice in json.loads(zlib.decompress(packed))
+        for notice in json.loads(unpack(packed))
     ]
     embeds = [(channel, message["embeds"][0]) for channel in CHANNELS for message in wire.posted(channel)]
     # The board and the digests belong to no entry.

@@ -1,13 +1,13 @@
 """Nothing is lost when Discord, the disk or our own code fails."""
 
-import zlib
-
 import discord
 import pytest
 from simcord.backend.errors import BackendError
 from simcord.http import router
 
+from rules.core.undo.packing import unpack
 from rules.games.civil_war import end_phase
+from rules.storage import codec, store
 from tests.harness.club import text
 
 
@@ -136,9 +136,9 @@ async def test_the_map_is_acknowledged_before_it_is_drawn(war):
 
 async def test_no_account_id_or_name_is_kept_outside_the_members_table(war):
     await war.do("gm", "/gm seat name:Empire member:substitute")
-    rows = war.sql("SELECT action, notices, state FROM journal")
+    rows = war.sql(f"SELECT action, notices, {store.SNAPSHOT} FROM journal")
     stored = "".join(
-        action + (zlib.decompress(notices) + zlib.decompress(state)).decode() for action, notices, state in rows
+        action + (unpack(notices) + codec.unpacked(*snapshot)).decode() for action, notices, *snapshot in rows
     )
     stored += str(war.sql("SELECT notice FROM outbox") + war.sql("SELECT latest FROM campaigns"))
     assert "joins as Empire" in stored

@@ -1,5 +1,7 @@
 """Damaged rows and pages: who can do what about them, and that they harm nothing else."""
 
+import re
+
 import pytest
 
 from bot.ui import controls
@@ -51,6 +53,28 @@ async def test_the_gm_goes_back_from_a_damaged_newest_snapshot(war, shell, harm)
     assert (await war.state()).sides["Rebels"].fallen == ["Jek Porkins"]
     assert "gone back" in await war.refused("gm", "/history")
     assert (await war.do("gm", "/campaign export")).private[0].attachments
+
+
+async def test_a_damaged_base_takes_only_the_states_that_were_stored_against_it(war, shell):
+    for number in range(7, 24):
+        await war.do("rebel", f"/war casualty name:Pilot {number}")
+    assert war.sql("SELECT entry FROM journal WHERE base IS NULL") == [("1",), ("11",), ("21",)]
+    await damage(war, "UPDATE journal SET state = x'00' WHERE entry = '11'")
+    assert re.findall(r"entry #(\d+)", shell("check").output) == [str(number) for number in range(11, 21)]
+    assert len((await war.state()).sides["Rebels"].fallen) == 19
+    assert "Pilot 12" in (await war.do("rebel", "/history entry:12")).text
+    await damage(war, "UPDATE journal SET state = x'00' WHERE entry = '21'")
+    assert "Go back to #10" in (await war.do("gm", "/status")).labels
+
+
+async def test_a_correction_that_rewrites_a_base_leaves_every_state_readable(war, shell):
+    for number in range(7, 14):
+        await war.do("rebel", f"/war casualty name:Pilot {number}")
+    await war.script("as rebel\n/undo entry:9\npress Undo it\n/war casualty name:Dak")
+    await war.server.restart()
+    assert shell("check").exit_code == 0
+    fallen = (await war.state()).sides["Rebels"].fallen
+    assert fallen[2:] == [*(f"Pilot {number}" for number in (7, 8, 10, 11, 12, 13)), "Dak"]
 
 
 @pytest.mark.parametrize("noted", [True, False], ids=["format 2", "format 1"])

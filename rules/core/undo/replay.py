@@ -3,7 +3,6 @@
 A replay does again only what real play did. Whatever has newly become due happens afterwards, in the undo's own entry.
 """
 
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -26,6 +25,7 @@ from rules.core.state import Settled, State, Texts
 from rules.core.time.clock import Tick
 from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry, Retelling, Standing
+from rules.core.undo.packing import pack
 from rules.core.undo.requests import AskUndo, UndoRequest
 
 # Entries about the journal, and not about the game.
@@ -91,7 +91,7 @@ def rewind(
     reserved = [roll for entry in entries if entry.label not in will.struck for roll in thrown(entry)]
     freed = _free(now.state.freed, held, reserved)
     snapshot = base.model_dump_json().encode()
-    packed = zlib.compress(snapshot, 1)
+    packed = pack(snapshot)
     result = Rewound(now.state)
     for entry in entries:
         # Whether or not this entry stands, those after it were played under the name that it gave.
@@ -99,7 +99,7 @@ def rewind(
             state = engine.parse(rules, snapshot, texts)
             renaming.make(state)
             snapshot = state.model_dump_json().encode()
-            packed = zlib.compress(snapshot, 1)
+            packed = pack(snapshot)
         result.snapshots[entry.label] = packed
         if entry.label in will.struck or entry.kind in ASIDES:
             continue
@@ -120,7 +120,7 @@ def rewind(
         freed = _free(spare, thrown(entry), dice.rolls)
         _note(result, entry, contexts, dice)
         snapshot = state.model_dump_json().encode()
-        packed = zlib.compress(snapshot, 1)
+        packed = pack(snapshot)
         result.snapshots[entry.label] = packed
     result.state = engine.parse(rules, snapshot, texts)
     result.state.rolled = rolled

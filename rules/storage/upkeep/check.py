@@ -77,6 +77,7 @@ def _campaign(db: sqlite3.Connection, id_: int, rules: Ruleset[Any], version: in
             read(db, "SELECT photo FROM stories WHERE id = ?", row)
         except DAMAGE:
             yield what
+    snapshot = store.SNAPSHOT if version > 1 else "format, state, NULL"
     for (row,) in rows_of(db, "id", "journal", id_):
         what = f"row {row} of the journal"
         try:
@@ -89,8 +90,8 @@ def _campaign(db: sqlite3.Connection, id_: int, rules: Ruleset[Any], version: in
             what = f"the announcement of entry #{label}"
             check_told(store.read_entry(rules, *columns, strict=True).told)
             what = f"the saved game of entry #{label}"
-            ((format_, packed),) = read(db, "SELECT format, state FROM journal WHERE id = ?", row)
+            ((format_, packed, base),) = read(db, f"SELECT {snapshot} FROM journal WHERE id = ?", row)
             if packed is not None:
-                codec.state(rules, format_, zlib.decompress(packed), Texts(texts))
+                codec.state(rules, format_, codec.unpacked(format_, packed, base), Texts(texts))
         except DAMAGE:
             yield what

@@ -12,6 +12,7 @@ from rules.storage.files import Unreadable, connect, noticing_damage
 from rules.storage.schema import BACKUP_MARK, NOWHERE, REMEMBER
 
 _HEADING = "id, campaign, entry, at, member, seat, kind, action, rolls, move, format"
+_STATELESS = f"journal ({_HEADING}, notices)"
 _STORY = "id, campaign, entry, member, battle, at, score, scenario, words"
 
 
@@ -105,13 +106,18 @@ def _salvage_campaign(db: sqlite3.Connection, copy: sqlite3.Connection, id_: int
             _insert(copy, table, rows_of(db, "*", table, id_))
         except Unreadable:
             losses.append(what)
+    # A long row runs on over pages of its own, so its start may be sound when its end is not.
+    tries = (
+        ("*", "journal", ""),
+        (f"{_HEADING}, notices", _STATELESS, "saved game"),
+        (f"{_HEADING}, x''", _STATELESS, "announcement"),
+    )
     lost = []
     for (row,) in rows_of(db, "id", "journal", id_):
-        # A long row runs on over pages of its own, so its start may be sound when its end is not.
-        for rest, what in (("notices, state", ""), ("notices, NULL", "saved game"), ("x'', NULL", "announcement")):
+        for columns, into, what in tries:
             with suppress(Unreadable):
-                found = read(db, f"SELECT {_HEADING}, {rest} FROM journal WHERE id = ?", row)
-                _insert(copy, "journal", found)
+                found = read(db, f"SELECT {columns} FROM journal WHERE id = ?", row)
+                _insert(copy, into, found)
                 if what and found:
                     losses.append(f"the {what} of entry #{found[0][2]}")
                 break
@@ -152,5 +158,5 @@ def _fill_gaps(copy: sqlite3.Connection, id_: int, rows: list[int]) -> list[str]
     for row, label in zip(rows, labels, strict=False):
         ((at,),) = read(copy, "SELECT coalesce(max(at), 0) FROM journal WHERE campaign = ? AND id < ?", id_, row)
         move = json.dumps({"ids": [label, label]})
-        _insert(copy, "journal", [(row, id_, label, at, None, None, LOST, "{}", "[]", move, 1, b"", None)])
+        _insert(copy, _STATELESS, [(row, id_, label, at, None, None, LOST, "{}", "[]", move, 1, b"")])
     return [f"entry #{label}" for label in labels]
