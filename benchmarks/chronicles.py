@@ -15,7 +15,7 @@ from time import perf_counter
 from PIL import Image
 
 from benchmarks import histories
-from benchmarks.loopback import catch_up, megabytes, quiet, start
+from benchmarks.loopback import catch_up, forget_peak, megabytes, quiet, start
 from bot.demo.server import Server, simulate
 from bot.pictures import photos
 from rules.campaigns.callers import Caller
@@ -32,9 +32,7 @@ async def measure(database: Path, guild: int, channel: int) -> str:
         bot, _ = await start(wire, database)
         await wire.card_for(wire.slash("map", channel=channel))
         await quiet(bot)
-        # This sets the peak back to the present figure.
-        Path(f"/proc/{bot.pid}/clear_refs").write_text("5")
-        before = megabytes(bot)
+        before = forget_peak(bot)
         began = perf_counter()
         answer = await wire.card_for(wire.slash("campaign chronicle", channel=channel))
         took = perf_counter() - began

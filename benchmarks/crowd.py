@@ -22,7 +22,7 @@ from aiohttp import web
 from benchmarks import histories
 from benchmarks.club import Club
 from benchmarks.games import play_tour
-from benchmarks.loopback import catch_up, megabytes, quiet, start
+from benchmarks.loopback import catch_up, forget_peak, megabytes, quiet, start
 from benchmarks.stopwatch import Stopwatch
 from bot.demo.player import Player
 from bot.demo.server import simulate
@@ -30,12 +30,13 @@ from rules.campaigns import cache
 from tests.harness.wire import stand_in
 
 FLOOD = 30  # chronicles that one onlooker asks for at once
+DEEPEST = 2900  # entries, which is nearly as far as an undo reaches
 OTHER_CLUB = 7
 FIRST_COPY = 5000  # a channel
 
 
 class Crowd:
-    def __init__(self, wire, channel, gm, export_url, export_size):
+    def __init__(self, wire, channel, gm, entries, export_url, export_size):
         self._wire = wire
         self._channel = channel
         self._gm = gm
@@ -49,7 +50,7 @@ class Crowd:
             "map": lambda: self.ask("map", 3),
             "history": lambda: self.ask("history", 4),
             "odds 1000d6": lambda: self.ask("odds", 5, expression="1000d6"),
-            "undo of entry 6": lambda: self.ask("undo", gm, entry="6", winner="Rebels"),
+            "deep undo": lambda: self.ask("undo", gm, entry=str(max(6, entries - DEEPEST)), winner="Rebels"),
             "export": lambda: self.ask("campaign export", gm),
         }
 
@@ -150,12 +151,14 @@ async def main(options, folder):
             answer = await wire.slash("campaign pause", by=gm, channel=copy)
             assert answer.get("embeds"), answer
         print(f"{len(copies)} campaigns fill the cache: from {idle:.0f} MB to {megabytes(bot):.0f}")
-        crowd = Crowd(wire, channel, gm, f"http://127.0.0.1:{files.addresses[0][1]}/", len(export))
+        crowd = Crowd(wire, channel, gm, options.entries, f"http://127.0.0.1:{files.addresses[0][1]}/", len(export))
         for name, job in crowd.jobs.items():
+            before = forget_peak(bot)
             began = perf_counter()
             answer = await job()
             assert answer["embeds"], answer
-            print(f"{name}, alone and for the first time: {1000 * (perf_counter() - began):.0f} ms")
+            took = f"{1000 * (perf_counter() - began):.0f} ms and {megabytes(bot, 'VmHWM') - before:.0f} MB"
+            print(f"{name}, alone and for the first time: {took}")
             await quiet(bot)
         await wire.slash("campaign create", ruleset="civil-war", name="Timed", channel=OTHER_CLUB)
         await wire.slash("campaign start", dice="heads", channel=OTHER_CLUB)

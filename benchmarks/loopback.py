@@ -28,6 +28,12 @@ def megabytes(process, measure="VmRSS") -> float:
     return int(status.partition(f"{measure}:")[2].split()[0]) * 1024 / 10**6
 
 
+def forget_peak(process) -> float:
+    """Set the peak back to the present memory, and return that."""
+    Path(f"/proc/{process.pid}/clear_refs").write_text("5")
+    return megabytes(process)
+
+
 async def quiet(process) -> None:
     """Wait until the process has finished whatever follows its replies."""
     idle = 0

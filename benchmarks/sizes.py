@@ -5,7 +5,6 @@ python -m benchmarks.sizes [GAME ...] [--scale 1|10]
 
 import argparse
 import asyncio
-import gc
 import tempfile
 import tracemalloc
 from pathlib import Path
@@ -44,8 +43,6 @@ async def disk(campaigns: Campaigns) -> str:
 
 async def history_pages(campaigns: Campaigns, campaign: Campaign) -> str:
     """The newest few, as the GM reads them."""
-    # Or a collection of the simulated server's objects would be counted.
-    gc.freeze()
     times = []
     below = None
     while below != 0 and len(times) < PAGES:

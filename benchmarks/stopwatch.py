@@ -14,6 +14,8 @@ from discord import app_commands
 from discord.ext import commands
 from simcord.http import router
 
+from bot import live
+
 DEFERRED = 5
 
 
@@ -25,6 +27,8 @@ class Lap:
 
 class Stopwatch:
     def __init__(self) -> None:
+        # As `adjutant run` does. Otherwise the slowest laps would be those that met a full collection.
+        live.keep_moves_quick()
         self._arrived, self._trips, self._lap = 0.0, 0, None
         dispatch = router.dispatch
 

@@ -82,7 +82,7 @@ async def serve(config: Config, token: str, *, sync: bool, on_login: Callable[[]
     click.echo("Adjutant has stopped.")
 
 
-def _keep_moves_quick() -> None:
+def keep_moves_quick() -> None:
     """Set the interpreter up for short waits. All of it is for the whole process, so `create_bot` leaves it alone."""
     # A move gives up the interpreter at every read and write. Beside heavy work, it would wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)
@@ -90,12 +90,14 @@ def _keep_moves_quick() -> None:
     gc.set_threshold(_YOUNG_OBJECTS, 1, _NEVER)
     # What has been imported is never garbage.
     gc.freeze()
-    _collect_hourly()
+    _collect_each_minute()
 
 
-def _collect_hourly() -> None:
-    gc.collect()
-    asyncio.get_running_loop().call_later(3600, _collect_hourly)
+def _collect_each_minute() -> None:
+    _, _, young_collections = gc.get_count()
+    if young_collections:
+        gc.collect()
+    asyncio.get_running_loop().call_later(60, _collect_each_minute)
 
 
 def _give_memory_back() -> None:
@@ -108,7 +110,7 @@ def _give_memory_back() -> None:
 
 async def _session(bot: Adjutant, token: str, on_login: Callable[[], None]) -> None:
     await bot.login(token)
-    _keep_moves_quick()
+    keep_moves_quick()
     _give_memory_back()
     on_login()
     click.echo(f"Logged in as {bot.user}. Campaigns are kept in {bot.campaigns.db.path}.")

@@ -21,13 +21,20 @@ from rules.core.words.text import shorten
 log = logging.getLogger(__name__)
 
 
+class _File(discord.File):
+    def close(self) -> None:
+        """discord.py leaves the buffer in a reference cycle, where megabytes would wait for a full collection."""
+        super().close()
+        self.fp.close()
+
+
 class Attachment(NamedTuple):
     name: str
     data: bytes
     alt: str = ""
 
     def file(self) -> discord.File:
-        return discord.File(io.BytesIO(self.data), self.name, description=shorten(self.alt, 1024) or None)
+        return _File(io.BytesIO(self.data), self.name, description=shorten(self.alt, 1024) or None)
 
 
 @dataclass
@@ -56,7 +63,7 @@ class Message:
             files.append(self.attachment.file())
         if self.file:
             data = b64decode(self.file.text) if self.file.base64 else self.file.text.encode()
-            files.append(discord.File(io.BytesIO(data), self.file.name))
+            files.append(Attachment(self.file.name, data).file())
         if files and attach:
             parts["files"] = files
         elif files and self.embed is not None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Iterator
 
 from rules.campaigns import heavy
 from rules.campaigns.callers import Caller, Played
@@ -11,7 +12,7 @@ from rules.core import engine
 from rules.core.engine import Move
 from rules.core.lifecycle import Export, Import
 from rules.core.model import Refused
-from rules.core.undo.journal import standing
+from rules.core.undo.journal import Entry, standing
 from rules.core.words.text import clean
 from rules.storage import archive, store, stories
 from rules.storage.archive import MOST_BYTES, Archive
@@ -39,9 +40,14 @@ async def export(campaigns: Campaigns, campaign: Campaign, caller: Caller) -> tu
         campaign.check_kept()
         ((earlier,),) = await campaigns.db.rows("SELECT revealed FROM campaigns WHERE id = ?", campaign.id)
     revealed = [*map(bytes.fromhex, earlier.split()), journal.secret]
-    entries = await journal.entries(range(journal.length))
+    every_entry = await journal.every_entry()
     along = {entry.label: milestone for entry, milestone in await milestones.along(journal)}
-    entries = [entry.model_copy(update={"milestone": along.get(entry.label)}) for entry in entries]
+
+    def entries() -> Iterator[Entry]:
+        for entry in every_entry():
+            entry.milestone = along.get(entry.label)
+            yield entry
+
     told = await stories.every(campaigns.db, campaign.id, standing(journal.undos).struck)
     told = [story for story in told if journal.index.get(story.entry, journal.length) < journal.length]
     whole = Archive(journal.position, entries, revealed, len(campaign.members), told)
@@ -75,7 +81,7 @@ async def import_(campaigns: Campaigns, caller: Caller, data: bytes) -> Played:
     members = dict.fromkeys(range(1, found.members + 1), NOBODY) | {
         found.members + 1: Member(caller.user, clean(caller.name))
     }
-    rows = await asyncio.to_thread(lambda: [store.journal_values(entry) for entry in found.entries])
+    rows = await asyncio.to_thread(lambda: [store.journal_values(entry) for entry in found.entries()])
 
     def history(id_: int) -> list[Statement]:
         return [

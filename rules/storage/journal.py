@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rules.core import engine
@@ -77,10 +77,19 @@ class Journal:
 
     async def entries(self, indexes: Sequence[int]) -> list[Entry]:
         found = []
-        for start in range(0, len(indexes), _BATCH):
-            rows = await self._select(store.ENTRY, indexes[start : start + _BATCH])
+        async for rows in self._batches(indexes):
             found += [store.read_entry(self.position.rules, *row) for row in rows]
         return found
+
+    async def every_entry(self) -> Callable[[], Iterator[Entry]]:
+        """They stay packed, and are read one at a time whenever this is called, on any thread."""
+        packed = [row async for rows in self._batches(range(self.length)) for row in rows]
+        return lambda: (store.read_entry(self.position.rules, *row) for row in packed)
+
+    async def _batches(self, indexes: Sequence[int]) -> AsyncIterator[list[Any]]:
+        """A few at a time, so that a long read lets other campaigns' moves through."""
+        for start in range(0, len(indexes), _BATCH):
+            yield await self._select(store.ENTRY, indexes[start : start + _BATCH])
 
     async def with_milestones(self) -> list[Entry]:
         """Only play from before an import has any."""
@@ -112,7 +121,6 @@ class Journal:
             return None
 
     async def _select(self, columns: str, indexes: Sequence[int]) -> list[Any]:
-        """A few at a time, so that a long read lets other campaigns' moves through."""
         ids = json.dumps([self.lines[index].id for index in indexes])
         async with self._db.lock:
             self.campaign.check_kept()

@@ -23,7 +23,7 @@ def verify(archive: Archive) -> Verdict:
     secrets = {seal(secret): secret for secret in archive.secrets}
     posted: dict[str, bytes] = {}
     seen: dict[tuple[str, str], set[int]] = defaultdict(set)
-    for entry in archive.entries:
+    for entry in archive.entries():
         if entry.kind == LOST:
             verdict.lost.append(entry.label)
             posted |= {each[:8]: secret for each, secret in secrets.items()}

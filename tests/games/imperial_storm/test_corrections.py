@@ -165,7 +165,7 @@ async def test_files_are_stored_once_and_never_journalled(club, tmp_path):
     # Random bytes do not compress, so there is room here for only the newest of the four.
     assert MOST_BYTES < len(export) < 1.5 * MOST_BYTES
     assert gzip.decompress(export).count(b"# padding") == 9000
-    assert all(len(str(entry.action)) < 1000 for entry in archive.read(export).entries)
+    assert all(len(str(entry.action)) < 1000 for entry in archive.read(export).entries())
 
 
 async def test_an_enemys_order_during_an_undo_is_kept_and_not_mentioned(club):
