@@ -4,7 +4,7 @@
 
 A game's tour is played on the simulated server at club size. Its longest stretch with no upload and no skipped time is
 then sent to a fresh `adjutant run`, which starts from the database as it was before that stretch. The bare bot is timed
-after each interaction. Linux only: memory and CPU time are read from /proc.
+after each interaction, with a command from the same member in the same channel. Linux only: memory is read from /proc.
 """
 
 import argparse
@@ -121,14 +121,23 @@ def check_saved(database, kinds):
         raise RuntimeError(f"The moves that were saved are not those that were recorded: {saved}")
 
 
-async def compare(game, recording, bare_wire, bare, every):
+def as_bare(interaction):
+    same = {key: value for key, value in interaction.items() if key != "message"}
+    note = {"id": "1", "name": "note", "type": 1, "options": [{"name": "name", "type": 3, "value": "Naboo"}]}
+    return same | {"type": 2, "data": note}
+
+
+async def compare(game, recording, every):
     guild, database, steps = recording
     floors = []
     firsts = {}
     repeats = {}
     deferred = set()
-    async with stand_in() as wire:
+    async with stand_in() as wire, stand_in() as bare_wire:
         wire.guilds = [guild]
+        bare_wire.guilds = [guild]
+        bare, bare_ready = await start(bare_wire, database.with_suffix(".bare"), command=(sys.executable, "-c", BARE))
+        bare_idle = megabytes(bare)
         bot, ready = await start(wire, database)
         idle = megabytes(bot)
         for step in steps:
@@ -141,15 +150,15 @@ async def compare(game, recording, bare_wire, bare, every):
             elif step.move and name in firsts:
                 repeats.setdefault(name, []).append(took)
             firsts.setdefault(name, took)
-            floors.append((await timed(bare, bare_wire.slash("note", name="Naboo")))[1])
+            floors.append((await timed(bare, bare_wire.again(as_bare(step.interaction))))[1])
     check_saved(database, [step.move for step in steps if step.move])
     moves = [took for each in repeats.values() for took in each]
     floor = median(floors)
     slowest = max(firsts, key=firsts.get)
     print(
         f"| {game} | {len(moves)} | {median(moves):.1f} | {quantiles(moves, n=10)[-1]:.1f} | {floor:.1f} "
-        f"| {median(moves) / floor:.2f}x | {firsts[slowest]:.0f}, {slowest} | {ready:.1f} | {idle:.0f} "
-        f"| {', '.join(sorted(deferred))} |",
+        f"| {median(moves) / floor:.2f}x | {firsts[slowest]:.0f}, {slowest} | "
+        f"{ready:.1f} against {bare_ready:.1f} | {idle:.0f} against {bare_idle:.0f} | {', '.join(sorted(deferred))} |",
         flush=True,
     )
     if every:
@@ -159,14 +168,9 @@ async def compare(game, recording, bare_wire, bare, every):
 
 async def main(options, folder):
     watch = Stopwatch()
-    async with stand_in() as wire:
-        bare, ready = await start(wire, folder / "bare.db", command=(sys.executable, "-c", BARE))
-        print(f"The bare bot is ready in {ready:.1f} s, and idles in {megabytes(bare):.0f} MB")
-        print(
-            "| Game | Moves | Median, ms | 90th | Bare | Ratio | Slowest first use | Ready, s | Idle, MB | Deferred |"
-        )
-        for game in options.games or RULESETS:
-            await compare(game, await record(game, watch, folder), wire, bare, options.all)
+    print("| Game | Moves | Median, ms | 90th | Bare | Ratio | Slowest first use | Ready, s | Idle, MB | Deferred |")
+    for game in options.games or RULESETS:
+        await compare(game, await record(game, watch, folder), options.all)
 
 
 if __name__ == "__main__":

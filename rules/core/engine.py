@@ -242,7 +242,10 @@ def _outcome(move: Move, ctx: Context, before: Position | None, *, stands_in: bo
 
 
 def _addressed(ctx: Context, action: Action[Any], before: Position | None, after: Position) -> list[Notice]:
-    seats = dict.fromkeys([ctx.acting, *(seat for told in ctx.told for seat in told.notice.audience.seats)])
+    audiences = (told.notice.audience for told in ctx.told)
+    private = [each for each in audiences if isinstance(action, Query) or not each.everyone]
+    # Only a private card can carry a seat's own menus.
+    seats = dict.fromkeys(seat for audience in private for seat in (ctx.acting, *audience.seats))
     old = list(before.prompts_with(seats)) if before else []
     return address(ctx, action, after.state, old, list(after.prompts_with(seats)))
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, SerializeAsAny
@@ -22,6 +23,7 @@ ANY_PHASE: tuple[Phase, ...] = ("lobby", "live", "ended")
 _DIGEST = re.compile("[0-9a-f]{24}")
 
 
+@lru_cache(maxsize=64)  # every move reads the settings twice
 def _read_reminders(typed: str) -> str:
     parts = {part.strip().removesuffix(" before") for part in typed.lower().replace(" and ", ",").split(",")} - {""}
     if parts in ({"off"}, {"none"}):

@@ -225,8 +225,7 @@ def journal_values(entry: Entry) -> tuple[object, ...]:
 
 
 def entry(id_: int, outcome: Outcome, posts: list[Post], before: State | None, base: bytes | None) -> list[Statement]:
-    """One move's rows. `before` is None for a campaign's first. `base` is the newest state that stands alone, if
-    this one is to be packed against it."""
+    """One move's rows. `before` is None for a campaign's first, and `base` for a state that is to stand alone."""
     assert outcome.entry is not None
     position = outcome.position
     wake = position.wake
@@ -234,9 +233,11 @@ def entry(id_: int, outcome: Outcome, posts: list[Post], before: State | None, b
     statements: list[Statement] = [
         (_JOURNAL_ON_A_BASE if base else JOURNAL, (id_, *journal_values(outcome.entry), pack(position.snapshot, base))),
         (
-            "UPDATE campaigns SET numbers = ?, latest = coalesce(?, latest), wake_at = ?, gm = ? WHERE id = ?",
-            (json.dumps(position.numbers), latest, wake and wake.timestamp(), position.state.gm, id_),
+            "UPDATE campaigns SET numbers = ?, latest = coalesce(?, latest), gm = ? WHERE id = ?",
+            (json.dumps(position.numbers), latest, position.state.gm, id_),
         ),
+        # Setting it to what it is already would still write a page of its index.
+        ("UPDATE campaigns SET wake_at = ?1 WHERE id = ?2 AND wake_at IS NOT ?1", (wake and wake.timestamp(), id_)),
     ]
     # A campaign that people are playing is not abandoned. Erasing oneself can be done from any server.
     if outcome.entry.member is not None and outcome.entry.kind != Erase.kind:

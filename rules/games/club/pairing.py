@@ -57,7 +57,7 @@ def _may_meet(club: Club, one: str, other: str) -> bool:
 def swiss_round(club: Club, present: Sequence[str]) -> list[Pair]:
     table = Ranking(club)
     groups: dict[object, list[str]] = {}
-    for seat in table.places():
+    for seat in table.places:
         if seat in present:
             score = seat if club.book.standings.ladder else table.figure(seat, club.book.standings.by[0])
             groups.setdefault(score, []).append(seat)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby
 
 from rules.games.club.rulebook.checks import FEWEST, HEAD_TO_HEAD, OPPONENTS, RESULTS
@@ -44,6 +45,7 @@ class Ranking:
             groups = [part for level in groups for part in self._split(level, name)]
         return groups
 
+    @cached_property
     def places(self) -> dict[str, int]:
         places: dict[str, int] = {}
         for group in self.groups():

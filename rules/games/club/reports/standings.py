@@ -35,7 +35,7 @@ def headline(table: Ranking, entrant: str) -> str:
 
 def _lines(table: Ranking) -> list[str]:
     """Only players are numbered, so that the two lists can't be taken for one."""
-    names = {name: name if table.teams else f"{place}. {name}" for name, place in table.places().items()}
+    names = {name: name if table.teams else f"{place}. {name}" for name, place in table.places.items()}
     return [f"{bold(shown)} · {headline(table, name)}" for name, shown in names.items()]
 
 
@@ -50,7 +50,7 @@ def stage(club: Club) -> str:
 def picture(club: Club) -> Picture:
     def rows(table: Ranking) -> list[Row]:
         found = []
-        for name, place in table.places().items():
+        for name, place in table.places.items():
             team = name if table.teams else club.players[name].team
             cells = [*(table.shown(name, figure) for figure in figures), _record(table, name)]
             found.append(Row(place=place, name=name, cells=cells, team=club.book.teams.index(team) if team else None))
@@ -101,14 +101,14 @@ def table(club: Club) -> Standings:
     if club.book.territories:
         columns.append("territories")
     rows: list[list[str | int]] = [
-        [seat, *(int(players.figure(seat, name)) for name in columns)] for seat in players.places()
+        [seat, *(int(players.figure(seat, name)) for name in columns)] for seat in players.places
     ]
     ranked_by = dict.fromkeys(name.removeprefix(FEWEST) for name in club.book.standings.by)
     score = next((name for name in ranked_by if name in columns), "")
     more = [name for name in ranked_by if name not in columns]
     if club.book.standings.ladder:
         more.append("rung")
-    for row, (seat, place) in zip(rows, players.places().items(), strict=True):
+    for row, (seat, place) in zip(rows, players.places.items(), strict=True):
         row += [_cell(players, seat, place, name) for name in more]
     # Head to head is no figure, so the place that it leads to stands for it.
     columns += ["place" if name == HEAD_TO_HEAD else name for name in more]
@@ -121,4 +121,4 @@ def table(club: Club) -> Standings:
     card.sections += [Section(title="Awards", lines=awards(club)), Section(title="Rounds", lines=club.round_winners)]
     if rows:
         card.picture = picture(club)
-    return Standings(card, ("name", *columns), rows, players.places(), score)
+    return Standings(card, ("name", *columns), rows, players.places, score)

@@ -10,7 +10,7 @@ def lines(club: Club, seat: str | None) -> list[str]:
     if seat is None:
         return found + standings.leaders(club)
     table = Ranking(club)
-    found.append(f"Place {table.places()[seat]} of {len(club.playing)} · {standings.headline(table, seat)}")
+    found.append(f"Place {table.places[seat]} of {len(club.playing)} · {standings.headline(table, seat)}")
     player = club.players[seat]
     if club.now.per_round:
         found.append(f"Games that earn this round: {player.in_round(club.round).counted} of {club.now.per_round}.")
