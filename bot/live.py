@@ -30,7 +30,8 @@ SPARE_LOGINS = 100
 LOGIN_PAUSE = 120
 _YOUNG_OBJECTS = 10_000  # more than a move makes
 _NEVER = 10**9
-_M_MMAP_THRESHOLD = -3  # these two are from malloc.h
+_M_TRIM_THRESHOLD = -1  # these three are from malloc.h
+_M_MMAP_THRESHOLD = -3
 _M_ARENA_MAX = -8
 
 
@@ -106,6 +107,8 @@ def _give_memory_back() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_THRESHOLD, 2**20)
         mallopt(_M_ARENA_MAX, 1)
+        # But not the little that each move uses, which the next would wait to get back.
+        mallopt(_M_TRIM_THRESHOLD, 4 * 2**20)
 
 
 async def _session(bot: Adjutant, token: str, on_login: Callable[[], None]) -> None:

@@ -33,9 +33,11 @@ class Copies:
 
     def __init__(self) -> None:
         self._made: OrderedDict[int, tuple[Position, State]] = OrderedDict()
+        self._used: tuple[Position, State] | None = None  # freeing a large state takes time too
 
     def make(self, campaign: Campaign) -> None:
         copy = self.take(campaign)
+        self._used = None
         self._made[campaign.id] = (campaign.position, copy)
         if len(self._made) > _MOST_COPIES:
             self._made.popitem(last=False)
@@ -43,7 +45,8 @@ class Copies:
     def take(self, campaign: Campaign) -> State:
         position, copy = self._made.pop(campaign.id, (None, None))
         if copy is None or position is not campaign.position:
-            return campaign.position.fresh_copy()
+            copy = campaign.position.fresh_copy()
+        self._used = (campaign.position, copy)
         return copy
 
 

@@ -5,7 +5,7 @@ from zstandard import DICT_TYPE_RAWCONTENT, ZstdCompressionDict, ZstdCompressor,
 
 def pack(data: bytes, base: bytes | None = None) -> bytes:
     """With a `base` that is much like it, this keeps little more than the difference."""
-    return ZstdCompressor(dict_data=_dictionary(base), write_checksum=True).compress(data)
+    return ZstdCompressor(level=1, dict_data=_dictionary(base), write_checksum=True).compress(data)
 
 
 def unpack(packed: bytes, base: bytes | None = None) -> bytes:
