@@ -1,9 +1,10 @@
 import gc
 import logging
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import pytest
 from click.testing import CliRunner
+from discord import app_commands
 from hypothesis import settings
 from simcord.http import router
 
@@ -22,11 +23,12 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def quick_run():
-    """Hundreds of tests draw the same opening maps, and the collector would search the whole suite again and again."""
+    """Hundreds of tests describe the same commands and draw the same maps, and the collector would search them all."""
     gc.freeze()
     gc.set_threshold(50_000, 20, 20)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pictures, "_png", lru_cache(maxsize=64)(pictures._png))
+        patch.setattr(app_commands.commands, "_shorten", cache(app_commands.commands._shorten))
         yield
 
 
@@ -73,6 +75,9 @@ async def club(tmp_path, monkeypatch, errors, request):
     # The board would draw a second map in nearly every test.
     if not request.node.get_closest_marker("board"):
         monkeypatch.setattr("bot.boards.Boards.touch", lambda *_: None)
+    # Every campaign that ends draws a film of its map.
+    if not request.node.get_closest_marker("film"):
+        monkeypatch.setattr("rules.campaigns.story.milestones.FRAMES", 2)
     async with simulate(tmp_path / "adjutant.db") as server:
         yield Club(server)
     if faults:

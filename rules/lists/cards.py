@@ -102,8 +102,10 @@ class XCard:
 
     def suits(self, ship: str, ship_ids: tuple[str, ...] = ()) -> bool:
         """Whether an upgrade is for that type of ship. A table may name it, or give its id."""
+        if not (self.ship_ids or self.ships):
+            return True
         allowed = {*self.ship_ids, *map(fold, self.ships)}
-        return not allowed or bool(allowed & {*ship_ids, fold(ship)})
+        return bool(allowed & {*ship_ids, fold(ship)})
 
     def serves(self, faction: str) -> bool:
         return not self.factions or faction in self.factions

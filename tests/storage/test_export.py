@@ -115,6 +115,7 @@ async def test_an_inconsistent_file_is_refused_whole(played, tmp_path, change, w
     assert why in await played.refused("gm", f"/campaign import file:{file}")
 
 
+@pytest.mark.film
 async def test_the_end_brings_a_chronicle_with_a_chart_and_a_film(played):
     await played.do("gm", "/war casualty name:[x](https://y.z) <b> for:Empire")
     await played.do("gm", "/campaign end")

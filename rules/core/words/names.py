@@ -22,6 +22,9 @@ _CYRILLIC_LETTERS = {unicodedata.normalize("NFD", letter) for letter in "йїў�
 
 def fold(name: str) -> str:
     """The name without case, accents, spaces or punctuation. A name of nothing but symbols stays as it is."""
+    # Most are, and an autocomplete folds every name in a card table.
+    if name.isascii():
+        return _NOT_A_LETTER.sub("", name.lower()) or name.strip()
     letters = unicodedata.normalize("NFKD", name.casefold()).translate(_STROKED)
     if not any(map(str.isalnum, letters)):
         return name.strip()
