@@ -43,6 +43,9 @@ class Crowd:
         self._file = {"id": "9", "filename": "campaign.jsonl.gz", "size": export_size}
         self._file |= {"url": export_url, "proxy_url": export_url}
         self._empty_channels = count(1000)
+        self._oldest = str(max(6, entries - DEEPEST))
+        self._winners = cycle(("Rebels", "Empire"))
+        self.slowest_first = 0.0  # of the first responses
         self.done = Counter()
         self.jobs = {
             "chronicle": lambda: self.ask("campaign chronicle", 1),
@@ -50,12 +53,27 @@ class Crowd:
             "map": lambda: self.ask("map", 3),
             "history": lambda: self.ask("history", 4),
             "odds 1000d6": lambda: self.ask("odds", 5, expression="1000d6"),
-            "deep undo": lambda: self.ask("undo", gm, entry=str(max(6, entries - DEEPEST)), winner="Rebels"),
+            "deep undo": self._correct,
             "export": lambda: self.ask("campaign export", gm),
         }
 
     async def ask(self, command, by, **options):
-        return await self._wire.card_for(self._wire.slash(command, by=by, channel=self._channel, **options))
+        return await self._wire.card_for(
+            self._noting(self._wire.slash(command, by=by, channel=self._channel, **options))
+        )
+
+    async def _noting(self, asking):
+        began = perf_counter()
+        first = await asking
+        self.slowest_first = max(self.slowest_first, 1000 * (first["arrived"] - began))
+        return first
+
+    async def _correct(self):
+        """The preview, and then the correction itself."""
+        preview = await self.ask("undo", self._gm, entry=self._oldest, winner=next(self._winners))
+        if not preview["embeds"]:
+            return preview
+        return await self._wire.card_for(self._noting(self._wire.click(preview, "Undo it", self._gm)))
 
     async def _import(self):
         option = {"name": "import", "type": 1, "options": [{"name": "file", "type": 11, "value": "9"}]}
@@ -160,6 +178,7 @@ async def main(options, folder):
             took = f"{1000 * (perf_counter() - began):.0f} ms and {megabytes(bot, 'VmHWM') - before:.0f} MB"
             print(f"{name}, alone and for the first time: {took}")
             await quiet(bot)
+        print(f"The slowest of their first responses took {crowd.slowest_first:.0f} ms")
         await wire.slash("campaign create", ruleset="civil-war", name="Timed", channel=OTHER_CLUB)
         await wire.slash("campaign start", dice="heads", channel=OTHER_CLUB)
         report("With nothing beside them", await moves(wire, 2))
@@ -177,6 +196,6 @@ async def main(options, folder):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--entries", type=int, default=1500)
-    parser.add_argument("--seconds", type=int, default=15)
+    parser.add_argument("--seconds", type=int, default=60)
     with tempfile.TemporaryDirectory() as temporary:
         asyncio.run(main(parser.parse_args(), Path(temporary)))

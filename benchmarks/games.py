@@ -61,6 +61,8 @@ async def play_tour(club: Club, game: str, scale: int) -> str:
 def report(laps: Laps, floor: float, every: bool) -> None:
     between = median(lap.ms for lap in laps[BARE, "note"])
     print(f"The floor is {floor:.2f} ms back to back, and {between:.2f} ms between the tour's commands")
+    first, name = max((lap.first, name) for (_, name), each in laps.items() for lap in each)
+    print(f"The slowest first response took {first:.0f} ms: {name}")
     for sort in (SAVES, READS, COMPLETES):
         times = {name: median(lap.ms for lap in each) for (of, name), each in laps.items() if of == sort}
         middle, slowest = median(times.values()), sorted(times, key=times.get, reverse=True)

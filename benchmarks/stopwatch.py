@@ -23,6 +23,7 @@ DEFERRED = 5
 class Lap:
     ms: float  # from the interaction's arrival at discord.py until its answer leaves
     trips: int  # requests to Discord, up to and including that answer
+    first: float  # until its first response, which may only acknowledge it
 
 
 class Stopwatch:
@@ -30,14 +31,17 @@ class Stopwatch:
         # As `adjutant run` does. Otherwise the slowest laps would be those that met a full collection.
         live.keep_moves_quick()
         self._arrived, self._trips, self._lap = 0.0, 0, None
+        self._first = 0.0
         dispatch = router.dispatch
 
         def timed(backend: Any, method: str, path: str, **rest: Any) -> Any:
             now = perf_counter()
             self._trips += 1
+            if self._trips == 1:
+                self._first = 1000 * (now - self._arrived)
             answers = path.endswith("/callback") and (rest.get("json") or {}).get("type") != DEFERRED
             if self._lap is None and (answers or path.startswith("/webhooks")):
-                self._lap = Lap(1000 * (now - self._arrived), self._trips)
+                self._lap = Lap(1000 * (now - self._arrived), self._trips, self._first)
             return dispatch(backend, method, path, **rest)
 
         router.dispatch = timed
