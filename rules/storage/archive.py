@@ -6,6 +6,7 @@ import io
 import json
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -98,7 +99,8 @@ def _damaged(why: str) -> Refused:
 
 
 def _lines(data: bytes) -> Iterator[bytes]:
-    # Some browsers unpack a download.
+    # Some browsers unpack a download, and an editor may then add a byte order mark or a blank line.
+    data = data.removeprefix(BOM_UTF8)
     source = io.BytesIO(data) if data.startswith(b"{") else gzip.GzipFile(fileobj=io.BytesIO(data))
     try:
         for number in count(1):
@@ -107,7 +109,8 @@ def _lines(data: bytes) -> Iterator[bytes]:
                 return
             if source.tell() > MOST_UNPACKED or number > MOST_ENTRIES + 2:
                 raise Refused(_PAST_THE_LIMIT)
-            yield line.rstrip(b"\r\n")
+            if not line.isspace():
+                yield line.rstrip(b"\r\n")
     except gzip.BadGzipFile as error:
         if not data.startswith(b"\x1f\x8b"):
             raise Refused("That is not an Adjutant export. An export's name ends in .jsonl.gz.") from None

@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from bot.cli import main
 from rules.games.registry import RULESETS
+from rules.storage import archive
 from tests.harness.club import picture, text
 
 
@@ -80,6 +81,16 @@ async def test_an_export_reveals_the_old_secret_and_seals_a_new_one_in_public(cl
     assert checked.exit_code == 1 and "#2: " in checked.output
     elsewhere(club)
     assert "dice do not add up" in await club.refused("gm", f"/campaign import file:{file}")
+
+
+async def test_an_export_that_was_unpacked_and_saved_by_an_editor_is_the_same(war, tmp_path):
+    file, _ = await export(war, tmp_path)
+    plain = gzip.decompress(file.read_bytes())
+    _, *entries, footer = map(json.loads, plain.splitlines())
+    for saved in (plain, plain.replace(b"\n", b"\r\n"), plain.rstrip(), plain + b"\r\n", b"\xef\xbb\xbf" + plain):
+        found = archive.read(saved)
+        assert [each.label for each in found.entries()] == [each["label"] for each in entries]
+        assert json.loads(found.position.snapshot) == footer["state"]
 
 
 @pytest.mark.parametrize(
