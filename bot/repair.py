@@ -59,7 +59,7 @@ class Repair:
         await replies.patiently(interaction, repair.delete(self._campaigns, inputs.caller(interaction), id_))
         self._scheduler.retry()
         card = Card(title="This channel's damaged campaign has been deleted")
-        await replies.send(interaction, messages.of_card(card, self._lookup.markup()), private=False)
+        await replies.announce(interaction, messages.of_card(card, self._lookup.markup()))
 
     async def _say(self, interaction: Interaction, card: Card, buttons: list[controls.Control]) -> None:
         (message,) = messages.of_card(card, self._lookup.markup())

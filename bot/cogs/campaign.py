@@ -217,7 +217,7 @@ class Lifecycle(commands.Cog):
         if verb == "delete":
             check_owner(campaign.state, campaign.key_of(interaction.user.id))
         (message,) = messages.of_card(
-            Card(title=f"{verb.title()} {campaign.state.name}?", lines=[warning]), self._lookup.markup()
+            Card(title=f"{verb.title()} {campaign.state.name}?", lines=[warning]), self._lookup.markup(campaign)
         )
         yes = controls.button(f"{verb.title()} the campaign", controls.custom_id(verb, campaign.id), "danger")
         message.rows = [[yes, controls.button("Never mind", "keep")]]
@@ -237,7 +237,7 @@ class Lifecycle(commands.Cog):
         if not self._campaigns.scrubbed:
             self._scheduler.retry()
         card = Card(title=f"{campaign.state.name} has been deleted by its GM")
-        await replies.send(interaction, messages.of_card(card, self._lookup.markup()), private=False)
+        await replies.announce(interaction, messages.of_card(card, self._lookup.markup()))
         self._delivery.boards.touch(campaign)
         for post in campaign.posts:
             if post.message:

@@ -86,10 +86,9 @@ class Guide(commands.Cog):
             owed, waiting = now.card.sections
             notice.card.sections.append(owed if owed.lines else waiting)
             notice.asks = now.asks
-        pages = messages.of_notice(notice, campaign.id if campaign else 0, self._lookup.markup(campaign), public=False)
-        last = next((page for page in reversed(pages) if len(page.rows) < controls.ROWS), None)
-        if last is not None:
-            last.rows.append([controls.menu("More help…", "help", ((each, f"Help: {each}") for each in topics))])
+        menu = controls.menu("More help…", "help", ((each, f"Help: {each}") for each in topics))
+        markup = self._lookup.markup(campaign)
+        pages = messages.of_notice(notice, campaign.id if campaign else 0, markup, public=False, last=menu)
         await replies.send(interaction, pages, private=True, replace=replies.on_private_message(interaction))
 
     @help.autocomplete("topic")

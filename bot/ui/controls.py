@@ -87,6 +87,15 @@ def with_write_up(rows: Rows, campaign: int, battle: str) -> Rows:
     return [*rows, [button("Write it up", write_up_id(campaign, battle))]]
 
 
+def ending_with(rows: Rows, control: Control) -> Rows:
+    """On a row of its own, unless that would take another message and it can share one with other buttons."""
+    if len(rows) % ROWS == 0 and isinstance(control, discord.ui.Button):
+        for index in reversed(range(len(rows))):
+            if isinstance(rows[index][0], discord.ui.Button) and len(rows[index]) < ROW:
+                return [*rows[:index], [*rows[index], control], *rows[index + 1 :]]
+    return [*rows, [control]]
+
+
 def status_button() -> Control:
     return button("What do I owe?", "status", "primary")
 

@@ -126,7 +126,10 @@ def of_card(
     return messages
 
 
-def of_notice(notice: Notice, campaign: int, markup: Markup, *, public: bool) -> list[Message]:
+def of_notice(
+    notice: Notice, campaign: int, markup: Markup, *, public: bool, last: controls.Control | None = None
+) -> list[Message]:
+    """A private card's rows run on to further messages, and end with `last`."""
     lines = [ask.line for ask in notice.asks if ask.line]
     messages = of_card(notice.card, markup, lines, cards.byline(notice, markup))
     messages[-1].small_print = notice.small_print
@@ -134,6 +137,8 @@ def of_notice(notice: Notice, campaign: int, markup: Markup, *, public: bool) ->
         messages[-1].rows = controls.public_rows(campaign, notice.asks, notice.write_up)
         return messages
     rows = controls.with_write_up(controls.ask_rows(campaign, notice.asks), campaign, notice.write_up)
+    if last is not None:
+        rows = controls.ending_with(rows, last)
     messages[-1].rows = rows[: controls.ROWS]
     rest = range(controls.ROWS, len(rows), controls.ROWS)
     return messages + [Message(discord.Embed(title="More"), rows[start : start + controls.ROWS]) for start in rest]

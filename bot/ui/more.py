@@ -11,11 +11,9 @@ from rules.storage.campaign import Campaign
 
 
 def after_status(notice: Notice, campaign: Campaign, markup: Markup) -> list[messages.Message]:
-    """The status card, with the button on a row of its own if any page has one to spare."""
-    pages = messages.of_notice(notice, campaign.id, markup, public=False)
-    if page := next((each for each in reversed(pages) if len(each.rows) < controls.ROWS), None):
-        page.rows.append([controls.button("Roster, map and more", controls.custom_id("more", campaign.id))])
-    return pages
+    """The status card, ending with the button."""
+    button = controls.button("Roster, map and more", controls.custom_id("more", campaign.id))
+    return messages.of_notice(notice, campaign.id, markup, public=False, last=button)
 
 
 def message(campaign: Campaign, user: int, markup: Markup) -> messages.Message:

@@ -76,6 +76,13 @@ async def patiently(interaction: Interaction, work: Coroutine[Any, Any, T]) -> T
     return await task
 
 
+async def announce(interaction: Interaction, messages: Sequence[Message]) -> None:
+    """For everyone, even if `patiently` has made the first answer a private one."""
+    if interaction.response.is_done():
+        await say(interaction, "That is done.")
+    await send(interaction, messages, private=False)
+
+
 async def say_queued(interaction: Interaction) -> None:
     """Unless part of the answer has been sent already."""
     if interaction.extras.get("replied"):

@@ -5,6 +5,7 @@ import pytest
 
 from bot import permissions
 from bot.demo.player import Player
+from bot.ui import replies
 from rules.core.seats.seating import Application
 from rules.games.registry import RULESETS
 from tests.harness.club import labels, text
@@ -193,3 +194,14 @@ async def test_an_ended_campaign_can_be_brought_back_from_behind_a_newer_one(war
     await war.script(f"{ending}\n/campaign create ruleset:civil-war name:Second\n{ending}\n/campaign move name:Our war")
     await war.server.restart()
     assert "Delete Our war?" in await war.refused("gm", "/campaign delete")
+
+
+async def test_everyone_hears_of_a_deletion_that_took_a_while(war, monkeypatch):
+    async def out_of_patience(interaction, work):
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        return await work
+
+    monkeypatch.setattr(replies, "patiently", out_of_patience)
+    await war.do("gm", "/campaign delete")
+    (post,) = (await war.do("gm", "press Delete the campaign")).public
+    assert post.embeds[0].title == "Our war has been deleted by its GM"

@@ -55,6 +55,23 @@ async def test_ending_the_campaign_asks_first_and_names_the_results_that_it_woul
     assert "Our war is over" in (await war.do("gm", "press End the campaign")).text
 
 
+async def test_the_warning_names_a_gm_who_owes_a_result(club):
+    await club.do("gm", "/campaign create ruleset:pilots name:Ours")
+    await club.script("as ann\n/campaign join name:One\npress Z-95\nas gm\n/campaign start")
+    await club.script("as gm\npress Brief a mission\nfill name:Patrol bounty:5")
+    await club.script("as ann\npress I'm flying\nas gm\n/status\npress Launch")
+    assert "GM (gm): after the game" in await club.refused("gm", "/campaign end")
+
+
+async def test_a_card_whose_rows_are_all_taken_still_leads_on(club):
+    await club.do("gm", "/campaign create ruleset:imperial-storm name:Ours")
+    await club.script("as ann\npress Join Blue\nas gm\npress Join Red")
+    for command, way_on, rows in (("/status", "Roster, map and more", [5]), ("/help", "Help: commands", [5, 1])):
+        reply = await club.do("gm", command)
+        assert [len(page.components) for page in reply.private] == rows
+        assert way_on in reply.labels
+
+
 async def test_a_player_writes_up_their_last_battle(war):
     await war.script("as rebel\n/attack system name:Hoth\npress Rebels won")
     await more(war, "imperial")
