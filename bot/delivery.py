@@ -23,7 +23,7 @@ from rules.campaigns.story import reports
 from rules.core.model import Refused
 from rules.core.notice import Ask, Card, Notice
 from rules.core.words.text import command
-from rules.storage.campaign import Campaign, Post
+from rules.storage.campaign import Campaign, Post, headline
 from rules.storage.files import Unreadable
 from rules.storage.outbox import live_asks
 
@@ -154,7 +154,7 @@ class Delivery:
         markup = self._lookup.markup(played.campaign)
         reply = [page for notice in played.private for page in await self._pages(campaign, notice, public=False)]
         if not reply:
-            title = played.posts[0].notice.card.title if played.posts else "Done"
+            title = headline(played.posts) or "Done"
             reply = messages.of_card(Card(title=title), markup)
             if played.posts and reply[0].embed:
                 done = "Done." if interaction.channel_id == campaign.channel else f"Done. See <#{campaign.channel}>."

@@ -11,7 +11,7 @@ from rules.core.story.telling import Telling
 from rules.core.undo.adjust import Adjust
 from rules.core.undo.corrections import Undo
 from rules.storage import store, stories
-from rules.storage.campaign import Base, Campaign, Member, Post
+from rules.storage.campaign import Base, Campaign, Member, Post, headline
 
 # Of one base. They can't be read if it is damaged, and more would save little room.
 MOST_FOLLOWERS = 9
@@ -50,8 +50,7 @@ class Draft:
         campaign.text_size += sum(map(len, self._outcome.texts.values()))
         campaign.members.update(self._members)
         campaign.posts += posts
-        if posts:
-            campaign.latest = posts[0].notice.card.title
+        campaign.latest = headline(posts) or campaign.latest
         seat = self._outcome.seat or campaign.state.seat_of(move.member)
         private = [each for each in self._outcome.notices if not each.audience.everyone and each.reaches(seat, is_gm)]
         own = [each for each in private if seat in each.audience.seats or not each.audience.seats]

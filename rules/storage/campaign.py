@@ -39,6 +39,11 @@ class Post:
     message: int | None = None
 
 
+def headline(posts: list[Post]) -> str | None:
+    """The title of a move's own card, which a digest may come before."""
+    return next((post.notice.card.title for post in posts if not post.notice.digest), None)
+
+
 class Slot(NamedTuple):
     """Something in Discord that the bot keeps up to date: a message, or a scheduled event."""
 

@@ -23,7 +23,7 @@ from rules.core.undo.packing import pack
 from rules.core.words.text import command
 from rules.games.registry import RULESETS
 from rules.storage import codec
-from rules.storage.campaign import EVENT, Campaign, Member, Post, Slot
+from rules.storage.campaign import EVENT, Campaign, Member, Post, Slot, headline
 from rules.storage.codec import FORMAT
 from rules.storage.database import Database, Statement
 from rules.storage.files import Unreadable
@@ -229,7 +229,7 @@ def entry(id_: int, outcome: Outcome, posts: list[Post], before: State | None, b
     assert outcome.entry is not None
     position = outcome.position
     wake = position.wake
-    latest = posts[0].notice.card.title if posts else None
+    latest = headline(posts)
     statements: list[Statement] = [
         (_JOURNAL_ON_A_BASE if base else JOURNAL, (id_, *journal_values(outcome.entry), pack(position.snapshot, base))),
         (

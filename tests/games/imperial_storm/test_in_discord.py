@@ -152,6 +152,7 @@ async def test_the_gm_gets_a_skirmish_file_byte_for_byte_and_corrects_a_preview(
     preview = await club.do("gm", "fill survivors:Blue TIE Bomber 1: 2")
     assert "Blue loses 1 × Imperial Star Destroyer and 10 × TIE Bomber (1550 points)" in preview.text
     digest, post = (await club.do("gm", "press Publish")).public
+    assert club.sql("SELECT latest FROM campaigns") == [("Turn 4 of 20",)]
     assert digest.embeds[0].title.endswith(" in brief") and "Results" not in [f.name for f in digest.embeds[0].fields]
     assert post.embeds[0].title == "Turn 4 of 20" and "Storinal" not in post.embeds[0].description
 
