@@ -31,6 +31,7 @@ from tests.harness.wire import stand_in
 
 FLOOD = 30  # chronicles that one onlooker asks for at once
 DEEPEST = 2900  # entries, which is nearly as far as an undo reaches
+GMS_JOBS = ("deep undo", "export")
 OTHER_CLUB = 7
 FIRST_COPY = 5000  # a channel
 
@@ -81,11 +82,11 @@ class Crowd:
         data["resolved"] = {"attachments": {"9": self._file}}
         return await self._wire.card_for(self._wire.interact(2, data, 2, next(self._empty_channels)))
 
-    async def keep_asking(self, name):
-        while True:
+    async def keep_asking(self, *names):
+        for name in cycle(names):
             answer = await self.jobs[name]()
             self.done[name if answer["embeds"] else "refused"] += 1
-            # The default limit of 300 commands a minute, which the GM's two jobs share.
+            # Within the default limit of 300 commands a minute.
             await asyncio.sleep(0.4)
 
 
@@ -183,7 +184,9 @@ async def main(options, folder):
         await wire.slash("campaign start", dice="heads", channel=OTHER_CLUB)
         report("With nothing beside them", await moves(wire, 2))
         flood = [asyncio.create_task(crowd.ask("campaign chronicle", 6)) for _ in range(FLOOD)]
-        asking = [asyncio.create_task(crowd.keep_asking(name)) for name in crowd.jobs]
+        # An export is an entry, and a correction starts again after each that comes while it is being worked out.
+        askers = [GMS_JOBS, *((name,) for name in crowd.jobs if name not in GMS_JOBS)]
+        asking = [asyncio.create_task(crowd.keep_asking(*names)) for names in askers]
         report("In the crowd", await moves(wire, options.seconds))
         refused = sum(task.done() and "long requests" in task.result()["content"] for task in flood)
         print(f"Finished meanwhile: {dict(crowd.done)}. Of {FLOOD} chronicles at once, {refused} were refused")
