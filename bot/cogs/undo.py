@@ -76,16 +76,13 @@ class Undo(commands.Cog):
 
     @route("preview")
     async def _propose(self, interaction: Interaction, id_: int, entry: int, *winner: str) -> None:
-        await self._preview(interaction, await self._plan(interaction, id_, entry, ":".join(winner)))
+        journal, index = await self._entry_at(interaction, id_, entry)
+        planning = plans.plan(journal, interaction.user.id, journal.lines[index].label, ":".join(winner) or None)
+        await self._preview(interaction, await replies.patiently(interaction, planning))
 
     async def _entry_at(self, interaction: Interaction, id_: int, entry: int) -> tuple[Journal, int]:
         journal = await self._campaigns.journal(await self._lookup.campaign_pressed(interaction, id_))
         return journal, journal.opened(interaction.user.id, entry)
-
-    async def _plan(self, interaction: Interaction, id_: int, entry: int, winner: str) -> plans.Plan:
-        journal, index = await self._entry_at(interaction, id_, entry)
-        planning = plans.plan(journal, interaction.user.id, journal.lines[index].label, winner or None)
-        return await replies.patiently(interaction, planning)
 
     async def _preview(self, interaction: Interaction, plan: plans.Plan, *, changed: bool = False) -> None:
         campaign = plan.journal.campaign
@@ -100,9 +97,12 @@ class Undo(commands.Cog):
 
     @route("undo")
     async def _accept(self, interaction: Interaction, id_: int, entry: int, digest: str, *winner: str) -> None:
-        plan = await self._plan(interaction, id_, entry, ":".join(winner))
-        if plan.digest != digest:
-            await self._preview(interaction, plan, changed=True)
-            return
-        accepting = undo.accept(self._campaigns, plan, inputs.caller(interaction).now)
-        await self._delivery.answer(interaction, await replies.patiently(interaction, accepting))
+        journal, index = await self._entry_at(interaction, id_, entry)
+        label = journal.lines[index].label
+        caller = inputs.caller(interaction)
+        accepting = undo.accept(self._campaigns, journal.campaign, caller, label, ":".join(winner) or None, digest)
+        outcome = await replies.patiently(interaction, accepting)
+        if isinstance(outcome, plans.Plan):
+            await self._preview(interaction, outcome, changed=True)
+        else:
+            await self._delivery.answer(interaction, outcome)

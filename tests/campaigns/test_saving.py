@@ -109,7 +109,7 @@ async def test_work_on_a_campaign_that_has_just_been_deleted_is_refused(campaign
         await lose(campaigns, GMS[0], name)
     doing = {
         "move": lambda: campaigns.move(replace(gm, channel=9), campaign),
-        "undo": lambda: undo.accept(campaigns, plan, NOW),
+        "undo": lambda: undo.carry_out(campaigns, plan, NOW),
         "export": lambda: transfer.export(campaigns, campaign, gm),
         "reminders": lambda: campaigns.prefer(campaign, gm, "mute", ""),
         "read": lambda: journal.entries([0]),
@@ -146,3 +146,21 @@ async def test_a_file_is_read_off_the_loop_and_outside_the_lock_and_only_for_tho
     assert not readers
     assert (await campaigns.act(GMS[0], Rename, values)).campaign.state.name == "Peace"
     assert readers == [(False, False)]
+
+
+async def test_an_undo_that_a_move_overtakes_is_worked_out_again(war, monkeypatch):
+    await war.script("as rebel\n/war casualty name:Dak\n/undo")
+    carry_out = undo.carry_out
+    attempts = []
+
+    async def overtaken_once(campaigns, proposal, now):
+        attempts.append(proposal.digest)
+        if len(attempts) == 1:
+            gm = Caller(war.id("gm"), "gm", war.server.guild.id, war.server.channel.id, now)
+            await campaigns.act(gm, Casualty, {"name": "Mara Jade", "for": "Empire"})
+        return await carry_out(campaigns, proposal, now)
+
+    monkeypatch.setattr(undo, "carry_out", overtaken_once)
+    await war.do("rebel", "press Undo it")
+    sides = (await war.state()).sides
+    assert len(attempts) == 2 and (sides["Rebels"].fallen, sides["Empire"].fallen) == ([], ["Mara Jade"])

@@ -70,7 +70,7 @@ def deed(entry):
 
 async def take_back(campaigns, campaign, caller, label):
     plan = await plans.plan(await Journal.open(campaigns.db, campaign), caller.user, label, None)
-    await undo.accept(campaigns, plan, caller.now)
+    await undo.carry_out(campaigns, plan, caller.now)
     return (await Journal.open(campaigns.db, campaign)).lines[-1].label
 
 
@@ -129,7 +129,7 @@ async def change_a_winner(table, folder, rng):
     expected[at] = wrong.model_copy(update={"winner": winner})
     async with on_disk(table, folder) as (campaigns, campaign, gm):
         plan = await plans.plan(await campaigns.journal(campaign), gm.user, entry.label, winner or "draw")
-        await undo.accept(campaigns, plan, gm.now)
+        await undo.carry_out(campaigns, plan, gm.now)
         journal = await campaigns.journal(campaign)
         struck = standing(journal.undos).struck
         entries = await journal.entries(range(journal.length))

@@ -1,6 +1,7 @@
 """Carrying out a correction, at once or when those who must agree have done so."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from datetime import datetime
 
 from rules.campaigns import heavy
@@ -27,21 +28,37 @@ class _Overtaken(Refused):
     pass
 
 
-async def accept(campaigns: Campaigns, proposal: Plan, now: datetime) -> Played:
-    """The asker has accepted the preview: do it, or ask those who must agree."""
-    campaign = proposal.journal.campaign
-    digest = proposal.digest
+async def accept(
+    campaigns: Campaigns, campaign: Campaign, caller: Caller, label: str, winner: str | None, digest: str
+) -> Played | Plan:
+    """The asker has accepted the preview that had this digest. If the outcome is now different, returns its plan."""
+
+    async def attempt() -> Played | Plan:
+        proposal = await plan(await campaigns.journal(campaign), caller.user, label, winner)
+        if proposal.digest != digest:
+            return proposal
+        return await carry_out(campaigns, proposal, caller.now)
+
     while True:
-        try:
-            if proposal.waiting is None:
-                return await _do(campaigns, proposal, now)
-            return await _ask(campaigns, proposal, proposal.waiting, now)
-        except _Overtaken:
-            # To say that someone moved would give away a secret order, so work it out again.
-            journal = await campaigns.journal(campaign)
-            proposal = await plan(journal, campaign.members[proposal.asker].user, proposal.named, proposal.winner)
-            if proposal.digest != digest:
-                raise
+        # To say that someone moved would give away a secret order, so it is worked out again.
+        with suppress(_Overtaken):
+            async with _one_turn(campaigns, campaign, label):
+                return await attempt()
+
+
+async def carry_out(campaigns: Campaigns, proposal: Plan, now: datetime) -> Played:
+    """Do it, or ask those who must agree."""
+    if proposal.waiting is None:
+        return await _do(campaigns, proposal, now)
+    return await _ask(campaigns, proposal, proposal.waiting, now)
+
+
+@asynccontextmanager
+async def _one_turn(campaigns: Campaigns, campaign: Campaign, label: str) -> AsyncIterator[None]:
+    """For both planning and saving. A plan that waited between them would fill memory, and go out of date."""
+    journal = await campaigns.journal(campaign)
+    async with turn_for(journal.length - journal.index[label]):
+        yield
 
 
 async def answer(campaigns: Campaigns, campaign: Campaign, caller: Caller, answer: Answer) -> Played:
@@ -50,23 +67,23 @@ async def answer(campaigns: Campaigns, campaign: Campaign, caller: Caller, answe
     request = next(each for each in UndoRequest.open_in(campaign.state) if each.id == answer.values["decision"])
     if not (answer.values["agree"] and request.completed_by(campaign.state, key)):
         return await campaigns.act(caller, answer.action, answer.values)
-    journal = await campaigns.journal(campaign)
-    proposal = await plan(journal, campaign.members[request.member].user, request.target, request.winner)
-    if proposal.digest == request.digest:
-        return await _do(campaigns, proposal, caller.now, agreed=key)
-    # Nobody has agreed to this outcome yet, not even whoever asked.
-    seats = list(proposal.waiting or ())
-    if seats and (own := campaign.state.seat_of(request.member)):
-        seats.append(own)
-    return await _ask(campaigns, proposal, seats, caller.now, again=True)
+    async with _one_turn(campaigns, campaign, request.target):
+        journal = await campaigns.journal(campaign)
+        proposal = await plan(journal, campaign.members[request.member].user, request.target, request.winner)
+        if proposal.digest == request.digest:
+            return await _do(campaigns, proposal, caller.now, agreed=key)
+        # Nobody has agreed to this outcome yet, not even whoever asked.
+        seats = list(proposal.waiting or ())
+        if seats and (own := campaign.state.seat_of(request.member)):
+            seats.append(own)
+        return await _ask(campaigns, proposal, seats, caller.now, again=True)
 
 
 async def _ask(campaigns: Campaigns, proposal: Plan, waiting: list[str], now: datetime, again: bool = False) -> Played:
     request = UndoRequest(
         member=proposal.asker, target=proposal.named, winner=proposal.winner, digest=proposal.digest, seats=waiting
     )
-    async with turn_for(len(proposal.replay.entries)):
-        card = await heavy.run(proposal.announcement, proposal.trials, done=False)
+    card = await heavy.run(proposal.announcement, proposal.trials, done=False)
     card.title = f"{member(proposal.asker)} asks to {request.verb} {card.title}"
     if again:
         card.lines.insert(0, "Play has moved on since this was asked, and the outcome is now different.")
@@ -74,8 +91,7 @@ async def _ask(campaigns: Campaigns, proposal: Plan, waiting: list[str], now: da
 
 
 async def _do(campaigns: Campaigns, proposal: Plan, now: datetime, agreed: int | None = None) -> Played:
-    async with turn_for(len(proposal.replay.entries)):
-        undo, rewound, rows = await heavy.run(_prepare, proposal, agreed)
+    undo, rewound, rows = await heavy.run(_prepare, proposal, agreed)
     for request in UndoRequest.open_in(rewound):
         if request.target in (proposal.named, undo.target, *undo.dropped):
             request.close(rewound)

@@ -21,7 +21,7 @@ def correct(tmp_path):
         """The GM changes an entry's winner, or undoes it. Gives the preview."""
         async with on_disk(game, tmp_path) as (campaigns, campaign, gm):
             plan = await plans.plan(await campaigns.journal(campaign), gm.user, label, winner)
-            await undo.accept(campaigns, plan, gm.now)
+            await undo.carry_out(campaigns, plan, gm.now)
         game.carry_on_from(campaign.state)
         return words(plan.preview)
 

@@ -81,7 +81,7 @@ async def test_later_rounds_stand_when_an_old_confirmation_is_undone(tmp_path):
     club.next()
     club.games("Ann>Cy Bo>Di")
     async with on_disk(club, tmp_path) as (campaigns, campaign, gm):
-        await undo.accept(
+        await undo.carry_out(
             campaigns, await plans.plan(await campaigns.journal(campaign), gm.user, confirmed, None), gm.now
         )
     state = campaign.state

@@ -174,7 +174,7 @@ async def test_an_enemys_order_during_an_undo_is_kept_and_not_mentioned(club):
     campaign = await campaigns.find(club.server.channel.id)
     plan = await plans.plan(await Journal.open(campaigns.db, campaign), club.id("red"), None, None)
     await club.do("blue", "/fleet move force:Alpha to:Sentry")
-    await undo.accept(campaigns, plan, START.replace(year=2026, day=1))
+    await undo.carry_out(campaigns, plan, START.replace(year=2026, day=1))
     assert [by_name(team.forces)["Alpha"].to for team in campaign.state.teams.values()] == ["", "Sentry"]
 
 

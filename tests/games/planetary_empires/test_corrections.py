@@ -44,7 +44,7 @@ async def corrected(front, folder, label, winner=None):
     """The GM's preview, and the state afterwards."""
     async with on_disk(front, folder) as (campaigns, campaign, gm):
         plan = await planned(front, campaigns, campaign, GM, label, winner)
-        await undo.accept(campaigns, plan, gm.now)
+        await undo.carry_out(campaigns, plan, gm.now)
     return words(plan.preview), campaign.state
 
 
