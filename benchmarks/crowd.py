@@ -176,7 +176,7 @@ async def main(options, folder):
             began = perf_counter()
             answer = await job()
             assert answer["embeds"], answer
-            took = f"{1000 * (perf_counter() - began):.0f} ms and {megabytes(bot, 'VmHWM') - before:.0f} MB"
+            took = f"{1000 * (perf_counter() - began):.0f} ms and {max(megabytes(bot, 'VmHWM') - before, 0):.0f} MB"
             print(f"{name}, alone and for the first time: {took}")
             await quiet(bot)
         print(f"The slowest of their first responses took {crowd.slowest_first:.0f} ms")

@@ -2,10 +2,14 @@
 
 from zstandard import DICT_TYPE_RAWCONTENT, ZstdCompressionDict, ZstdCompressor, ZstdDecompressor, ZstdError
 
+_LARGE = 2**16  # bytes
+
 
 def pack(data: bytes, base: bytes | None = None) -> bytes:
     """With a `base` that is much like it, this keeps little more than the difference."""
-    return ZstdCompressor(level=1, dict_data=_dictionary(base), write_checksum=True).compress(data)
+    # The quickest level loses its place in a large base.
+    level = 1 if len(data) < _LARGE else 3
+    return ZstdCompressor(level=level, dict_data=_dictionary(base), write_checksum=True).compress(data)
 
 
 def unpack(packed: bytes, base: bytes | None = None) -> bytes:
