@@ -6,18 +6,16 @@ import re
 
 import pytest
 
-from rules.campaigns.corrections import plans, undo
 from rules.core.model import Refused
 from rules.core.undo.adjust import Adjust
 from rules.games.imperial_storm.battles.tactics import MOST_BYTES
 from rules.games.imperial_storm.orders.moves import Launch, Strike
 from rules.games.imperial_storm.scenario.reading import built_in
 from rules.storage import archive
-from rules.storage.journal import Journal
 from tests.games.imperial_storm.game import Game, by_name, clash
 from tests.games.imperial_storm.test_in_discord import LOBBY
 from tests.games.imperial_storm.test_random_play import check_balance
-from tests.harness.table import GM, START
+from tests.harness.table import GM
 
 WAR = f"{LOBBY}\n/campaign start\nas red\n"
 ONLY_ORDERS = "only your own side's secret orders"
@@ -170,12 +168,11 @@ async def test_files_are_stored_once_and_never_journalled(club, tmp_path):
 
 async def test_an_enemys_order_during_an_undo_is_kept_and_not_mentioned(club):
     await club.script(f"{WAR}/fleet move force:Alpha to:Storinal")
-    campaigns = club.server.bot.campaigns
-    campaign = await campaigns.find(club.server.channel.id)
-    plan = await plans.plan(await Journal.open(campaigns.db, campaign), club.id("red"), None, None)
+    await club.do("red", "/undo")
     await club.do("blue", "/fleet move force:Alpha to:Sentry")
-    await undo.carry_out(campaigns, plan, START.replace(year=2026, day=1))
-    assert [by_name(team.forces)["Alpha"].to for team in campaign.state.teams.values()] == ["", "Sentry"]
+    undone = await club.do("red", "press Undo it")
+    assert "Undone" in undone.text and "moved" not in undone.text
+    assert [by_name(team.forces)["Alpha"].to for team in (await club.state()).teams.values()] == ["", "Sentry"]
 
 
 async def test_a_team_reads_what_the_gm_did_to_it_without_the_gms_numbers(club):
