@@ -126,7 +126,7 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
         winner = find(winner, result.sides) or DRAW
         if winner == (result.winner or DRAW):
             raise Refused(f"That battle already stands as {claim(result.winner)}.")
-    async with turn_for(journal.length - journal.index[target.label]):
+    async with turn_for(journal, target.label):
         base, entries = await targets.replay_from(journal, target)
         if targets.in_fog(journal, user):
             targets.check_not_adjusted(journal, entries, journal.campaign.seat_of(user))
@@ -136,8 +136,9 @@ async def plan(journal: Journal, user: int, label: str | None, winner: str | Non
         return await heavy.run(_work_out, Replay(journal, base, entries, undo), user, key, named, target)
 
 
-def turn_for(replayed: int) -> AbstractAsyncContextManager[None]:
+def turn_for(journal: Journal, label: str) -> AbstractAsyncContextManager[None]:
     """Taking back a recent move should not wait behind a chronicle."""
+    replayed = journal.length - targets.first_replayed(journal, label)
     return heavy.turn(brief=replayed <= _SHALLOW)
 
 

@@ -111,11 +111,17 @@ async def result_of(journal: Journal, target: Entry) -> tuple[Entry, Settled]:
     raise Refused("That battle was called off, so it has no winner to change.")
 
 
+def first_replayed(journal: Journal, label: str) -> int:
+    """The index at which an undo of that entry starts. Taking an undo back changes all that the undo changed."""
+    index = journal.index[label]
+    if journal.lines[index].kind == Undo.kind:
+        return journal.index[dict(journal.undos)[label].start]
+    return index
+
+
 async def replay_from(journal: Journal, target: Entry) -> tuple[Snapshot, list[Entry]]:
     """The entries that an undo of `target` replays, and the state before them."""
-    # Taking an undo back changes all that the undo changed.
-    first = dict(journal.undos)[target.label].start if target.kind == Undo.kind else target.label
-    start = journal.index[first]
+    start = first_replayed(journal, target.label)
     _check_reach(journal, start)
     (base,) = await journal.snapshots([start - 1])
     state = journal.if_readable(base)

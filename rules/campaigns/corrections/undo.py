@@ -56,8 +56,7 @@ async def carry_out(campaigns: Campaigns, proposal: Plan, now: datetime) -> Play
 @asynccontextmanager
 async def _one_turn(campaigns: Campaigns, campaign: Campaign, label: str) -> AsyncIterator[None]:
     """For both planning and saving. A plan that waited between them would fill memory, and go out of date."""
-    journal = await campaigns.journal(campaign)
-    async with turn_for(journal.length - journal.index[label]):
+    async with turn_for(await campaigns.journal(campaign), label):
         yield
 
 
