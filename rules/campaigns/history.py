@@ -125,6 +125,7 @@ async def _between(viewer: Viewer, spans: list[tuple[int, int]]) -> list[list[Ch
             return []
         if rules.skips_like_facts:
             return rules.changes(view(before), view(after))
+        # The newer first, while it is still kept from the span before.
         newer = facts(after)
         return changes(facts(before), newer)
 

@@ -94,7 +94,7 @@ class Position:
     ) -> "Position":
         """From a snapshot of the present format. The texts that its move added are shared from now on."""
         texts.shared.update(texts.added)
-        parsed = read(rules, snapshot, Texts(texts.shared), beside)
+        parsed = rules.state.read(snapshot, Texts(texts.shared), beside)
         state = parsed.model
         prompts = [*lifecycle.lobby(rules, state), *rules.prompts(state), *night.menus(rules, state)]
         return cls(rules, snapshot, parsed, prompts, numbers)
@@ -267,13 +267,6 @@ def seat_for(state: State, key: int | None, for_: str | None) -> str | None:
     if seat != own and not state.is_gm(key):
         raise Refused(f"Only the GM, {member(state.gm)}, can act for another player.")
     return seat
-
-
-def read(rules: Ruleset[Any], snapshot: bytes, texts: Texts, beside: Parsed[State] | None = None) -> Parsed[State]:
-    """A state that nothing may change, as it shares what it has in common with the one `beside` it."""
-    parsed: Parsed[State] = Parsed.read(rules.state, snapshot, beside)
-    parsed.model.texts = texts
-    return parsed
 
 
 def parse(rules: Ruleset[Any], snapshot: bytes, texts: Texts) -> State:

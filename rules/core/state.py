@@ -237,11 +237,12 @@ class State(Model):
     tables: dict[str, str] = {}  # the digest of each, by name
     texts: SkipJsonSchema[InstanceOf[Texts]] = Field(default_factory=Texts, exclude=True, repr=False)
 
-    def frozen(self, beside: "Parsed[State] | None" = None) -> "Parsed[State]":
-        """A copy for reading, as it stands now."""
-        copy: Parsed[State] = Parsed.read(type(self), self.model_dump_json().encode(), beside)
-        copy.model.texts = self.texts
-        return copy
+    @classmethod
+    def read(cls, snapshot: bytes, texts: Texts, beside: "Parsed[State] | None" = None) -> "Parsed[State]":
+        """A state that nothing may change, as it shares what it has in common with the one `beside` it."""
+        parsed: Parsed[State] = Parsed.read(cls, snapshot, beside)
+        parsed.model.texts = texts
+        return parsed
 
     def table(self, name: str) -> str:
         return self.texts[self.tables[name]]

@@ -5,9 +5,8 @@ from bisect import bisect_left
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from rules.core import engine
 from rules.core.lifecycle import Recover
-from rules.core.model import Refused
+from rules.core.model import Parsed, Refused
 from rules.core.state import State, Texts
 from rules.core.undo.corrections import Undo
 from rules.core.undo.journal import Entry
@@ -110,8 +109,9 @@ class Journal:
         rules = self.position.rules
         texts = Texts(self.position.state.texts.shared)
         stored = codec.snapshot(rules, snapshot.format, codec.unpacked(*snapshot), texts)
-        self._last_read = engine.read(rules, stored, texts, self._last_read)
-        return self._last_read.model
+        parsed: Parsed[State] = rules.state.read(stored, texts, self._last_read)
+        self._last_read = parsed
+        return parsed.model
 
     def if_readable(self, snapshot: Snapshot | None) -> State | None:
         """None for one that is damaged, or that unpacks and is no state of this game."""

@@ -53,9 +53,9 @@ class Adjust(Action[State]):
         rules = ctx.rules
         fact = self._fact(state, [each for each in rules.all_facts(state) if each.adjustable], ctx)
         audiences = [EVERYONE, only(fact.seat), GM] if fact.seat else [EVERYONE, GM]
-        before = state.frozen()
+        before = state.read(state.model_dump_json().encode(), state.texts)
         fact.adjust(self.value, self.reason, ctx)
-        after = state.frozen(beside=before)
+        after = state.read(state.model_dump_json().encode(), state.texts, beside=before)
         # The widest audience that can see any change is told, of what it can see.
         for audience in audiences:
             seat = next(iter(audience.seats), None)
